@@ -1,0 +1,1 @@
+"""The rules of play, in pure Python: no Django, no clock and no randomness of their own."""

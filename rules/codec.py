@@ -1,0 +1,53 @@
+"""The stored and sent forms of one game's commands, events and state."""
+
+from functools import cache, reduce
+from operator import or_
+from typing import Any
+
+import msgspec
+
+from rules.game import AnyGame
+from rules.moves import Access, Command, Event
+from rules.refusal import Refusal
+from rules.table import kinds
+from rules.table.state import Table
+from rules.text import tidy
+
+
+class Codec:
+    def __init__(self, game: AnyGame) -> None:
+        self.commands = kinds.COMMANDS + game.commands
+        self.events = kinds.EVENTS + game.events
+        self._sendable = {
+            kind.__struct_config__.tag: kind for kind in self.commands if kind.access is not Access.SERVER
+        }
+        any_event: Any = reduce(or_, self.events)
+        state: Any = type(game.start())
+        self._events: msgspec.json.Decoder[tuple[Event, ...]] = msgspec.json.Decoder(tuple[any_event, ...])
+        self._table: msgspec.json.Decoder[Table[Any]] = msgspec.json.Decoder(Table[state])
+
+    def read_command(self, sent: dict[str, Any]) -> Command | Refusal:
+        """A command from a browser, where form fields make strings of numbers."""
+        name = sent.get("move")
+        if not isinstance(name, str) or name not in self._sendable:
+            return Refusal("The table does not know that move. Reload the page and try again.")
+        try:
+            values = {key: tidy(value) if isinstance(value, str) else value for key, value in sent.items()}
+            return msgspec.convert(values, self._sendable[name], strict=False)
+        except msgspec.ValidationError as error:
+            return Refusal(f"That move could not be read: {error}.")
+
+    def read_events(self, stored: str | bytes | msgspec.Raw) -> tuple[Event, ...]:
+        return self._events.decode(stored)
+
+    def read_table(self, stored: str) -> Table[Any]:
+        return self._table.decode(stored)
+
+
+def write(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+@cache
+def codec(game: AnyGame) -> Codec:
+    return Codec(game)

@@ -1,0 +1,67 @@
+"""What a game gives the table."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol, TypeVar
+
+from rules.moves import Command, Event, Turn
+from rules.offers import Offer, Panel, Phases, Prompt, Section
+from rules.sheets import Chart, Sheet, Status
+from rules.table.state import Actor
+
+S = TypeVar("S")
+V = TypeVar("V")
+C = TypeVar("C")
+
+
+class Game(Protocol[S, V, C]):
+    """A game with state `S`, view `V` and characters `C`. Whatever is shown is made from the view alone."""
+
+    slug: str  # also its folder in `templates/` and the name of its stylesheet
+    title: str
+    tagline: str
+    authors: str
+    gm_title: str  # what it calls whoever runs the table
+    commands: tuple[type[Command], ...]
+    events: tuple[type[Event], ...]
+    charts: tuple[Chart, ...]
+
+    def start(self) -> S: ...
+
+    def check(self, state: S) -> None:
+        """Raise a `Refusal` that names the first thing about this state that the rules forbid."""
+
+    def phases(self, state: S) -> Phases: ...
+
+    def characters(self, state: S) -> Mapping[int, C]:
+        """Every character there has been. One that a move left alone is the same object after it."""
+
+    def sheet(self, character: C) -> Sheet: ...
+
+    def set_status(self, turn: Turn[S], character: int, status: Status) -> None:
+        """Sit a character out, retire it or bring it back, at any point of play, leaving nobody stuck."""
+
+    def view(self, state: S, gm: bool) -> V:
+        """The state without what this kind of seat may not see."""
+
+    def board(self, view: V, actor: Actor) -> tuple[Panel, ...]: ...
+
+    def crew(self, view: V) -> tuple[Panel, ...]:
+        """A panel for each character at the table."""
+
+    def prompt(self, view: V, actor: Actor) -> Prompt: ...
+
+    def sheet_tools(self, view: V, actor: Actor) -> tuple[Section, ...]:
+        """What a player may do with their own characters at any time, making another included."""
+
+    def corrections(self, view: V) -> tuple[Section, ...]: ...
+
+    def house_rules(self, view: V) -> tuple[Section, ...]: ...
+
+    def secrets(self, view: V) -> tuple[Section, ...]:
+        """The GM's closed drawer. Empty in a game that keeps no secrets for a GM."""
+
+    def safety(self, view: V) -> tuple[Offer, ...]:
+        """The game's own anonymous requests."""
+
+
+AnyGame = Game[Any, Any, Any]

@@ -1,0 +1,84 @@
+"""The moves open to a seat, and the panels of its screen. All hashable: what is unchanged is not rendered again."""
+
+from collections.abc import Hashable
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.cards import Card
+from rules.moves import Command
+from rules.story import Die
+
+
+class Choice(Struct, frozen=True):
+    value: str | int
+    label: str
+    hint: str = ""
+
+
+class Field(Struct, frozen=True):
+    """Lets the player edit one attribute of a command, and starts at the value in the offer's first button."""
+
+    name: str
+    label: str
+    # "switch" edits a bool and "checks" a tuple; "radio", "select" and "checks" need choices.
+    kind: Literal["text", "prose", "number", "radio", "select", "switch", "checks"] = "text"
+    choices: tuple[Choice, ...] = ()  # for "text", these are suggestions
+    hint: str = ""
+
+
+class Button(Struct, frozen=True):
+    label: str
+    command: Command  # complete as it stands; the offer's fields overwrite the attributes that they name
+    hint: str = ""  # the odds or the price, in a few words
+    tone: Literal["", "quiet", "danger"] = ""
+    confirm: str = ""  # a question asked before the move is sent
+
+
+class Offer(Struct, frozen=True):
+    """One decision, shown as one form."""
+
+    # Unique on the screen and fit for an element id. What was typed survives for as long as the key is the same.
+    key: str
+    buttons: tuple[Button, ...]
+    title: str = ""
+    text: str = ""  # what is at stake, in a line
+    fields: tuple[Field, ...] = ()
+    dice: tuple[Die, ...] = ()
+    cards: tuple[Card, ...] = ()
+    rule: str = ""  # an anchor on the game's rules page
+    folded: bool = False  # shows only its title until opened
+
+
+class Prompt(Struct, frozen=True):
+    """What a seat can do now."""
+
+    offers: tuple[Offer, ...] = ()  # "Your move": the natural next step is the first button
+    waiting: str = ""  # with no offers, a sentence that says for whom
+    extras: tuple[Offer, ...] = ()  # open, but nobody is waiting for them; shown outside "Your move"
+
+
+class Section(Struct, frozen=True):
+    """A group of offers in a drawer."""
+
+    key: str
+    title: str
+    offers: tuple[Offer, ...] = ()
+    text: str = ""
+    markdown: str = ""
+    cards: tuple[Card, ...] = ()
+    folded: bool = False
+
+
+class Panel(Struct, frozen=True):
+    """A part of the screen that is rendered and sent by itself."""
+
+    id: str  # of the element that wraps it
+    macro: str  # "folder/template.html:macro", which is called with `data`
+    data: Hashable
+
+
+class Phases(Struct, frozen=True):
+    night: int
+    names: tuple[str, ...]
+    current: str

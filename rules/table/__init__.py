@@ -1,0 +1,1 @@
+"""The rules that every table has, whichever game is on it."""

@@ -1,0 +1,64 @@
+"""The campaign's name, and putting it away."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.moves import Access, Command, Event, Turn
+from rules.refusal import STALE, require
+from rules.story import Kind, Line
+from rules.table.seats import SeatTaken
+from rules.table.state import Role, Table
+from rules.text import Name, isolated
+
+
+class CampaignNamed(Event, frozen=True, tag="campaign_named"):
+    lasting = True
+    name: str
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        return replace(table, name=self.name)
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"The campaign is called “{isolated(self.name)}”.", Kind.TABLE),)
+
+
+class StartCampaign(Command, frozen=True, tag="start_campaign"):
+    access = Access.SERVER
+    name: Name
+    gm: Name
+
+    def decide(self, turn: Turn[Any]) -> None:
+        turn.emit(CampaignNamed(self.name), SeatTaken(1, self.gm, Role.GM))
+
+
+class RenameCampaign(Command, frozen=True, tag="rename_campaign"):
+    access = Access.GM
+    while_paused = while_archived = True
+    name: Name
+
+    def decide(self, turn: Turn[Any]) -> None:
+        require(self.name, "A campaign needs a name.")
+        require(self.name != turn.table.name, "That is its name already.")
+        turn.emit(CampaignNamed(self.name))
+
+
+class CampaignArchived(Event, frozen=True, tag="campaign_archived"):
+    lasting = True
+    archived: bool
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        return replace(table, archived=self.archived)
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line("The campaign is archived." if self.archived else "The campaign is open again.", Kind.TABLE),)
+
+
+class ArchiveCampaign(Command, frozen=True, tag="archive_campaign"):
+    access = Access.GM
+    while_paused = while_archived = True
+    archived: bool
+
+    def decide(self, turn: Turn[Any]) -> None:
+        require(self.archived != turn.table.archived, STALE)
+        turn.emit(CampaignArchived(self.archived))

@@ -1,0 +1,29 @@
+"""Who plays which character."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.moves import Event, Turn
+from rules.refusal import require
+from rules.story import Who
+from rules.table.state import Part, Table
+
+CHARACTER_LIMIT = 500
+
+
+class CharacterClaimed(Event, frozen=True, tag="character_claimed"):
+    who: Who
+    seat: int
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        return replace(table, cast={**table.cast, self.who.id: Part(self.seat)})
+
+
+def claim(turn: Turn[Any], name: str, seat: int | None = None) -> Who:
+    """Number a new character and give it to a seat, by default the mover's."""
+    require(name, "A character needs a name.")
+    require(len(turn.table.cast) < CHARACTER_LIMIT, f"A campaign holds at most {CHARACTER_LIMIT} characters.")
+    who = Who(max(turn.table.cast, default=0) + 1, " ".join(name.split()))
+    turn.emit(CharacterClaimed(who, seat or turn.actor.seat))
+    return who

@@ -1,0 +1,49 @@
+"""The one door into the rules: guards in a fixed order, then the command's own say."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from rules.dice import Dice
+from rules.game import AnyGame
+from rules.moves import Access, Command, Event, Turn
+from rules.refusal import Refusal, require
+from rules.table.physical import PhysicalDiceUsed
+from rules.table.state import Actor, Role, Table
+from rules.table.undo import remember
+
+
+def decide(
+    game: AnyGame, table: Table[Any], actor: Actor, command: Command, chance: Random
+) -> tuple[Event, ...] | Refusal:
+    dice = Dice(chance, table.entered_dice.get(actor.seat, ()))
+    turn = Turn(game, table, actor, dice)
+    try:
+        _guard(game, table, actor, command)
+        command.decide(turn)
+        require(turn.events, "That would change nothing.")
+    except Refusal as refusal:
+        return refusal
+    if dice.entered_used:
+        turn.emit(PhysicalDiceUsed(actor.seat, tuple(dice.entered[dice.entered_used :])))
+    return tuple(turn.events)
+
+
+def advance(table: Table[Any], seq: int, seat: int | None, events: Sequence[Event], voided: bool = False) -> Table[Any]:
+    """The table after one entry of the log. Of a voided entry, only the lasting events count."""
+    standing = [event for event in events if event.lasting] if voided else events
+    for event in standing:
+        table = event.apply_to(table)
+    return remember(table, seq, seat, standing)
+
+
+def _guard(game: AnyGame, table: Table[Any], actor: Actor, command: Command) -> None:
+    access = command.access
+    if access not in (Access.SEATED, Access.SERVER):
+        require(actor.role is not Role.SPECTATOR, "Spectators can watch and talk, but not play.")
+    if access is Access.GM:
+        require(actor.is_gm, f"Only the {game.gm_title} can do that.")
+    if access is Access.CHARACTER:
+        require(getattr(command, "character", None) in actor.characters, "Only that character's player can do that.")
+    require(command.while_archived or not table.archived, "This campaign is archived, so nothing can be played.")
+    require(command.while_paused or not table.paused, "The table is paused.")

@@ -1,0 +1,130 @@
+"""Everything that a campaign's log adds up to. Values are never changed in place, dicts included."""
+
+from enum import StrEnum
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+
+from rules.cards import Card
+from rules.story import Audience
+
+S = TypeVar("S")
+
+
+class Role(StrEnum):
+    GM = "gm"
+    PLAYER = "player"
+    SPECTATOR = "spectator"
+
+
+class Seat(Struct, frozen=True):
+    name: str
+    role: Role
+    removed: bool = False
+    # Rises when the seat is taken from its devices. A socket opened at a lower count is closed.
+    reissues: int = 0
+
+
+class Part(Struct, frozen=True):
+    """Who plays a character."""
+
+    owner: int
+    borrower: int | None = None
+
+    @property
+    def player(self) -> int:
+        return self.borrower or self.owner
+
+
+class Person(Struct, frozen=True):
+    """An NPC."""
+
+    name: str
+    note: str = ""
+    links: tuple[str, ...] = ()
+
+
+class Thread(Struct, frozen=True):
+    text: str
+    source: str
+    night: int
+    picked_up: bool = False
+    closed: bool = False
+
+
+class Note(Struct, frozen=True):
+    title: str
+    text: str
+    gm_only: bool
+
+
+class FreeDeck(Struct, frozen=True):
+    """The cards that have left the table's own deck. The rest are undrawn, and in no order."""
+
+    face_up: tuple[Card, ...] = ()
+    hands: dict[int, tuple[Card, ...]] = {}
+    discards: tuple[Card, ...] = ()
+
+
+class Move(Struct, frozen=True):
+    """An entry that could be undone."""
+
+    seq: int
+    summary: str
+    characters: tuple[int, ...]
+
+
+class Table(Struct, Generic[S], frozen=True):
+    play: S
+    name: str = ""
+    archived: bool = False
+    seats: dict[int, Seat] = {}
+    cast: dict[int, Part] = {}
+    people: dict[str, Person] = {}  # by folded name
+    threads: tuple[Thread, ...] = ()  # numbered from 1
+    notes: dict[int, Note] = {}
+    deck: FreeDeck = FreeDeck()
+    paused: bool = False
+    lines: tuple[str, ...] = ()
+    veils: tuple[str, ...] = ()
+    entered_dice: dict[int, tuple[int, ...]] = {}  # by seat
+    last_move: Move | None = None
+    # By seat: a last move that rolled and revealed nothing, and that nothing since has built on.
+    retractable: dict[int, Move] = {}
+
+
+class Actor(Struct, frozen=True):
+    """A seat, as the one who moves or looks."""
+
+    seat: int
+    name: str
+    role: Role
+    characters: tuple[int, ...] = ()  # those it plays now, whatever their status
+    newcomers: tuple[str, ...] = ()  # the other players who have yet to make a first character
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role is Role.GM
+
+    def may_read(self, audience: Audience | None) -> bool:
+        return audience is None or self.seat in audience.seats or (audience.gms and self.is_gm)
+
+
+STRANGER = Actor(0, "", Role.SPECTATOR)
+
+
+def actors(table: Table[S]) -> dict[int, Actor]:
+    """Everyone who is seated, by seat."""
+    seated = {number: seat for number, seat in table.seats.items() if not seat.removed}
+    cast = {part.owner for part in table.cast.values()} | {part.player for part in table.cast.values()}
+    newcomers = [number for number, seat in seated.items() if seat.role is Role.PLAYER and number not in cast]
+    return {
+        number: Actor(
+            number,
+            seat.name,
+            seat.role,
+            tuple(character for character, part in table.cast.items() if part.player == number),
+            tuple(seated[other].name for other in newcomers if other != number),
+        )
+        for number, seat in seated.items()
+    }

@@ -1,0 +1,50 @@
+"""What people may type, and small helpers for writing sentences."""
+
+import unicodedata
+from collections.abc import Iterable
+from typing import Annotated
+
+from msgspec import Meta
+
+NAME_LIMIT = 80
+PHRASE_LIMIT = 500
+PROSE_LIMIT = 4_000
+DOCUMENT_LIMIT = 20_000
+
+# For commands only. Events and state hold plain `str`, so that a limit can never make stored play unreadable.
+Name = Annotated[str, Meta(max_length=NAME_LIMIT)]
+Phrase = Annotated[str, Meta(max_length=PHRASE_LIMIT)]
+Prose = Annotated[str, Meta(max_length=PROSE_LIMIT)]
+Document = Annotated[str, Meta(max_length=DOCUMENT_LIMIT)]
+
+_CONTROLS = dict.fromkeys(code for code in (*range(32), 127) if chr(code) not in "\n\t")
+
+
+def tidy(text: str) -> str:
+    """Typed text without control characters or space at its ends."""
+    return text.translate(_CONTROLS).strip()
+
+
+def folded(text: str) -> str:
+    """The form in which two spellings are compared: letter case and spacing make no difference."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def isolated(name: str) -> str:
+    """A name that is safe inside an English sentence: right-to-left letters would pull nearby digits with them."""
+    if name.isascii() or not any(unicodedata.bidirectional(letter) in ("R", "AL", "RLO", "RLE") for letter in name):
+        return name
+    return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
+
+
+def count(number: int, one: str, many: str = "") -> str:
+    return f"{number} {one if number == 1 else many or one + 's'}"
+
+
+def listed(items: Iterable[object], joiner: str = "and") -> str:
+    *first, last = [str(item) for item in items] or [""]
+    return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def percent(ways: int, out_of: int) -> str:
+    return f"{round(100 * ways / out_of)}%"
