@@ -1,1 +1,43 @@
+// What any page may use: copy buttons, and times in the reader's zone.
 "use strict";
+{
+  const COPIED_FOR_MS = 2000;
+
+  // <button data-copy="id of a field">. A plain-http page has no clipboard API, but may still copy a selection.
+  document.addEventListener("click", async ({ target }) => {
+    const button = target.closest("[data-copy]");
+    if (!button) return;
+    const field = document.getElementById(button.dataset.copy);
+    field.select();
+    const copied = navigator.clipboard
+      ? await navigator.clipboard.writeText(field.value).then(() => true, () => false)
+      : document.execCommand("copy");
+    const label = (button.dataset.label ??= button.textContent);
+    button.ariaLive = "polite";
+    button.textContent = copied ? "Copied" : "Copy it by hand";
+    setTimeout(() => {
+      button.ariaLive = "off";
+      button.textContent = label;
+    }, COPIED_FOR_MS);
+  });
+
+  // <time datetime> shows a date and a time; data-show="time" or "date" shows only that.
+  const STYLES = {
+    time: { timeStyle: "short" },
+    date: { dateStyle: "medium" },
+    both: { dateStyle: "medium", timeStyle: "short" },
+  };
+  const formats = {};
+
+  const localise = (root) => {
+    for (const time of root.querySelectorAll("time[datetime*=T]")) {
+      const show = time.dataset.show ?? "both";
+      formats[show] ??= new Intl.DateTimeFormat(undefined, STYLES[show]);
+      time.textContent = formats[show].format(new Date(time.dateTime));
+    }
+  };
+
+  localise(document);
+  document.addEventListener("DOMContentLoaded", () => localise(document));
+  document.addEventListener("table:entry", ({ detail }) => localise(detail));
+}
