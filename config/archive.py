@@ -1,0 +1,67 @@
+"""A backup of the embedded set-up: a zip file of the database and the secret key, without which seats are lost."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from contextlib import closing
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+import click
+from django.conf import settings
+
+from config.environment import DATABASE_FILE, SECRET_KEY_FILE
+
+
+def automatic_path(label: str) -> Path:
+    folder: Path = settings.DATA_DIR / "backups"
+    folder.mkdir(exist_ok=True)
+    stem = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}-{label}"
+    paths = (folder / (f"{stem}-{number}.zip" if number > 1 else f"{stem}.zip") for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def write(target: Path) -> Path:
+    """SQLite's backup reads one moment of the database and holds up no move. The file appears whole or not at all."""
+    try:
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
+            snapshot, packed = Path(scratch, DATABASE_FILE), Path(scratch, "backup.zip")
+            with (
+                closing(sqlite3.connect(settings.DATA_DIR / DATABASE_FILE)) as live,
+                closing(sqlite3.connect(snapshot)) as copy,
+            ):
+                live.backup(copy)
+            with packed.open("wb") as file:
+                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+                    archive.write(snapshot, DATABASE_FILE)
+                    archive.writestr(SECRET_KEY_FILE, f"{settings.SECRET_KEY}\n")
+                file.flush()
+                os.fsync(file.fileno())
+            packed.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise click.ClickException(f"Cannot write the backup {target} ({cause}).") from error
+    return target
+
+
+def unpack(source: Path, folder: Path) -> list[tuple[str, str]]:
+    """Put a backup's two files in `folder`, check them, and return the migrations that its database has had."""
+    try:
+        with zipfile.ZipFile(source) as archive:
+            for name in (DATABASE_FILE, SECRET_KEY_FILE):
+                with archive.open(name) as packed, (folder / name).open("wb") as file:
+                    shutil.copyfileobj(packed, file)
+                    file.flush()
+                    os.fsync(file.fileno())
+        with closing(sqlite3.connect(folder / DATABASE_FILE)) as database:
+            if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError
+            return database.execute("SELECT app, name FROM django_migrations").fetchall()
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, sqlite3.Error) as error:
+        raise click.ClickException(
+            f"{source} is damaged, or is not a file from `smallhours backup`. Nothing was changed."
+        ) from error

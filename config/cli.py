@@ -1,0 +1,21 @@
+"""The `smallhours` command."""
+
+import click
+
+from config import __version__
+from config.commands import serve
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(__version__, prog_name="Small Hours", message="%(prog)s %(version)s")
+def main() -> None:
+    """Small Hours: a shared table for Nightcrawl and Nightbeasts.
+
+    Run `smallhours serve` and open the address that it prints.
+    """
+
+
+main.add_command(serve.serve)
+
+if __name__ == "__main__":
+    main(prog_name="smallhours")

@@ -1,0 +1,163 @@
+"""`smallhours serve`: check everything that can be wrong, each in one line, then run uvicorn."""
+
+import errno
+import io
+import os
+import signal
+import socket
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import click
+from django.conf import settings
+
+from config import __version__, environment, locks
+from config.commands.startup import data_dir_option, load_settings
+
+SERVER_LOCK = "server.lock"
+LARGEST_SOCKET_MESSAGE = 256 * 1024
+SECONDS_TO_FINISH = 10
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(1, 65535),
+    default=8000,
+    show_default=True,
+    envvar="SMALLHOURS_PORT",
+    metavar="N",
+    help="The port to listen on.",
+)
+@data_dir_option
+@click.option("--lan", is_flag=True, help="Let others on this network join; prints the address and a QR code.")
+@click.option("--public-url", metavar="URL", help="The address that players use, behind a tunnel or reverse proxy.")
+@click.option("--host", metavar="ADDRESS", help="The interface to listen on. [default: 127.0.0.1; all with --lan]")
+@click.option(
+    "--workers",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="Worker processes. More than one needs REDIS_URL.",
+)
+def serve(port: int, data_dir: Path | None, lan: bool, public_url: str | None, host: str | None, workers: int) -> None:
+    """Run the server.
+
+    With no options it serves this computer alone, and keeps its data in SQLite.
+    Set DATABASE_URL and REDIS_URL to use Postgres and Redis.
+    """
+    if workers > 1 and not environment.variable("REDIS_URL"):
+        raise click.ClickException("Several workers need Redis to reach each other. Set REDIS_URL, or use one worker.")
+    host = host or ("0.0.0.0" if lan else "127.0.0.1")
+    os.environ["SMALLHOURS_PORT"] = str(port)
+    if public_url:
+        os.environ["SMALLHOURS_PUBLIC_URL"] = public_url
+    lan_urls = open_to_lan(port) if lan else []
+    with listen(host, port) as listener:
+        load_settings(data_dir)
+        busy = f"Another Small Hours is using {settings.DATA_DIR}. Stop it, or choose another --data-dir."
+        with locks.hold(settings.DATA_DIR / SERVER_LOCK, alone=settings.EMBEDDED, refusal=busy):
+            prepare()
+            announce(host, port, lan_urls)
+            run(listener, workers)
+
+
+def open_to_lan(port: int) -> list[str]:
+    from config import lan
+
+    addresses = lan.addresses()
+    if not addresses:
+        raise click.ClickException("This computer is on no network. Join one, or leave out --lan.")
+    name = socket.gethostname().lower().removesuffix(".local")
+    others = [environment.variable("SMALLHOURS_OTHER_HOSTS"), *addresses, name, f"{name}.local"]
+    os.environ["SMALLHOURS_OTHER_HOSTS"] = ",".join(others)
+    urls = [f"http://{address}:{port}" for address in addresses]
+    public_url = environment.variable("SMALLHOURS_PUBLIC_URL") or urls[0]
+    if not public_url.lower().startswith("http://"):
+        raise click.ClickException(
+            "--lan serves plain http, so it cannot go with an https public URL. Use one of them."
+        )
+    os.environ["SMALLHOURS_PUBLIC_URL"] = public_url
+    return urls
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Take the port first: a second server must stop before it touches the first one's data."""
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            problem = f"Port {port} is in use. Stop the program that has it, or choose another with --port."
+        else:
+            problem = f"Cannot listen on {host} port {port}: {error.strerror}."
+        raise click.ClickException(problem) from error
+    # Connections inherit this; asyncio's own loop would not set it on a socket made here.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def prepare() -> None:
+    from config import assets, health, schema
+
+    if settings.REDIS_URL and (problem := health.redis_problem()):
+        raise click.ClickException(f"Cannot reach the Redis in REDIS_URL: {problem}")
+    schema.bring_up_to_date()
+    assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
+
+
+def announce(host: str, port: int, lan_urls: list[str]) -> None:
+    local_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    local_url = f"http://{local_host}:{port}"
+    url = settings.PUBLIC_URL or local_url
+    click.echo(f"Small Hours {__version__} is at {click.style(url + '/', bold=True)}")
+    if lan_urls:
+        show_qr_code(f"{url}/")
+        click.echo(f"On this computer, {local_url}/ keeps your seat even when the network changes.")
+        if others := [other for other in lan_urls if other != url]:
+            click.echo(f"If friends cannot connect, try {' or '.join(others)} as --public-url.")
+    elif settings.PUBLIC_URL:
+        click.echo(f"Point your tunnel or proxy at {local_url}")
+    else:
+        click.echo("Only this computer can reach it. For friends, add --lan or --public-url.")
+    kept_in = "Postgres" if environment.variable("DATABASE_URL") else settings.DATA_DIR
+    click.echo(f"Tables are kept in {kept_in}. Ctrl+C stops the server.")
+
+
+def show_qr_code(url: str) -> None:
+    import segno
+
+    drawing = io.StringIO()
+    segno.make_qr(url).terminal(drawing, compact=True, border=2)
+    # White on black whatever the terminal's theme; as bytes, since a Windows pipe's encoding has no block characters.
+    for line in drawing.getvalue().splitlines():
+        click.echo(click.style(line, fg="bright_white", bg="black") if sys.stdout.isatty() else line.encode())
+
+
+def run(listener: socket.socket, workers: int) -> None:
+    import uvicorn
+    from uvicorn.supervisors import Multiprocess
+
+    config = uvicorn.Config(
+        "config.asgi:application",
+        workers=workers,
+        lifespan="on",
+        ws="websockets-sansio",
+        ws_max_size=LARGEST_SOCKET_MESSAGE,
+        ws_per_message_deflate=False,
+        log_config=None,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        timeout_graceful_shutdown=SECONDS_TO_FINISH,
+        timeout_worker_healthcheck=30,
+    )
+    if workers > 1:
+        Multiprocess(config, sockets=[listener]).run()
+        return
+    server = uvicorn.Server(config)
+    # Once it has shut down, uvicorn raises the signal again. Take both kinds as a clean stop.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        server.run([listener])

@@ -1,0 +1,122 @@
+"""Turn what the operator configured into values for the settings, or into one line that says what is wrong."""
+
+import os
+import re
+import secrets
+import tempfile
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+DATABASE_FILE = "smallhours.sqlite3"
+SECRET_KEY_FILE = "secret-key"
+DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def variable(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def bundled(folder: str) -> Path:
+    """Templates and static files lie beside `config/` in a checkout, and inside it in a wheel."""
+    package = Path(__file__).resolve().parent
+    return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def data_directory() -> Path:
+    chosen = variable("SMALLHOURS_DATA_DIR") or platformdirs.user_data_dir("smallhours", appauthor=False)
+    directory = Path(chosen).expanduser().resolve()
+    try:
+        directory.mkdir(mode=0o700, parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=directory).close()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot write to the data directory {directory} ({error.strerror}). Choose another with --data-dir."
+        ) from error
+    return directory
+
+
+def secret_key(directory: Path) -> str:
+    if given := variable("SECRET_KEY"):
+        return given
+    path = directory / SECRET_KEY_FILE
+    try:
+        # Appending lets workers that start together agree: each takes the first line.
+        with open(path, "a+", encoding="ascii", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            if file.tell() == 0:
+                file.write(secrets.token_urlsafe(50) + "\n")
+                file.flush()
+                os.fsync(file.fileno())
+            file.seek(0)
+            return file.readline().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"Cannot open the secret key {path} ({error.strerror}).") from error
+
+
+def origin(address: str) -> str:
+    """The address as a browser sends it in `Origin`. A bare name means https."""
+    if not address:
+        return ""
+    problem = f"The public URL should look like https://play.example.org, with no path; {address!r} does not."
+    try:
+        parts = urlsplit(address if "://" in address else f"https://{address}")
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+    except ValueError as error:
+        raise ImproperlyConfigured(problem) from error
+    extras = parts.path.strip("/") or parts.query or parts.fragment or parts.username
+    if parts.scheme not in DEFAULT_PORTS or extras or not re.fullmatch(r"[a-z0-9.:-]+", host):
+        raise ImproperlyConfigured(problem)
+    host = f"[{host}]" if ":" in host else host
+    return f"{parts.scheme}://{host}" + ("" if port in (None, DEFAULT_PORTS[parts.scheme]) else f":{port}")
+
+
+def table_starters() -> str:
+    choice = variable("SMALLHOURS_TABLE_STARTERS").lower() or "anyone"
+    if choice not in ("anyone", "allowed"):
+        raise ImproperlyConfigured(f"SMALLHOURS_TABLE_STARTERS should be 'anyone' or 'allowed', not {choice!r}.")
+    return choice
+
+
+def redis_url() -> str:
+    url = variable("REDIS_URL")
+    if url and not url.startswith(("redis://", "rediss://", "unix://")):
+        raise ImproperlyConfigured("REDIS_URL should look like redis://host:6379/0.")
+    return url
+
+
+def database(directory: Path) -> dict[str, Any]:
+    url = variable("DATABASE_URL")
+    return _postgres(url) if url else _sqlite(directory / DATABASE_FILE)
+
+
+def _sqlite(path: Path) -> dict[str, Any]:
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "OPTIONS": {
+            # SQLite has no row locks, so every transaction takes the write lock at its start.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }
+
+
+def _postgres(url: str) -> dict[str, Any]:
+    problem = "DATABASE_URL should look like postgres://user:password@host:5432/name, with the password URL-encoded."
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ImproperlyConfigured(problem)
+    try:
+        config: dict[str, Any] = environ.Env.db_url_config(url)
+    except ValueError:
+        raise ImproperlyConfigured(problem) from None  # The parser's own message can quote the password.
+    if not config.get("NAME"):
+        raise ImproperlyConfigured(problem)
+    # A pool, because CONN_MAX_AGE under ASGI keeps one connection for every request's thread.
+    pool = {"min_size": 2, "max_size": 16, "timeout": 5}
+    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
+    return config

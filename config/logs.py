@@ -1,0 +1,24 @@
+"""Log lines that are safe to paste into a bug report."""
+
+import logging
+import re
+
+SECRETS = (
+    # The token in an invitation, seat or chronicle link. Files of the chronicle app keep their names.
+    re.compile(r"(/(?:join|seat|chronicle)/)(?!<|[\w/]+\.(?:py|html)\b)[^\s/\"']+", re.IGNORECASE),
+    # A query string, which can hold such a link to return to.
+    re.compile(r"(/\?)[^\s\"']+"),
+    # The password in a database or Redis URL.
+    re.compile(r"(://[^\s:/@]*:)\S+(?=@)"),
+)
+
+
+class DiscreetFormatter(logging.Formatter):
+    def __init__(self) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s[%(process)d] %(message)s")
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = super().format(record)
+        for secret in SECRETS:
+            text = secret.sub(r"\1***", text)
+        return text

@@ -1,0 +1,78 @@
+"""What happens around every page. All of it is synchronous: `config.asgi` runs the whole stack in one thread."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost, MiddlewareNotUsed
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+
+from config import health, trouble
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+POLICY_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+logger = logging.getLogger("config.access")
+
+
+def access_log(get_response: Handler) -> Handler:
+    """Log the route's pattern and never the path, which may be a secret link."""
+    if not settings.ACCESS_LOG:
+        raise MiddlewareNotUsed
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        started = time.perf_counter()
+        response = get_response(request)
+        route = f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"
+        milliseconds = (time.perf_counter() - started) * 1000
+        logger.info("%s %s %d %.0f ms", request.method, route, response.status_code, milliseconds)
+        return response
+
+    return middleware
+
+
+def policy_headers(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        for name, value in POLICY_HEADERS.items():
+            response.headers.setdefault(name, value)
+        # Pages are one seat's view: a proxy must not share them, and Back must not show a stale table.
+        response.headers.setdefault("Cache-Control", "private, no-cache")
+        return response
+
+    return middleware
+
+
+def known_address(get_response: Handler) -> Handler:
+    """Explain an address that the server was not told about. Health probes may use any."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.path == "/healthz":
+            return health.healthz(request)
+        try:
+            request.get_host()
+        except DisallowedHost:
+            return trouble.unknown_address(request)
+        return get_response(request)
+
+    return middleware
+
+
+class LiveDatabase(MiddlewareMixin):
+    """Outlast a database restart: replace dead pooled connections, and say so plainly while it is down."""
+
+    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+        if connection.vendor == "postgresql" and not health.database_answers():
+            return trouble.database_down(request)
+        return None

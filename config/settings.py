@@ -1,0 +1,117 @@
+"""Django settings. Everything an operator can change comes from the environment; docs/hosting.md lists it."""
+
+from urllib.parse import urlsplit
+
+from django.http.request import split_domain_port
+
+from config import environment
+from config.assets import fingerprint
+
+DEBUG = False
+DATA_DIR = environment.data_directory()
+SECRET_KEY = environment.secret_key(DATA_DIR)
+TABLE_STARTERS = environment.table_starters()
+
+INSTALLED_APPS = [
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "tables.accounts",
+    "tables.campaigns",
+    "tables.characters",
+    "tables.play",
+]
+MIDDLEWARE = [
+    "config.middleware.access_log",
+    "config.middleware.policy_headers",
+    "config.middleware.known_address",
+    "django.middleware.security.SecurityMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "config.middleware.LiveDatabase",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [environment.bundled("templates")],
+        "OPTIONS": {"environment": "tables.templating.environment"},
+    }
+]
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+# Storage and delivery
+
+DATABASES = {"default": environment.database(DATA_DIR)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+REDIS_URL = environment.redis_url()
+EMBEDDED = not REDIS_URL
+# The list-based Redis layer drops messages in a burst without a word; publish and subscribe does not.
+CHANNEL_LAYERS = (
+    {}
+    if EMBEDDED
+    else {"default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}}
+)
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [environment.bundled("static")]
+STATIC_ROOT = DATA_DIR / "static" / fingerprint(STATICFILES_DIRS[0])
+STORAGES = {"staticfiles": {"BACKEND": "servestatic.storage.CompressedManifestStaticFilesStorage"}}
+SERVESTATIC_KEEP_ONLY_HASHED_FILES = True
+
+# People
+
+AUTH_USER_MODEL = "accounts.User"
+LOGIN_URL = "login"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+# A guest's seat is their session. Browsers keep a cookie for 400 days at most, and visits renew it.
+SESSION_COOKIE_AGE = 400 * 24 * 60 * 60
+# Cookies ignore ports, so Django's usual name would clash with any other Django site on localhost.
+SESSION_COOKIE_NAME = "smallhours_session"
+
+# Addresses: hosts, origins and cookie flags all follow from the public URL
+
+PUBLIC_URL = environment.origin(environment.variable("SMALLHOURS_PUBLIC_URL"))
+PORT = environment.variable("SMALLHOURS_PORT") or "8000"
+PUBLIC_HOST = urlsplit(PUBLIC_URL).netloc
+ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS += environment.variable("SMALLHOURS_OTHER_HOSTS").replace(",", " ").split()
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(split_domain_port(PUBLIC_HOST)[0])
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = PUBLIC_HOST
+    # The server's own computer reaches it directly, over http; `config.asgi` counts that as secure.
+    CSRF_TRUSTED_ORIGINS += [f"http://{host}:{PORT}" for host in ("localhost", "127.0.0.1")]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+# HSTS for subdomains, and preloading, bind other sites on the operator's domain: not ours to switch on.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+CSRF_FAILURE_VIEW = "config.trouble.csrf_failure"
+
+# Logs
+
+ACCESS_LOG = environment.variable("SMALLHOURS_ACCESS_LOG").lower() in ("1", "true", "yes", "on")
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"discreet": {"()": "config.logs.DiscreetFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "config": {"level": "INFO"},
+        "tables": {"level": "INFO"},
+        "django": {"handlers": [], "level": "WARNING"},
+        # Its warnings quote the path of every 404, and a mistyped link is still a secret.
+        "django.request": {"level": "ERROR"},
+    },
+}

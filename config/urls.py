@@ -1,0 +1,7 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("tables.accounts.urls")),
+    path("", include("tables.campaigns.urls")),
+    path("", include("tables.play.urls")),
+]
