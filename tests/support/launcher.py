@@ -1,0 +1,13 @@
+"""`smallhours` with loaded dice. Worker processes import this module too, so theirs are loaded as well."""
+
+import os
+from pathlib import Path
+
+from config.cli import main
+from tables.play import chance
+from tests.support.dice import LoadedDice
+
+chance.source = LoadedDice(Path(os.environ["LOADED_DICE"]))
+
+if __name__ == "__main__":
+    main(prog_name="smallhours")
