@@ -17,8 +17,8 @@ from django.conf import settings
 from config.environment import DATABASE_FILE, SECRET_KEY_FILE
 
 
-def automatic_path(label: str) -> Path:
-    folder: Path = settings.DATA_DIR / "backups"
+def automatic_path(label: str, folder: Path | None = None) -> Path:
+    folder = folder or Path(settings.DATA_DIR, "backups")
     folder.mkdir(exist_ok=True)
     stem = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S}-{label}"
     paths = (folder / (f"{stem}-{number}.zip" if number > 1 else f"{stem}.zip") for number in count(1))

@@ -3,7 +3,7 @@
 import click
 
 from config import __version__
-from config.commands import serve
+from config.commands import backups, operator, serve
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -16,6 +16,13 @@ def main() -> None:
 
 
 main.add_command(serve.serve)
+main.add_command(backups.backup)
+main.add_command(backups.restore)
+main.add_command(operator.tables)
+main.add_command(operator.restore_seat)
+main.add_command(operator.allow)
+main.add_command(operator.prune)
+main.add_command(operator.sign_out_everyone)
 
 if __name__ == "__main__":
     main(prog_name="smallhours")

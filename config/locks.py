@@ -7,6 +7,9 @@ from pathlib import Path
 
 import click
 
+# Held by every running server.
+SERVER = "server.lock"
+
 
 @contextmanager
 def hold(path: Path, *, alone: bool, refusal: str, patience: float = 1) -> Iterator[None]:

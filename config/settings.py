@@ -1,5 +1,6 @@
 """Django settings. Everything an operator can change comes from the environment; docs/hosting.md lists it."""
 
+from hashlib import sha256
 from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
@@ -52,12 +53,15 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
 EMBEDDED = not REDIS_URL
-# The list-based Redis layer drops messages in a burst without a word; publish and subscribe does not.
-CHANNEL_LAYERS = (
-    {}
-    if EMBEDDED
-    else {"default": {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}}
-)
+CHANNEL_LAYERS = {}
+if not EMBEDDED:
+    # Redis's channels span its numbered databases, so two installations that share it need different prefixes.
+    installation = sha256(f"{SECRET_KEY} {DATABASES['default']['NAME']}".encode()).hexdigest()[:12]
+    CHANNEL_LAYERS["default"] = {
+        # The list-based layer drops messages in a burst without a word; publish and subscribe does not.
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"smallhours-{installation}"},
+    }
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [environment.bundled("static")]

@@ -11,11 +11,12 @@ from pathlib import Path
 
 import click
 from django.conf import settings
+from django.core import signing
+from django.db import connection
 
 from config import __version__, environment, locks
 from config.commands.startup import data_dir_option, load_settings
 
-SERVER_LOCK = "server.lock"
 LARGEST_SOCKET_MESSAGE = 256 * 1024
 SECONDS_TO_FINISH = 10
 
@@ -58,7 +59,7 @@ def serve(port: int, data_dir: Path | None, lan: bool, public_url: str | None, h
     with listen(host, port) as listener:
         load_settings(data_dir)
         busy = f"Another Small Hours is using {settings.DATA_DIR}. Stop it, or choose another --data-dir."
-        with locks.hold(settings.DATA_DIR / SERVER_LOCK, alone=settings.EMBEDDED, refusal=busy):
+        with locks.hold(settings.DATA_DIR / locks.SERVER, alone=settings.EMBEDDED, refusal=busy):
             prepare()
             announce(host, port, lan_urls)
             run(listener, workers)
@@ -104,7 +105,26 @@ def prepare() -> None:
     if settings.REDIS_URL and (problem := health.redis_problem()):
         raise click.ClickException(f"Cannot reach the Redis in REDIS_URL: {problem}")
     schema.bring_up_to_date()
+    refuse_another_key()
     assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
+
+
+def refuse_another_key() -> None:
+    """Under the wrong key every session reads as a stranger's, and each guest would lose their seat."""
+    from django.contrib.sessions.backends.db import SessionStore
+    from django.contrib.sessions.models import Session
+
+    latest = Session.objects.order_by("-expire_date").first()
+    connection.close()
+    if latest is None:
+        return
+    try:
+        signing.loads(latest.session_data, salt=SessionStore().key_salt)
+    except signing.BadSignature:
+        raise click.ClickException(
+            "This database's sessions were signed with another secret key. Set SECRET_KEY to it "
+            "(a generated one is in its data directory's secret-key file), or run `smallhours sign-out-everyone`."
+        ) from None
 
 
 def announce(host: str, port: int, lan_urls: list[str]) -> None:

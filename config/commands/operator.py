@@ -1,0 +1,157 @@
+"""Looking after a server's tables and people."""
+
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+import click
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from config import archive
+from config.commands.startup import with_database
+from rules.text import count, folded
+
+if TYPE_CHECKING:
+    from tables.campaigns.models import Campaign
+
+
+def campaigns() -> "QuerySet[Any]":
+    """Each with `played`, the time of its last move, message or note. The latest comes first."""
+    from tables.campaigns.models import Campaign
+    from tables.play.models import Entry
+
+    last = Entry.objects.filter(campaign=OuterRef("pk")).order_by("-seq").values("at")[:1]
+    return Campaign.objects.annotate(played=Coalesce(Subquery(last), "created")).order_by("-played")
+
+
+def describe(campaign: Any) -> str:
+    archived = " (archived)" if campaign.archived else ""
+    return f"{campaign.slug}  {campaign.played:%Y-%m-%d}  {campaign.game:<12} {campaign.name}{archived}"
+
+
+def find_campaign(table: str) -> "Campaign":
+    """By its id, or by the address of any of its pages."""
+    from tables.campaigns.models import Campaign
+
+    campaign = Campaign.objects.filter(slug__in=urlsplit(table.strip().lower()).path.split("/")).first()
+    if campaign is None:
+        raise click.ClickException(f"There is no table {table!r}. `smallhours tables` lists them.")
+    return campaign
+
+
+@click.command()
+@with_database
+def tables() -> None:
+    """List the tables: id, last played, game and name."""
+    click.echo("\n".join(map(describe, campaigns())) or f"No tables yet (data directory: {settings.DATA_DIR}).")
+
+
+@click.command()
+@click.argument("table")
+@click.option("--seat", "name", metavar="NAME", help="Whose seat. [default: the GM's]")
+@with_database
+def restore_seat(table: str, name: str | None) -> None:
+    """Give a GM who lost their seat a new link to it.
+
+    TABLE is the table's id or address. Every device that holds the seat loses it, and the table's log says so.
+    """
+    from tables.campaigns import access, seats
+
+    everyone = list(find_campaign(table).seats.filter(removed=False).order_by("number"))
+    chosen = [seat for seat in everyone if (folded(seat.name) == folded(name.strip()) if name else seat.is_gm)]
+    if len(chosen) != 1:
+        raise click.ClickException(f"Choose one seat with --seat: {', '.join(seat.name for seat in everyone)}.")
+    seat = seats.reissue(chosen[0])
+    click.echo(f"Send this to {seat.name} alone. Whoever opens it takes the seat.")
+    click.echo(access.seat_link(settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}", seat))
+    if not settings.PUBLIC_URL:
+        click.echo("If they reach the server at another address, put that before /seat/.")
+
+
+@click.command()
+@click.argument("username", required=False)
+@click.option("--revoke", is_flag=True, help="Take the permission away. Their tables stay.")
+@with_database
+def allow(username: str | None, revoke: bool) -> None:
+    """Let an account start tables, or list those that may.
+
+    This matters on a server run with SMALLHOURS_TABLE_STARTERS=allowed.
+    """
+    from tables.accounts.models import User
+
+    if username is not None:
+        try:
+            user = User.objects.get_by_natural_key(username.strip())
+        except User.DoesNotExist:
+            raise click.ClickException(f"There is no account {username!r}. They can make one at /account/.") from None
+        user.may_start_tables = not revoke
+        user.save(update_fields=["may_start_tables"])
+    elif revoke:
+        raise click.UsageError("Name the account to revoke.")
+    allowed = User.objects.filter(may_start_tables=True).order_by("username").values_list("username", flat=True)
+    click.echo(f"Allowed to start tables: {', '.join(allowed) or 'nobody'}.")
+
+
+@click.command()
+@click.option(
+    "--idle-days",
+    type=click.IntRange(1, 36500),
+    default=365,
+    show_default=True,
+    metavar="N",
+    help="Days without a move or message.",
+)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@with_database
+def prune(idle_days: int, yes: bool) -> None:
+    """Delete abandoned tables, after listing them and asking.
+
+    Archived campaigns stay. The embedded database is backed up first.
+    Expired sessions, and idle guests who have no seat, go too.
+    """
+    from tables.campaigns import seats
+
+    cutoff = timezone.now() - timedelta(days=idle_days)
+    abandoned = campaigns().filter(played__lt=cutoff, archived=False)
+    listed = list(abandoned.all())
+    deleted = 0
+    if listed:
+        click.echo("\n".join(map(describe, listed)))
+        if not yes:
+            click.confirm(f"Delete {count(len(listed), 'table', 'tables')} for good?", abort=True)
+        if connection.vendor == "sqlite":
+            click.echo(f"Backed up to {archive.write(archive.automatic_path('before-prune'))}")
+    for campaign in listed:
+        with transaction.atomic():
+            # Someone may have come back to it while the question waited.
+            if abandoned.filter(pk=campaign.pk).exists():
+                seats.delete(campaign)
+                deleted += 1
+    forget_strangers(cutoff)
+    click.echo(f"Deleted {count(deleted, 'table', 'tables')} idle for {count(idle_days, 'day', 'days')} or more.")
+
+
+def forget_strangers(cutoff: datetime) -> None:
+    from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+    from django.contrib.sessions.backends.db import SessionStore
+
+    from tables.accounts.models import User
+
+    SessionStore.clear_expired()
+    with transaction.atomic():
+        User.objects.filter(password__startswith=UNUSABLE_PASSWORD_PREFIX, holder=None, last_login__lt=cutoff).delete()
+
+
+@click.command()
+@click.confirmation_option(prompt="Guests will need a seat link to sit down again. Sign everyone out?")
+@with_database
+def sign_out_everyone() -> None:
+    """End every session, to start afresh with a new secret key."""
+    from django.contrib.sessions.models import Session
+
+    ended, _ = Session.objects.all().delete()
+    click.echo(f"Ended {count(ended, 'session', 'sessions')}. `smallhours restore-seat` lets a GM back in.")
