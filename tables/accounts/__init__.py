@@ -1,0 +1,1 @@
+"""Guests, and the accounts that they may add."""

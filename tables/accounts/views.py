@@ -1,0 +1,76 @@
+"""Adding a username and password, and signing in and out with them."""
+
+from django.contrib import auth, messages
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
+from django.db import IntegrityError, transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from tables.accounts.forms import TAKEN, SignUpForm
+from tables.accounts.models import User
+from tables.campaigns import seats
+from tables.campaigns.forms import problems
+from tables.campaigns.views import form_page
+from tables.play.rooms import announce
+
+
+@form_page
+@never_cache
+def account(request: HttpRequest) -> HttpResponse:
+    user = request.user if isinstance(request.user, User) else None
+    return _change_password(request, user) if user and not user.is_guest else _sign_up(request, user or User())
+
+
+@form_page
+@never_cache
+def login(request: HttpRequest) -> HttpResponse:
+    form = AuthenticationForm(request, request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        context = {"username": request.POST.get("username", ""), "problems": problems(form)}
+        return render(request, "accounts/login.html", context)
+    before, account = request.user, form.get_user()
+    left = seats.campaigns_of(before.pk)
+    if isinstance(before, User) and before.is_guest:
+        seats.adopt(before, account)
+    auth.login(request, account)
+    announce(left)
+    return redirect("home")
+
+
+@require_POST
+def logout(request: HttpRequest) -> HttpResponse:
+    left = seats.campaigns_of(request.user.pk)
+    auth.logout(request)
+    announce(left)
+    return redirect("home")
+
+
+def _sign_up(request: HttpRequest, user: User) -> HttpResponse:
+    form = SignUpForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        user.username = form.cleaned_data["username"]
+        user.set_password(form.cleaned_data["password"])
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError:
+            form.add_error(None, TAKEN)
+        else:
+            auth.login(request, user)
+            messages.success(request, "Your account is ready. Sign in on any device to find your tables there.")
+            return redirect("home")
+    context = {"username": request.POST.get("username", ""), "problems": problems(form)}
+    return render(request, "accounts/sign_up.html", context)
+
+
+def _change_password(request: HttpRequest, user: User) -> HttpResponse:
+    form = PasswordChangeForm(user, request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "accounts/account.html", {"username": user.username, "problems": problems(form)})
+    form.save()
+    auth.update_session_auth_hash(request, user)
+    announce(seats.campaigns_of(user.pk))
+    messages.success(request, "Your password is changed, and your other devices are signed out.")
+    return redirect("home")

@@ -1,0 +1,1 @@
+"""Campaigns, their seats, and the links that lead to them."""

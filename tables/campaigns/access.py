@@ -1,0 +1,49 @@
+"""Fetching a campaign and authorising its reader are one step. To a stranger, it does not exist."""
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
+from django.urls import reverse
+
+from rules.table.state import Actor, Role
+from tables.accounts.guests import stay_signed_in
+from tables.campaigns.models import Seat
+
+
+def held_seat(user: int | None, slug: str) -> Seat | None:
+    if user is None:
+        return None
+    return Seat.objects.select_related("campaign").filter(holder__user=user, campaign__slug=slug).first()
+
+
+def my_seat(request: HttpRequest, slug: str) -> Seat:
+    seat = held_seat(request.user.pk, slug)
+    if seat is None:
+        raise Http404
+    stay_signed_in(request)
+    return seat
+
+
+def my_gm_seat(request: HttpRequest, slug: str) -> Seat:
+    seat = my_seat(request, slug)
+    if not seat.is_gm:
+        raise PermissionDenied
+    return seat
+
+
+def reader(seat: Seat) -> Actor:
+    """A seat as a reader of the log."""
+    return Actor(seat.number, seat.name, Role(seat.role))
+
+
+def origin(request: HttpRequest) -> str:
+    """Where other people reach this server."""
+    return str(settings.PUBLIC_URL) or f"{request.scheme}://{request.get_host()}"
+
+
+def invite_link(origin: str, token: str | None) -> str:
+    return origin + reverse("join", args=[token]) if token else ""
+
+
+def seat_link(origin: str, seat: Seat) -> str:
+    return origin + reverse("claim_seat", args=[seat.key])

@@ -1,0 +1,34 @@
+from typing import Any
+
+from django import forms
+
+from rules.registry import GAMES
+from rules.text import NAME_LIMIT, tidy
+
+
+class NameField(forms.CharField):
+    default_error_messages = {
+        "required": "Type a name, so that the table knows who you are.",
+        "max_length": f"A name can be up to {NAME_LIMIT} characters long.",
+    }
+
+    def __init__(self) -> None:
+        super().__init__(max_length=NAME_LIMIT)
+
+    def to_python(self, value: Any) -> str:
+        return " ".join(tidy(value or "").split())
+
+
+class StartForm(forms.Form):
+    game = forms.ChoiceField(choices=lambda: [(slug, game.title) for slug, game in GAMES.items()])
+    name = NameField()
+
+
+class JoinForm(forms.Form):
+    name = NameField()
+    watch = forms.BooleanField(required=False)
+    form_id = forms.RegexField(r"\A[0-9a-f]{32}\Z", error_messages={"invalid": "Reload the page and try again."})
+
+
+def problems(form: forms.BaseForm) -> list[str]:
+    return [str(problem) for field in form.errors.values() for problem in field]

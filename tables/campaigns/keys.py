@@ -1,0 +1,86 @@
+"""The pages that show or change a campaign's links, and the one that deletes it."""
+
+import segno
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+from markupsafe import Markup
+
+from tables.accounts.guests import known_as
+from tables.campaigns import access, seats
+from tables.campaigns.models import Campaign, Seat, new_token
+from tables.campaigns.views import form_page
+from tables.play.rooms import announce
+
+
+@require_safe
+@never_cache
+def manage(request: HttpRequest, slug: str) -> HttpResponse:
+    seat = access.my_gm_seat(request, slug)
+    campaign = seat.campaign
+    context = {
+        "campaign": campaign,
+        "game": campaign.rules,
+        "invite": access.invite_link(access.origin(request), campaign.invite),
+        "others": campaign.seats.filter(removed=False).exclude(pk=seat.pk).order_by("number"),
+    }
+    return render(request, "campaigns/manage.html", context)
+
+
+@require_POST
+def invitation(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.my_gm_seat(request, slug).campaign
+    closing = "close" in request.POST
+    Campaign.objects.filter(pk=campaign.pk).update(invite=None if closing else new_token())
+    announce([campaign.pk])
+    messages.success(request, "The invitation is closed." if closing else "The invitation has a new link.")
+    return redirect("manage", slug)
+
+
+@form_page
+@never_cache
+def my_link(request: HttpRequest, slug: str) -> HttpResponse:
+    seat = access.my_seat(request, slug)
+    if request.method != "POST":
+        return _show_link(request, seat, mine=True)
+    with transaction.atomic():
+        seats.hold(seats.reissue(seat), known_as(request, seat.name))
+    messages.success(request, "Your seat has a new link, and your other devices have lost it.")
+    return redirect("seat_link", slug)
+
+
+@require_POST
+@never_cache
+def reissue(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """The link is shown this once, so a GM can get into another's seat only by a move that the table sees."""
+    gm = access.my_gm_seat(request, slug)
+    seat = get_object_or_404(gm.campaign.seats.exclude(pk=gm.pk), number=number, removed=False)
+    return _show_link(request, seats.reissue(seat), mine=False)
+
+
+@form_page
+@never_cache
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.my_gm_seat(request, slug).campaign
+    if request.method != "POST":
+        return render(request, "campaigns/delete.html", {"campaign": campaign, "game": campaign.rules})
+    seats.delete(campaign)
+    messages.success(request, "The campaign is deleted.")
+    return redirect("home")
+
+
+def _show_link(request: HttpRequest, seat: Seat, mine: bool) -> HttpResponse:
+    link = access.seat_link(access.origin(request), seat)
+    code = segno.make(link, micro=False).svg_inline(light="#fff", omitsize=True)
+    context = {
+        "campaign": seat.campaign,
+        "game": seat.campaign.rules,
+        "seat": seat,
+        "mine": mine,
+        "link": link,
+        "qr": Markup(code),
+    }
+    return render(request, "campaigns/seat_link.html", context)

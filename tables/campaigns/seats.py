@@ -1,0 +1,77 @@
+"""Starting a campaign, and giving its seats to browsers. What is played goes through the log like any move."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from rules.game import AnyGame
+from rules.table.campaign import StartCampaign
+from rules.table.seats import ReissueSeat, SeatTaken, TakeSeat
+from rules.table.state import Role
+from rules.text import NAME_LIMIT
+from tables.accounts.models import User
+from tables.campaigns.models import Campaign, Holder, Seat
+from tables.play import log, moves
+from tables.play.models import Entry
+from tables.play.moves import Move, server_move
+from tables.play.rooms import announce
+
+# A form sent twice within this time was double-tapped, and its sender may have missed the first answer's cookie.
+DOUBLE_TAP = timedelta(minutes=1)
+
+
+@transaction.atomic
+def start(game: AnyGame, gm: str) -> Seat:
+    campaign = Campaign.objects.create(game=game.slug)
+    ending = f"’s {game.title}"
+    _play(campaign, server_move(StartCampaign(gm[: NAME_LIMIT - len(ending)] + ending, gm)))
+    return campaign.seats.get()
+
+
+@transaction.atomic
+def take(campaign: Campaign, name: str, role: Role, form_id: str) -> Seat | None:
+    """A new seat, or a `Refusal` raised. None if this form took one too long ago to be given it again."""
+    _play(campaign, Move(TakeSeat(name, role), None, f"join {form_id}"))
+    entries = Entry.objects.filter(campaign=campaign, command_id=f"join {form_id}", at__gt=timezone.now() - DOUBLE_TAP)
+    for seq in entries.values_list("seq", flat=True):
+        for event in log.records(campaign.pk, campaign.rules, seq - 1, seq)[0].events:
+            if isinstance(event, SeatTaken):
+                return campaign.seats.filter(number=event.seat, removed=False, reissues=0).first()
+    return None
+
+
+@transaction.atomic
+def reissue(seat: Seat) -> Seat:
+    """Take a seat from every device that holds it, and give it a new link."""
+    _play(seat.campaign, server_move(ReissueSeat(seat.number)))
+    seat.refresh_from_db()
+    return seat
+
+
+def hold(seat: Seat, user: User) -> None:
+    _, new = Holder.objects.update_or_create(user=user, campaign_id=seat.campaign_id, defaults={"seat": seat})
+    if not new:  # its sockets sit in the seat that it held before
+        announce([seat.campaign_id])
+
+
+def campaigns_of(user: int | None) -> list[int]:
+    return list(Holder.objects.filter(user=user).values_list("campaign", flat=True)) if user else []
+
+
+def adopt(guest: User, account: User) -> None:
+    """Signing in keeps the seats that this browser held as a guest."""
+    Holder.objects.filter(user=guest).exclude(campaign__in=campaigns_of(account.pk)).update(user=account)
+
+
+@transaction.atomic
+def delete(campaign: Campaign) -> None:
+    announce([campaign.pk])
+    campaign.delete()
+
+
+def _play(campaign: Campaign, move: Move) -> None:
+    _, refusal = moves.commit(log.empty(campaign.pk, campaign.rules), move)
+    if refusal:
+        raise refusal
+    announce([campaign.pk])

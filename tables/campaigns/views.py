@@ -1,0 +1,127 @@
+"""The ways to a table: starting one, an invitation, and a seat's private link."""
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import OuterRef, Subquery
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from rules.refusal import Refusal
+from rules.registry import GAMES
+from rules.table.state import Role
+from tables.accounts.guests import known_as
+from tables.campaigns import seats
+from tables.campaigns.access import held_seat, my_seat
+from tables.campaigns.forms import JoinForm, StartForm, problems
+from tables.campaigns.models import Campaign, Seat, new_token
+from tables.characters.models import Character
+from tables.play.models import Entry
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@form_page
+@never_cache
+def home(request: HttpRequest) -> HttpResponse:
+    form = StartForm(request.POST if request.method == "POST" else None)
+    if form.is_valid() and may_start_tables(request):
+        with transaction.atomic():
+            seat = seats.start(GAMES[form.cleaned_data["game"]], form.cleaned_data["name"])
+            seats.hold(seat, known_as(request, seat.name))
+        return redirect("table", seat.campaign.slug)
+    context = {
+        "may_start": may_start_tables(request),
+        "name": _name(request),
+        "chosen": request.POST.get("game", ""),
+        "problems": problems(form),
+        "seats": _my_seats(request.user.pk),
+    }
+    return render(request, "campaigns/home.html", context)
+
+
+def may_start_tables(request: HttpRequest) -> bool:
+    return settings.TABLE_STARTERS == "anyone" or bool(getattr(request.user, "may_start_tables", False))
+
+
+@require_safe
+def rules(request: HttpRequest, slug: str) -> HttpResponse:
+    if slug not in GAMES:
+        raise Http404
+    return render(request, f"{slug}/rules.html", {"game": GAMES[slug]})
+
+
+@require_safe
+def rules_of_table(request: HttpRequest, slug: str) -> HttpResponse:
+    """Lets a decision link to its rule without knowing which game it belongs to."""
+    return redirect("rules", my_seat(request, slug).campaign.game)
+
+
+@form_page
+@never_cache
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    campaign = Campaign.objects.filter(invite=token).first()
+    if campaign is None:
+        return render(request, "campaigns/dead_link.html", status=404)
+    if held_seat(request.user.pk, campaign.slug):
+        return redirect("table", campaign.slug)
+    form = JoinForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        role = Role.SPECTATOR if form.cleaned_data["watch"] else Role.PLAYER
+        try:
+            with transaction.atomic():
+                if seat := seats.take(campaign, form.cleaned_data["name"], role, form.cleaned_data["form_id"]):
+                    seats.hold(seat, known_as(request, seat.name))
+                    return redirect("table", campaign.slug)
+            form.add_error(None, "That form has been used already. Type your name again.")
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    context = {
+        "campaign": campaign,
+        "game": campaign.rules,
+        "name": _name(request),
+        "form_id": new_token(),
+        "problems": problems(form),
+    }
+    return render(request, "campaigns/join.html", context)
+
+
+@form_page
+@never_cache
+def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
+    """Only a POST takes the seat, so that a chat app's preview of the link does not."""
+    with transaction.atomic():
+        candidates = Seat.objects.filter(key=token, removed=False)
+        # Locked, so that a reissue cannot pass between the check of the link and the taking of the seat.
+        seat = (candidates.select_for_update() if request.method == "POST" else candidates).first()
+        if seat is None:
+            return render(request, "campaigns/dead_link.html", status=404)
+        campaign = seat.campaign
+        held = held_seat(request.user.pk, campaign.slug)
+        if request.method == "POST":
+            seats.hold(seat, known_as(request, seat.name))
+    if request.method == "POST" or held == seat:
+        return redirect("table", campaign.slug)
+    context = {"campaign": campaign, "game": campaign.rules, "seat": seat, "held": held}
+    return render(request, "campaigns/claim_seat.html", context)
+
+
+def _name(request: HttpRequest) -> str:
+    return request.POST.get("name") or getattr(request.user, "name", "")
+
+
+def _my_seats(user: int | None) -> list[tuple[Seat, list[Character]]]:
+    """Each with its characters, the campaign played last first."""
+    if user is None:
+        return []
+    played = Entry.objects.filter(campaign=OuterRef("campaign")).order_by("-seq").values("at")[:1]
+    held = Seat.objects.filter(holder__user=user).select_related("campaign").annotate(played=Subquery(played))
+    mine: dict[int, tuple[Seat, list[Character]]] = {
+        seat.campaign_id: (seat, []) for seat in held.order_by("campaign__archived", "-played")
+    }
+    for character in Character.objects.filter(campaign__in=mine).order_by("number"):
+        seat, characters = mine[character.campaign_id]
+        if seat.number in (character.owner, character.player):
+            characters.append(character)
+    return list(mine.values())

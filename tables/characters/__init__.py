@@ -1,0 +1,1 @@
+"""Characters and relationships as rows, for rosters and history."""

@@ -1,0 +1,47 @@
+from django.db import models
+
+from tables.campaigns.models import Campaign
+
+
+class Entry(models.Model):
+    """What one move did. The log of entries is the truth, and every other row can be rebuilt from it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries", db_index=False)
+    seq = models.IntegerField()
+    command_id = models.CharField(max_length=64)
+    seat = models.IntegerField(null=True)  # none for an anonymous move, or the server's
+    at = models.DateTimeField()
+    events = models.TextField()
+
+    # Derived, so that history can query without replaying.
+    voided = models.BooleanField(default=False)
+    night = models.IntegerField()
+    kinds = models.TextField()  # ",roll,story,", of every line, secret ones too
+    about = models.TextField()  # characters: ",3,5,"
+    words = models.TextField()  # folded, of every line: check a match against what its reader may see
+    faces = models.TextField()  # of the six-sided dice rolled in the open: "364"
+    changes = models.TextField()  # JSON of `changes.Change`s, or empty
+
+    class Meta:
+        constraints = [
+            # Two writers cannot both append to the same head, so this is the campaign's lock.
+            models.UniqueConstraint(fields=["campaign", "seq"], name="one_entry_a_seq"),
+            models.UniqueConstraint(fields=["campaign", "command_id"], name="one_entry_a_command"),
+        ]
+
+    def __str__(self) -> str:
+        return f"entry {self.seq}"
+
+
+class Snapshot(models.Model):
+    """The table after one entry, to save replaying those before it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="snapshots", db_index=False)
+    seq = models.IntegerField()
+    table = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "seq"], name="one_snapshot_a_seq")]
+
+    def __str__(self) -> str:
+        return f"snapshot {self.seq}"

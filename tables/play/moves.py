@@ -1,0 +1,135 @@
+"""The one write path: a command becomes a draft, and drafts are saved."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from secrets import token_hex
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from msgspec import Struct
+
+from rules.codec import write
+from rules.moves import Access, Command
+from rules.refusal import Refusal
+from rules.table.referee import decide
+from rules.table.state import STRANGER, actors
+from rules.table.undo import undone_by
+from rules.text import folded, tidy
+from tables.play import chance, log, rows
+from tables.play.changes import changes, revisions
+from tables.play.log import Head, Record
+from tables.play.models import Entry, Snapshot
+
+# A page replays at most this many entries, which takes about a millisecond.
+SNAPSHOT_EVERY = 100
+# An undo that reaches past these replays the whole log.
+SNAPSHOTS_KEPT = 3
+# Each lost race means that another move was saved, so a table this contended is not stuck, only busy.
+ATTEMPTS = 20
+
+
+class Move(Struct, frozen=True):
+    command: Command
+    seat: int | None  # none for the server
+    id: str  # chosen by the sender, so that sending it again has no second effect
+
+
+class Draft(Struct, frozen=True):
+    """An entry that is decided but not yet saved. No seat may learn of it."""
+
+    record: Record
+    entry: Entry
+    step: rows.Step
+
+
+def server_move(command: Command) -> Move:
+    return Move(command, None, token_hex(16))
+
+
+def draft(head: Head, move: Move) -> Draft | Refusal:
+    """Touches the database only for an undo."""
+    actor = STRANGER if move.command.access is Access.SERVER else actors(head.table).get(move.seat or 0)
+    if actor is None:
+        return Refusal("You no longer have a seat at this table.")
+    events = decide(head.game, head.table, actor, move.command, chance.source)
+    if isinstance(events, Refusal):
+        return events
+    record = Record(head.seq + 1, None if move.command.anonymous else move.seat, events)
+    undone = undone_by(events)
+    after = (head if undone is None else log.without(head, undone)).after([record])
+    return drafted(head, after, record, move.id, timezone.now())
+
+
+def drafted(before: Head, after: Head, record: Record, command_id: str, at: datetime) -> Draft:
+    """The rows for an entry that leads from one head to the next."""
+    step = rows.Step(before, after, revisions(before, after))
+    lines = [line for event in record.events for line in event.tell()]
+    dice = [die for line in lines if line.audience is None for die in line.dice]
+    # What an undo changes is already told by the voided entry's changes no longer counting.
+    changed = [] if undone_by(record.events) else [change for sheet in step.revised for change in changes(sheet)]
+    about = {character for event in record.events for character in event.about()}
+    entry = Entry(
+        campaign_id=after.campaign,
+        seq=record.seq,
+        command_id=command_id,
+        seat=record.seat,
+        at=at,
+        events=write(record.events),
+        voided=record.voided,
+        night=after.game.phases(after.table.play).night,
+        kinds=_tags({line.kind for line in lines}),
+        about=_tags(about | {change.character for change in changed}),
+        words=tidy(folded(" ".join(f"{line.speaker} {line.text}" for line in lines))),
+        faces="".join(str(die.face) for die in dice if die.fresh and die.sides == 6),
+        changes=write(changed) if changed else "",
+    )
+    return Draft(record, entry, step)
+
+
+def save(drafts: Sequence[Draft]) -> None:
+    """Commit drafts of different campaigns together. Raises `IntegrityError` if any head has moved."""
+    # In one order, so that two workers' batches cannot deadlock.
+    drafts = sorted(drafts, key=lambda draft: draft.entry.campaign_id)
+    with transaction.atomic():
+        Entry.objects.bulk_create(draft.entry for draft in drafts)
+        for saved in drafts:
+            _keep_snapshots(saved)
+        rows.write([draft.step for draft in drafts])
+
+
+def commit(head: Head, move: Move) -> tuple[Head, Refusal | None]:
+    """Make a move on the latest head, whoever else is writing. A move that is already in the log counts as made."""
+    for _ in range(ATTEMPTS):
+        head = log.catch_up(head)
+        if Entry.objects.filter(campaign=head.campaign, command_id=move.id).exists():
+            return log.catch_up(head), None
+        decided = draft(head, move)
+        if isinstance(decided, Refusal):
+            return head, decided
+        try:
+            save([decided])
+        except IntegrityError:
+            continue
+        return decided.step.after, None
+    return head, Refusal("The table is too busy, so that move was not saved. Try again.")
+
+
+def snapshot(head: Head) -> None:
+    Snapshot.objects.create(campaign_id=head.campaign, seq=head.seq, table=write(head.table))
+
+
+def _keep_snapshots(saved: Draft) -> None:
+    head, undone = saved.step.after, undone_by(saved.record.events)
+    if undone is None and head.seq % SNAPSHOT_EVERY:
+        return
+    snapshots = Snapshot.objects.filter(campaign=head.campaign)
+    if undone is None:
+        snapshots.filter(seq__lte=head.seq - SNAPSHOT_EVERY * SNAPSHOTS_KEPT).delete()
+    else:
+        Entry.objects.filter(campaign=head.campaign, seq=undone).update(voided=True)
+        snapshots.filter(seq__gte=undone).delete()
+    snapshot(head)
+
+
+def _tags(values: Collection[object]) -> str:
+    return f",{','.join(sorted(map(str, values)))}," if values else ""

@@ -1,0 +1,77 @@
+"""Campaigns, seats, characters and relationships as rows, written from the table whenever it changes them."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from tables.campaigns.models import Campaign, Holder, Seat, new_token
+from tables.characters.models import Character, Relationship
+from tables.play.changes import Revision
+from tables.play.log import Head
+
+_SHEET_COLUMNS = ["owner", "player", "name", "kind", "status", "summary", "values"]
+
+
+class Step(Struct, frozen=True):
+    """One campaign's way from the head that its rows show to the next."""
+
+    before: Head
+    after: Head
+    revised: Sequence[Revision]
+
+
+def write(steps: Sequence[Step]) -> None:
+    """Takes at most one step for a campaign."""
+    characters = [_character(step.after, revision) for step in steps for revision in step.revised]
+    Character.objects.bulk_create(
+        characters, update_conflicts=True, unique_fields=["campaign", "number"], update_fields=_SHEET_COLUMNS
+    )
+    for row, revision in zip(characters, (revision for step in steps for revision in step.revised), strict=True):
+        if revision.after.ties != (revision.before.ties if revision.before else ()):
+            Relationship.objects.filter(character=row).delete()
+            Relationship.objects.bulk_create(
+                Relationship(character=row, name=tie.name, standing=tie.standing, over=tie.over)
+                for tie in revision.after.ties
+            )
+    for step in steps:
+        before, after = step.before, step.after
+        if not before.table.cast.keys() <= after.table.cast.keys():  # the making of a character was undone
+            Character.objects.filter(campaign=after.campaign).exclude(number__in=after.table.cast).delete()
+        if after.table.seats is not before.table.seats:
+            _write_seats(before, after)
+        if (standing := _standing(after)) != _standing(before):
+            Campaign.objects.filter(pk=after.campaign).update(**standing)
+
+
+def _character(head: Head, revision: Revision) -> Character:
+    sheet, part = revision.after, head.table.cast[revision.character]
+    return Character(
+        campaign_id=head.campaign,
+        number=revision.character,
+        owner=part.owner,
+        player=part.player,
+        name=sheet.name,
+        kind=sheet.kind,
+        status=sheet.status,
+        summary=sheet.summary,
+        values=list(sheet.values.items()),
+    )
+
+
+def _standing(head: Head) -> dict[str, object]:
+    phases = head.game.phases(head.table.play)
+    return {"name": head.table.name, "archived": head.table.archived, "night": phases.night, "phase": phases.current}
+
+
+def _write_seats(before: Head, after: Head) -> None:
+    for number, seat in after.table.seats.items():
+        old = before.table.seats.get(number)
+        if seat == old:
+            continue
+        columns = {"name": seat.name, "role": seat.role, "removed": seat.removed, "reissues": seat.reissues}
+        revoked = old is not None and (seat.removed or seat.reissues != old.reissues)
+        row, _ = Seat.objects.update_or_create(
+            campaign_id=after.campaign, number=number, defaults=columns | ({"key": new_token()} if revoked else {})
+        )
+        if revoked:
+            Holder.objects.filter(seat=row).delete()

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from tables.play import views
+
+urlpatterns = [path("t/<slug:slug>/", views.table, name="table")]

@@ -1,0 +1,40 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from rules.table.drawers import drawers
+from tables.campaigns import access
+from tables.play import html, log
+from tables.play.consumer import page_version
+from tables.play.screen import Stage, invitation
+
+
+@require_safe
+@never_cache
+def table(request: HttpRequest, slug: str) -> HttpResponse:
+    seat = access.my_seat(request, slug)
+    campaign, game = seat.campaign, seat.campaign.rules
+    head = log.load(campaign.pk, game)
+    stage = Stage(head)
+    actor = stage.actors.get(seat.number)
+    if actor is None:
+        raise Http404
+    screen = stage.screen(actor) | {
+        "online": stage.presence(frozenset({actor.seat})),
+        "invitation": invitation(actor, access.invite_link(access.origin(request), campaign.invite)),
+        "drawer": (),
+    }
+    context = {
+        "campaign": campaign,
+        "game": game,
+        "actor": actor,
+        "phase": game.phases(head.table.play).current,
+        "seq": head.seq,
+        "version": page_version(actor.role),
+        "window": html.LOG_WINDOW,
+        "slots": {name: html.slot(panels) for name, panels in screen.items()},
+        "entries": html.entries(log.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
+        "drawers": drawers(game, head.table, actor),
+    }
+    return render(request, "play/table.html", context)

@@ -1,0 +1,61 @@
+"""The Jinja2 environment that every template is rendered in."""
+
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, cast
+
+from django.conf import settings
+from django.template import engines
+from django.template.backends.jinja2 import Jinja2
+from django.templatetags.static import static
+from django.urls import reverse
+from jinja2 import Environment, StrictUndefined
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+
+from rules.codec import write
+from rules.registry import GAMES
+
+# Raw HTML stays text. No images, because fetching one would tell its host who is reading.
+_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
+
+
+def environment(**options: Any) -> Environment:
+    options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    jinja = Environment(**options)
+    jinja.globals.update(static=cache(static), url=url, GAMES=GAMES)
+    jinja.filters.update(markdown=markdown, single_quoted_json=single_quoted_json)
+    return jinja
+
+
+def url(name: str, *args: object) -> str:
+    return reverse(name, args=args)
+
+
+def markdown(text: str) -> Markup:
+    return Markup(_MARKDOWN.render(text))
+
+
+def single_quoted_json(value: object) -> Markup:
+    """For an attribute in single quotes, where JSON's many double quotes need no escaping."""
+    return Markup(str(escape(write(value))).replace("&#34;", '"'))
+
+
+@cache
+def macro(name: str) -> Callable[..., Markup]:
+    """The macro called "folder/template.html:macro"."""
+    template, attribute = name.split(":")
+    module = cast(Jinja2, engines.all()[0]).env.get_template(template).module
+    return cast(Callable[..., Markup], getattr(module, attribute))
+
+
+@cache
+def release() -> str:
+    """Changes with the templates and static files, so that a page left open across an upgrade can tell."""
+    digest = sha256()
+    for folder in (*engines.all()[0].dirs, *settings.STATICFILES_DIRS):
+        for path in sorted(Path(folder).rglob("*.*")):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:8]

@@ -1,0 +1,80 @@
+"""A table's page without a browser: its panels and log entries, kept up to date as htmx would."""
+
+import json
+import re
+from html import unescape
+
+_PARTIAL = re.compile(r'<hx-partial hx-target="#([^"]+)" hx-swap="(\w+)">(.*?)</hx-partial>', re.S)
+_ENTRY = re.compile(r'<li id="e(\d+)".*?</li>', re.S)
+_SLOT = re.compile(r'<(\w+)[^>]* id="slot-([\w-]+)"[^>]*>')
+_PANEL = re.compile(r'<div id="([^"]+)" class="panel">')
+_BUTTON = re.compile(r"""name="move" value='([^']*)'""")
+
+
+def _inside(html, start, tag):
+    """The content of the element whose opening tag ends at `start`."""
+    depth = 1
+    for match in re.compile(rf"<(/?){tag}\b").finditer(html, start):
+        depth += -1 if match[1] else 1
+        if not depth:
+            return html[start : match.start()]
+    raise ValueError(f"An unclosed <{tag}>")
+
+
+def _panels(html):
+    return {match[1]: _inside(html, match.end(), "div") for match in _PANEL.finditer(html)}
+
+
+def _entries(html):
+    return [(int(match[1]), match[0]) for match in _ENTRY.finditer(html)]
+
+
+def _data(html, name):
+    return re.search(rf'data-{name}="([^"]*)"', html)[1]
+
+
+def text_of(html):
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+
+
+class Page:
+    def __init__(self, html):
+        self.seq = int(_data(html, "seq"))
+        self.version = _data(html, "version")
+        self.window = int(_data(html, "window"))
+        self.slots = {match[2]: _panels(_inside(html, match.end(), match[1])) for match in _SLOT.finditer(html)}
+        self.entries = _entries(html)
+
+    def apply(self, push):
+        for target, swap, content in _PARTIAL.findall(push.get("content", "")):
+            if target == "entries":
+                self.entries = (self.entries if swap == "beforeend" else []) + _entries(content)
+            elif target.startswith("slot-"):
+                self.slots[target.removeprefix("slot-")] = _panels(content)
+            elif re.fullmatch(r"e\d+", target):
+                self.entries = [(seq, content if f"e{seq}" == target else old) for seq, old in self.entries]
+            else:
+                [panels] = [panels for panels in self.slots.values() if target in panels]
+                panels[target] = content
+        self.seq = push["seq"]
+        self.entries = [(seq, entry) for seq, entry in self.entries if seq > self.seq - self.window]
+
+    def html(self, slot):
+        return "".join(self.slots[slot].values())
+
+    def text(self, slot):
+        return text_of(self.html(slot))
+
+    def moves(self, slot="move"):
+        """The command of each button in a slot, in order."""
+        return [json.loads(unescape(value)) for value in _BUTTON.findall(self.html(slot))]
+
+    @property
+    def log(self):
+        return [text_of(entry) for _, entry in self.entries]
+
+    @property
+    def table(self):
+        """All that follows from the log, and so is the same in a page that was pushed to and one freshly loaded."""
+        slots = {name: list(panels.items()) for name, panels in self.slots.items() if name not in ("online", "drawer")}
+        return self.seq, slots, self.entries
