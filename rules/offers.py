@@ -22,7 +22,8 @@ class Field(Struct, frozen=True):
     name: str
     label: str
     # "switch" edits a bool and "checks" a tuple; "radio", "select" and "checks" need choices.
-    kind: Literal["text", "prose", "number", "radio", "select", "switch", "checks"] = "text"
+    # "base" is hidden text that typing began from: no push may change it while its form holds unsent typing.
+    kind: Literal["text", "prose", "number", "radio", "select", "switch", "checks", "base"] = "text"
     choices: tuple[Choice, ...] = ()  # for "text", these are suggestions
     hint: str = ""
 
@@ -68,6 +69,7 @@ class Section(Struct, frozen=True):
     markdown: str = ""
     cards: tuple[Card, ...] = ()
     folded: bool = False
+    items: tuple[str, ...] = ()  # a list in plain text, shown above the offers
 
 
 class Panel(Struct, frozen=True):

@@ -17,17 +17,25 @@ Phrase = Annotated[str, Meta(max_length=PHRASE_LIMIT)]
 Prose = Annotated[str, Meta(max_length=PROSE_LIMIT)]
 Document = Annotated[str, Meta(max_length=DOCUMENT_LIMIT)]
 
-_CONTROLS = dict.fromkeys(code for code in (*range(32), 127) if chr(code) not in "\n\t")
+_CONTROLS = dict.fromkeys(code for code in (*range(32), 127, *range(0xD800, 0xE000)) if chr(code) not in "\n\t")
 
 
 def tidy(text: str) -> str:
-    """Typed text without control characters or space at its ends."""
+    """Typed text without control characters, lone surrogates or space at its ends."""
     return text.translate(_CONTROLS).strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
 
 
 def folded(text: str) -> str:
     """The form in which two spellings are compared: letter case and spacing make no difference."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+    return one_line(unicodedata.normalize("NFKC", text).casefold())
 
 
 def isolated(name: str) -> str:

@@ -9,15 +9,17 @@ from rules.game import AnyGame
 from rules.moves import Access, Command, Event, Turn
 from rules.refusal import Refusal, require
 from rules.table.physical import PhysicalDiceUsed
-from rules.table.state import Actor, Role, Table
+from rules.table.state import STRANGER, Actor, Role, Table
 from rules.table.undo import remember
 
 
 def decide(
     game: AnyGame, table: Table[Any], actor: Actor, command: Command, chance: Random
 ) -> tuple[Event, ...] | Refusal:
-    dice = Dice(chance, table.entered_dice.get(actor.seat, ()))
-    turn = Turn(game, table, actor, dice)
+    # An anonymous command is never told who sent it, so none of its events can say.
+    mover = STRANGER if command.anonymous else actor
+    dice = Dice(chance, table.entered_dice.get(mover.seat, ()))
+    turn = Turn(game, table, mover, dice)
     try:
         _guard(game, table, actor, command)
         command.decide(turn)

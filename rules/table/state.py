@@ -80,9 +80,9 @@ class Table(Struct, Generic[S], frozen=True):
     archived: bool = False
     seats: dict[int, Seat] = {}
     cast: dict[int, Part] = {}
-    people: dict[str, Person] = {}  # by folded name
+    people: dict[str, Person] = {}  # by folded name, the most recently met last
     threads: tuple[Thread, ...] = ()  # numbered from 1
-    notes: dict[int, Note] = {}
+    notes: dict[int, Note] = {}  # GM-only notes count down from -1, so that they leave no gap among the shared ones
     deck: FreeDeck = FreeDeck()
     paused: bool = False
     lines: tuple[str, ...] = ()
@@ -113,17 +113,36 @@ class Actor(Struct, frozen=True):
 STRANGER = Actor(0, "", Role.SPECTATOR)
 
 
+def players(table: Table[S]) -> dict[int, Seat]:
+    """The seats that can play, GMs included."""
+    return {
+        number: seat for number, seat in table.seats.items() if not seat.removed and seat.role is not Role.SPECTATOR
+    }
+
+
+def played_by(table: Table[S]) -> dict[int, int]:
+    """The seat that plays each character now. One whose player has gone falls to a GM, so that nobody waits for it."""
+    able = players(table)
+    gm = next((number for number, seat in able.items() if seat.role is Role.GM), 0)
+    return {
+        character: part.player if part.player in able else part.owner if part.owner in able else gm
+        for character, part in table.cast.items()
+    }
+
+
 def actors(table: Table[S]) -> dict[int, Actor]:
     """Everyone who is seated, by seat."""
     seated = {number: seat for number, seat in table.seats.items() if not seat.removed}
-    cast = {part.owner for part in table.cast.values()} | {part.player for part in table.cast.values()}
-    newcomers = [number for number, seat in seated.items() if seat.role is Role.PLAYER and number not in cast]
+    plays: dict[int, list[int]] = {part.owner: [] for part in table.cast.values()}
+    for character, number in played_by(table).items():
+        plays.setdefault(number, []).append(character)
+    newcomers = [number for number, seat in seated.items() if seat.role is Role.PLAYER and number not in plays]
     return {
         number: Actor(
             number,
             seat.name,
             seat.role,
-            tuple(character for character, part in table.cast.items() if part.player == number),
+            tuple(plays.get(number, ())),
             tuple(seated[other].name for other in newcomers if other != number),
         )
         for number, seat in seated.items()

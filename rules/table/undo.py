@@ -9,7 +9,7 @@ from rules.moves import Access, Command, Event, Turn
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line
 from rules.table.state import Actor, Move, Table
-from rules.text import isolated
+from rules.text import isolated, shortened
 
 SUMMARY_LENGTH = 120
 
@@ -72,4 +72,4 @@ def remember(table: Table[Any], seq: int, seat: int | None, events: Sequence[Eve
 
 def _summary(events: Sequence[Event]) -> str:
     text = next((line.text for event in events for line in event.tell() if line.audience is None), "the last move")
-    return text if len(text) <= SUMMARY_LENGTH else text[: SUMMARY_LENGTH - 1] + "…"
+    return shortened(text, SUMMARY_LENGTH)

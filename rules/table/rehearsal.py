@@ -1,0 +1,165 @@
+"""A table in memory, with no server: for the demo, for building long campaigns, and for tests."""
+
+from collections.abc import Collection, Iterable
+from random import Random
+from typing import Any, Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.game import Game
+from rules.moves import Command, Event
+from rules.offers import Field, Offer, Prompt
+from rules.refusal import Refusal
+from rules.story import Line
+from rules.table.campaign import StartCampaign
+from rules.table.drawers import contents, drawers
+from rules.table.referee import advance, decide
+from rules.table.seats import TakeSeat
+from rules.table.state import STRANGER, Actor, Role, Table, actors
+from rules.table.undo import Undo, undoable, undone_by
+
+S = TypeVar("S")
+
+GM_SEAT = 1
+_WORDS = ("Marlowe", "the night nurse", "Odile", "a borrowed coat", "Rain on the ring road", "Dr Okafor")
+
+
+class Entry(Struct, frozen=True):
+    seq: int
+    seat: int | None  # None for an anonymous move, and for one that the server made
+    events: tuple[Event, ...]
+
+
+def replay(start: S, log: Iterable[Entry], voided: Collection[int]) -> Table[S]:
+    table = Table(start)
+    for entry in log:
+        table = advance(table, entry.seq, entry.seat, entry.events, entry.seq in voided)
+    return table
+
+
+class Rehearsal(Generic[S]):
+    """The GM has seat 1, and `players` the seats after it. The same seed and moves give the same log."""
+
+    def __init__(
+        self,
+        game: Game[S, Any, Any],
+        players: Iterable[str] = (),
+        *,
+        gm: str = "Gwen",
+        name: str = "Rehearsal",
+        seed: int = 0,
+    ) -> None:
+        self.game = game
+        self.chance = Random(seed)
+        self.whim = Random(f"choices {seed}")  # apart from the dice, so that forcing one leaves the other alone
+        self.table = Table(game.start())
+        self.log: list[Entry] = []
+        self.voided: set[int] = set()
+        self.move(None, StartCampaign(name, gm))
+        for player in players:
+            self.join(player)
+
+    @property
+    def state(self) -> S:
+        return self.table.play
+
+    @property
+    def seats(self) -> list[int]:
+        return list(actors(self.table))
+
+    def actor(self, seat: int | None) -> Actor:
+        return STRANGER if seat is None else actors(self.table)[seat]
+
+    def join(self, name: str, role: Role = Role.PLAYER) -> int:
+        self.move(None, TakeSeat(name, role))
+        return max(self.table.seats)
+
+    def attempt(self, seat: int | None, command: Command) -> tuple[Event, ...] | Refusal:
+        events = decide(self.game, self.table, self.actor(seat), command, self.chance)
+        if isinstance(events, Refusal):
+            return events
+        entry = Entry(len(self.log) + 1, None if command.anonymous else seat, events)
+        self.log.append(entry)
+        if (undone := undone_by(events)) is None:
+            self.table = advance(self.table, entry.seq, entry.seat, events)
+        else:
+            self.voided.add(undone)
+            self.table = replay(self.game.start(), self.log, self.voided)
+        return events
+
+    def move(self, seat: int | None, command: Command) -> tuple[Event, ...]:
+        """Like `attempt`, but a refusal is raised."""
+        events = self.attempt(seat, command)
+        if isinstance(events, Refusal):
+            raise events
+        return events
+
+    def undo(self, seat: int = GM_SEAT) -> None:
+        last = undoable(self.table, self.actor(seat))
+        self.move(seat, Undo(last.seq if last else 0))
+
+    def prompt(self, seat: int) -> Prompt:
+        actor = self.actor(seat)
+        return self.game.prompt(self.game.view(self.state, actor.is_gm), actor)
+
+    def drawer_offers(self, seat: int) -> tuple[Offer, ...]:
+        actor = self.actor(seat)
+        return tuple(
+            offer
+            for drawer, _ in drawers(self.game, self.table, actor)
+            for section in contents(self.game, self.table, actor, drawer)
+            for offer in section.offers
+        )
+
+    def offers(self, seat: int, *, in_drawers: bool = False) -> tuple[Offer, ...]:
+        prompt = self.prompt(seat)
+        return prompt.offers + prompt.extras + (self.drawer_offers(seat) if in_drawers else ())
+
+    def story(self, seat: int) -> list[Line]:
+        """The log as one seat reads it."""
+        actor = self.actor(seat)
+        told = (line for entry in self.log for event in entry.events for line in event.tell())
+        return [line for line in told if actor.may_read(line.audience)]
+
+    def press_first(self, seat: int | None = None) -> bool:
+        """Press the first button in "Your move": this seat's, or that of any seat with one. False if there is none."""
+        waited_for = [number for number in ([seat] if seat else self.seats) if self.prompt(number).offers]
+        if waited_for:
+            mover = self.whim.choice(waited_for)
+            self.move(mover, self.prompt(mover).offers[0].buttons[0].command)
+        return bool(waited_for)
+
+    def random_move(self, *, in_drawers: bool = False) -> tuple[int, Command] | None:
+        """A seat, and any of its buttons with the fields filled at random. The rules may still refuse it."""
+        for seat in self.whim.sample(self.seats, len(self.seats)):
+            if offers := self.offers(seat, in_drawers=in_drawers):
+                offer = self.whim.choice(offers)
+                command = self.whim.choice(offer.buttons).command
+                edited = [field for field in offer.fields if hasattr(command, field.name) and self.whim.random() < 0.6]
+                values = {field.name: self._value(field, getattr(command, field.name)) for field in edited}
+                return seat, replace(command, **values)
+        return None
+
+    def play_randomly(self, attempts: int, *, in_drawers: bool = False) -> None:
+        for _ in range(attempts):
+            if chosen := self.random_move(in_drawers=in_drawers):
+                self.attempt(*chosen)
+
+    def _value(self, field: Field, prefilled: Any) -> Any:
+        values = [choice.value for choice in field.choices]
+        match field.kind:
+            case "switch":
+                return not prefilled
+            case "number":
+                return self.whim.randint(0, 6)
+            case "checks":
+                return tuple(value for value in values if self.whim.random() < 0.5)
+            case "radio" | "select":
+                chosen = self.whim.choice(values)
+                # A browser sends the bare value, which the codec turns back into an enum.
+                return type(prefilled)(chosen) if isinstance(prefilled, type(chosen)) else chosen
+            case "base":
+                return prefilled
+            case _:
+                return self.whim.choice([*values, *_WORDS])
