@@ -49,6 +49,7 @@ class Offer(Struct, frozen=True):
     cards: tuple[Card, ...] = ()
     rule: str = ""  # an anchor on the game's rules page
     folded: bool = False  # shows only its title until opened
+    figure: "Panel | None" = None  # a picture above the title, drawn by one of the game's own macros
 
 
 class Prompt(Struct, frozen=True):
