@@ -1,7 +1,8 @@
 """The games that a table can play."""
 
 from rules.game import AnyGame
+from rules.nightcrawl.game import NIGHTCRAWL
 
-_GAMES: tuple[AnyGame, ...] = ()
+_GAMES: tuple[AnyGame, ...] = (NIGHTCRAWL,)
 
 GAMES = {game.slug: game for game in _GAMES}

@@ -1,0 +1,174 @@
+"""Making a character, and the changes that its player may make at any time."""
+
+from typing import Annotated, Any
+
+from msgspec import Meta
+
+from rules.moves import Access, Command, GameEvent, Turn
+from rules.nightcrawl import poles
+from rules.nightcrawl.content.suggestions import CHARACTERS, unused
+from rules.nightcrawl.content.types import TRADES, TYPES
+from rules.nightcrawl.decisions import CharacterEvent, changed, character_in, sentence
+from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State
+from rules.offers import Button, Choice, Field, Offer
+from rules.refusal import STALE, require
+from rules.story import Kind, Line, Who
+from rules.table.cast import claim
+from rules.table.state import Actor
+from rules.text import Name, Phrase, isolated
+
+CASH_LIMIT = 1_000_000
+Cash = Annotated[int, Meta(ge=0, le=CASH_LIMIT)]
+
+
+def all_types(rules: HouseRules) -> dict[str, tuple[str, ...]]:
+    return TYPES | rules.types
+
+
+def require_type(rules: HouseRules, name: str) -> None:
+    require(name in all_types(rules), "There is no such type at this table.")
+
+
+def require_number(number: int) -> None:
+    require(number in NUMBERS, "The number must be from 2 to 5.")
+
+
+class CharacterMade(GameEvent[State], frozen=True, tag="character_made"):
+    who: Who
+    type: str
+    number: int
+    cash: int
+
+    def apply(self, state: State) -> State:
+        return changed(state, Character(self.who.id, self.who.name, self.type, self.number, self.cash))
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"{self.who} joins the night shift: {isolated(self.type.lower())}, number {self.number}."),)
+
+
+class MakeCharacter(Command, frozen=True, tag="make_character"):
+    access = Access.PLAYER
+    already: int  # how many the seat plays, so that a doubled move makes only one
+    name: Name
+    type: Name
+    number: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        require(self.already == len(turn.actor.characters), STALE)
+        require_type(turn.state.rules, self.type)
+        require_number(self.number)
+        turn.emit(CharacterMade(claim(turn, self.name), self.type, self.number, turn.state.rules.starting_cash))
+
+
+class CharacterRenamed(CharacterEvent, frozen=True, tag="character_renamed"):
+    before: str
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"name": self.who.name}
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"{isolated(self.before)} now goes by {self.who}.", Kind.DETAIL),)
+
+
+def rename(turn: Turn[State], character: Character, name: str) -> None:
+    name = " ".join(name.split())
+    require(name, "A character needs a name.")
+    require(name != character.name, "That is their name already.")
+    turn.emit(CharacterRenamed(Who(character.id, name), character.name))
+
+
+class RenameCharacter(Command, frozen=True, tag="rename_character"):
+    access = Access.CHARACTER
+    character: int
+    name: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        rename(turn, character_in(turn.state, self.character), self.name)
+
+
+class CashChanged(CharacterEvent, frozen=True, tag="cash_changed"):
+    before: int
+    after: int
+    reason: str = ""  # with none, it is told by the event that caused it
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"cash": self.after}
+
+    def tell(self) -> tuple[Line, ...]:
+        if not self.reason:
+            return ()
+        does = "gains" if self.after > self.before else "spends"
+        return (Line(sentence(f"{self.who} {does} {abs(self.after - self.before)} cash: {self.reason}")),)
+
+
+def spend(turn: Turn[State], character: Character, price: int, reason: str = "") -> None:
+    require(character.cash >= price, f"That costs {price}, and {character.who} has {character.cash} cash.")
+    turn.emit(CashChanged(character.who, character.cash, character.cash - price, reason))
+
+
+class TradeCash(Command, frozen=True, tag="trade_cash"):
+    """A gain or a spend that the story calls for."""
+
+    access = Access.CHARACTER
+    character: int
+    before: int
+    gain: bool
+    amount: Cash
+    reason: Phrase
+
+    def decide(self, turn: Turn[State]) -> None:
+        character = character_in(turn.state, self.character)
+        require(character.cash == self.before, STALE)
+        require(self.amount, "The amount must be at least 1.")
+        require(self.reason, "Say what the cash is for.")
+        spend(turn, character, -self.amount if self.gain else self.amount, self.reason)
+
+
+def type_field(rules: HouseRules, name: str = "type") -> Field:
+    choices = (Choice(kind, f"{kind}: {TRADES[kind]}" if kind in TRADES else kind) for kind in all_types(rules))
+    return Field(name, "Type", "select", tuple(choices))
+
+
+def number_field(rules: HouseRules, name: str = "number") -> Field:
+    choices = tuple(Choice(number, str(number), poles.both_chances(rules, number)) for number in NUMBERS)
+    return Field(name, "Number", "radio", choices, hint="The chance of at least one success on two dice.")
+
+
+def making(city: City, actor: Actor, key: str = "make", folded: bool = False) -> Offer:
+    already = len(actor.characters)
+    start = actor.seat - 1 + 7 * already
+    name = unused(CHARACTERS, start, (character.name for character in city.characters.values()))
+    command = MakeCharacter(already, name, tuple(TYPES)[start % len(TYPES)], 3 if city.rules.low_number_drives else 4)
+    return Offer(
+        f"{key}-{already}",
+        (Button("Join the night shift", command),),
+        "Make another character" if already else "Make your character",
+        "One number sets both poles: Drive for the road and for force, Being for people and wits.",
+        (Field("name", "Character name"), type_field(city.rules), number_field(city.rules)),
+        rule="character",
+        folded=folded,
+    )
+
+
+def tools(character: Character) -> tuple[Offer, ...]:
+    def trade(label: str, gain: bool) -> Button:
+        return Button(label, TradeCash(character.id, character.cash, gain, 1, "a favour"))
+
+    return (
+        Offer(
+            f"trade-{character.id}",
+            (trade("Spend", False), trade("Gain", True)) if character.cash else (trade("Gain", True),),
+            "Spend or gain cash",
+            f"{character.who} has {character.cash}.",
+            (Field("amount", "Amount", "number"), Field("reason", "What for")),
+            rule="cash",
+            folded=True,
+        ),
+        Offer(
+            f"rename-{character.id}",
+            (Button("Rename", RenameCharacter(character.id, character.name)),),
+            "Change name",
+            fields=(Field("name", "New name"),),
+            folded=True,
+        ),
+    )

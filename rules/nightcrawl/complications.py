@@ -1,0 +1,82 @@
+"""Doubles on any test bring one complication, which stays an open thread."""
+
+from typing import Any
+
+from rules.moves import Turn
+from rules.nightcrawl import conditions, relationships
+from rules.nightcrawl.content.suggestions import PERSONAL, PERSONAL_ALONE, PRACTICAL
+from rules.nightcrawl.decisions import CharacterEvent, Decision, key, sentence
+from rules.nightcrawl.state import Character, City, State
+from rules.offers import Button, Choice, Field, Offer
+from rules.story import Line
+from rules.table.threads import ThreadOpened
+from rules.text import Name, Phrase, isolated
+
+
+class ComplicationArose(CharacterEvent, frozen=True, tag="complication_arose"):
+    text: str  # "" when it was left to talk
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"complication": False}
+
+    def tell(self) -> tuple[Line, ...]:
+        told = f"A complication for {self.who}: {self.text}" if self.text else f"Things get complicated for {self.who}"
+        return (Line(sentence(told), tone="bad"),)
+
+
+class Complicate(Decision, frozen=True, tag="complicate"):
+    text: Phrase = ""
+    condition: Name = ""
+    relationship: Name = ""
+
+    @staticmethod
+    def is_open(city: City, character: Character) -> bool:
+        return character.complication
+
+    def answer(self, turn: Turn[State], character: Character) -> None:
+        thread = sentence(f"{character.who}: {self.text or 'a complication, talked through at the table'}")
+        turn.emit(
+            ComplicationArose(character.who, self.text),
+            ThreadOpened(thread, "complication", turn.state.night, character.who),
+        )
+        if self.condition:
+            conditions.gain(turn, character, self.condition)
+        if self.relationship:
+            relationships.damage(turn, character, relationships.living_named(character, self.relationship).name)
+
+
+def offers(character: Character) -> tuple[Offer, ...]:
+    at = character.id, character.decision
+    salt = sum(at)
+    practical, condition = PRACTICAL[salt % len(PRACTICAL)]
+    name = relationships.at_risk(character, salt)
+    pool = PERSONAL if name else PERSONAL_ALONE
+    personal = pool[salt % len(pool)].format(name=isolated(name))
+    fields = [Field("text", "What happens"), Field("condition", "Condition it gives (optional)")]
+    if name:
+        frayable = (Choice("", "None"), *relationships.choices(relationships.living(character)))
+        fields.append(Field("relationship", "Relationship it frays", "select", frayable))
+    return (
+        Offer(
+            key("complication", character),
+            (
+                Button(practical, Complicate(*at, practical, condition), f"Practical. Condition: {condition.lower()}"),
+                Button(
+                    personal,
+                    Complicate(*at, personal, relationship=name),
+                    "Personal. The relationship drops a step" if name else "Personal. Story only",
+                ),
+                Button("Leave it to talk", Complicate(*at), tone="quiet"),
+            ),
+            "Doubles: a complication",
+            "Any successes stand, but something else goes wrong. You choose what.",
+            rule="doubles",
+        ),
+        Offer(
+            key("own-complication", character),
+            (Button("Make it so", Complicate(*at, practical)),),
+            "Write your own",
+            fields=tuple(fields),
+            folded=True,
+        ),
+    )

@@ -1,0 +1,141 @@
+"""Nightcrawl as the table meets it."""
+
+from collections.abc import Mapping
+
+from rules.moves import Command, Event, Turn, kinds_in
+from rules.nightcrawl import (
+    board,
+    calls,
+    cars,
+    character,
+    complications,
+    conditions,
+    dawn,
+    decisions,
+    deck,
+    gear,
+    house_rules,
+    invariants,
+    obstacles,
+    pacing,
+    poles,
+    prompt,
+    reference,
+    relationships,
+    rewards,
+    sheet_corrections,
+    street_corrections,
+    sunset,
+    travel,
+)
+from rules.nightcrawl.state import NUMBERS, ROAD, Character, City, State
+from rules.offers import Offer, Panel, Phases, Prompt, Section
+from rules.sheets import Chart, Sheet, Status, Tie
+from rules.table.state import Actor, Role
+
+_CONCEPTS = (
+    calls, cars, character, complications, conditions, dawn, decisions, deck, gear, house_rules, obstacles, pacing,
+    poles, relationships, rewards, sheet_corrections, street_corrections, sunset, travel,
+)  # fmt: skip
+
+_PLACES = (None, *ROAD)
+
+
+class Nightcrawl:
+    slug = "nightcrawl"
+    title = "Nightcrawl"
+    tagline = "Drive the city from sunset to dawn, chasing what the scanner says."
+    authors = "Paul C and Tom M"
+    gm_title = "host"
+    odds, ranks = reference.ODDS, reference.RANKS
+    commands = kinds_in(Command, *_CONCEPTS)
+    events = kinds_in(Event, *_CONCEPTS)
+    charts: tuple[Chart, ...] = (
+        Chart("Number", "The number's drift", tuple((number, str(number)) for number in NUMBERS)),
+        Chart("Cash", "Cash"),
+        Chart("District", "The route driven", tuple(enumerate(("Home", *map(str.title, ROAD)))), route=True),
+    )
+
+    def start(self) -> State:
+        return State()
+
+    def check(self, state: State) -> None:
+        invariants.check(state)
+
+    def phases(self, state: State) -> Phases:
+        return Phases(
+            state.night, ("Sunset", "Night", "Dawn"), "Night" if state.stage.is_night else state.stage.title()
+        )
+
+    def characters(self, state: State) -> Mapping[int, Character]:
+        return state.characters
+
+    def sheet(self, character: Character) -> Sheet:
+        return Sheet(
+            character.name,
+            character.type,
+            character.status,
+            f"Number {character.number}, {character.cash} cash",
+            {
+                "Number": character.number,
+                "Cash": character.cash,
+                "Tonight's pay": character.pay,
+                "Gear": ", ".join(gear.labels(character)),
+                "Conditions": ", ".join(conditions.labels(character)),
+                "District": _PLACES.index(character.district),
+            },
+            tuple(Tie(tie.name, tie.standing.value, tie.standing == "over") for tie in character.relationships),
+        )
+
+    def set_status(self, turn: Turn[State], character: int, status: Status) -> None:
+        pacing.set_status(turn, character, status)
+
+    def view(self, state: State, gm: bool) -> City:
+        """The same for every seat: the host sees no more than a player."""
+        return City(state.night, state.stage, state.rules, state.characters, state.calls, state.last_call)
+
+    def board(self, view: City, actor: Actor) -> tuple[Panel, ...]:
+        return board.board(view, actor)
+
+    def crew(self, view: City) -> tuple[Panel, ...]:
+        return board.crew(view)
+
+    def prompt(self, view: City, actor: Actor) -> Prompt:
+        return prompt.prompt(view, actor)
+
+    def sheet_tools(self, view: City, actor: Actor) -> tuple[Section, ...]:
+        if actor.role is Role.SPECTATOR:
+            return ()
+        sheets = (
+            Section(f"sheet-{one.id}", one.name, (*character.tools(one), *calls.meeting_offers(view, one)))
+            for number in actor.characters
+            if (one := view.characters[number]).playing
+        )
+        return (
+            *sheets,
+            Section("another", "A new character", (character.making(view, actor, "another", folded=True),)),
+        )
+
+    def corrections(self, view: City) -> tuple[Section, ...]:
+        sheets = (
+            Section(
+                f"correct-{one.id}",
+                one.name,
+                (*street_corrections.car_offers(view, one), *sheet_corrections.offers(view, one)),
+                folded=True,
+            )
+            for one in view.characters.values()
+        )
+        return (*sheets, *street_corrections.scanner_sections(view))
+
+    def house_rules(self, view: City) -> tuple[Section, ...]:
+        return house_rules.sections(view)
+
+    def secrets(self, view: City) -> tuple[Section, ...]:
+        return ()
+
+    def safety(self, view: City) -> tuple[Offer, ...]:
+        return calls.redraw_offers(view)
+
+
+NIGHTCRAWL = Nightcrawl()

@@ -1,0 +1,193 @@
+"""The host's hand on a character's sheet."""
+
+from typing import Any, Literal
+
+from rules.moves import Access, Command, Turn
+from rules.nightcrawl import conditions, gear, relationships
+from rules.nightcrawl.character import Cash, number_field, rename, require_number, require_type, type_field
+from rules.nightcrawl.decisions import CharacterEvent, character_in
+from rules.nightcrawl.state import Character, City, Standing, State
+from rules.offers import Button, Choice, Field, Offer
+from rules.refusal import require
+from rules.table.corrections import REASON, Corrected
+from rules.text import Name, Phrase, isolated
+
+GEAR_LIMIT = 50
+
+
+class Correction(Command, frozen=True, kw_only=True):
+    access = Access.GM
+    reason: Phrase = ""
+
+    def log(self, turn: Turn[State], character: Character, what: str, before: object, after: object) -> None:
+        require(before != after, "That is how it is already.")
+        who = character.who
+        turn.emit(Corrected(turn.actor.name, f"{who}'s {what}", str(before), str(after), self.reason, who))
+
+
+def form(key: str, title: str, buttons: tuple[Button, ...], *fields: Field, text: str = "") -> Offer:
+    return Offer(f"correct-{key}", buttons, title, text, (*fields, REASON), folded=True)
+
+
+class AmountCorrected(CharacterEvent, frozen=True, tag="amount_corrected"):
+    what: Literal["number", "cash", "pay"]
+    value: int
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {self.what: self.value}
+
+
+class CorrectAmount(Correction, frozen=True, tag="correct_amount"):
+    character: int
+    what: Literal["number", "cash", "pay"]
+    value: Cash
+
+    def decide(self, turn: Turn[State]) -> None:
+        character = character_in(turn.state, self.character)
+        if self.what == "number":
+            require_number(self.value)
+        self.log(turn, character, self.what, getattr(character, self.what), self.value)
+        turn.emit(AmountCorrected(character.who, self.what, self.value))
+
+
+class CorrectName(Correction, frozen=True, tag="correct_name"):
+    character: int
+    name: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        character = character_in(turn.state, self.character)
+        self.log(turn, character, "name", character.who, isolated(self.name))
+        rename(turn, character, self.name)
+
+
+class TypeCorrected(CharacterEvent, frozen=True, tag="type_corrected"):
+    type: str
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"type": self.type}
+
+
+class CorrectType(Correction, frozen=True, tag="correct_type"):
+    character: int
+    type: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        character = character_in(turn.state, self.character)
+        require_type(turn.state.rules, self.type)
+        self.log(turn, character, "type", character.type, self.type)
+        turn.emit(TypeCorrected(character.who, self.type))
+
+
+class CorrectCondition(Correction, frozen=True, tag="correct_condition"):
+    character: int
+    give: bool
+    condition: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        character = character_in(turn.state, self.character)
+        (conditions.gain if self.give else conditions.lose)(turn, character, self.condition)
+        before, after = (", ".join(conditions.labels(one)) for one in (character, turn.state.characters[character.id]))
+        self.log(turn, character, "conditions", before, after)
+
+
+class GearCorrected(CharacterEvent, frozen=True, tag="gear_corrected"):
+    gear: tuple[str, ...]
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"gear": self.gear}
+
+
+class CorrectGear(Correction, frozen=True, tag="correct_gear"):
+    character: int
+    give: bool
+    gear: Name = ""
+
+    def decide(self, turn: Turn[State]) -> None:
+        character = character_in(turn.state, self.character)
+        if self.give:
+            require(len(character.gear) < GEAR_LIMIT, f"A car holds at most {GEAR_LIMIT} pieces of gear.")
+            turn.emit(GearCorrected(character.who, (*character.gear, self.gear)))
+        else:
+            require(self.gear in character.gear, f"{character.who} does not have that gear.")
+            turn.emit(GearCorrected(character.who, gear.less(character.gear, self.gear)))
+        before, after = (", ".join(gear.labels(one)) for one in (character, turn.state.characters[character.id]))
+        self.log(turn, character, "gear", before, after)
+
+
+class CorrectRelationship(Correction, frozen=True, tag="correct_relationship"):
+    character: int
+    name: Name
+    standing: Standing
+
+    def decide(self, turn: Turn[State]) -> None:
+        character = character_in(turn.state, self.character)
+        tie = relationships.named(character, self.name)
+        self.log(turn, character, f"standing with {isolated(self.name)}", tie.standing if tie else "", self.standing)
+        if tie:
+            turn.emit(relationships.RelationshipChanged(character.who, tie.name, tie.standing, self.standing))
+        else:
+            relationships.create(turn, character, self.name, self.standing)
+
+
+def offers(city: City, character: Character) -> tuple[Offer, ...]:
+    one = character.id
+
+    def single(name: str, title: str, label: str, command: Command, *fields: Field) -> Offer:
+        return form(f"{name}-{one}", title, (Button(label, command),), *fields)
+
+    standings = tuple(Choice(standing.value, standing.title()) for standing in reversed(Standing))
+    known = tuple(Choice(tie.name, tie.name) for tie in character.relationships)
+    removals = []
+    if character.conditions:
+        remove = CorrectCondition(one, False, next(iter(character.conditions)))
+        field = Field("condition", "Condition", "select", conditions.choices(character))
+        removals.append(single("cure", "Remove a condition", "Remove the condition", remove, field))
+    if character.gear:
+        field = Field("gear", "Gear", "select", gear.choices(character))
+        removals.append(
+            single("take", "Remove gear", "Remove the gear", CorrectGear(one, False, character.gear[0]), field)
+        )
+    return (
+        single(
+            "cash",
+            f"Cash: {character.cash}",
+            "Set the cash",
+            CorrectAmount(one, "cash", character.cash),
+            Field("value", "Cash", "number"),
+        ),
+        single(
+            "pay",
+            f"Tonight's pay: {character.pay}",
+            "Set the pay",
+            CorrectAmount(one, "pay", character.pay),
+            Field("value", "Pay", "number"),
+        ),
+        single(
+            "number",
+            f"Number: {character.number}",
+            "Set the number",
+            CorrectAmount(one, "number", character.number),
+            number_field(city.rules, "value"),
+        ),
+        single(
+            "afflict",
+            "Give a condition",
+            "Give the condition",
+            CorrectCondition(one, True, "Tired"),
+            Field("condition", "Condition"),
+        ),
+        single("equip", "Give gear", "Give the gear", CorrectGear(one, True), Field("gear", "Its name (optional)")),
+        *removals,
+        single(
+            "tie",
+            "Add or change a relationship",
+            "Set the relationship",
+            CorrectRelationship(one, known[0].label if known else "", Standing.TENSE),
+            Field("name", "With", choices=known),
+            Field("standing", "Standing", "select", standings),
+        ),
+        single("name", "Name", "Set the name", CorrectName(one, character.name), Field("name", "Name")),
+        single(
+            "type", f"Type: {character.type}", "Set the type", CorrectType(one, character.type), type_field(city.rules)
+        ),
+    )

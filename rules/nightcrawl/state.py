@@ -1,0 +1,208 @@
+"""What a game of Nightcrawl holds. `City` is all that a seat may see, and `State` adds the hidden cards."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from rules.cards import DECK, Card, Suit
+from rules.sheets import Status
+from rules.story import Who
+from rules.text import isolated
+
+ROAD = (Suit.HEARTS, Suit.SPADES, Suit.CLUBS, Suit.DIAMONDS)
+NUMBERS = range(2, 6)
+
+
+class Stage(StrEnum):
+    """Sunset, the three rounds of the Night, and Dawn."""
+
+    SUNSET = "sunset"
+    FLOP = "flop"
+    TURN = "turn"
+    RIVER = "river"
+    DAWN = "dawn"
+
+    @property
+    def is_night(self) -> bool:
+        return self not in (Stage.SUNSET, Stage.DAWN)
+
+
+class Pole(StrEnum):
+    DRIVE = "Drive"
+    BEING = "Being"
+
+
+class Standing(StrEnum):
+    """Worst first."""
+
+    OVER = "over"
+    BAD = "bad"
+    TENSE = "tense"
+    GOOD = "good"
+
+
+class Effect(StrEnum):
+    CONDITION = "condition"
+    CASH = "cash"
+    RELATIONSHIP = "relationship"
+    STORY = "story"
+
+
+class Fallout(Struct, frozen=True, omit_defaults=True):
+    text: str  # of a condition, its name
+    effect: Effect
+    cash: int = 0
+    relationship: str = ""
+
+
+class Target(Struct, frozen=True):
+    """What a die must show to be a success."""
+
+    pole: Pole
+    number: int
+    at_most: bool
+
+    def met_by(self, face: int) -> bool:
+        return face <= self.number if self.at_most else face >= self.number
+
+    def __str__(self) -> str:
+        return f"{self.number} or {'less' if self.at_most else 'more'}"
+
+
+class Roll(Struct, frozen=True):
+    """The two dice of a test."""
+
+    target: Target
+    faces: tuple[int, int]
+
+    @property
+    def successes(self) -> int:
+        return sum(map(self.target.met_by, self.faces))
+
+    @property
+    def doubles(self) -> bool:
+        return self.faces[0] == self.faces[1]
+
+
+class Relationship(Struct, frozen=True):
+    name: str
+    standing: Standing
+
+
+class Job(Struct, frozen=True):
+    """A car's answer to a call. The driver holds it."""
+
+    call: int
+    ahead: tuple[Card, ...]  # the obstacles still to face, in order
+    arrived: bool = False
+
+
+class Character(Struct, frozen=True, omit_defaults=True):
+    id: int
+    name: str
+    type: str
+    number: int
+    cash: int
+    status: Status = Status.PLAYING
+    gear: tuple[str, ...] = ()  # a re-roll each; "" unless hard mode named it
+    conditions: dict[str, int] = {}  # how many times each is held
+    relationships: tuple[Relationship, ...] = ()
+    pay: int = 0  # tonight's, which becomes cash at Dawn
+    district: Suit | None = None  # None at home
+
+    # Rises with every choice made, and with every stage, so that a move can name the one it answers.
+    decision: int = 0
+    gear_to_name: int = 0
+    connections: int = 0  # Being successes from Sunset that are yet to be spent
+    complication: bool = False
+
+    # Cleared by each new stage.
+    done: bool = False
+    prepared: bool = False
+    connected: bool = False
+    riding_with: int | None = None
+    job: Job | None = None
+    roll: Roll | None = None  # a Night test whose result is yet to be applied
+    stakes: tuple[Fallout, ...] = ()  # of that roll, when it is against an obstacle
+    drift: Pole | None = None  # this Dawn's direction
+
+    @property
+    def who(self) -> Who:
+        return Who(self.id, self.name)
+
+    @property
+    def playing(self) -> bool:
+        return self.status is Status.PLAYING
+
+    @property
+    def owes_a_choice(self) -> bool:
+        """Whether a roll has left something to settle before anything else."""
+        return bool(self.roll or self.complication or self.gear_to_name or self.connections)
+
+    @property
+    def busy(self) -> bool:
+        return self.playing and (self.owes_a_choice or not self.done)
+
+
+class Call(Struct, frozen=True):
+    number: int
+    incident: str
+    district: Suit
+    card: Card | None  # None for a call that the host wrote
+    obstacles: tuple[Card, ...]
+    reward: Card | None = None  # once it is face up
+
+    @property
+    def pays_double(self) -> bool:
+        return self.district is Suit.DIAMONDS
+
+
+class HouseRules(Struct, frozen=True):
+    low_number_drives: bool = False
+    hard_mode: bool = False
+    starting_cash: int = 2
+    condition_price: int = 0  # 0 when cash cannot clear a condition
+    districts: tuple[str, ...] = tuple(suit.title() for suit in ROAD)
+    types: dict[str, tuple[str, ...]] = {}  # the group's own, each with its 13 events
+
+
+class Deck(Struct, frozen=True):
+    """In no order: a card is picked when it is drawn. Any one pile would give away a face-down reward."""
+
+    undrawn: tuple[Card, ...] = DECK
+    on_table: tuple[Card, ...] = ()
+    discards: tuple[Card, ...] = ()
+    packs: int = 1
+
+
+class City(Struct, frozen=True):
+    night: int = 1
+    stage: Stage = Stage.SUNSET
+    rules: HouseRules = HouseRules()
+    characters: dict[int, Character] = {}
+    calls: dict[int, Call] = {}
+    last_call: int = 0
+
+    def place(self, district: Suit) -> str:
+        return isolated(self.rules.districts[ROAD.index(district)])
+
+    def driver_of(self, character: Character) -> Character:
+        return self.characters[character.riding_with] if character.riding_with else character
+
+    def riders(self, driver: Character) -> tuple[Character, ...]:
+        return tuple(other for other in self.characters.values() if other.riding_with == driver.id)
+
+    def car_of(self, character: Character) -> tuple[Character, ...]:
+        """Everyone in this character's car, the driver first."""
+        driver = self.driver_of(character)
+        return (driver, *self.riders(driver))
+
+
+class State(City, frozen=True):
+    deck: Deck = Deck()
+    face_down: dict[int, Card] = {}  # rewards, by call
+
+
+def tests_to(call: Call, district: Suit) -> int:
+    """One Drive test in every district on the way, both ends included."""
+    return abs(ROAD.index(call.district) - ROAD.index(district)) + 1
