@@ -1,5 +1,6 @@
 """The stored and sent forms of one game's commands, events and state."""
 
+import re
 from functools import cache, reduce
 from operator import or_
 from typing import Any
@@ -11,7 +12,7 @@ from rules.moves import Access, Command, Event
 from rules.refusal import Refusal
 from rules.table import kinds
 from rules.table.state import Table
-from rules.text import tidy
+from rules.text import shortened, tidy
 
 
 class Codec:
@@ -32,16 +33,33 @@ class Codec:
         if not isinstance(name, str) or name not in self._sendable:
             return Refusal("The table does not know that move. Reload the page and try again.")
         try:
-            values = {key: tidy(value) if isinstance(value, str) else value for key, value in sent.items()}
+            values = {tidy(key): _tidied(value) for key, value in sent.items()}
             return msgspec.convert(values, self._sendable[name], strict=False)
         except msgspec.ValidationError as error:
-            return Refusal(f"That move could not be read: {error}.")
+            return Refusal(_plainly(error))
 
     def read_events(self, stored: str | bytes | msgspec.Raw) -> tuple[Event, ...]:
         return self._events.decode(stored)
 
     def read_table(self, stored: str) -> Table[Any]:
         return self._table.decode(stored)
+
+
+def _tidied(value: object) -> object:
+    if isinstance(value, list):
+        return [tidy(item) if isinstance(item, str) else item for item in value]
+    return tidy(value) if isinstance(value, str) else value
+
+
+def _plainly(error: msgspec.ValidationError) -> str:
+    """The mistakes that a person can make in a form, in their words rather than the decoder's."""
+    if long := re.match(r"Expected `str` of length <= (\d+)", str(error)):
+        return f"That is too long. The limit is {int(long[1]):,} characters."
+    if re.match(r"Expected `int.*`, got `(str|float)`", str(error)):
+        return "That needs a whole number."
+    if bound := re.match(r"Expected `int` ([<>])= (-?\d+)", str(error)):
+        return f"That number can be at {'most' if bound[1] == '<' else 'least'} {int(bound[2]):,}."
+    return f"That move could not be read: {shortened(str(error), 200)}."
 
 
 def write(value: object) -> str:

@@ -25,6 +25,8 @@ class Game(Protocol[S, V, C]):
     events: tuple[type[Event], ...]
     charts: tuple[Chart, ...]
 
+    def __hash__(self) -> int: ...
+
     def start(self) -> S: ...
 
     def check(self, state: S) -> None:

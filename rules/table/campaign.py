@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Event, Turn
+from rules.offers import Button, Field, Offer, Section
 from rules.refusal import STALE, require
 from rules.story import Kind, Line
 from rules.table.seats import SeatTaken
@@ -62,3 +63,17 @@ class ArchiveCampaign(Command, frozen=True, tag="archive_campaign"):
     def decide(self, turn: Turn[Any]) -> None:
         require(self.archived != turn.table.archived, STALE)
         turn.emit(CampaignArchived(self.archived))
+
+
+def section(table: Table[Any]) -> Section:
+    name = (Field("name", "Campaign name"),)
+    rename = Offer("rename-campaign", (Button("Rename", RenameCampaign(table.name)),), fields=name)
+    if table.archived:
+        button, text = (
+            Button("Reopen the campaign", ArchiveCampaign(False)),
+            "It is archived, so nothing can be played.",
+        )
+    else:
+        button = Button("Archive the campaign", ArchiveCampaign(True), tone="quiet", confirm="Archive this campaign?")
+        text = "An archived campaign can be read but not played, and you can reopen it."
+    return Section("campaign", "Campaign", (rename, Offer("archive-campaign", (button,), text=text)))

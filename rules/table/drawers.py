@@ -2,18 +2,64 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from rules.game import AnyGame
 from rules.offers import Section
-from rules.table.state import Actor, Table
+from rules.table import campaign, deck, free_dice, lending, notes, people, physical, roles, safety, threads
+from rules.table.state import Actor, Role, Table
+
+_SHARED = (("dice", "Dice and cards"), ("story", "Story"), ("safety", "Safety"), ("seats", "Seats"))
+_PLAYERS = (("characters", "My characters"), *_SHARED)
+_DRAWERS = {
+    Role.SPECTATOR: _SHARED,
+    Role.PLAYER: _PLAYERS,
+    Role.GM: (*_PLAYERS, ("corrections", "Corrections"), ("house-rules", "House rules"), ("secrets", "Secrets")),
+}
 
 
 def drawers(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[tuple[str, str], ...]:
     """The key and title of each drawer that this seat may open. The same for as long as its role is."""
-    return (("corrections", "Corrections"), ("house-rules", "House rules")) if actor.is_gm else ()
+    return _DRAWERS[actor.role]
 
 
 def contents(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tuple[Section, ...]:
     if drawer not in dict(drawers(game, table, actor)):
         return ()
+    sections = _sections(game, table, actor, drawer)
+    return _when_archived(sections) if table.archived else sections
+
+
+def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tuple[Section, ...]:
     view = game.view(table.play, actor.is_gm)
-    return game.corrections(view) if drawer == "corrections" else game.house_rules(view)
+    match drawer:
+        case "characters":
+            return *game.sheet_tools(view, actor), *lending.own_section(game, table, actor)
+        case "dice":
+            return free_dice.section(game.gm_title), *deck.sections(table, actor)
+        case "story":
+            reader = replace(actor, role=Role.SPECTATOR) if table.archived else actor
+            shared = notes.sections(table, reader, gm_only=False)
+            return *threads.sections(table, reader), *people.sections(table, reader), *shared
+        case "safety":
+            return safety.sections(table, actor, game.safety(view))
+        case "seats":
+            everyone, own = roles.sections(table, actor, game.gm_title)
+            for_gms = (*lending.gm_section(game, table, actor), campaign.section(table)) if actor.is_gm else ()
+            return everyone, *for_gms, own
+        case "corrections":
+            return *game.corrections(view), physical.section(table, actor)
+        case "house-rules":
+            return game.house_rules(view)
+        case _:
+            return *game.secrets(view), *notes.sections(table, actor, gm_only=True)
+
+
+def _when_archived(sections: tuple[Section, ...]) -> tuple[Section, ...]:
+    """What can still be read or done."""
+    kept = [Section("archived", "Archived", text="This campaign can be read but not played. It reopens under Seats.")]
+    for section in sections:
+        offers = tuple(offer for offer in section.offers if all(b.command.while_archived for b in offer.buttons))
+        if offers or section.items or section.markdown or section.cards:
+            kept.append(replace(section, offers=offers))
+    return tuple(kept)

@@ -5,17 +5,35 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Event, Turn
+from rules.offers import Choice
 from rules.refusal import found, require
 from rules.story import Kind, Line
-from rules.table.state import Role, Seat, Table
-from rules.text import Name, folded, isolated
+from rules.table.state import Role, Seat, Table, players
+from rules.text import Name, folded, isolated, one_line
 
 SEAT_LIMIT = 50
+EVER_SEATED_LIMIT = 1_000
 
 
 def seated(table: Table[Any], number: int) -> Seat:
     seat = table.seats.get(number)
     return found(seat if seat and not seat.removed else None, "That seat is no longer at the table.")
+
+
+def playing(table: Table[Any], number: int) -> Seat:
+    return found(players(table).get(number), "That person is not playing at this table.")
+
+
+def seat_choices(seats: dict[int, Seat]) -> tuple[Choice, ...]:
+    return tuple(Choice(number, seat.name) for number, seat in seats.items())
+
+
+def with_seat(table: Table[Any], number: int, **changes: object) -> Table[Any]:
+    return replace(table, seats={**table.seats, number: replace(table.seats[number], **changes)})
+
+
+def _names(table: Table[Any], but: int = 0) -> list[str]:
+    return [folded(seat.name) for number, seat in table.seats.items() if not seat.removed and number != but]
 
 
 class SeatTaken(Event, frozen=True, tag="seat_taken"):
@@ -41,14 +59,44 @@ class TakeSeat(Command, frozen=True, tag="take_seat"):
     role: Role
 
     def decide(self, turn: Turn[Any]) -> None:
-        names = [folded(seat.name) for seat in turn.table.seats.values() if not seat.removed]
+        names = _names(turn.table)
+        require(folded(self.name), "A seat needs a name.")
+        require(
+            len(turn.table.seats) < EVER_SEATED_LIMIT, f"This campaign has given out all {EVER_SEATED_LIMIT:,} seats."
+        )
         require(len(names) < SEAT_LIMIT, f"This table is full: it seats {SEAT_LIMIT}.")
         require(
             folded(self.name) not in names,
             f"{isolated(self.name)} already has a seat here. If that is you, open your seat link or ask the "
             f"{turn.game.gm_title} for a new one. If not, add an initial to your name.",
         )
-        turn.emit(SeatTaken(len(turn.table.seats) + 1, self.name, self.role))
+        turn.emit(SeatTaken(len(turn.table.seats) + 1, one_line(self.name), self.role))
+
+
+class SeatRenamed(Event, frozen=True, tag="seat_renamed"):
+    lasting = True
+    seat: int
+    before: str
+    name: str
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        return with_seat(table, self.seat, name=self.name)
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"{isolated(self.before)} is now called {isolated(self.name)}.", Kind.TABLE),)
+
+
+class RenameSeat(Command, frozen=True, tag="rename_seat"):
+    access = Access.SEATED
+    while_paused = True
+    name: Name
+
+    def decide(self, turn: Turn[Any]) -> None:
+        name, actor = one_line(self.name), turn.actor
+        require(folded(name), "A seat needs a name.")
+        require(name != actor.name, "That is your name already.")
+        require(folded(name) not in _names(turn.table, but=actor.seat), "Someone here has that name already.")
+        turn.emit(SeatRenamed(actor.seat, actor.name, name))
 
 
 class SeatReissued(Event, frozen=True, tag="seat_reissued"):
@@ -57,8 +105,7 @@ class SeatReissued(Event, frozen=True, tag="seat_reissued"):
     name: str
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        seat = table.seats[self.seat]
-        return replace(table, seats={**table.seats, self.seat: replace(seat, reissues=seat.reissues + 1)})
+        return with_seat(table, self.seat, reissues=table.seats[self.seat].reissues + 1)
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"{isolated(self.name)}'s seat has a new link.", Kind.TABLE),)

@@ -1,0 +1,153 @@
+"""Characters across the weeks: lent, given away, sitting out and retired."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.game import AnyGame
+from rules.moves import Access, Command, Event, Turn
+from rules.offers import Button, Field, Offer, Section
+from rules.refusal import STALE, found, require
+from rules.sheets import Sheet, Status
+from rules.story import Kind, Line, Who
+from rules.table.seats import playing, seat_choices
+from rules.table.state import Actor, Part, Table, played_by, players
+from rules.text import isolated
+
+_LIVE = (Status.PLAYING, Status.AWAY)
+
+
+class CharacterLent(Event, frozen=True, tag="character_lent"):
+    who: Who
+    seat: int | None  # None when it goes back to its owner
+    name: str
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        return replace(table, cast={**table.cast, self.who.id: Part(table.cast[self.who.id].owner, self.seat)})
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"{self.who} {'is lent' if self.seat else 'goes back'} to {isolated(self.name)}.", Kind.TABLE),)
+
+
+class CharacterGiven(Event, frozen=True, tag="character_given"):
+    who: Who
+    seat: int
+    name: str
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        return replace(table, cast={**table.cast, self.who.id: Part(self.seat)})
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"{self.who} now belongs to {isolated(self.name)}.", Kind.TABLE),)
+
+
+def sheet_of(turn: Turn[Any], character: int) -> Sheet:
+    return turn.game.sheet(found(turn.game.characters(turn.state).get(character), STALE))
+
+
+def _owns(actor: Actor, part: Part) -> bool:
+    return actor.is_gm or actor.seat == part.owner
+
+
+def _statuses(actor: Actor, part: Part, status: Status) -> tuple[Status, ...]:
+    """Where this seat may take a character from here. Death and removal are the game's to undo."""
+    owns = _owns(actor, part)
+    if status not in _LIVE:
+        return (Status.PLAYING,) if status is Status.RETIRED and actor.is_gm else ()
+    other = Status.AWAY if status is Status.PLAYING else Status.PLAYING
+    return (other, Status.RETIRED) if owns else (other,) if actor.seat == part.borrower else ()
+
+
+class SetStatus(Command, frozen=True, tag="set_character_status"):
+    access = Access.PLAYER
+    while_paused = True
+    character: int
+    status: Status
+
+    def decide(self, turn: Turn[Any]) -> None:
+        sheet = sheet_of(turn, self.character)
+        require(
+            self.status in _statuses(turn.actor, turn.table.cast[self.character], sheet.status),
+            f"You cannot do that with {isolated(sheet.name)}, who is {sheet.status}.",
+        )
+        turn.game.set_status(turn, self.character, self.status)
+
+
+class LendCharacter(Command, frozen=True, tag="lend_character"):
+    """Lending a character to its owner ends the loan, which the borrower may do too."""
+
+    access = Access.PLAYER
+    while_paused = True
+    character: int
+    seat: int
+
+    def decide(self, turn: Turn[Any]) -> None:
+        who = Who(self.character, sheet_of(turn, self.character).name)
+        part, name = turn.table.cast[self.character], playing(turn.table, self.seat).name
+        returning = self.seat == part.owner
+        require(
+            _owns(turn.actor, part) or (returning and turn.actor.seat == part.borrower),
+            f"Only its owner or the {turn.game.gm_title} can lend a character.",
+        )
+        require(self.seat != part.player, f"{isolated(name)} plays {who} already.")
+        turn.emit(CharacterLent(who, None if returning else self.seat, name))
+
+
+class GiveCharacter(Command, frozen=True, tag="give_character"):
+    access = Access.GM
+    while_paused = True
+    character: int
+    seat: int
+
+    def decide(self, turn: Turn[Any]) -> None:
+        who, name = Who(self.character, sheet_of(turn, self.character).name), playing(turn.table, self.seat).name
+        require(turn.table.cast[self.character] != Part(self.seat), f"{who} belongs to {isolated(name)} already.")
+        turn.emit(CharacterGiven(who, self.seat, name))
+
+
+def own_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
+    mine = [number for number, part in table.cast.items() if actor.seat in (part.owner, part.borrower)]
+    offers = _offers(game, table, actor, mine, "my")
+    return (Section("my-cast", "Sit out, lend or retire", offers),) if offers else ()
+
+
+def gm_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
+    offers = tuple(replace(offer, folded=True) for offer in _offers(game, table, actor, list(table.cast), "any"))
+    return (Section("cast", "Who plays whom", offers),) if offers else ()
+
+
+def _offers(game: AnyGame, table: Table[Any], actor: Actor, numbers: list[int], key: str) -> tuple[Offer, ...]:
+    characters, seats, player_of = game.characters(table.play), players(table), played_by(table)
+    offers = []
+    for number in numbers:
+        sheet, part = game.sheet(characters[number]), table.cast[number]
+        buttons = [_status_button(number, sheet, status) for status in _statuses(actor, part, sheet.status)]
+        others = {seat: person for seat, person in seats.items() if seat != part.player}
+        fields: tuple[Field, ...] = ()
+        if sheet.status in _LIVE and part.borrower and part.owner in seats:
+            buttons.append(Button("End the loan", LendCharacter(number, part.owner)))
+        if sheet.status in _LIVE and others and _owns(actor, part):
+            fields = (Field("seat", "Lend or give to" if actor.is_gm else "Lend to", "select", seat_choices(others)),)
+        title = f"{isolated(sheet.name)} ({isolated(seats[player_of[number]].name)})" if key == "any" else sheet.name
+        if buttons:
+            offers.append(Offer(f"{key}-character-{number}", tuple(buttons), title, _standing(table, part, sheet)))
+        if fields:
+            first = next(iter(others))
+            passing = [Button("Lend", LendCharacter(number, first))]
+            if actor.is_gm:
+                passing.append(Button("Give for good", GiveCharacter(number, first)))
+            title = f"Lend {isolated(sheet.name)}"
+            offers.append(Offer(f"{key}-loan-{number}", tuple(passing), title, fields=fields, folded=True))
+    return tuple(offers)
+
+
+def _status_button(character: int, sheet: Sheet, status: Status) -> Button:
+    command = SetStatus(character, status)
+    if status is Status.RETIRED:
+        return Button("Retire", command, tone="quiet", confirm=f"Retire {isolated(sheet.name)}? Their history stays.")
+    return Button("Sit out" if status is Status.AWAY else "Come back", command)
+
+
+def _standing(table: Table[Any], part: Part, sheet: Sheet) -> str:
+    owner, player = (isolated(table.seats[seat].name) for seat in (part.owner, part.player))
+    return f"{sheet.status.capitalize()}." + (f" Lent by {owner} to {player}." if part.borrower else "")

@@ -1,0 +1,116 @@
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rules.pasted import pasted_list
+from rules.refusal import Refusal
+
+DISTRICTS = ("Old Town", "10 Downing Street", "Docks, east side", "Чертаново")
+EVENTS = ("A house fire", "2 cars collide", "24-hour diner", *(f"Trouble at pier {n}" for n in range(10)))
+POWERS = tuple(f"Gift of {first}{second}" for first, second in product("abcdef", repeat=2))
+RANKS = ("A", *map(str, range(2, 11)), "J", "Q", "K")
+D66 = tuple(tens + units for tens, units in product("123456", repeat=2))
+
+SHAPES = ("{n}. {item}", "{n}) {item}", "({n}) {item}", "{n} {item}", "{n}: {item}", "{n} - {item}", "{n} – {item}")
+SHEETS = ("{n}\t{item}", "\t{n}\t{item}\t\t", "| {n} | {item} |", '{n},"{item}"', "{n};{item};;", "#{n} {item}")
+BARE = ("{item}", "  {item}\u00a0", "- {item}", "* {item}", "•\t{item}", "1. {item}", "{item}\t\t", '"{item}"')
+
+
+def typed(shape, items, labels=None):
+    labels = labels or range(1, len(items) + 1)
+    return [shape.format(n=label, item=item) for label, item in zip(labels, items, strict=True)]
+
+
+def refusal(lines, expected=13):
+    with pytest.raises(Refusal) as refused:
+        pasted_list("\n".join(lines), expected, "events")
+    return str(refused.value)
+
+
+@pytest.mark.parametrize("shape", SHAPES + SHEETS + BARE)
+@pytest.mark.parametrize("items", [DISTRICTS, EVENTS, POWERS], ids=["districts", "events", "powers"])
+def test_every_shape_of_list_gives_the_same_items(shape, items):
+    for title, between in product(("", "\ufeff", "Our city:\n", "# Ours\n\n", "Events\n"), ("\n", "\r\n", "\n\t\n")):
+        text = title + between.join(typed(shape, items)) + between
+        assert pasted_list(text, len(items), "events") == items, text
+
+
+@pytest.mark.parametrize("shape", SHAPES + SHEETS)
+@pytest.mark.parametrize(
+    ("items", "labels"),
+    [
+        (EVENTS, RANKS),
+        (EVENTS, ("Ace", *RANKS[1:10], "jack", "QUEEN", "King")),
+        (POWERS, D66),
+        (POWERS, ["-".join(label) for label in D66]),
+        (DISTRICTS, ("Hearts", "Spades", "Clubs", "Diamonds")),
+        (DISTRICTS, "♥♠♣♦"),
+    ],
+)
+def test_labels_say_where_each_item_goes(shape, items, labels):
+    lines = typed(shape, items, labels)
+    text = "\n".join(["Roll\tResult", *lines[1:], lines[0]])
+    assert pasted_list(text, len(items), "events") == items
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Old Town, The Docks, Midtown, The Hills",
+        "Old Town\tThe Docks\tMidtown\tThe Hills",
+        "Our city\n\nOld Town\nThe Docks\nMidtown\nThe Hills\n\n",
+        "OUR CITY\nOld Town\nThe Docks\nMidtown\nThe Hills",
+        "Our city\n- Old Town\n- The Docks\n- Midtown\n- The Hills",
+        "a) Old Town\nb) The Docks\nc) Midtown\nd) The Hills",
+        '1\t"Old\nTown"\n2\tThe Docks\n3\tMidtown\n4\tThe Hills',
+        "| No | Name |\n|---|:--|\n| 1 | Old Town |\n| 2 | The Docks |\n| 3 | Midtown |\n| 4 | The Hills |",
+    ],
+)
+def test_other_layouts(text):
+    assert pasted_list(text, 4, "districts") == ("Old Town", "The Docks", "Midtown", "The Hills")
+
+
+def test_a_d66_table_can_be_a_grid_or_several_columns():
+    rows = [POWERS[start : start + 6] for start in range(0, 36, 6)]
+    bare = "\n".join("\t".join(row) for row in rows)
+    headed = "\t1\t2\t3\t4\t5\t6\n" + "\n".join("\t".join((str(n), *row)) for n, row in enumerate(rows, 1))
+    cells = typed("{n}\t{item}", POWERS, D66)
+    columns = "\n".join("\t".join(cells[row::12]) for row in range(12))
+    thirds = "\n".join("\t".join(cells[row::18]) for row in range(18))
+    assert {pasted_list(text, 36, "Powers") for text in (bare, headed, columns, thirds)} == {POWERS}
+
+
+def test_names_that_begin_with_numbers_or_quotes_are_kept_whole():
+    names = ("5 Points", "9 Elms", '"Little" Italy', "1 Police Plaza")
+    assert pasted_list("\n".join(names), 4, "districts") == names
+
+
+def test_a_further_column_is_kept():
+    assert pasted_list("\n".join(typed("{n}\t{item}\tat night", EVENTS)), 13, "events")[0] == "A house fire: at night"
+
+
+def test_a_wrong_list_names_its_problem():
+    numbered = typed("{n}. {item}", EVENTS)
+    assert refusal(EVENTS[:12]) == "That is 12 events, and 13 are needed, one a line."
+    assert refusal([]) == "That is 0 events, and 13 are needed, one a line."
+    assert "That is 12 events" in refusal(["Our events:", *EVENTS[:12]])
+    assert "If “Cabbie” is a title" in refusal(["Cabbie", *EVENTS])
+    assert "Nothing is labelled 7." in refusal(numbered[:6] + numbered[7:])
+    assert "Nothing is labelled Q." in refusal(typed("{n} {item}", EVENTS[:12], (*RANKS[:11], "K")))
+    assert "More than one line is labelled 3." in refusal([*numbered, "3. Again"])
+    assert "“14. One more” is not one of the 13" in refusal([*numbered, "14. One more"])
+    assert "“0. One more” is not one of the 13" in refusal(["0. One more", *numbered])
+    assert "“and spills over” is not one of" in refusal([numbered[0], "and spills over", *numbered[1:]])
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.text('1234AKſ♥.)-#|":,;\t x', max_size=8), max_size=6))
+def test_any_text_gives_the_right_number_of_items_or_a_refusal(lines):
+    try:
+        items = pasted_list("\n".join(lines), 4, "districts")
+    except Refusal:
+        return
+    assert len(items) == 4
+    assert all(items)
