@@ -1,0 +1,1 @@
+"""Nightbeasts, by Gromb."""

@@ -1,0 +1,112 @@
+"""Doing things: the roll."""
+
+from typing import Literal
+
+from msgspec.structs import replace
+
+from rules.moves import Access, Command, Turn
+from rules.nightbeasts.beast import Beast, Pool, Stakes
+from rules.nightbeasts.conditions import threaten
+from rules.nightbeasts.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
+from rules.nightbeasts.outcomes import Outcome, odds, outcome
+from rules.nightbeasts.stakes import BackOut, ChangePool, open_stakes, sentence
+from rules.nightbeasts.state import BeastRoll, State
+from rules.offers import Button, Offer
+from rules.refusal import require
+from rules.story import Die, Line
+from rules.text import isolated
+
+_VERDICTS = {
+    Outcome.FAILURE: "Failure",
+    Outcome.COST: "Yes, at a cost",
+    Outcome.SUCCESS: "Success",
+    Outcome.EXTRA: "Yes, and more",
+}
+_MEANINGS = {
+    Outcome.COST: "it works, at a cost or with a compromise",
+    Outcome.SUCCESS: "it works",
+    Outcome.EXTRA: "it works, with something extra, perhaps more than was wanted",
+}
+_TONES: dict[Outcome, Literal["", "good", "bad"]] = {
+    Outcome.FAILURE: "bad",
+    Outcome.COST: "",
+    Outcome.SUCCESS: "good",
+    Outcome.EXTRA: "good",
+}
+
+
+class Acted(BeastRoll, frozen=True, tag="acted"):
+    want: str
+    power: str
+    human_die: int | None
+    hunger_roll: HungerRoll | None
+    failure_die: int | None
+    failure: str
+    outcome: Outcome
+
+    def change(self, beast: Beast) -> Beast:
+        return replace(beast, stakes=None, hunger=self.hunger_roll.after if self.hunger_roll else beast.hunger)
+
+    def verdict(self) -> str:
+        return _VERDICTS[self.outcome]
+
+    def line(self) -> Line:
+        dice = [Die(self.human_die)] if self.human_die else []
+        dice += [self.hunger_roll.die] if self.hunger_roll else []
+        highest = max(die.face for die in dice)
+        power = f"calls on {isolated(self.power)}" if self.power else "tries"
+        told = [f"{self.who} {power} to {sentence(isolated(self.want))}"]
+        if self.outcome is Outcome.FAILURE:
+            told.append(f"The failure die's {self.failure_die} beats a {highest}, and it fails.")
+            told += [sentence(self.failure)] if self.failure else []
+        else:
+            against = f" against the failure die's {self.failure_die}" if self.failure_die else ""
+            told.append(f"On a {highest}{against}, {_MEANINGS[self.outcome]}.")
+        told += [str(self.hunger_roll)] if self.hunger_roll else []
+        dice += [Die(self.failure_die, colour="black")] if self.failure_die else []
+        return Line(" ".join(told), dice=tuple(dice), tone=_TONES[self.outcome])
+
+
+class RollAction(Command, frozen=True, tag="roll_action"):
+    """Physical dice are read in the order human, Hunger, failure."""
+
+    access = Access.CHARACTER
+    character: int
+    turn: int
+    revision: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        beast, stakes = open_stakes(turn.state, self.character, self.turn)
+        require(self.revision == stakes.revision, "The stakes have just changed. Read the card again, then roll.")
+        faces = iter(turn.dice.roll(stakes.pool.size + stakes.has_failure_die))
+        human = next(faces) if stakes.pool.has_human_die else None
+        hunger = hunger_roll(beast, next(faces)) if stakes.pool.has_hunger_die else None
+        failure = next(faces, None)
+        result = outcome(max(human or 0, hunger.face if hunger else 0), failure)
+        turn.emit(Acted(beast.who, stakes.want, stakes.power, human, hunger, failure, stakes.failure, result))
+        starve_if_spent(turn, beast.id)
+        if stakes.warning and result.can_harm and turn.state.beasts[beast.id].playing:
+            threaten(turn, beast, stakes.warning, warned=True)
+
+
+def roll_offer(beast: Beast, stakes: Stakes) -> Offer:
+    pool = stakes.pool
+    roll = RollAction(beast.id, beast.moves, stakes.revision)
+    risk, confirm = (hunger_risk(beast.hunger), last_warning(beast)) if pool.has_hunger_die else ("", "")
+    buttons = [Button("Roll", roll, risk, confirm=confirm)]
+    if pool is not Pool.BOTH:
+        missing = "Hunger" if pool is Pool.HUMAN else "human"
+        buttons.append(Button(f"Add the {missing} die", ChangePool(beast.id, beast.moves, Pool.BOTH), tone="quiet"))
+    elif not stakes.power:
+        buttons.append(Button("Drop the Hunger die", ChangePool(beast.id, beast.moves, Pool.HUMAN), tone="quiet"))
+    told = [f"With {pool.words}{' against the failure die' * stakes.has_failure_die}:"]
+    told.append(f"{odds(pool.size, stakes.has_failure_die)}.")
+    told += [f"If it fails: {sentence(stakes.failure)}"] if stakes.failure else []
+    told += [f"A 1–3 or a failure could leave you {isolated(stakes.warning)}."] if stakes.warning else []
+    return Offer(
+        f"roll-{beast.id}",
+        (*buttons, Button("Back out", BackOut(beast.id, beast.moves), tone="quiet")),
+        f"Roll to {isolated(stakes.want)}",
+        " ".join(told),
+        rule="doing-things",
+    )

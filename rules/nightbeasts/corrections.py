@@ -1,0 +1,222 @@
+"""The GM's hand on a beast's sheet."""
+
+from typing import ClassVar
+
+from msgspec.structs import replace
+
+from rules.moves import Access, Command, Event, Turn
+from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Age, Beast, Power
+from rules.nightbeasts.conditions import remove_if_broken
+from rules.nightbeasts.creation import AGES
+from rules.nightbeasts.healing import require_condition, without
+from rules.nightbeasts.hunger import require_power, starve_if_spent
+from rules.nightbeasts.presence import become, require_room
+from rules.nightbeasts.stakes import CONDITION, BackedOut, next_condition
+from rules.nightbeasts.state import BeastEvent, State, View
+from rules.offers import Button, Choice, Field, Offer, Section
+from rules.refusal import STALE, require
+from rules.sheets import Status
+from rules.table.corrections import REASON, Corrected
+from rules.text import Name, Phrase, folded, isolated, listed, one_line
+
+POWER_LIMIT = 36
+
+
+class SheetCorrected(BeastEvent, frozen=True, tag="beast_corrected"):
+    """Holds the values that changed."""
+
+    name: str | None = None
+    age: Age | None = None
+    hunger: int | None = None
+    powers: tuple[Power, ...] | None = None
+    conditions: tuple[str, ...] | None = None
+    stunned: int | None = None
+    killed: int | None = None
+
+    def change(self, beast: Beast) -> Beast:
+        values = {name: getattr(self, name) for name in self.__struct_fields__ if name != "who"}
+        beast = replace(beast, **{name: value for name, value in values.items() if value is not None})
+        return replace(beast, rested=beast.rested and bool(beast.conditions))
+
+
+class Correction(Command, frozen=True, kw_only=True):
+    access: ClassVar[Access] = Access.GM
+    beast: int
+    reason: Phrase = ""
+
+    def correct(self, turn: Turn[State], beast: Beast) -> None:
+        raise NotImplementedError
+
+    def decide(self, turn: Turn[State]) -> None:
+        self.correct(turn, turn.state.beast(self.beast))
+
+    def told(self, turn: Turn[State], what: str, before: object, after: object) -> Event:
+        who = turn.state.beasts[self.beast].who
+        return Corrected(turn.actor.name, f"{who}'s {what}", str(before), str(after), self.reason, who)
+
+
+def _require_standing(beast: Beast) -> None:
+    require(beast.status not in (Status.DEAD, Status.REMOVED), f"{beast.who} is {beast.status}. Restore them first.")
+
+
+class CorrectName(Correction, frozen=True, tag="correct_beast_name"):
+    name: Name
+
+    def correct(self, turn: Turn[State], beast: Beast) -> None:
+        name = one_line(self.name)
+        require(name, "A beast needs a name.")
+        require(turn.state.present(name) in (None, beast), "A beast of that name is already at the table.")
+        if name != beast.name:
+            turn.emit(self.told(turn, "name", beast.who, isolated(name)), SheetCorrected(beast.who, name=name))
+
+
+class CorrectAge(Correction, frozen=True, tag="correct_age"):
+    age: Age
+
+    def correct(self, turn: Turn[State], beast: Beast) -> None:
+        hunger = max(beast.hunger, self.age.minimum_hunger)
+        if self.age is not beast.age:
+            turn.emit(self.told(turn, "age", beast.age, self.age), SheetCorrected(beast.who, age=self.age))
+        if hunger != beast.hunger:
+            turn.emit(self.told(turn, "Hunger", beast.hunger, hunger), SheetCorrected(beast.who, hunger=hunger))
+
+
+class CorrectHunger(Correction, frozen=True, tag="correct_hunger"):
+    hunger: int
+
+    def correct(self, turn: Turn[State], beast: Beast) -> None:
+        _require_standing(beast)
+        minimum = beast.age.minimum_hunger
+        require(minimum <= self.hunger <= STARVATION, f"A {beast.age} beast's Hunger runs from {minimum} to 6.")
+        if self.hunger != beast.hunger:
+            told = self.told(turn, "Hunger", beast.hunger, self.hunger)
+            turn.emit(told, SheetCorrected(beast.who, hunger=self.hunger))
+            starve_if_spent(turn, beast.id)
+
+
+class CorrectVictims(Correction, frozen=True, tag="correct_victims"):
+    stunned: int
+    killed: int
+
+    def correct(self, turn: Turn[State], beast: Beast) -> None:
+        require(0 <= self.stunned < 1_000_000 and 0 <= self.killed < 1_000_000, "A tally runs from 0 to 999,999.")
+        after = replace(beast, stunned=self.stunned, killed=self.killed)
+        if after != beast:
+            told = self.told(turn, "victims", beast.tally, after.tally)
+            turn.emit(told, SheetCorrected(beast.who, stunned=self.stunned, killed=self.killed))
+
+
+class CorrectPowers(Correction, frozen=True, tag="correct_powers"):
+    power: Name
+    has: bool
+
+    def correct(self, turn: Turn[State], beast: Beast) -> None:
+        if self.has:
+            require(self.power, "Name the Power.")
+            require(folded(self.power) not in map(folded, beast.power_names), f"{beast.who} already has that Power.")
+            require(len(beast.powers) < POWER_LIMIT, f"A beast can have {POWER_LIMIT} Powers.")
+            powers = (*beast.powers, Power(self.power))
+        else:
+            require_power(beast, self.power)
+            powers = tuple(power for power in beast.powers if power.name != self.power)
+        told = self.told(turn, "Powers", listed(beast.power_names), listed(power.name for power in powers))
+        turn.emit(told, SheetCorrected(beast.who, powers=powers))
+        if beast.stakes and beast.stakes.power == self.power:
+            turn.emit(BackedOut(beast.who, beast.stakes.want))
+
+
+class CorrectConditions(Correction, frozen=True, tag="correct_conditions"):
+    held: int  # how many the beast had, since it can take one condition twice
+    condition: Name
+    has: bool
+
+    def correct(self, turn: Turn[State], beast: Beast) -> None:
+        _require_standing(beast)
+        require(self.held == len(beast.conditions), STALE)
+        require(self.condition, "Name the condition.")
+        if not self.has:
+            require_condition(beast, self.condition)
+        conditions = (*beast.conditions, self.condition) if self.has else without(beast.conditions, self.condition)
+        told = self.told(turn, "conditions", listed(beast.conditions), listed(conditions))
+        turn.emit(told, SheetCorrected(beast.who, conditions=conditions))
+        remove_if_broken(turn, beast.id)
+
+
+class RestoreBeast(Correction, frozen=True, tag="restore_beast"):
+    """Back by one step: to Hunger 5, or without the third condition."""
+
+    def correct(self, turn: Turn[State], beast: Beast) -> None:
+        require(beast.status in (Status.DEAD, Status.REMOVED), f"{beast.who} is neither dead nor removed from play.")
+        require_room(turn.state, beast.name)
+        if beast.status is Status.DEAD:
+            hunger = STARVATION - 1
+            turn.emit(self.told(turn, "Hunger", beast.hunger, hunger), SheetCorrected(beast.who, hunger=hunger))
+        else:
+            kept = beast.conditions[: TOO_MANY_CONDITIONS - 1]
+            told = self.told(turn, "conditions", listed(beast.conditions), listed(kept))
+            turn.emit(told, SheetCorrected(beast.who, conditions=kept))
+        become(turn, beast, Status.PLAYING)
+
+
+def _offer(title: str, command: Correction, *fields: Field, value: object = "", label: str = "") -> Offer:
+    """The key holds the value being corrected, so that the form starts afresh when play changes it."""
+    key = f"{'-'.join(title.lower().split())}-{command.beast}-{value}"
+    return Offer(key, (Button(label or title, command),), title, fields=(*fields, REASON), folded=True)
+
+
+def _choices(names: tuple[str, ...]) -> tuple[Choice, ...]:
+    return tuple(Choice(name, name) for name in dict.fromkeys(names))
+
+
+def _sheet_offers(view: View, beast: Beast) -> tuple[Offer, ...]:
+    levels = range(beast.age.minimum_hunger, STARVATION + 1)
+    hunger = Field("hunger", "Hunger", "radio", tuple(Choice(level, str(level)) for level in levels), "6 is death.")
+    held, owned = len(beast.conditions), set(map(folded, beast.power_names))
+    offers = [
+        _offer("Correct Hunger", CorrectHunger(beast.hunger, beast=beast.id), hunger, value=beast.hunger),
+        _offer("Add a condition", CorrectConditions(held, next_condition(beast), True, beast=beast.id), CONDITION),
+    ]
+    if beast.conditions:
+        which = Field("condition", "Condition", "select", _choices(beast.conditions))
+        offers.append(
+            _offer("Remove a condition", CorrectConditions(held, beast.conditions[0], False, beast=beast.id), which)
+        )
+    if len(beast.powers) < POWER_LIMIT:
+        others = tuple(power for power in view.house_rules.powers if folded(power) not in owned)
+        which = Field("power", "Power", choices=_choices(others))
+        offers.append(_offer("Give a Power", CorrectPowers(others[0], True, beast=beast.id), which, value=len(owned)))
+    if beast.powers:
+        which = Field("power", "Power", "select", _choices(beast.power_names))
+        offers.append(_offer("Remove a Power", CorrectPowers(beast.powers[0].name, False, beast=beast.id), which))
+    tally = Field("stunned", "Stunned", "number"), Field("killed", "Killed", "number")
+    return (
+        *offers,
+        _offer("Correct the age", CorrectAge(beast.age, beast=beast.id), Field("age", "Age", "radio", AGES)),
+        _offer("Correct the name", CorrectName(beast.name, beast=beast.id), Field("name", "Beast's name")),
+        _offer(
+            "Correct the victims",
+            CorrectVictims(beast.stunned, beast.killed, beast=beast.id),
+            *tally,
+            value=beast.feedings,
+        ),
+    )
+
+
+def corrections(view: View) -> tuple[Section, ...]:
+    sections = [
+        Section(f"correct-{beast.id}", beast.name, _sheet_offers(view, beast), folded=True)
+        for beast in view.shown
+        if beast.present
+    ]
+    fallen = [beast for beast in view.beasts.values() if beast.status in (Status.DEAD, Status.REMOVED)]
+    if fallen:
+        choices = tuple(Choice(beast.id, f"{beast.name} ({beast.status})") for beast in reversed(fallen))
+        restore = Offer(
+            "restore-beast",
+            (Button("Restore the beast", RestoreBeast(beast=fallen[-1].id)),),
+            text="A removed beast comes back without its third condition, and a dead one at Hunger 5.",
+            fields=(Field("beast", "Beast", "select", choices), REASON),
+            rule="conditions",
+        )
+        sections.append(Section("fallen", "The fallen", (restore,)))
+    return tuple(sections)

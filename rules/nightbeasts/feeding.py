@@ -1,0 +1,107 @@
+"""Feeding on mortals, and the GM's secret die for those who die of it."""
+
+from msgspec.structs import replace
+
+from rules.moves import Access, Command, GameEvent, Turn
+from rules.nightbeasts.beast import Beast, Nature, Victim
+from rules.nightbeasts.content import STRANGERS, suggestion
+from rules.nightbeasts.state import BeastRoll, Grave, State
+from rules.offers import Button, Choice, Field, Offer
+from rules.refusal import require
+from rules.story import Die, Line, Who
+from rules.table.people import PersonMet
+from rules.text import Name, folded, isolated, one_line, percent
+
+VICTIMS_KEPT = 8
+QUIET_GRAVES_KEPT = 10  # those who will rise are kept until they are revealed
+RISES_ON = 1
+
+
+class Fed(BeastRoll, frozen=True, tag="fed"):
+    victim: str
+    face: int
+    dead: bool
+    hunger_before: int
+    hunger: int
+    night: int
+
+    def change(self, beast: Beast) -> Beast:
+        return replace(
+            beast,
+            hunger=self.hunger,
+            victims=(*beast.victims, Victim(self.victim, self.dead, self.night))[-VICTIMS_KEPT:],
+            feedings=beast.feedings + 1,
+            stunned=beast.stunned + (not self.dead),
+            killed=beast.killed + self.dead,
+        )
+
+    def verdict(self) -> str:
+        return "The victim dies" if self.dead else "The victim lives"
+
+    def line(self) -> Line:
+        fate = "cannot stop: the victim dies" if self.dead else "stops in time: the victim is stunned, and will forget"
+        relief = "falls to" if self.hunger < self.hunger_before else "stays at"
+        return Line(
+            f"{self.who} feeds on {isolated(self.victim)}, rolls {self.face} against Hunger {self.hunger_before}, "
+            f"and {fate}. Hunger {relief} {self.hunger}.",
+            dice=(Die(self.face, mark="miss" if self.dead else "success"),),
+            tone="bad" if self.dead else "good",
+        )
+
+
+class GraveRolled(GameEvent[State], frozen=True, tag="grave_rolled"):
+    """Told to nobody, since the GM's screen may be shared: only the drawer of secrets shows it."""
+
+    reveals = True
+    who: Who
+    feeding: int
+    victim: str
+    night: int
+    face: int
+    rises: bool
+
+    def apply(self, state: State) -> State:
+        graves = (*state.graves, Grave(self.who, self.feeding, self.victim, self.night, self.face, self.rises))
+        forgotten = [grave for grave in graves if not grave.rises][:-QUIET_GRAVES_KEPT]
+        return replace(state, graves=tuple(grave for grave in graves if grave not in forgotten))
+
+
+class Feed(Command, frozen=True, tag="feed"):
+    access = Access.CHARACTER
+    character: int
+    turn: int
+    victim: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        state = turn.state
+        beast = state.ready(self.character, self.turn)
+        victim = one_line(self.victim) or stranger(beast)
+        require(not state.present(victim), f"{isolated(victim)} is a beast, and only a mortal will do.")
+        face = turn.dice.die()
+        dead = face < beast.hunger
+        turn.emit(Fed(beast.who, victim, face, dead, beast.hunger, beast.age.minimum_hunger, state.night))
+        if folded(victim) not in STRANGERS:
+            turn.emit(PersonMet(victim, f"{'killed' if dead else 'fed on'} by {beast.who}", beast.who))
+        if dead:
+            secret = turn.dice.secret_die()
+            turn.emit(GraveRolled(beast.who, beast.feedings + 1, victim, state.night, secret, secret == RISES_ON))
+
+
+def stranger(beast: Beast) -> str:
+    return suggestion(STRANGERS, 5 * beast.id + beast.feedings)
+
+
+def feed_offer(beast: Beast) -> Offer:
+    dead = {victim.name for victim in beast.victims if victim.dead}
+    known = [bond.name for bond in beast.bonds if bond.nature is not Nature.BEAST]
+    known += [victim.name for victim in beast.victims if victim.name not in STRANGERS]
+    minimum = beast.age.minimum_hunger
+    relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else "Hunger is as low as it goes"
+    return Offer(
+        f"feed-{beast.id}-{beast.feedings}",
+        (Button("Feed", Feed(beast.id, beast.moves, stranger(beast)), f"{percent(beast.hunger - 1, 6)} to kill"),),
+        "Feed on a mortal",
+        f"{relief}. Roll under {beast.hunger} and the victim dies." if beast.hunger > 1 else f"{relief}.",
+        (Field("victim", "Victim", choices=tuple(Choice(n, n) for n in dict.fromkeys(known) if n not in dead)),),
+        rule="feeding",
+    )

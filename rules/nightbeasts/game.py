@@ -1,0 +1,123 @@
+"""Nightbeasts as the table sees it."""
+
+from collections.abc import Collection, Mapping
+
+from rules.cards import Card
+from rules.moves import Command, Event, Turn, kinds_in
+from rules.nightbeasts import (
+    actions,
+    board,
+    check,
+    conditions,
+    corrections,
+    creation,
+    feeding,
+    healing,
+    house_rules,
+    hunger,
+    nights,
+    presence,
+    prompt,
+    risen,
+    rolloff,
+    stakes,
+    ties,
+)
+from rules.nightbeasts.beast import STARVATION, Age, Beast
+from rules.nightbeasts.content import POWERS
+from rules.nightbeasts.state import Phase, State, View, view
+from rules.offers import Offer, Panel, Phases, Prompt, Section
+from rules.sheets import Chart, Sheet, Status, Tie
+from rules.table.state import Actor
+
+_CONCEPTS = (
+    *(creation, hunger, feeding, risen, stakes, actions, conditions, healing, rolloff),
+    *(ties, nights, presence, corrections, house_rules),
+)
+_PHASES = tuple(phase.value for phase in Phase)
+
+
+class Nightbeasts:
+    slug = "nightbeasts"
+    title = "Nightbeasts"
+    tagline = "Vampires with terrible Powers, and a red die that counts what each one costs."
+    authors = "Gromb"
+    gm_title = "GM"
+    ages = tuple(Age)  # these two are for the rules page
+    powers = POWERS
+    commands = kinds_in(Command, *_CONCEPTS)
+    events = kinds_in(Event, *_CONCEPTS)
+    charts: tuple[Chart, ...] = (
+        Chart("Hunger", "Hunger over time", tuple((level, str(level)) for level in range(1, STARVATION + 1))),
+    )
+
+    def start(self) -> State:
+        return State()
+
+    def check(self, state: State) -> None:
+        check.check(state)
+
+    def phases(self, state: State) -> Phases:
+        return Phases(state.night, _PHASES, state.phase.value)
+
+    def characters(self, state: State) -> Mapping[int, Beast]:
+        return state.beasts
+
+    def sheet(self, character: Beast) -> Sheet:
+        powers = (f"{power.name} ({power.note})" if power.note else power.name for power in character.powers)
+        victims = (f"{victim.name} ({'dead' if victim.dead else 'stunned'})" for victim in character.victims[::-1])
+        return Sheet(
+            character.name,
+            character.age.value,
+            character.status,
+            ", ".join((f"Hunger {character.hunger}", *character.conditions)),
+            {
+                "Age": character.age.value,
+                "Hunger": character.hunger,
+                "Minimum Hunger": character.age.minimum_hunger,
+                "Powers": ", ".join(powers),
+                "Conditions": ", ".join(character.conditions),
+                "Victims": character.tally,
+                "Latest victims": ", ".join(victims),
+            },
+            tuple(
+                Tie(bond.name, ", ".join(filter(None, (bond.nature, bond.standing))), bond.over)
+                for bond in character.bonds
+            ),
+        )
+
+    def set_status(self, turn: Turn[State], character: int, status: Status) -> None:
+        presence.set_status(turn, character, status)
+
+    def view(self, state: State, gm: bool) -> View:
+        return view(state, gm)
+
+    def unseen(self, state: State) -> tuple[Collection[Card], Collection[Card]]:
+        return (), ()
+
+    def board(self, view: View, actor: Actor) -> tuple[Panel, ...]:
+        return board.board(view)
+
+    def crew(self, view: View) -> tuple[Panel, ...]:
+        return board.crew(view)
+
+    def prompt(self, view: View, actor: Actor) -> Prompt:
+        return prompt.prompt(view, actor)
+
+    def sheet_tools(self, view: View, actor: Actor) -> tuple[Section, ...]:
+        return prompt.sheet_tools(view, actor)
+
+    def corrections(self, view: View) -> tuple[Section, ...]:
+        return corrections.corrections(view)
+
+    def house_rules(self, view: View) -> tuple[Section, ...]:
+        return house_rules.house_rules(view)
+
+    def secrets(self, view: View) -> tuple[Section, ...]:
+        return risen.secrets(view)
+
+    def safety(self, view: View) -> tuple[Offer, ...]:
+        return ()
+
+
+NIGHTBEASTS = Nightbeasts()

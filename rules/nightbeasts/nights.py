@@ -1,0 +1,113 @@
+"""The GM begins each night, sets its scenes and ends it."""
+
+from msgspec.structs import replace
+
+from rules.moves import Access, Command, GameEvent, Turn
+from rules.nightbeasts.content import SCENES, suggestion
+from rules.nightbeasts.presence import at_rest
+from rules.nightbeasts.stakes import BackedOut
+from rules.nightbeasts.state import Phase, Scene, State, View
+from rules.offers import Button, Field, Offer
+from rules.refusal import STALE, require
+from rules.story import Kind, Line
+from rules.text import Prose
+
+
+class NightFell(GameEvent[State], frozen=True, tag="night_fell"):
+    night: int
+
+    def apply(self, state: State) -> State:
+        return replace(state, night=self.night, phase=Phase.NIGHT, scene=Scene(state.scene.number), last_roll=None)
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"Night {self.night} falls.", Kind.CHAPTER),)
+
+
+class SceneSet(GameEvent[State], frozen=True, tag="scene_set"):
+    text: str
+
+    def apply(self, state: State) -> State:
+        return replace(state, scene=Scene(state.scene.number + 1, state.scene.tonight + 1, self.text))
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(self.text, speaker="The scene") if self.text else Line("The GM sets a scene.", Kind.DETAIL),)
+
+
+class DawnBroke(GameEvent[State], frozen=True, tag="dawn_broke"):
+    night: int
+
+    def apply(self, state: State) -> State:
+        return replace(state.with_beasts(*map(at_rest, state.beasts.values())), phase=Phase.DAWN)
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"Dawn ends night {self.night}, and the beasts go to ground.", Kind.CHAPTER),)
+
+
+def coming_night(night: int, phase: Phase) -> int:
+    return night + (phase is Phase.DAWN)
+
+
+class BeginNight(Command, frozen=True, tag="begin_night"):
+    access = Access.GM
+    night: int
+    scene: Prose = ""
+
+    def decide(self, turn: Turn[State]) -> None:
+        state = turn.state
+        require(state.phase is not Phase.NIGHT and self.night == coming_night(state.night, state.phase), STALE)
+        turn.emit(NightFell(self.night), SceneSet(self.scene))
+
+
+class SetScene(Command, frozen=True, tag="set_scene"):
+    access = Access.GM
+    after: int
+    scene: Prose = ""
+
+    def decide(self, turn: Turn[State]) -> None:
+        require(turn.state.phase is Phase.NIGHT and self.after == turn.state.scene.number, STALE)
+        turn.emit(SceneSet(self.scene))
+
+
+class EndNight(Command, frozen=True, tag="end_night"):
+    access = Access.GM
+    night: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        require(turn.state.phase is Phase.NIGHT and self.night == turn.state.night, STALE)
+        beasts = turn.state.beasts.values()
+        turn.emit(DawnBroke(self.night), *(BackedOut(beast.who, beast.stakes.want) for beast in beasts if beast.stakes))
+
+
+def begin_offer(view: View) -> Offer:
+    night = coming_night(view.night, view.phase)
+    return Offer(
+        f"begin-night-{night}",
+        (Button("Begin the night", BeginNight(night, suggestion(SCENES, view.scene.number))),),
+        f"Night {night}",
+        "Open on this scene or one of your own. Latecomers can join at any time.",
+        (Field("scene", "Opening scene", "prose"),),
+        rule="nights",
+    )
+
+
+def scene_offer(view: View) -> Offer:
+    return Offer(
+        f"scene-{view.scene.number}",
+        (Button("Set the scene", SetScene(view.scene.number, suggestion(SCENES, view.scene.number))),),
+        "Next scene",
+        "Cut to this, or to a scene of your own, when the story is ready.",
+        (Field("scene", "Scene", "prose"),),
+        rule="nights",
+    )
+
+
+def dawn_offer(view: View) -> Offer:
+    unsettled = any(beast.stakes or beast.harms or beast.rested for beast in view.playing)
+    confirm = "Stakes or conditions are still undecided, and dawn will drop them. End the night?" if unsettled else ""
+    return Offer(
+        f"end-night-{view.night}",
+        (Button("End the night", EndNight(view.night), confirm=confirm),),
+        "Dawn",
+        "Closes this chapter of the history. Hunger and conditions carry over.",
+        rule="nights",
+    )

@@ -1,0 +1,166 @@
+"""What each seat can do now, with the natural next step first."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rules.nightbeasts.actions import roll_offer
+from rules.nightbeasts.beast import Beast
+from rules.nightbeasts.board import controller
+from rules.nightbeasts.conditions import harm_offer, proposal_offers
+from rules.nightbeasts.creation import creation_offer, note_offers
+from rules.nightbeasts.feeding import feed_offer
+from rules.nightbeasts.healing import heal_offer, sleep_offers, waking_offer
+from rules.nightbeasts.hunger import on_the_brink, power_offer
+from rules.nightbeasts.nights import begin_offer, dawn_offer, scene_offer
+from rules.nightbeasts.presence import PRESENT_LIMIT
+from rules.nightbeasts.risen import risen_offers
+from rules.nightbeasts.rolloff import rolloff_offer
+from rules.nightbeasts.stakes import act_offer, danger_offer, failure_offer
+from rules.nightbeasts.state import Phase, View
+from rules.nightbeasts.ties import tie_offers
+from rules.offers import Offer, Prompt, Section
+from rules.table.state import Actor, Role
+from rules.text import isolated, listed
+
+HUNGRY = 4  # from here feeding is suggested before anything else
+SCENES_A_NIGHT = 3  # after which dawn is suggested before another scene
+
+Offers = tuple[Offer, ...]
+
+
+def prompt(view: View, actor: Actor) -> Prompt:
+    if actor.role is Role.SPECTATOR:
+        return Prompt(waiting=f"You are watching. {_awaited(view, actor)}")
+    own = [beast for beast in view.playing if beast.id in actor.characters]
+    # Of several beasts, the one with a decision open leads, then one that has yet to roll in this scene.
+    own.sort(key=lambda beast: (not _must_answer(beast), beast.last_scene == view.scene.number))
+    moves = tuple(
+        offer
+        for place, beast in enumerate(own)
+        for offer in _beast_offers(beast, view.phase is Phase.NIGHT, leads=place == 0)
+    )
+    extras = (*_table_talk(view, actor), *_rolloffs(view, own))
+    if actor.is_gm:
+        return _gm_prompt(view, actor, own, moves, extras)
+    if not any(beast.present and beast.id in actor.characters for beast in view.shown):
+        moves = _new_beast(view, actor)
+    if moves:
+        return Prompt(moves, extras=extras)
+    if own:
+        return Prompt(waiting=_awaited(view, actor), extras=(*extras, *tie_offers(view, own[0], "waiting-tie")))
+    return Prompt(waiting=f"You are sitting out. {_awaited(view, actor)}", extras=extras)
+
+
+def sheet_tools(view: View, actor: Actor) -> tuple[Section, ...]:
+    if actor.role is Role.SPECTATOR:
+        return ()
+    sections = [
+        Section(f"beast-{beast.id}", beast.name, (*tie_offers(view, beast), *note_offers(beast)))
+        for beast in view.shown
+        if beast.present and beast.id in actor.characters
+    ]
+    if offers := _new_beast(view, actor, "sheet"):
+        sections.append(Section("another-beast", "A new beast", offers, folded=bool(sections)))
+    return tuple(sections)
+
+
+def _new_beast(view: View, actor: Actor, place: str = "move") -> Offers:
+    if sum(beast.present for beast in view.shown) >= PRESENT_LIMIT:
+        return ()
+    return (creation_offer(view, actor, f"{place}-beast"), *risen_offers(view, f"{place}-risen"))
+
+
+def _must_answer(beast: Beast) -> bool:
+    return bool(beast.stakes) or beast.rested or not all(harm.warned for harm in beast.harms)
+
+
+@lru_cache(maxsize=2048)
+def _beast_offers(beast: Beast, night: bool, leads: bool) -> Offers:
+    offers = [harm_offer(beast, harm) for harm in beast.harms if not harm.warned]
+    if beast.rested:
+        offers.append(waking_offer(beast))
+    if beast.stakes:
+        offers.append(roll_offer(beast, beast.stakes))
+    elif night:
+        offers += _free_moves(beast)
+    if not offers:
+        return ()
+    if not leads:
+        return tuple(replace(offer, title=f"{beast.who}: {offer.title}", folded=True) for offer in offers)
+    return (replace(offers[0], figure=controller(beast)), *offers[1:])
+
+
+def _free_moves(beast: Beast) -> list[Offer]:
+    act, feed = [act_offer(beast)], [feed_offer(beast)]
+    powers = [power_offer(beast)] if beast.powers else []
+    heal = [heal_offer(beast)] if beast.conditions else []
+    if len(beast.conditions) > 1 and not on_the_brink(beast.hunger):
+        return heal + act + powers + feed
+    return feed + act + powers + heal if beast.hunger >= HUNGRY else act + powers + feed + heal
+
+
+def _table_talk(view: View, actor: Actor) -> Offers:
+    """What this seat can add to the stakes on the table."""
+    offers = []
+    for beast in view.playing:
+        if beast.stakes and actor.is_gm:
+            offers.append(danger_offer(beast, beast.stakes))
+        if beast.stakes and not beast.stakes.failure:
+            offers.append(failure_offer(beast, beast.stakes))
+    return tuple(offers)
+
+
+def _rolloffs(view: View, own: list[Beast]) -> Offers:
+    if view.phase is not Phase.NIGHT or len(view.playing) < 2:
+        return ()
+    return tuple(
+        rolloff_offer(beast, tuple(rival.who for rival in view.playing if rival is not beast))
+        for beast in own
+        if not beast.stakes
+    )
+
+
+def _folded(offers: Offers) -> Offers:
+    return tuple(replace(offer, folded=True) for offer in offers)
+
+
+def _gm_prompt(view: View, actor: Actor, own: list[Beast], moves: Offers, extras: Offers) -> Prompt:
+    rulings = tuple(harm_offer(beast, harm) for beast in view.playing for harm in beast.harms if harm.warned)
+    sleep = sleep_offers(view)
+    extras = (*extras, *proposal_offers(view))
+    if view.phase is not Phase.NIGHT:
+        new = () if own else _folded(_new_beast(view, actor))
+        return Prompt((*moves, begin_offer(view), *sleep), extras=(*extras, *new))
+    pacing = (scene_offer(view), dawn_offer(view))
+    if view.scene.tonight >= SCENES_A_NIGHT:
+        pacing = pacing[::-1]
+    extras = (*extras, *sleep)
+    if not own and len(view.playing) + len(actor.newcomers) == 0 and _plays_alone(view, actor):
+        return Prompt(_new_beast(view, actor), extras=(*extras, *pacing))
+    if not _scene_played(view):
+        waiting = "" if rulings or moves else _awaited(view, actor)
+        return Prompt((*rulings, *moves), waiting, (*extras, *_folded(pacing)))
+    if own and _must_answer(own[0]):
+        return Prompt((*rulings, *moves, *pacing), extras=extras)
+    return Prompt((*rulings, *pacing, *moves), extras=extras)
+
+
+def _plays_alone(view: View, actor: Actor) -> bool:
+    return len(actor.characters) == len(view.beasts)
+
+
+def _scene_played(view: View) -> bool:
+    """Whether someone has rolled in this scene and no stakes are open, so that the GM might move on."""
+    rolled = any(beast.last_scene == view.scene.number for beast in view.shown)
+    return rolled and not any(beast.stakes for beast in view.playing)
+
+
+def _awaited(view: View, actor: Actor) -> str:
+    if view.phase is not Phase.NIGHT:
+        return "Waiting for the GM to begin the night."
+    if rolling := [beast.who for beast in view.playing if beast.stakes]:
+        return f"Waiting for {listed(rolling)} to roll."
+    if view.playing:
+        return f"Waiting for {listed((beast.who for beast in view.playing), 'or')} to make a move."
+    return f"Waiting for {listed(map(isolated, actor.newcomers)) or 'a player'} to bring a beast into the night."

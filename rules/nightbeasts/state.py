@@ -1,0 +1,154 @@
+"""The state of a Nightbeasts campaign, and what a seat may see of it."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.moves import GameEvent
+from rules.nightbeasts.beast import Beast, Moment
+from rules.nightbeasts.content import POWERS
+from rules.refusal import STALE, found, require
+from rules.story import Line, Who
+from rules.text import folded
+
+LATELY_GONE = 6  # beasts that stay on the table for the rest of the night on which they left play
+
+
+class Phase(StrEnum):
+    DUSK = "Dusk"  # before the first night
+    NIGHT = "Night"
+    DAWN = "Dawn"
+
+
+class HouseRules(Struct, frozen=True):
+    choose_powers: bool = False
+    one_per_sleep: bool = False
+    powers: tuple[str, ...] = POWERS
+
+
+class Scene(Struct, frozen=True):
+    number: int = 0  # counted through the campaign
+    tonight: int = 0  # counted through the night
+    text: str = ""
+
+
+class Grave(Struct, frozen=True):
+    """A killed victim and the GM's secret die."""
+
+    killer: Who
+    feeding: int  # which of that beast's feedings
+    victim: str
+    night: int
+    die: int
+    rises: bool
+
+
+class Risen(Struct, frozen=True):
+    """A victim whom the table knows to have risen, and whom nobody plays yet."""
+
+    sire: Who
+    feeding: int
+    name: str
+
+
+class State(Struct, frozen=True):
+    night: int = 1
+    phase: Phase = Phase.DUSK
+    scene: Scene = Scene()
+    beasts: dict[int, Beast] = {}
+    house_rules: HouseRules = HouseRules()
+    sleeps: int = 0
+    last_roll: Moment | None = None
+    risen: tuple[Risen, ...] = ()
+    graves: tuple[Grave, ...] = ()  # secret, and the only field that is
+
+    def beast(self, character: int) -> Beast:
+        return found(self.beasts.get(character), "There is no such beast at this table.")
+
+    def playing(self, character: int) -> Beast:
+        beast = self.beast(character)
+        require(beast.playing, f"{beast.who} is {beast.status}, and can do nothing.")
+        return beast
+
+    def ready(self, character: int, turn: int) -> Beast:
+        """A beast that may now make the move of that number."""
+        beast = self.playing(character)
+        require(self.phase is Phase.NIGHT, "The beasts can do nothing until the GM begins the night.")
+        require(beast.moves == turn, STALE)
+        require(beast.stakes is None, f"{beast.who} has stakes on the table. Roll or back out first.")
+        return beast
+
+    def present(self, name: str) -> Beast | None:
+        key = folded(name)
+        return next((beast for beast in self.beasts.values() if beast.present and folded(beast.name) == key), None)
+
+    def with_beasts(self, *beasts: Beast) -> "State":
+        return replace(self, beasts=self.beasts | {beast.id: beast for beast in beasts})
+
+
+class View(Struct, frozen=True):
+    night: int
+    phase: Phase
+    scene: Scene
+    beasts: dict[int, Beast]
+    playing: tuple[Beast, ...]
+    shown: tuple[Beast, ...]  # those present, and those lately gone
+    house_rules: HouseRules
+    sleeps: int
+    last_roll: Moment | None
+    risen: tuple[Risen, ...]
+    graves: tuple[Grave, ...]
+
+
+def view(state: State, gm: bool) -> View:
+    beasts = state.beasts.values()
+    present = [beast for beast in beasts if beast.present]
+    gone = [beast for beast in beasts if beast.left_on == state.night and not beast.present]
+    return View(
+        state.night,
+        state.phase,
+        state.scene,
+        state.beasts,
+        tuple(beast for beast in present if beast.playing),
+        (*present, *gone[-LATELY_GONE:]),
+        state.house_rules,
+        state.sleeps,
+        state.last_roll,
+        state.risen,
+        state.graves if gm else (),
+    )
+
+
+class BeastEvent(GameEvent[State], frozen=True):
+    """Changes one beast and nothing else."""
+
+    who: Who
+
+    def change(self, beast: Beast) -> Beast:
+        return beast
+
+    def apply(self, state: State) -> State:
+        return state.with_beasts(self.change(state.beasts[self.who.id]))
+
+
+class BeastRoll(BeastEvent, frozen=True):
+    """One of a beast's own moves, with dice. The board shows the latest."""
+
+    reveals = True
+
+    def verdict(self) -> str:
+        """What it came to, in a few words."""
+        raise NotImplementedError
+
+    def line(self) -> Line:
+        raise NotImplementedError
+
+    def tell(self) -> tuple[Line, ...]:
+        return (self.line(),)
+
+    def apply(self, state: State) -> State:
+        beast, line = state.beasts[self.who.id], self.line()
+        roll = Moment(self.who, self.verdict(), line.text, line.dice, line.tone)
+        beast = replace(self.change(beast), moves=beast.moves + 1, last_roll=roll, last_scene=state.scene.number)
+        return replace(state.with_beasts(beast), last_roll=roll)
