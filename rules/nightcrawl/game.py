@@ -1,7 +1,8 @@
 """Nightcrawl as the table meets it."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
+from rules.cards import Card
 from rules.moves import Command, Event, Turn, kinds_in
 from rules.nightcrawl import (
     board,
@@ -93,6 +94,9 @@ class Nightcrawl:
     def view(self, state: State, gm: bool) -> City:
         """The same for every seat: the host sees no more than a player."""
         return City(state.night, state.stage, state.rules, state.characters, state.calls, state.last_call)
+
+    def unseen(self, state: State) -> tuple[Collection[Card], Collection[Card]]:
+        return state.deck.undrawn, state.face_down.values()
 
     def board(self, view: City, actor: Actor) -> tuple[Panel, ...]:
         return board.board(view, actor)

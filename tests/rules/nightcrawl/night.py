@@ -1,0 +1,95 @@
+"""A table of Nightcrawl with a stacked deck. The host has no character; Vic is Ann's and Mo is Ben's."""
+
+from rules.cards import Card, Suit
+from rules.nightcrawl.character import MakeCharacter
+from rules.nightcrawl.game import NIGHTCRAWL
+from rules.nightcrawl.pacing import MoveOn
+from rules.nightcrawl.sheet_corrections import CorrectAmount, CorrectCondition, CorrectGear, CorrectRelationship
+from rules.nightcrawl.state import Stage
+from tests.rules.playing import ANN, GM, Playing
+
+HEARTS, SPADES, CLUBS, DIAMONDS = Suit
+VIC, MO = 1, 2
+
+# For a number of 4, testing Drive.
+CLEAN, ONE, NONE = (1, 2), (1, 6), (5, 6)
+
+
+def cards(text):
+    """From "6C KD"."""
+    ranks, suits = "A23456789TJQK", {suit[0].upper(): suit for suit in Suit}
+    return [Card(ranks.index(rank) + 1, suits[suit]) for rank, suit in text.split()]
+
+
+# Three calls, then each one's reward and obstacles.
+FLOP = "6C 4D 2H  7S 3C  9S 2S 3S  KH 5S"
+FIRE, OVERDOSE, COLLISION = 1, 2, 3
+
+
+class Night(Playing):
+    def __init__(self, players=1, seed=0, type="Stringer"):
+        super().__init__(NIGHTCRAWL, players, seed)
+        for index, name in enumerate(("Vic", "Mo", "Lou", "Kay", "Bo", "Jo")[:players]):
+            self.move(ANN + index, MakeCharacter(0, name, type, 4))
+
+    @property
+    def vic(self):
+        return self.state.characters[VIC]
+
+    @property
+    def mo(self):
+        return self.state.characters[MO]
+
+    def first(self, seat=ANN):
+        return self.prompt(seat).offers[0].buttons[0]
+
+    def labels(self, seat=ANN):
+        return [button.label for offer in self.offers(seat) for button in offer.buttons]
+
+    def roll(self, faces, label, seat=ANN, **fields):
+        self.force(*faces)
+        events = self.press(seat, label, **fields)
+        assert not self.chance.faces, "fewer dice were rolled than expected"
+        return events
+
+    def move_on(self, deck=""):
+        self.force(cards=cards(deck))
+        self.move(GM, MoveOn(self.state.night, self.state.stage, regardless=True))
+        return self
+
+    def flop(self, district=CLUBS, deck=FLOP):
+        for character in self.state.characters:
+            self.press(self.table.cast[character].player, "Head out", district=district)
+        return self.move_on(deck)
+
+    def at_the_fire(self):
+        """Vic faces the 3 of clubs: a ticket for 2, or being rattled."""
+        self.flop().roll(CLEAN, "House fire")
+        return self
+
+    def until(self, stage):
+        while self.move_on().state.stage is not stage:
+            pass
+        return self
+
+    def dawn(self):
+        return self.until(Stage.DAWN)
+
+    def having(self, *, gear=(), conditions=(), ties=None, **amounts):
+        for item in gear:
+            self.move(GM, CorrectGear(VIC, True, item))
+        for condition in conditions:
+            self.move(GM, CorrectCondition(VIC, True, condition))
+        for name, standing in (ties or {}).items():
+            self.move(GM, CorrectRelationship(VIC, name, standing))
+        for what, value in amounts.items():
+            if getattr(self.vic, what) != value:
+                self.move(GM, CorrectAmount(VIC, what, value))
+        return self
+
+    def standings(self):
+        return {tie.name: tie.standing for tie in self.vic.relationships}
+
+    def at(self, character=VIC):
+        """The start of any command that answers this character's open decision."""
+        return character, self.state.characters[character].decision

@@ -1,0 +1,106 @@
+from rules.cards import DECK
+from rules.nightcrawl.calls import AnswerCall, RedrawCall
+from rules.nightcrawl.state import Stage
+from rules.refusal import STALE
+from tests.rules.nightcrawl.night import CLEAN, CLUBS, FIRE, ONE, OVERDOSE, Night, cards
+from tests.rules.playing import ANN, BEN, GM
+
+
+def test_the_flop_is_three_calls_then_the_turn_and_river_are_one_each():
+    table = Night()
+    rounds = [(table.move_on().state.stage, len(table.state.calls)) for _ in range(5)]
+    assert rounds == [("flop", 3), ("turn", 1), ("river", 1), ("dawn", 0), ("sunset", 0)]
+    assert table.state.night == 2
+
+
+def test_the_rank_is_the_incident_the_suit_is_the_district_and_diamonds_has_two_obstacles():
+    calls = Night().flop().state.calls.values()
+    assert [(call.incident, call.district, len(call.obstacles)) for call in calls] == [
+        ("House fire", "clubs", 1),
+        ("Overdose", "diamonds", 2),
+        ("Fatal vehicle collision", "hearts", 1),
+    ]
+
+
+def test_a_cabbie_meets_the_same_scene_from_their_own_seat():
+    table = Night(type="Cabbie").flop()
+    table.roll(CLEAN, "A family with nowhere to go")
+    assert "Vic answers a call. House fire in Clubs: a family with nowhere to go." in table.told()
+
+
+def test_a_character_answers_at_most_one_call_a_round():
+    table = Night().at_the_fire()
+    assert table.refused(ANN, AnswerCall(*table.at(), OVERDOSE)) == STALE
+    table.roll(CLEAN, "Test Drive")
+    assert table.refused(ANN, AnswerCall(*table.at(), OVERDOSE)) == STALE
+
+
+def test_passing_stays_put():
+    table = Night().flop()
+    table.press(ANN, "Pass")
+    assert (table.vic.district, table.vic.done) == (CLUBS, True)
+
+
+def test_calls_expire_with_their_round():
+    table = Night().flop().move_on()
+    assert "no longer on the scanner" in table.refused(ANN, AnswerCall(*table.at(), FIRE))
+
+
+def test_a_pass_meant_for_the_flop_does_not_pass_the_turn():
+    table = Night().flop()
+    late = table.prompt(ANN).offers[0].buttons[-1].command
+    assert table.move_on().refused(ANN, late) == STALE
+
+
+def test_one_players_move_does_not_stale_anothers():
+    table = Night(players=2).flop()
+    bens = table.first(BEN).command
+    table.roll(ONE, "House fire")
+    table.move(BEN, bens)
+    assert table.mo.job.call == FIRE
+
+
+def test_a_redraw_names_nobody_and_gives_the_cars_on_that_call_their_round_back():
+    table = Night(players=2).flop()
+    table.roll(ONE, "Overdose")
+    table.press(BEN, "Redraw: Overdose")
+    assert table.log[-1].seat is None
+    assert OVERDOSE not in table.state.calls
+    assert (len(table.state.calls), table.vic.job, table.vic.roll) == (3, None, None)
+    assert "Pass" in table.labels()
+
+
+def test_a_redraw_never_brings_the_same_incident():
+    table = Night().flop()
+    table.force(cards=cards("4H"))
+    table.move(ANN, RedrawCall(OVERDOSE))
+    assert "Overdose" not in [call.incident for call in table.state.calls.values()]
+
+
+def test_someone_named_at_a_call_is_linked_to_it():
+    table = Night().flop()
+    table.press(ANN, "House fire in Clubs", name="Mrs Oyelaran")
+    assert table.table.people["mrs oyelaran"].links == ("House fire in Clubs, night 1",)
+
+
+def test_when_the_deck_is_empty_the_discards_come_back_but_never_the_cards_on_the_table():
+    table = Night().flop()
+    while not any("discards are shuffled" in text for text in table.told()):
+        table.move(ANN, RedrawCall(max(table.state.calls)))
+    deck = table.state.deck
+    assert deck.packs == 1
+    assert set(cards("6C 7S 3C")) <= set(deck.on_table) - set(deck.undrawn)
+
+
+def test_with_no_discards_a_second_deck_is_opened_and_the_next_night_has_one_again():
+    table = Night(players=4).flop()
+    for seat in range(ANN, ANN + 4):
+        table.roll(ONE, "House fire", seat)
+    sections = table.game.corrections(table.state)[:4]
+    for section in sections:
+        add = next(offer for offer in section.offers if offer.title == "This car's obstacles").buttons[0].command
+        for held in range(1, 12):
+            table.move(GM, type(add)(add.character, held))
+    assert table.state.deck.packs == 2
+    assert "There is nothing left to draw, so another deck is opened." in table.told()
+    assert table.until(Stage.SUNSET).state.deck.undrawn == DECK

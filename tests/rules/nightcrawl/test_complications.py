@@ -1,0 +1,42 @@
+from rules.nightcrawl.state import Standing
+from tests.rules.nightcrawl.night import Night
+from tests.rules.playing import ANN
+
+
+def test_doubles_at_sunset_bring_a_complication_and_the_successes_stand():
+    table = Night()
+    table.roll((2, 2), "Prepare")
+    assert table.vic.complication
+    assert len(table.vic.gear) == 2
+
+
+def test_doubles_on_the_road_stop_the_car_for_a_complication():
+    table = Night().flop()
+    table.roll((3, 3), "Overdose")
+    assert table.vic.district == "diamonds"
+    assert table.prompt(ANN).offers[0].title == "Doubles: a complication"
+
+
+def test_a_practical_complication_gives_a_condition_and_stays_an_open_thread():
+    table = Night()
+    table.roll((6, 6), "Prepare")
+    suggestion = table.first().command
+    table.press_first(ANN)
+    assert table.vic.conditions == {suggestion.condition: 1}
+    assert [(thread.text, thread.closed) for thread in table.table.threads] == [(f"Vic: {suggestion.text}.", False)]
+    assert not table.vic.complication
+
+
+def test_a_written_complication_can_fray_a_relationship_until_it_is_over():
+    table = Night().having(ties={"Rosa": Standing.BAD})
+    table.roll((6, 6), "Prepare")
+    table.press(ANN, "Make it so", text="She changes the locks", relationship="Rosa")
+    assert table.told()[-2:] == ["A complication for Vic: She changes the locks.", "It is over between Vic and Rosa."]
+    assert table.game.sheet(table.vic).ties[0].over
+
+
+def test_a_complication_left_to_talk_changes_no_sheet_but_is_still_a_thread():
+    table = Night()
+    table.roll((6, 6), "Prepare")
+    table.press(ANN, "Leave it to talk")
+    assert (table.vic.conditions, len(table.table.threads)) == ({}, 1)

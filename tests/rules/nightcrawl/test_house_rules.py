@@ -1,0 +1,59 @@
+from rules.nightcrawl.house_rules import NameDistricts, RemoveType, WriteType
+from tests.rules.nightcrawl.night import CLEAN, ONE, Night
+from tests.rules.playing import ANN, GM
+
+EVENTS = [f"Parcel {letter}" for letter in "abcdefghijklm"]
+
+
+def test_low_number_drives_mirrors_every_number_so_that_no_odds_change():
+    table = Night().having(number=5)
+    before = table.prompt(ANN)
+    table.press(GM, "Turn on low number drives")
+    assert table.vic.number == 2
+    assert table.prompt(ANN) == before
+    assert table.told()[-1] == "Gwen changed “Low number drives” from off to on."
+
+
+def test_a_changed_setting_does_not_rewrite_dice_that_are_down():
+    table = Night().having(gear=[""]).flop()
+    table.roll(ONE, "House fire")
+    table.press(GM, "Turn on low number drives")
+    table.roll([2], "Re-roll the 6")
+    assert (table.vic.job.arrived, table.vic.conditions) == (True, {})
+
+
+def test_starting_cash_applies_only_to_characters_made_afterwards():
+    table = Night()
+    table.press(GM, "Set the starting cash", amount=10)
+    table.make_character(GM)
+    assert [one.cash for one in table.state.characters.values()] == [2, 10]
+
+
+def test_districts_take_the_names_of_the_groups_own_city():
+    table = Night()
+    table.move(GM, NameDistricts("1. Govan\n\n2. The Docks\n3. Sauchiehall\n4. Bearsden\n"))
+    table.flop().roll(CLEAN, "House fire")
+    assert "Vic answers a call. House fire in Sauchiehall." in table.told()
+
+
+def test_a_custom_type_meets_each_call_with_its_own_event():
+    table = Night()
+    table.move(GM, WriteType("Courier", "\n".join(EVENTS)))
+    table.press(GM, "Set the type", type="Courier")
+    assert table.flop().first().label == "Parcel f"
+    assert "type of Vic" in table.refused(GM, RemoveType("Courier"))
+
+
+def test_a_custom_type_can_be_rewritten_in_any_letter_case_and_removed():
+    table = Night()
+    table.move(GM, WriteType("Courier", "\n".join(EVENTS)))
+    table.move(GM, WriteType("courier", "\n".join(reversed(EVENTS))))
+    assert table.state.rules.types == {"Courier": tuple(reversed(EVENTS))}
+    table.move(GM, RemoveType("Courier"))
+    assert table.state.rules.types == {}
+
+
+def test_a_wrong_count_or_a_printed_types_name_is_refused_with_the_cause():
+    table = Night()
+    assert "12 events" in table.refused(GM, WriteType("Courier", "\n".join(EVENTS[1:])))
+    assert "already" in table.refused(GM, WriteType("CABBIE", "\n".join(EVENTS)))

@@ -1,0 +1,42 @@
+import pytest
+
+from rules.codec import write
+from tests.rules.nightcrawl.night import CLEAN, FIRE, FLOP, Night, cards
+from tests.rules.playing import ANN, BEN, GM
+
+
+@pytest.mark.parametrize(("reward", "pay"), [("AS", 1), ("7D", 7), ("TS", 10), ("JS", 10), ("QD", 10), ("KS", 10)])
+def test_an_ace_is_one_pips_are_face_value_and_court_cards_are_ten_with_a_twist(reward, pay):
+    table = Night().flop(deck=f"6C 4D 2H {reward} 3C")
+    table.roll(CLEAN, "House fire")
+    table.roll(CLEAN, "Test Drive")
+    assert table.vic.pay == pay
+    assert [thread.source for thread in table.table.threads] == ["twist"] * (reward[0] in "JQK")
+
+
+def test_a_call_in_diamonds_pays_double_only_after_both_obstacles():
+    table = Night().flop()
+    table.roll(CLEAN * 2, "Overdose")
+    table.roll(CLEAN, "Test Drive")
+    assert table.vic.pay == 0
+    assert not any(call.reward for call in table.state.calls.values())
+    table.roll(CLEAN, "Test Drive")
+    assert table.vic.pay == 18
+
+
+def test_separate_cars_each_face_the_obstacles_and_each_earn_full_pay():
+    table = Night(players=2).flop()
+    for seat in (ANN, BEN):
+        table.roll(CLEAN, "House fire", seat)
+        table.roll(CLEAN, "Test Drive", seat)
+    assert (table.vic.pay, table.mo.pay) == (7, 7)
+    assert [table.state.calls[FIRE].reward] == cards("7S")
+
+
+def test_nobody_sees_a_face_down_reward_not_even_the_host():
+    one, other = (Night().flop(deck=deck) for deck in (FLOP, FLOP.replace("7S", "QC")))
+    assert one.state != other.state
+    for table in (one, other):
+        table.roll(CLEAN, "House fire")
+    assert write(one.game.view(one.state, gm=True)) == write(other.game.view(other.state, gm=True))
+    assert one.story(GM) == other.story(GM)
