@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -68,7 +69,7 @@ def origin(address: str) -> str:
     except ValueError as error:
         raise ImproperlyConfigured(problem) from error
     extras = parts.path.strip("/") or parts.query or parts.fragment or parts.username
-    if parts.scheme not in DEFAULT_PORTS or extras or not re.fullmatch(r"[a-z0-9.:-]+", host):
+    if parts.scheme not in DEFAULT_PORTS or extras or not re.fullmatch(r"[a-z0-9_.:-]+", host):
         raise ImproperlyConfigured(problem)
     host = f"[{host}]" if ":" in host else host
     return f"{parts.scheme}://{host}" + ("" if port in (None, DEFAULT_PORTS[parts.scheme]) else f":{port}")
@@ -82,15 +83,24 @@ def table_starters() -> str:
 
 
 def redis_url() -> str:
-    url = variable("REDIS_URL")
-    if url and not url.startswith(("redis://", "rediss://", "unix://")):
-        raise ImproperlyConfigured("REDIS_URL should look like redis://host:6379/0.")
-    return url
+    return _service_url("REDIS_URL", "redis://host:6379/0", ("redis", "rediss", "unix"))
 
 
 def database(directory: Path) -> dict[str, Any]:
-    url = variable("DATABASE_URL")
+    url = _service_url("DATABASE_URL", "postgres://user:password@host:5432/name", ("postgres", "postgresql"))
     return _postgres(url) if url else _sqlite(directory / DATABASE_FILE)
+
+
+def _service_url(name: str, example: str, schemes: tuple[str, ...]) -> str:
+    """A raw / or # in a password turns part of it into a host or port, which a driver's errors would then quote."""
+    url = variable(name)
+    if not url:
+        return ""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        if parts.scheme in schemes and parts.port != 0 and url.count("@") == parts.netloc.count("@"):
+            return url
+    raise ImproperlyConfigured(f"{name} should look like {example}, with any password URL-encoded.")
 
 
 def _sqlite(path: Path) -> dict[str, Any]:
@@ -107,16 +117,11 @@ def _sqlite(path: Path) -> dict[str, Any]:
 
 
 def _postgres(url: str) -> dict[str, Any]:
-    problem = "DATABASE_URL should look like postgres://user:password@host:5432/name, with the password URL-encoded."
-    if not url.startswith(("postgres://", "postgresql://")):
-        raise ImproperlyConfigured(problem)
-    try:
-        config: dict[str, Any] = environ.Env.db_url_config(url)
-    except ValueError:
-        raise ImproperlyConfigured(problem) from None  # The parser's own message can quote the password.
-    if not config.get("NAME"):
-        raise ImproperlyConfigured(problem)
+    config: dict[str, Any] = environ.Env.db_url_config(url)
+    if not config["NAME"]:
+        raise ImproperlyConfigured("DATABASE_URL should end with the name of a database.")
     # A pool, because CONN_MAX_AGE under ASGI keeps one connection for every request's thread.
-    pool = {"min_size": 2, "max_size": 16, "timeout": 5}
+    # It gives up reconnecting early and lets the next request try, since its own waits double for five minutes.
+    pool = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 2}
     config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
     return config

@@ -1,6 +1,5 @@
 """Django settings. Everything an operator can change comes from the environment; docs/hosting.md lists it."""
 
-from hashlib import sha256
 from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
@@ -58,15 +57,9 @@ DATABASES = {"default": environment.database(DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
 EMBEDDED = not REDIS_URL
-CHANNEL_LAYERS = {}
-if not EMBEDDED:
-    # Redis's channels span its numbered databases, so two installations that share it need different prefixes.
-    installation = sha256(f"{SECRET_KEY} {DATABASES['default']['NAME']}".encode()).hexdigest()[:12]
-    CHANNEL_LAYERS["default"] = {
-        # The list-based layer drops messages in a burst without a word; publish and subscribe does not.
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [REDIS_URL], "prefix": f"smallhours-{installation}"},
-    }
+# The list-based Redis layer drops messages in a burst without a word; publish and subscribe does not.
+REDIS_LAYER = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
+CHANNEL_LAYERS = {} if EMBEDDED else {"default": REDIS_LAYER}
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [environment.bundled("static")]
@@ -103,6 +96,9 @@ if PUBLIC_URL.startswith("https:"):
     # The server's own computer reaches it directly, over http; `config.asgi` counts that as secure.
     CSRF_TRUSTED_ORIGINS += [f"http://{host}:{PORT}" for host in ("localhost", "127.0.0.1")]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+elif PUBLIC_URL:
+    # Browsers ignore this header over plain http, and log an error about it.
+    SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 # HSTS for subdomains, and preloading, bind other sites on the operator's domain: not ours to switch on.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CSRF_FAILURE_VIEW = "config.trouble.csrf_failure"

@@ -1,0 +1,163 @@
+"""The files in deploy/, run by the real programs, with only their names, ports and paths changed."""
+
+import subprocess
+import sys
+from contextlib import closing
+
+import httpx
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, log_entries, phase, press_first, say, start_table, take_seat
+from tests.support.processes import ROOT, Process, free_port, program, wait_until
+from tests.support.seat import Seat
+
+NGINX_MAIN = """
+daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
+http {
+    client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
+    include site.conf;
+}
+"""
+
+
+def adapted(name, changes):
+    text = (ROOT / "deploy" / name).read_text()
+    for old, new in changes.items():
+        assert old in text
+        text = text.replace(old, str(new))
+    return text
+
+
+def certificate(folder):
+    request = ["req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "1", "-subj", "/CN=play.test"]
+    files = ["-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
+    subprocess.run([program("openssl"), *request, *files], check=True, capture_output=True)
+
+
+class Nginx(Process):
+    def __init__(self, folder, port, workers, changes=None):
+        super().__init__(folder, port)
+        self.command = [program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
+        certificate(folder)
+        local = {
+            "127.0.0.1:8001": f"127.0.0.1:{workers[0].port}",
+            "127.0.0.1:8002": f"127.0.0.1:{workers[-1].port}",
+            "listen 80;": f"listen 127.0.0.1:{free_port()};",
+            "listen 443 ": f"listen 127.0.0.1:{port} ",
+            "/etc/letsencrypt/live/play.example.org": folder,
+            "/var/log/nginx": folder,
+            "play.example.org": "play.test",
+        }
+        (folder / "nginx.conf").write_text(NGINX_MAIN)
+        (folder / "site.conf").write_text(adapted("nginx.conf", local | (changes or {})))
+
+
+class Caddy(Process):
+    def __init__(self, folder, port, workers):
+        super().__init__(folder, port)
+        self.command = [program("caddy"), "run", "--config", folder / "Caddyfile"]
+        certificate(folder)
+        # A certificate of our own, so that Caddy asks no authority for one.
+        local = {
+            "\tlog default": "\tadmin off\n\tauto_https off\n\tlog default",
+            "\treverse_proxy": f"\tbind 127.0.0.1\n\ttls {folder}/fullchain.pem {folder}/privkey.pem\n\treverse_proxy",
+            "lb_try_duration 10s": "lb_try_duration 2s",
+        }
+        (folder / "Caddyfile").write_text(adapted("Caddyfile", local))
+        self.options["env"] = {
+            "HOME": str(folder),
+            "SMALLHOURS_PUBLIC_URL": f"https://localhost:{port}",
+            "SMALLHOURS_WORKERS": " ".join(f"127.0.0.1:{worker.port}" for worker in workers),
+        }
+
+
+def two_workers(start, public_url):
+    first = start(env={"SMALLHOURS_PUBLIC_URL": public_url}, seed=8)
+    return [first, start(beside=first)]
+
+
+def play_until(pages, reached):
+    """Players first, so that the GM never goes on without one."""
+    for _ in range(200):
+        for page in reversed(pages):
+            if reached():
+                return
+            press_first(page)
+    pytest.fail("the night did not move on")
+
+
+def test_a_night_through_nginx_with_tls_outlasts_each_workers_restart(start_on_postgres, visitor, tmp_path):
+    port = free_port()
+    workers = two_workers(start_on_postgres, f"https://play.test:{port}")
+    visitor.expect_errors("WebSocket")
+    with Nginx(tmp_path / "nginx", port, workers) as nginx:
+        gm, *players = pages = [visitor(ignore_https_errors=True), visitor(PHONE, ignore_https_errors=True)]
+        invite = start_table(gm, f"https://play.test:{port}")
+        take_seat(players[0], invite, "Ben")
+        play_until(pages, lambda: phase(gm) == "Night")
+        for worker in workers:
+            assert worker.stop() == 0
+            for page in pages:
+                say(page, f"without worker {worker.port}")
+                press_first(page)
+            worker.start()
+        play_until(pages, lambda: phase(gm) == "Dawn")
+        play_until(pages, lambda: phase(gm) == "Sunset")
+        say(gm, "good night")
+        stories = []
+        for page in pages:
+            expect(log_entries(page).last).to_contain_text("good night")
+            stories.append(log_entries(page).evaluate_all("entries => entries.map(entry => entry.id)"))
+            assert log_entries(page).filter(has_text="without worker").count() == 4
+        assert stories[0] == stories[1] and len(set(stories[0])) == len(stories[0])
+
+    access = (nginx.folder / "smallhours.log").read_text()
+    sockets = [line for line in access.splitlines() if " GET 101 " in line]
+    assert {line.rsplit(":", 1)[1] for line in sockets} == {str(worker.port) for worker in workers}
+    for log in (*nginx.folder.glob("*.log"), *(worker.log_path for worker in workers)):
+        assert invite.split("/")[-2] not in log.read_text()
+        assert "Traceback" not in log.read_text()
+
+
+def test_the_page_names_a_proxy_that_drops_websockets(start_embedded, visitor, tmp_path):
+    port = free_port()
+    server = start_embedded("--public-url", f"https://play.test:{port}")
+    visitor.expect_errors("WebSocket")
+    with Nginx(tmp_path / "nginx", port, [server], {"proxy_set_header Upgrade $http_upgrade;": ""}):
+        page = visitor(ignore_https_errors=True)
+        page.goto(f"https://play.test:{port}")
+        page.get_by_label("Your name").fill("Ada")
+        page.get_by_role("button", name="Start a table").click()
+        expect(page.locator("body")).to_have_attribute("data-connection", "blocked")
+        expect(page.locator("#connection")).to_contain_text("proxy")
+
+
+def test_play_through_caddy_and_no_link_in_its_log(start_on_postgres, tmp_path):
+    port = free_port()
+    url = f"https://localhost:{port}"
+    workers = two_workers(start_on_postgres, url)
+    with Caddy(tmp_path / "caddy", port, workers) as caddy, closing(TrustingSeat.start(url)) as gm:
+        workers[0].stop()
+        with closing(TrustingSeat.join(gm.invite, "Ben")) as player:
+            player.say("through Caddy")
+            assert "through Caddy" in str(gm.connect().reach(player.page.seq).page.log)
+        workers[1].stop()
+        assert gm.http.get(gm.invite, headers={"Referer": gm.invite}).status_code == 502
+        wait_until(lambda: "502" in caddy.log, "Caddy to log the failure")
+    assert gm.invite.split("/")[-2] not in caddy.log
+
+
+class TrustingSeat(Seat):
+    """Accepts the test's own certificate."""
+
+    def open_socket(self):
+        super().open_socket(ssl=httpx.create_ssl_context(verify=False))
+
+
+def test_systemd_accepts_the_unit(tmp_path):
+    unit = tmp_path / "smallhours@8001.service"
+    unit.write_text(adapted("smallhours@.service", {"/opt/smallhours/bin/smallhours": sys.executable}))
+    result = subprocess.run([program("systemd-analyze"), "verify", unit], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert unit.name not in result.stderr
