@@ -8,6 +8,7 @@ from rules.cards import Card, Suit
 from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightcrawl import cars, poles
 from rules.nightcrawl.character import all_types
+from rules.nightcrawl.content.obstacles import TROUBLE
 from rules.nightcrawl.content.types import INCIDENTS
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, changed, key, mid_sentence, sentence
 from rules.nightcrawl.deck import CardsDiscarded, draw
@@ -57,7 +58,9 @@ class CallDealt(GameEvent[State], frozen=True, tag="call_dealt"):
     def tell(self) -> tuple[Line, ...]:
         call = self.call
         text = f"On the scanner: {mid_sentence(call.incident)} in {self.place}{', at double pay' * call.pays_double}."
-        return (Line(text, Kind.DETAIL, cards=(call.card,) if call.card else ()),)
+        troubles = listed(TROUBLE[card.suit].lower() for card in call.obstacles)
+        cards = (call.card, *call.obstacles) if call.card else call.obstacles
+        return (Line(f"{text} In the way: {troubles}.", Kind.DETAIL, cards=cards),)
 
 
 def lay_out(turn: Turn[State], incident: str, district: Suit, card: Card | None = None) -> None:

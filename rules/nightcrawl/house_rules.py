@@ -152,7 +152,7 @@ class RemoveType(Command, frozen=True, tag="remove_type"):
 def _settings(city: City) -> tuple[Offer, ...]:
     switches = (
         Offer(
-            f"switch-{rule}",
+            f"switch-{rule.replace('_', '-')}",
             (Button(f"Turn {'off' if on else 'on'} {title.lower()}", SetSwitch(rule, not on)),),
             f"{title}: {'on' if on else 'off'}",
             text,
@@ -163,7 +163,7 @@ def _settings(city: City) -> tuple[Offer, ...]:
     )
     amounts = (
         Offer(
-            f"amount-{rule}",
+            f"amount-{rule.replace('_', '-')}",
             (Button(f"Set the {title.lower()}", SetAmount(rule, getattr(city.rules, rule))),),
             fields=(Field("amount", title, "number", hint=text),),
         )
