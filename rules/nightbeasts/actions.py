@@ -5,11 +5,11 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
-from rules.nightbeasts.beast import Beast, Pool, Stakes
+from rules.nightbeasts.beast import Beast, Stakes
 from rules.nightbeasts.conditions import threaten
 from rules.nightbeasts.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
 from rules.nightbeasts.outcomes import Outcome, odds, outcome
-from rules.nightbeasts.stakes import BackOut, ChangePool, open_stakes, sentence
+from rules.nightbeasts.stakes import BackOut, open_stakes, sentence
 from rules.nightbeasts.state import BeastRoll, State
 from rules.offers import Button, Offer
 from rules.refusal import require
@@ -93,19 +93,13 @@ def roll_offer(beast: Beast, stakes: Stakes) -> Offer:
     pool = stakes.pool
     roll = RollAction(beast.id, beast.moves, stakes.revision)
     risk, confirm = (hunger_risk(beast.hunger), last_warning(beast)) if pool.has_hunger_die else ("", "")
-    buttons = [Button("Roll", roll, risk, confirm=confirm)]
-    if pool is not Pool.BOTH:
-        missing = "Hunger" if pool is Pool.HUMAN else "human"
-        buttons.append(Button(f"Add the {missing} die", ChangePool(beast.id, beast.moves, Pool.BOTH), tone="quiet"))
-    elif not stakes.power:
-        buttons.append(Button("Drop the Hunger die", ChangePool(beast.id, beast.moves, Pool.HUMAN), tone="quiet"))
     told = [f"With {pool.words}{' against the failure die' * stakes.has_failure_die}:"]
     told.append(f"{odds(pool.size, stakes.has_failure_die)}.")
     told += [f"If it fails: {sentence(stakes.failure)}"] if stakes.failure else []
     told += [f"A 1–3 or a failure could leave you {isolated(stakes.warning)}."] if stakes.warning else []
     return Offer(
         f"roll-{beast.id}",
-        (*buttons, Button("Back out", BackOut(beast.id, beast.moves), tone="quiet")),
+        (Button("Roll", roll, risk, confirm=confirm), Button("Back out", BackOut(beast.id, beast.moves), tone="quiet")),
         f"Roll to {isolated(stakes.want)}",
         " ".join(told),
         rule="doing-things",

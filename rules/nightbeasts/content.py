@@ -60,14 +60,15 @@ SCENES = (
     "A ghoul you once turned away is back, with a ledger of every name you have used.",
 )
 
+# Broad enough to be true of whatever was said aloud.
 WANTS = (
-    "get past the guard",
-    "make them talk",
-    "slip away unseen",
-    "take what they are hiding",
-    "put the hunter down",
-    "get inside before anyone notices",
-    "cover up what happened here",
+    "get the upper hand",
+    "turn this around",
+    "get away with it",
+    "seize the moment",
+    "force the matter",
+    "come through unscathed",
+    "finish what was started",
 )
 
 FAILURES = (

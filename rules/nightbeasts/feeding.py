@@ -96,12 +96,12 @@ def feed_offer(beast: Beast) -> Offer:
     known = [bond.name for bond in beast.bonds if bond.nature is not Nature.BEAST]
     known += [victim.name for victim in beast.victims if victim.name not in STRANGERS]
     minimum = beast.age.minimum_hunger
-    relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else "Hunger is as low as it goes"
+    relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"
     return Offer(
         f"feed-{beast.id}-{beast.feedings}",
         (Button("Feed", Feed(beast.id, beast.moves, stranger(beast)), f"{percent(beast.hunger - 1, 6)} to kill"),),
-        "Feed on a mortal",
-        f"{relief}. Roll under {beast.hunger} and the victim dies." if beast.hunger > 1 else f"{relief}.",
+        "Feed",
+        f"{relief}; under {beast.hunger} kills." if beast.hunger > 1 else f"{relief}.",
         (Field("victim", "Victim", choices=tuple(Choice(n, n) for n in dict.fromkeys(known) if n not in dead)),),
         rule="feeding",
     )

@@ -114,7 +114,7 @@ def heal_offer(beast: Beast) -> Offer:
             for condition in dict.fromkeys(beast.conditions)
         ),
         "Heal",
-        "A Hunger roll clears one condition, whatever it shows.",
+        "Any Hunger roll clears one.",
         rule="healing",
     )
 

@@ -99,7 +99,7 @@ def power_offer(beast: Beast) -> Offer:
     return Offer(
         f"powers-{beast.id}",
         tuple(Button(name, UsePower(beast.id, beast.moves, name), confirm=confirm) for name in beast.power_names),
-        "Use a Power",
-        f"With no danger it simply works: {hunger_risk(beast.hunger)}.",
+        "Powers",
+        f"Out of danger: {hunger_risk(beast.hunger)}.",
         rule="hunger",
     )

@@ -16,7 +16,7 @@ from rules.nightbeasts.nights import begin_offer, dawn_offer, scene_offer
 from rules.nightbeasts.presence import PRESENT_LIMIT
 from rules.nightbeasts.risen import risen_offers
 from rules.nightbeasts.rolloff import rolloff_offer
-from rules.nightbeasts.stakes import act_offer, danger_offer, failure_offer
+from rules.nightbeasts.stakes import act_offer, danger_offer, failure_offer, revision_offer
 from rules.nightbeasts.state import Phase, View
 from rules.nightbeasts.ties import tie_offers
 from rules.offers import Offer, Prompt, Section
@@ -81,13 +81,15 @@ def _beast_offers(beast: Beast, night: bool, leads: bool) -> Offers:
     if beast.rested:
         offers.append(waking_offer(beast))
     if beast.stakes:
-        offers.append(roll_offer(beast, beast.stakes))
+        offers += [roll_offer(beast, beast.stakes), revision_offer(beast, beast.stakes)]
     elif night:
         offers += _free_moves(beast)
     if not offers:
         return ()
     if not leads:
-        return tuple(replace(offer, title=f"{beast.who}: {offer.title}", folded=True) for offer in offers)
+        return tuple(
+            replace(offer, title=f"{beast.who}: {offer.title or 'Change the dice'}", folded=True) for offer in offers
+        )
     return (replace(offers[0], figure=controller(beast)), *offers[1:])
 
 

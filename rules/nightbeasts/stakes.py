@@ -17,7 +17,6 @@ from rules.text import Name, Phrase, folded, isolated
 
 CONDITION = Field("condition", "Condition", choices=tuple(Choice(name, name) for name in CONDITIONS))
 _WANT = Field("want", "I want to", choices=tuple(Choice(want, want) for want in WANTS))
-_THREAT = Field("supernatural", "Against a supernatural threat", "switch")
 _FAILURE = Field("failure", "How it goes wrong", choices=tuple(Choice(failure, failure) for failure in FAILURES))
 
 
@@ -27,9 +26,8 @@ def open_stakes(state: State, character: int, turn: int) -> tuple[Beast, Stakes]
     return beast, found(beast.stakes, STALE)
 
 
-def _require_dice(pool: Pool, power: str) -> None:
+def _require_dice(pool: Pool) -> None:
     require(pool is not Pool.NEITHER, "An action needs the human die, the Hunger die or both.")
-    require(pool.has_hunger_die or not power, "Using a Power takes the Hunger die.")
 
 
 def _aim(want: str) -> str:
@@ -48,18 +46,12 @@ def sentence(text: str) -> str:
 class StakesSet(BeastEvent, frozen=True, tag="stakes_set"):
     want: str
     pool: Pool
-    power: str
-    supernatural: bool
 
     def change(self, beast: Beast) -> Beast:
-        return replace(beast, moves=beast.moves + 1, stakes=Stakes(self.want, self.pool, self.power, self.supernatural))
+        return replace(beast, moves=beast.moves + 1, stakes=Stakes(self.want, self.pool))
 
     def tell(self) -> tuple[Line, ...]:
-        power = f" and {isolated(self.power)}" if self.power else ""
-        threat = ", against a supernatural threat" if self.supernatural else ""
-        return (
-            Line(f"{self.who} wants to {isolated(self.want)}, with {self.pool.words}{power}{threat}.", Kind.DETAIL),
-        )
+        return (Line(f"{self.who} wants to {isolated(self.want)}, and takes up {self.pool.words}.", Kind.DETAIL),)
 
 
 class SetStakes(Command, frozen=True, tag="set_stakes"):
@@ -68,15 +60,11 @@ class SetStakes(Command, frozen=True, tag="set_stakes"):
     turn: int
     want: Phrase
     pool: Pool
-    power: Name = ""
-    supernatural: bool = False
 
     def decide(self, turn: Turn[State]) -> None:
         beast = turn.state.ready(self.character, self.turn)
-        _require_dice(self.pool, self.power)
-        if self.power:
-            require_power(beast, self.power)
-        turn.emit(StakesSet(beast.who, _aim(self.want), self.pool, self.power, self.supernatural))
+        _require_dice(self.pool)
+        turn.emit(StakesSet(beast.who, _aim(self.want), self.pool))
 
 
 class StakesEvent(BeastEvent, frozen=True):
@@ -90,12 +78,14 @@ class StakesEvent(BeastEvent, frozen=True):
 
 class PoolChanged(StakesEvent, frozen=True, tag="pool_changed"):
     pool: Pool
+    power: str
 
     def revise(self, stakes: Stakes) -> Stakes:
-        return replace(stakes, pool=self.pool)
+        return replace(stakes, pool=self.pool, power=self.power)
 
     def tell(self) -> tuple[Line, ...]:
-        return (Line(f"{self.who} will roll {self.pool.words}.", Kind.DETAIL),)
+        power = f", calling on {isolated(self.power)}" if self.power else ""
+        return (Line(f"{self.who} will roll {self.pool.words}{power}.", Kind.DETAIL),)
 
 
 class ChangePool(Command, frozen=True, tag="change_pool"):
@@ -103,12 +93,16 @@ class ChangePool(Command, frozen=True, tag="change_pool"):
     character: int
     turn: int
     pool: Pool
+    power: Name = ""
 
     def decide(self, turn: Turn[State]) -> None:
         beast, stakes = open_stakes(turn.state, self.character, self.turn)
-        _require_dice(self.pool, stakes.power)
-        require(self.pool is not stakes.pool, STALE)
-        turn.emit(PoolChanged(beast.who, self.pool))
+        _require_dice(self.pool)
+        if self.power:
+            require_power(beast, self.power)
+            require(self.pool.has_hunger_die, "Using a Power takes the Hunger die.")
+        require((self.pool, self.power) != (stakes.pool, stakes.power), STALE)
+        turn.emit(PoolChanged(beast.who, self.pool, self.power))
 
 
 class FailureDescribed(StakesEvent, frozen=True, tag="failure_described"):
@@ -158,6 +152,19 @@ class ThreatNamed(StakesEvent, frozen=True, tag="threat_named"):
         return (Line(f"{self.who} faces {faces}.", Kind.DETAIL),)
 
 
+class FaceThreat(Command, frozen=True, tag="face_threat"):
+    """The actor can own up to a supernatural threat. Only the GM can rule one out."""
+
+    access = Access.CHARACTER
+    character: int
+    turn: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        beast, stakes = open_stakes(turn.state, self.character, self.turn)
+        require(not stakes.supernatural, STALE)
+        turn.emit(ThreatNamed(beast.who, True))
+
+
 class NameDanger(Command, frozen=True, tag="name_danger"):
     access = Access.GM
     beast: int
@@ -198,26 +205,40 @@ class BackOut(Command, frozen=True, tag="back_out"):
 
 
 def act_offer(beast: Beast) -> Offer:
-    """The safest dice come first for a beast that one more Hunger would kill."""
+    """The human die comes first for a beast that one more Hunger would kill."""
     want = suggestion(WANTS, 3 * beast.id + beast.moves)
-    labels = {Pool.BOTH: "both dice", Pool.HUMAN: "human die", Pool.HUNGER: "Hunger die"}
-    pools = (Pool.HUMAN, Pool.BOTH, Pool.HUNGER) if on_the_brink(beast.hunger) else tuple(labels)
-    powers = Field("power", "Using", "select", (Choice("", "No Power"), *(Choice(n, n) for n in beast.power_names)))
+    labels = {Pool.BOTH: "Act: both dice", Pool.HUMAN: "Human die", Pool.HUNGER: "Hunger die"}
+    if on_the_brink(beast.hunger):
+        labels = {Pool.HUMAN: "Act: human die", Pool.BOTH: "Both dice", Pool.HUNGER: "Hunger die"}
     return Offer(
         f"act-{beast.id}-{beast.moves}",
         tuple(
-            Button(
-                f"Act: {labels[pool]}",
-                SetStakes(beast.id, beast.moves, want, pool),
-                f"{without_cost(pool.size)} at no cost",
-            )
-            for pool in pools
+            Button(label, SetStakes(beast.id, beast.moves, want, pool), f"{without_cost(pool.size)} no cost")
+            for pool, label in labels.items()
         ),
-        "Do something dangerous",
-        f"Human die if a human could; Hunger die for supernatural effort, {hunger_risk(beast.hunger)}.",
-        (_WANT, *((powers,) if beast.powers else ()), _THREAT),
+        "Act",
+        f"Face a danger. The Hunger die is supernatural effort: {hunger_risk(beast.hunger)}.",
+        (_WANT,),
         rule="doing-things",
     )
+
+
+def revision_offer(beast: Beast, stakes: Stakes) -> Offer:
+    def change(label: str, pool: Pool, power: str = "") -> Button:
+        return Button(label, ChangePool(beast.id, beast.moves, pool, power), tone="quiet")
+
+    with_hunger = stakes.pool if stakes.pool.has_hunger_die else Pool.BOTH
+    buttons = [
+        change(f"With {isolated(name)}", with_hunger, name) for name in beast.power_names if name != stakes.power
+    ]
+    if stakes.pool is Pool.BOTH:
+        buttons.append(change("Drop the Hunger die", Pool.HUMAN))
+    else:
+        missing = "Hunger" if stakes.pool is Pool.HUMAN else "human"
+        buttons.append(change(f"Add the {missing} die", Pool.BOTH, stakes.power))
+    if not stakes.supernatural:
+        buttons.append(Button("Against the supernatural", FaceThreat(beast.id, beast.moves), tone="quiet"))
+    return Offer(f"revise-{beast.id}", tuple(buttons), text="Or first bring in a Power, or change the dice.")
 
 
 def failure_offer(beast: Beast, stakes: Stakes) -> Offer:
