@@ -16,6 +16,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 
 from rules.codec import write
+from rules.offers import Panel
 from rules.registry import GAMES
 
 # Raw HTML stays text. No images, because fetching one would tell its host who is reading.
@@ -25,7 +26,7 @@ _MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     jinja = Environment(**options)
-    jinja.globals.update(static=cache(static), url=url, GAMES=GAMES)
+    jinja.globals.update(static=cache(static), url=url, draw=draw, GAMES=GAMES)
     jinja.filters.update(markdown=markdown, single_quoted_json=single_quoted_json)
     return jinja
 
@@ -49,6 +50,10 @@ def macro(name: str) -> Callable[..., Markup]:
     template, attribute = name.split(":")
     module = cast(Jinja2, engines.all()[0]).env.get_template(template).module
     return cast(Callable[..., Markup], getattr(module, attribute))
+
+
+def draw(panel: Panel) -> Markup:
+    return macro(panel.macro)(panel.data)
 
 
 @cache

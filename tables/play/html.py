@@ -9,7 +9,7 @@ from rules.offers import Panel, Section
 from rules.table.state import Actor
 from tables.play.log import Record
 from tables.play.screen import Screen
-from tables.templating import macro
+from tables.templating import draw, macro
 
 # How many entries a table's page holds. The rest are in its history.
 LOG_WINDOW = 200
@@ -20,8 +20,8 @@ def slot(panels: tuple[Panel, ...]) -> Markup:
 
 
 def entries(records: Iterable[Record], reader: Actor) -> Markup:
-    draw = macro("play/entry.html:entry")
-    return Markup("".join(draw(record, lines) for record in records if (lines := record.told_to(reader))))
+    entry = macro("play/entry.html:entry")
+    return Markup("".join(entry(record, lines) for record in records if (lines := record.told_to(reader))))
 
 
 def partial(target: str, swap: str, content: str) -> str:
@@ -52,7 +52,7 @@ def _content(panel: Panel) -> str:
 
 
 def _draw(panel: Panel) -> str:
-    return str(macro(panel.macro)(panel.data)).strip()
+    return str(draw(panel)).strip()
 
 
 _draw_once = lru_cache(maxsize=4096)(_draw)

@@ -1,0 +1,38 @@
+"""A campaign in the test's own database, played through the one write path."""
+
+from secrets import token_hex
+
+from rules.registry import GAMES
+from rules.table.rehearsal import Rehearsal
+from rules.table.state import Role
+from tables.campaigns import seats
+from tables.play import log, moves
+from tables.play.moves import Move
+
+
+class Stored(Rehearsal):
+    """Chooses moves as a rehearsal does, and commits them."""
+
+    def __init__(self, game="nightcrawl", players=("Ann", "Ben"), seed=0):
+        self.campaign = seats.start(GAMES[game], "Gail").campaign
+        self.head = None
+        super().__init__(GAMES[game], seed=seed)
+        for name in players:
+            seats.take(self.campaign, name, Role.PLAYER, token_hex(16))
+        self.head = self.load()
+        self.table = self.head.table
+
+    def load(self):
+        return log.load(self.campaign.pk, self.campaign.rules)
+
+    def attempt(self, seat, command, id=None):
+        if self.head is None:
+            return ()
+        self.head, refusal = moves.commit(self.head, Move(command, seat, id or token_hex(16)))
+        self.table = self.head.table
+        return refusal or ()
+
+    def press(self, times):
+        for _ in range(times):
+            assert self.press_first()
+        return self

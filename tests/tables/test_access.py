@@ -1,0 +1,93 @@
+"""Every route against every role. `tests/rules` does the same for every move."""
+
+from copy import deepcopy
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, reverse
+
+from rules.table.roles import RemoveSeat
+from rules.table.state import Role
+from tables.accounts.models import User
+from tables.campaigns import seats
+from tests.tables.stored import Stored
+
+ANYONE = {"visitor", "outsider", "removed", "spectator", "player", "gm"}
+SEATED = {"spectator", "player", "gm"}
+GM = {"gm"}
+
+# By route: its methods, and who is let in. Holding a link's token is itself the permission.
+ROUTES = {
+    "home": ("GET POST", ANYONE),
+    "rules": ("GET", ANYONE),
+    "account": ("GET POST", ANYONE),
+    "login": ("GET POST", ANYONE),
+    "logout": ("POST", ANYONE),
+    "join": ("GET POST", ANYONE),
+    "claim_seat": ("GET POST", ANYONE),
+    "table": ("GET", SEATED),
+    "rules_of_table": ("GET", SEATED),
+    "seat_link": ("GET POST", SEATED),
+    "manage": ("GET", GM),
+    "invitation": ("POST", GM),
+    "reissue": ("POST", GM),
+    "delete": ("GET POST", GM),
+}
+
+
+def arguments(route, campaign):
+    return {
+        "rules": [campaign.game],
+        "join": [campaign.invite],
+        "claim_seat": [campaign.seats.get(number=3).key],
+        "reissue": [campaign.slug, 3],
+    }.get(route, [campaign.slug] if get_resolver().reverse_dict[route][0][0][1] else [])
+
+
+def client_for(role, stored):
+    client = Client()
+    if role == "visitor":
+        return client
+    user = User.objects.create(username=role)
+    client.force_login(user)
+    if role == "outsider":
+        seat = Stored().campaign.seats.get(number=1)
+    elif role == "spectator":
+        seat = seats.take(stored.campaign, "Wes", Role.SPECTATOR, "wes")
+    else:
+        seat = stored.campaign.seats.get(number=1 if role == "gm" else 2)
+    seats.hold(seat, user)
+    if role == "removed":
+        stored.move(1, RemoveSeat(2))
+    return client
+
+
+def test_every_route_is_listed():
+    def names(patterns):
+        for pattern in patterns:
+            yield from names(pattern.url_patterns) if hasattr(pattern, "url_patterns") else [pattern.name]
+
+    assert sorted(names(get_resolver().url_patterns), key=str) == sorted(ROUTES)
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("role", sorted(ANYONE))
+def test_each_route_lets_in_only_its_roles(role, loaded_dice):
+    stored = Stored().press(8)
+    client = client_for(role, stored)
+    cookies = client.cookies
+    for route, (methods, allowed) in ROUTES.items():
+        path = reverse(route, args=arguments(route, stored.campaign))
+        for method in ("GET", "POST"):
+            with transaction.atomic():
+                client.cookies = deepcopy(cookies)
+                status = client.generic(method, path).status_code
+                transaction.set_rollback(True)
+            if method not in methods:
+                expected = {405}
+            elif role in allowed:
+                expected = {200, 302}
+            else:
+                expected = {403 if role in SEATED else 404}
+            assert status in expected, f"{method} {route}"
