@@ -40,15 +40,34 @@
 
   const latest = byId("latest");
 
+  const sentence = (line) => Array.from(line.childNodes, (part) => part.textContent + (part.localName === "b" ? ":" : "")).join("");
+
   function echo(entry) {
     if (!entry) return;
-    latest.dataset.text = Array.from(entry.querySelectorAll("p"), (line) => line.textContent).join(" ");
+    latest.dataset.text = Array.from(entry.querySelectorAll("p"), sentence).join(" ");
     const pieces = entry.querySelector(".pieces");
     latest.replaceChildren(...(pieces ? [pieces.cloneNode(true)] : []));
   }
 
   echo(byId("entries").lastElementChild);
   document.addEventListener("table:push", ({ detail: { live } }) => live || echo(byId("entries").lastElementChild));
+
+  // The decision can be tucked away, to leave room for reading.
+  const tuck = byId("tuck");
+  const showMove = (shown) => tuck.setAttribute("aria-expanded", shown);
+  tuck.addEventListener("click", () => showMove(tuck.getAttribute("aria-expanded") === "false"));
+  latest.addEventListener("click", () => showMove(false));
+  document.querySelector(".skip").addEventListener("click", () => showMove(true));
+
+  // A new decision comes back out, and is read from its title wherever the last one was scrolled to.
+  const decision = () => byId("slot-move").firstElementChild?.id;
+  let deciding = decision();
+  document.addEventListener("table:push", () => {
+    if (deciding === decision()) return;
+    deciding = decision();
+    showMove(true);
+    byId("your-move").scrollTop = 0;
+  });
 
   // Scrolling to a focused control stops short of the dock.
   new ResizeObserver(([{ contentRect }]) => {
