@@ -31,6 +31,7 @@ class Scanner(Struct, frozen=True):
     stacks: tuple[Stack, ...]
     # For each stack, its column and its district's. Empty when the host has written more calls than there are columns.
     beams: tuple[tuple[int, int], ...]
+    yours: tuple[int, ...]  # the paints that only the viewer's characters wear
 
 
 class Car(Struct, frozen=True):
@@ -96,19 +97,25 @@ def _district(city: City, suit: Suit) -> District:
     return District(suit, city.place(suit), QUARTERS[suit], cars)
 
 
-def _scanner(city: City, viewer: Character | None) -> Scanner:
+def _at_the_table(city: City) -> list[Character]:
+    return [one for one in city.characters.values() if one.status in (Status.PLAYING, Status.AWAY)]
+
+
+def _scanner(city: City, actor: Actor) -> Scanner:
+    viewer = next((one for number in actor.characters if (one := city.characters[number]).busy), None)
+    others = {one.id % PAINTS for one in _at_the_table(city) if one.id not in actor.characters}
+    yours = tuple(number % PAINTS for number in actor.characters if number % PAINTS not in others)
     calls = sorted(city.calls.values(), key=lambda call: ROAD.index(call.district))
     homes = [ROAD.index(call.district) for call in calls]
     # Calls that share a district stand side by side, as near to it as they can.
     layouts = (tuple(zip(columns, homes, strict=True)) for columns in combinations(range(len(ROAD)), len(calls)))
     beams = min(layouts, key=lambda layout: sum((column - home) ** 2 for column, home in layout), default=())
-    return Scanner(city.stage, tuple(_stack(city, call, viewer) for call in calls), beams)
+    return Scanner(city.stage, tuple(_stack(city, call, viewer) for call in calls), beams, yours)
 
 
 def board(city: City, actor: Actor) -> tuple[Panel, ...]:
-    viewer = next((one for number in actor.characters if (one := city.characters[number]).busy), None)
     return (
-        Panel("scanner", "nightcrawl/board.html:scanner", _scanner(city, viewer)),
+        Panel("scanner", "nightcrawl/board.html:scanner", _scanner(city, actor)),
         Panel("road", "nightcrawl/board.html:road", tuple(_district(city, suit) for suit in ROAD)),
     )
 
@@ -155,6 +162,5 @@ def _crew_sheet(city: City, character: Character) -> CrewSheet:
 def crew(city: City) -> tuple[Panel, ...]:
     return tuple(
         Panel(f"crew-{character.id}", "nightcrawl/crew.html:sheet", _crew_sheet(city, character))
-        for character in city.characters.values()
-        if character.status in (Status.PLAYING, Status.AWAY)
+        for character in _at_the_table(city)
     )

@@ -15,7 +15,7 @@ from rules.refusal import STALE, require
 from rules.story import Kind, Line, Who
 from rules.table.cast import claim
 from rules.table.state import Actor
-from rules.text import Name, Phrase, isolated
+from rules.text import Name, Phrase, isolated, one_line
 
 CASH_LIMIT = 1_000_000
 Cash = Annotated[int, Meta(ge=0, le=CASH_LIMIT)]
@@ -71,7 +71,7 @@ class CharacterRenamed(CharacterEvent, frozen=True, tag="character_renamed"):
 
 
 def rename(turn: Turn[State], character: Character, name: str) -> None:
-    name = " ".join(name.split())
+    name = one_line(name)
     require(name, "A character needs a name.")
     require(name != character.name, "That is their name already.")
     turn.emit(CharacterRenamed(Who(character.id, name), character.name))

@@ -6,7 +6,8 @@ from rules.moves import Turn
 from rules.nightcrawl import conditions, relationships
 from rules.nightcrawl.content.suggestions import PERSONAL, PERSONAL_ALONE, PRACTICAL
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key, sentence
-from rules.nightcrawl.state import Character, City, State
+from rules.nightcrawl.poles import dice_of
+from rules.nightcrawl.state import Character, City, Roll, State
 from rules.offers import Button, Choice, Field, Offer
 from rules.story import Line
 from rules.table.threads import ThreadOpened
@@ -17,7 +18,7 @@ class ComplicationArose(CharacterEvent, frozen=True, tag="complication_arose"):
     text: str  # "" when it was left to talk
 
     def changes(self, character: Character) -> dict[str, Any]:
-        return {"complication": False}
+        return {"complication": None}
 
     def tell(self) -> tuple[Line, ...]:
         told = f"A complication for {self.who}: {self.text}" if self.text else f"Things get complicated for {self.who}"
@@ -31,7 +32,7 @@ class Complicate(Decision, frozen=True, tag="complicate"):
 
     @staticmethod
     def is_open(city: City, character: Character) -> bool:
-        return character.complication
+        return character.complication is not None
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         thread = sentence(f"{character.who}: {self.text or 'a complication, talked through at the table'}")
@@ -45,9 +46,9 @@ class Complicate(Decision, frozen=True, tag="complicate"):
             relationships.damage(turn, character, relationships.living_named(character, self.relationship).name)
 
 
-def offers(character: Character) -> tuple[Offer, ...]:
+def offers(character: Character, doubles: Roll) -> tuple[Offer, ...]:
     at = character.id, character.decision
-    salt = sum(at)
+    salt = sum(at) + doubles.faces[0]
     practical, condition = PRACTICAL[salt % len(PRACTICAL)]
     name = relationships.at_risk(character, salt)
     pool = PERSONAL if name else PERSONAL_ALONE
@@ -66,10 +67,11 @@ def offers(character: Character) -> tuple[Offer, ...]:
                     Complicate(*at, personal, relationship=name),
                     "Personal. The relationship drops a step" if name else "Personal. Story only",
                 ),
-                Button("Leave it to talk", Complicate(*at), tone="quiet"),
+                Button("Leave it to talk", Complicate(*at), "Tell it aloud", tone="quiet"),
             ),
             "Doubles: a complication",
             "Any successes stand, but something else goes wrong. You choose what.",
+            dice=dice_of(doubles),
             rule="doubles",
         ),
         Offer(

@@ -8,7 +8,7 @@ from rules.nightcrawl.state import Character, State
 from rules.offers import Choice
 from rules.refusal import found, require
 from rules.story import Line
-from rules.text import folded
+from rules.text import folded, one_line
 
 
 class ConditionGained(CharacterEvent, frozen=True, tag="condition_gained"):
@@ -38,7 +38,7 @@ def _as_held(character: Character, condition: str) -> str | None:
 def gain(turn: Turn[State], character: Character, condition: str) -> None:
     require(condition, "A condition needs a name.")
     held = _as_held(turn.state.characters[character.id], condition)
-    turn.emit(ConditionGained(character.who, held or " ".join(condition.split())))
+    turn.emit(ConditionGained(character.who, held or one_line(condition)))
 
 
 def lose(turn: Turn[State], character: Character, condition: str) -> None:

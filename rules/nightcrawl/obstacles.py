@@ -199,7 +199,7 @@ def face_offers(city: City, character: Character, card: Card) -> tuple[Offer, ..
         Button(f"Test {aim.pole}", FaceObstacle(character.id, character.decision, aim.pole, *named), poles.odds(aim))
         for aim in best_first
     )
-    text = f"{scene} Each success buys off one of {_described((first, second))}."
+    text = f"{scene} You risk {_described((first, second))}. Each success buys off one."
     return (
         Offer(key("obstacle", character), buttons, TROUBLE[card.suit], text, cards=(card,), rule="obstacles"),
         Offer(key("own-obstacle", character), buttons, "Name other fallout", fields=_fields(character), folded=True),

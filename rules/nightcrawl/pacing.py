@@ -24,12 +24,13 @@ _OPENINGS = {
     Stage.RIVER: "The river. These are the small hours.",
     Stage.DAWN: "Dawn. The sky greys over the city.",
 }
-_LABELS = {
-    Stage.SUNSET: ("Start the next night", "Cash, conditions and relationships carry over."),
-    Stage.FLOP: ("Deal the flop", "Three calls come over the scanner."),
-    Stage.TURN: ("Deal the turn", "These calls expire, and one more comes at midnight."),
-    Stage.RIVER: ("Deal the river", "This call expires, and the last one comes."),
-    Stage.DAWN: ("Bring the dawn", "Pay is totalled, and unspent gear expires."),
+# By the stage that is ending: the host's button, its title, and what it does.
+_ADVANCES = {
+    Stage.SUNSET: ("Deal the flop", "The sun is down", "Three calls come over the scanner."),
+    Stage.FLOP: ("Deal the turn", "Nearly midnight", "These calls expire, and a new one comes."),
+    Stage.TURN: ("Deal the river", "Into the small hours", "This call expires, and the last one comes."),
+    Stage.RIVER: ("Bring the dawn", "The shift is over", "Pay is totalled, and unspent gear expires."),
+    Stage.DAWN: ("Start the next night", "Home at last", "Cash, conditions and relationships carry over."),
 }
 
 
@@ -135,16 +136,17 @@ def set_status(turn: Turn[State], number: int, status: Status) -> None:
 
 
 def next_step(city: City) -> str:
-    return _LABELS[_NEXT[city.stage]][0]
+    return _ADVANCES[city.stage][0]
 
 
 def offer(city: City) -> Offer:
-    label, text = _LABELS[_NEXT[city.stage]]
+    label, title, text = _ADVANCES[city.stage]
     button = Button(label, MoveOn(city.night, city.stage))
-    return Offer(f"move-on-{city.night}-{city.stage}", (button,), "Everyone is ready", text, rule="host")
+    return Offer(f"move-on-{city.night}-{city.stage}", (button,), title, text, rule="host")
 
 
 def regardless_offer(city: City, names: tuple[str, ...]) -> Offer:
     button = Button(f"{next_step(city)} anyway", MoveOn(city.night, city.stage, regardless=True), tone="danger")
     text = f"Still busy: {listed(names)}.{' Unfinished calls are abandoned, unpaid.' * city.stage.is_night}"
-    return Offer(f"go-on-{city.night}-{city.stage}", (button,), "Go on without them", text, rule="host", folded=True)
+    title = f"Go on without {listed(names) if len(names) < 3 else 'the others'}"
+    return Offer(f"go-on-{city.night}-{city.stage}", (button,), title, text, rule="host", folded=True)

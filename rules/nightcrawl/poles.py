@@ -76,7 +76,8 @@ class DiceStood(CharacterEvent, frozen=True, tag="dice_stood"):
     complication: bool
 
     def changes(self, character: Character) -> dict[str, Any]:
-        return {"roll": None, "stakes": (), "complication": character.complication or self.complication}
+        complication = character.roll if self.complication else character.complication
+        return {"roll": None, "stakes": (), "complication": complication}
 
 
 def roll_test(turn: Turn[State], character: Character, pole: Pole, purpose: str) -> Roll:

@@ -28,7 +28,7 @@ def _offers(city: City, character: Character) -> tuple[Offer, ...]:
     if character.roll:
         return _settling(city, character, character.roll)
     if character.complication:
-        return complications.offers(character)
+        return complications.offers(character, character.complication)
     if character.gear_to_name:
         return (sunset.gear_offer(character),)
     if character.connections:
@@ -50,7 +50,9 @@ def _waiting(city: City, actor: Actor, mine: list[Character], awaited: tuple[str
     for character in mine:
         if character.busy:
             car = city.car_of(character)
-            return f"Waiting for {next((one for one in car if one.roll), car[0]).who}, who is in the car with you."
+            if rolling := next((one for one in car if one.roll), None):
+                return f"Waiting for {rolling.who} to settle the dice."
+            return f"Waiting for {car[0].who} to {'drive on' if car[0].job else 'pick a call'}."
     away = [character.who for character in mine if character.status is Status.AWAY]
     lead = f"{listed(away)} {'is' if len(away) == 1 else 'are'} sitting out. " if away else ""
     if awaited:
@@ -76,7 +78,7 @@ def prompt(city: City, actor: Actor) -> Prompt:
     if actor.is_gm and pacing.can_move_on(city):
         if not awaited:
             offers.append(pacing.offer(city))
-        elif awaited != tuple(str(character.who) for character in mine if character.busy):
+        elif not offers:
             extras.append(pacing.regardless_offer(city, awaited))
     if not mine and actor.role is not Role.SPECTATOR:
         # A host who let the first Sunset go by without a character is running the table, and is not nagged.

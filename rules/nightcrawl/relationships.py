@@ -9,7 +9,7 @@ from rules.offers import Choice
 from rules.refusal import found, require
 from rules.story import Line
 from rules.table.people import PersonMet
-from rules.text import folded, isolated
+from rules.text import folded, isolated, one_line
 
 _STEPS = tuple(Standing)
 
@@ -59,7 +59,7 @@ def step(standing: Standing, by: int) -> Standing:
 
 
 def create(turn: Turn[State], character: Character, name: str, standing: Standing = Standing.TENSE) -> None:
-    name = " ".join(name.split())
+    name = one_line(name)
     require(name, "A relationship needs a name.")
     require(not named(character, name), f"{character.who} already has a history with {isolated(name)}.")
     turn.emit(

@@ -114,7 +114,7 @@ class Character(Struct, frozen=True, omit_defaults=True):
     decision: int = 0
     gear_to_name: int = 0
     connections: int = 0  # Being successes from Sunset that are yet to be spent
-    complication: bool = False
+    complication: Roll | None = None  # doubles whose complication is yet to be named
 
     # Cleared by each new stage.
     done: bool = False

@@ -13,6 +13,11 @@ def test_each_call_says_how_far_it_is_from_the_viewer():
     assert [stack.tests for stack in panels(table, GM)[0].stacks] == [0, 0, 0]
 
 
+def test_a_seat_is_told_which_car_is_its_own():
+    table = Night(players=2)
+    assert [panels(table, seat)[0].yours for seat in (GM, ANN, BEN)] == [(), (1,), (2,)]
+
+
 def test_calls_stand_above_their_district_or_as_near_as_they_can():
     assert panels(Night().flop(), ANN)[0].beams == ((0, 0), (2, 2), (3, 3))
     assert panels(Night().flop(deck="2S 3S 4S"), ANN)[0].beams == ((0, 1), (1, 1), (2, 1))

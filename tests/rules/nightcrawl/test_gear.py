@@ -34,7 +34,7 @@ def test_only_the_final_dice_count_as_doubles():
     unmade.roll([1], "Re-roll a 2")
     made.roll(ONE, "House fire")
     made.roll([1], "Re-roll the 6")
-    assert (unmade.vic.complication, made.vic.complication) == (False, True)
+    assert (unmade.vic.complication, made.vic.complication.faces) == (None, (1, 1))
 
 
 def test_a_clean_result_needs_no_confirming_even_with_gear():
