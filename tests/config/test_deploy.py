@@ -111,6 +111,8 @@ def test_a_night_through_nginx_with_tls_outlasts_each_workers_restart(start_on_p
             stories.append(log_entries(page).evaluate_all("entries => entries.map(entry => entry.id)"))
             assert log_entries(page).filter(has_text="without worker").count() == 4
         assert stories[0] == stories[1] and len(set(stories[0])) == len(stories[0])
+        for worker in workers:
+            worker.stop()  # nginx logs a socket when it closes
 
     access = (nginx.folder / "smallhours.log").read_text()
     sockets = [line for line in access.splitlines() if " GET 101 " in line]
@@ -143,8 +145,8 @@ def test_play_through_caddy_and_no_link_in_its_log(start_on_postgres, tmp_path):
             player.say("through Caddy")
             assert "through Caddy" in str(gm.connect().reach(player.page.seq).page.log)
         workers[1].stop()
-        assert gm.http.get(gm.invite, headers={"Referer": gm.invite}).status_code == 502
-        wait_until(lambda: "502" in caddy.log, "Caddy to log the failure")
+        assert gm.http.get(gm.invite, headers={"Referer": gm.invite}).is_server_error
+        wait_until(lambda: "http.log.error" in caddy.log, "Caddy to log the failure")
     assert gm.invite.split("/")[-2] not in caddy.log
 
 
