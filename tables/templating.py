@@ -1,7 +1,7 @@
 """The Jinja2 environment that every template is rendered in."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, cast
@@ -26,7 +26,7 @@ _MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     jinja = Environment(**options)
-    jinja.globals.update(static=cache(static), url=url, draw=draw, GAMES=GAMES)
+    jinja.globals.update(static=cache(static), url=url, draw=draw, remembered=remembered, GAMES=GAMES)
     jinja.filters.update(markdown=markdown, single_quoted_json=single_quoted_json)
     return jinja
 
@@ -54,6 +54,11 @@ def macro(name: str) -> Callable[..., Markup]:
 
 def draw(panel: Panel) -> Markup:
     return macro(panel.macro)(panel.data)
+
+
+def remembered(macro: Callable[..., Markup]) -> Callable[..., Markup]:
+    """For a small macro that pushes call again and again with the same hashable arguments."""
+    return lru_cache(maxsize=1024, typed=True)(macro)
 
 
 @cache

@@ -17,6 +17,7 @@ from rules.table.undo import undone_by
 from rules.text import folded, tidy
 from tables.play import chance, log, rows
 from tables.play.changes import changes, revisions
+from tables.play.inserts import insert
 from tables.play.log import Head, Record
 from tables.play.models import Entry, Snapshot
 
@@ -91,7 +92,7 @@ def save(drafts: Sequence[Draft]) -> None:
     # In one order, so that two workers' batches cannot deadlock.
     drafts = sorted(drafts, key=lambda draft: draft.entry.campaign_id)
     with transaction.atomic():
-        Entry.objects.bulk_create(draft.entry for draft in drafts)
+        insert([draft.entry for draft in drafts])
         for saved in drafts:
             _keep_snapshots(saved)
         rows.write([draft.step for draft in drafts])

@@ -7,9 +7,8 @@ from msgspec import Struct
 from tables.campaigns.models import Campaign, Holder, Seat, new_token
 from tables.characters.models import Character, Relationship
 from tables.play.changes import Revision
+from tables.play.inserts import insert
 from tables.play.log import Head
-
-_SHEET_COLUMNS = ["owner", "player", "name", "kind", "status", "summary", "values"]
 
 
 class Step(Struct, frozen=True):
@@ -23,18 +22,11 @@ class Step(Struct, frozen=True):
 def write(steps: Sequence[Step]) -> None:
     """Takes at most one step for a campaign."""
     characters = [_character(step.after, revision) for step in steps for revision in step.revised]
-    Character.objects.bulk_create(
-        characters, update_conflicts=True, unique_fields=["campaign", "number"], update_fields=_SHEET_COLUMNS
-    )
-    for row, revision in zip(characters, (revision for step in steps for revision in step.revised), strict=True):
-        if revision.after.ties != (revision.before.ties if revision.before else ()):
-            Relationship.objects.filter(character=row).delete()
-            Relationship.objects.bulk_create(
-                Relationship(character=row, name=tie.name, standing=tie.standing, over=tie.over)
-                for tie in revision.after.ties
-            )
+    insert(characters, replacing=("campaign_id", "number"))
     for step in steps:
         before, after = step.before, step.after
+        for revision in step.revised:
+            _write_ties(after.campaign, revision)
         if not before.table.cast.keys() <= after.table.cast.keys():  # the making of a character was undone
             Character.objects.filter(campaign=after.campaign).exclude(number__in=after.table.cast).delete()
         if after.table.seats is not before.table.seats:
@@ -56,6 +48,18 @@ def _character(head: Head, revision: Revision) -> Character:
         summary=sheet.summary,
         values=list(sheet.values.items()),
     )
+
+
+def _write_ties(campaign: int, revision: Revision) -> None:
+    old, new = revision.before.ties if revision.before else (), revision.after.ties
+    if old == new:
+        return
+    character = Character.objects.values_list("pk", flat=True).get(campaign=campaign, number=revision.character)
+    kept = set(old) & set(new)
+    if gone := [tie.name for tie in old if tie not in kept]:
+        Relationship.objects.filter(character=character, name__in=gone).delete()
+    ties = [tie for tie in new if tie not in kept]
+    insert([Relationship(character_id=character, name=tie.name, standing=tie.standing, over=tie.over) for tie in ties])
 
 
 def _standing(head: Head) -> dict[str, object]:
