@@ -1,5 +1,6 @@
 """The data behind the board and the crew's sheets. Each part is small, so that a move redraws little."""
 
+from functools import cache
 from itertools import combinations
 
 from msgspec import Struct
@@ -88,13 +89,24 @@ def _heading(city: City, driver: Character, district: Suit) -> str:
     return "left" if ROAD.index(city.calls[driver.job.call].district) < ROAD.index(district) else "right"
 
 
-def _district(city: City, suit: Suit) -> District:
-    cars = tuple(
-        Car(one.id, one.id % PAINTS, tuple(occupant.name for occupant in city.car_of(one)), _heading(city, one, suit))
-        for one in city.characters.values()
-        if one.district is suit and one.playing and not one.riding_with
+def _road(city: City) -> tuple[District, ...]:
+    cars: dict[Suit, list[Car]] = {suit: [] for suit in ROAD}
+    riders = [one for one in city.characters.values() if one.riding_with]
+    for one in city.characters.values():
+        if one.district and one.playing and not one.riding_with:
+            names = (one.name, *[rider.name for rider in riders if rider.riding_with == one.id])
+            cars[one.district].append(Car(one.id, one.id % PAINTS, names, _heading(city, one, one.district)))
+    return tuple(
+        District(suit, name, QUARTERS[suit], tuple(cars[suit]))
+        for suit, name in zip(ROAD, city.rules.districts, strict=True)
     )
-    return District(suit, city.place(suit), QUARTERS[suit], cars)
+
+
+@cache
+def _beams(homes: tuple[int, ...]) -> tuple[tuple[int, int], ...]:
+    """Calls that share a district stand side by side, as near to it as they can."""
+    layouts = (tuple(zip(columns, homes, strict=True)) for columns in combinations(range(len(ROAD)), len(homes)))
+    return min(layouts, key=lambda layout: sum((column - home) ** 2 for column, home in layout), default=())
 
 
 def _at_the_table(city: City) -> list[Character]:
@@ -106,17 +118,14 @@ def _scanner(city: City, actor: Actor) -> Scanner:
     others = {one.id % PAINTS for one in _at_the_table(city) if one.id not in actor.characters}
     yours = tuple(number % PAINTS for number in actor.characters if number % PAINTS not in others)
     calls = sorted(city.calls.values(), key=lambda call: ROAD.index(call.district))
-    homes = [ROAD.index(call.district) for call in calls]
-    # Calls that share a district stand side by side, as near to it as they can.
-    layouts = (tuple(zip(columns, homes, strict=True)) for columns in combinations(range(len(ROAD)), len(calls)))
-    beams = min(layouts, key=lambda layout: sum((column - home) ** 2 for column, home in layout), default=())
+    beams = _beams(tuple(ROAD.index(call.district) for call in calls))
     return Scanner(city.stage, tuple(_stack(city, call, viewer) for call in calls), beams, yours)
 
 
 def board(city: City, actor: Actor) -> tuple[Panel, ...]:
     return (
         Panel("scanner", "nightcrawl/board.html:scanner", _scanner(city, actor)),
-        Panel("road", "nightcrawl/board.html:road", tuple(_district(city, suit) for suit in ROAD)),
+        Panel("road", "nightcrawl/board.html:road", _road(city)),
     )
 
 
