@@ -27,7 +27,7 @@ def install(*pin_files):
         except (OSError, subprocess.CalledProcessError) as error:
             sys.exit(f"Cannot make a Python environment in {VENV}: {error}")
     requirements = [f"--requirement={ROOT / name}" for name in pin_files]
-    if subprocess.call([*pip, "install", "--quiet", "--no-deps", "--no-compile", *requirements]):
+    if subprocess.call([*pip, "install", "--quiet", "--no-deps", *requirements]):
         sys.exit("The libraries could not be installed; pip says why above.")
     for stamp, pins in stamps.items():
         stamp.write_bytes(pins)
