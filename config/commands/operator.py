@@ -150,7 +150,7 @@ def forget_strangers(cutoff: datetime) -> None:
 @click.confirmation_option(prompt="Guests will need a seat link to sit down again. Sign everyone out?")
 @with_database
 def sign_out_everyone() -> None:
-    """End every session, to start afresh with a new secret key."""
+    """End every session, so that the secret key can change."""
     from django.contrib.sessions.models import Session
 
     ended, _ = Session.objects.all().delete()
