@@ -1,0 +1,50 @@
+"""`smallhours` with its tables replaced: any message pushes one fixed frame to every socket on the same path."""
+
+import sys
+from collections import defaultdict
+
+from msgspec import json
+
+from config.cli import main
+
+# About the mean size of a real push.
+FRAME_BYTES = 4000
+_CONTENT = json.encode(
+    '<hx-partial hx-target="#slot-move"><div id="panel-floor" class="panel">'
+    """<button name="move" value='{"move":"floor"}'></div></hx-partial>""".ljust(FRAME_BYTES)
+).decode()
+_ANSWER = ',"answer":{"id":"","refusal":""}'
+
+_sockets = defaultdict(list)
+_seqs = defaultdict(int)
+
+
+def _push(seq, answer=""):
+    return {"type": "websocket.send", "text": f'{{"seq":{seq},"content":{_CONTENT}{answer}}}'}
+
+
+async def fixed_frames(scope, receive, send):
+    path = scope["path"]
+    await receive()
+    await send({"type": "websocket.accept"})
+    await send(_push(_seqs[path]))
+    _sockets[path].append(send)
+    while (await receive())["type"] == "websocket.receive":
+        _seqs[path] += 1
+        for each in _sockets[path]:
+            await each(_push(_seqs[path], _ANSWER if each is send else ""))
+    _sockets[path].remove(send)
+
+
+if __name__ == "__main__":
+    serve = sys.modules["config.commands.serve"]
+    run = serve.run
+
+    def run_without_tables(*arguments):
+        from tables.play import routing
+
+        routing.application = fixed_frames
+        run(*arguments)
+
+    serve.run = run_without_tables
+    main(prog_name="smallhours")

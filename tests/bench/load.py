@@ -1,0 +1,121 @@
+"""Playing many tables for a while, and what came of it."""
+
+import asyncio
+import gc
+import math
+from collections import Counter
+from contextlib import asynccontextmanager
+from time import perf_counter, process_time
+
+import psutil
+
+from tests.bench.table import Refused, Table
+
+WARM_UP = 2.0
+PATIENCE = 120
+TABLES_SITTING_AT_ONCE = 10
+# A move that is sent later than this is timed from when it was due. Less is the timer's own coarseness.
+LATE = 0.005
+
+
+def percentile(values, share):
+    return sorted(values)[math.ceil(len(values) * share / 100) - 1]
+
+
+def spread(milliseconds):
+    shares = {"p50": 50, "p95": 95, "p99": 99, "worst": 100}
+    return ", ".join(f"{name} {percentile(milliseconds, share):.2f}" for name, share in shares.items()) + " ms"
+
+
+@asynccontextmanager
+async def seated(server, bookings, seed):
+    tables = [Table(booking, seed) for booking in bookings]
+    try:
+        for first in range(0, len(tables), TABLES_SITTING_AT_ONCE):
+            some = tables[first : first + TABLES_SITTING_AT_ONCE]
+            await asyncio.wait_for(asyncio.gather(*(table.sit(server.port) for table in some)), PATIENCE)
+        yield tables
+    finally:
+        for table in tables:
+            table.leave()
+
+
+class Run:
+    """With a `rate`, moves fall due evenly whatever the server does. Without, a table moves as soon as it can."""
+
+    def __init__(self, rig, tables, seconds, rate=None):
+        self.rig, self.tables, self.seconds = rig, tables, seconds
+        self.period = len(tables) / rate if rate else 0
+        self.times = []  # in milliseconds, of each saved move
+        self.refusals = Counter()
+        self.memory = []  # (seconds in, MiB, moves so far)
+
+    async def play(self, readings=1):
+        warm_up = min(WARM_UP, self.seconds / 2)
+        start = perf_counter() + warm_up
+        gc.disable()  # A pause here would be put down to the server.
+        try:
+            async with asyncio.timeout(warm_up + self.seconds + PATIENCE):
+                drivers = [self._drive(table, start, start + self.seconds) for table in self.tables]
+                await asyncio.gather(self._watch(start, readings), *drivers)
+        finally:
+            gc.enable()
+        if not self.times:
+            raise RuntimeError(f"No move was saved. Refusals: {dict(self.refusals)}")
+        return self
+
+    async def _drive(self, table, start, end):
+        due = perf_counter() + table.whim.random() * self.period
+        while max(due, perf_counter()) < end:
+            if self.period:
+                await asyncio.sleep(due - perf_counter())
+            try:
+                await table.play()
+            except Refused as refusal:
+                self.refusals[str(refusal)] += 1
+            else:
+                began = due if self.period and table.sent_at - due > LATE else table.sent_at
+                if table.sent_at >= start:
+                    self.times.append((table.reached_at - began) * 1000)
+            due += self.period
+
+    async def _watch(self, start, readings):
+        await asyncio.sleep(start - perf_counter())
+        before = self._meters()
+        self.memory.append((0, self.rig.memory_mib(), 0))
+        for reading in range(1, readings + 1):
+            at = self.seconds * reading / readings
+            await asyncio.sleep(start + at - perf_counter())
+            self.memory.append((at, self.rig.memory_mib(), len(self.times)))
+        self.used = {name: after - before[name] for name, after in self._meters().items()}
+
+    def _meters(self):
+        server, services = self.rig.cpu_seconds()
+        machine = psutil.cpu_times()
+        return {
+            "server": server,
+            "services": services,
+            "load": process_time(),
+            "machine": sum(machine) - machine.idle - getattr(machine, "iowait", 0),
+            "bytes": sum(table.bytes for table in self.tables),
+        }
+
+    @property
+    def rate(self):
+        return len(self.times) / self.seconds
+
+    def cpu_ms(self, part="server"):
+        return self.used[part] * 1000 / len(self.times)
+
+    def report(self):
+        used, moves = self.used, len(self.times)
+        others = max(0, used["machine"] - used["server"] - used["services"] - used["load"]) / self.seconds
+        services = f", Postgres and Redis {self.cpu_ms('services'):.2f}" if self.rig.services else ""
+        return [
+            f"{self.rate:,.0f} moves/s ({moves:,} moves, {self.refusals.total()} refused)",
+            f"last seat has it: {spread(self.times)}",
+            f"CPU a move: server {self.cpu_ms():.2f}{services}, load {self.cpu_ms('load'):.2f} ms; "
+            f"other programs used {others:.2f} cores",
+            f"{used['bytes'] / moves / 1000:.1f} kB pushed a move; server memory {self.memory[-1][1]:.0f} MiB",
+            *(f"refused {count} times: {refusal}" for refusal, count in self.refusals.most_common()),
+        ]

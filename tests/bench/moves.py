@@ -1,0 +1,141 @@
+"""The measures of moves over sockets."""
+
+import asyncio
+import sys
+from contextlib import asynccontextmanager
+from time import perf_counter
+
+from tests.bench.floor import FRAME_BYTES
+from tests.bench.load import LATE, PATIENCE, Run, percentile, seated
+from tests.bench.plan import method, result
+from tests.bench.rig import ENTRIES_PLAYED, SETUPS, installed
+from tests.bench.table import MIX, SEATS, Booking, Ticket
+
+MISSED = 3
+
+
+@asynccontextmanager
+async def in_play(plan, setup, count, workers=1, games=None):
+    with installed(setup, workers) as rig:
+        bookings = rig.book_in_play(count, games or plan.games, plan.whim())
+        async with seated(rig.server.start(), bookings, plan.seed) as tables:
+            yield rig, tables
+
+
+def _load(tables, seconds, rate=None):
+    pace = (
+        f"Open loop: {rate:,} moves/s fall due, evenly at each table, and one sent over {LATE * 1000:.0f} ms late is "
+        "timed from when it was due."
+        if rate
+        else "Closed loop: a table moves again as soon as its last seat has the move."
+    )
+    return (
+        f"{tables:,} x {SEATS} seats for {seconds:g} s after a warm-up, each table starting within its first "
+        f"{ENTRIES_PLAYED} entries. {pace} {MIX} A refused move is not counted."
+    )
+
+
+async def throughput(plan):
+    """Saved moves a second, from one worker."""
+    count, seconds = plan.size(tables=50, seconds=10)
+    method(_load(count, seconds))
+    for setup in plan.setups:
+        async with in_play(plan, setup, count) as (rig, tables):
+            result(setup, *(await Run(rig, tables, seconds).play()).report())
+
+
+async def one_table(plan):
+    """Time until the last seat has a move, on an otherwise idle server."""
+    seconds, rate = plan.size(seconds=5, rate=50)
+    method(_load(1, seconds, rate))
+    for setup in plan.setups:
+        for game in plan.games:
+            async with in_play(plan, setup, 1, games=[game]) as (rig, tables):
+                result(f"{SETUPS[setup]}, {game}", *(await Run(rig, tables, seconds, rate).play()).report())
+
+
+async def latency(plan):
+    """Time until the last seat has a move, on a busy server."""
+    count, seconds, rate = plan.size(tables=200, seconds=30, rate=100)
+    method(_load(count, seconds, rate))
+    for setup in plan.setups:
+        async with in_play(plan, setup, count) as (rig, tables):
+            result(setup, *(await Run(rig, tables, seconds, rate).play()).report())
+
+
+async def soak(plan):
+    """Latency and memory over ten minutes, with thousands of seats."""
+    count, seconds, rate = plan.size(tables=1000, seconds=600, rate=200)
+    method(f"{_load(count, seconds, rate)} Memory is the server's resident set.")
+    for setup in plan.setups:
+        async with in_play(plan, setup, count) as (rig, tables):
+            run = await Run(rig, tables, seconds, rate).play(readings=10)
+        readings, counted = [], 0
+        for at, mib, moves in run.memory:
+            lately = f", p99 {percentile(run.times[counted:moves], 99):.1f} ms" if moves > counted else ""
+            readings.append(f"{at:5.0f} s: {mib:.0f} MiB{lately}")
+            counted = moves
+        result(setup, *run.report(), *readings)
+
+
+async def workers(plan):
+    """Two workers against one, on Postgres and Redis."""
+    count, seconds = plan.size(tables=50, seconds=10)
+    method(f"{_load(count, seconds)} Each socket goes to whichever worker accepts it, so tables span both.")
+    rates = []
+    for number, name in ((1, "one worker"), (2, "two workers")):
+        async with in_play(plan, "postgres", count, number) as (rig, tables):
+            run = await Run(rig, tables, seconds).play()
+            result(name, *run.report(), f"sockets held by each worker: {rig.sockets_by_worker()}")
+        rates.append(run.rate)
+    result("two against one", f"{rates[1] / rates[0]:.2f} times the moves a second")
+
+
+async def reconnect(plan):
+    """Every seat catching up after a restart."""
+    count = plan.size(tables=200)
+    method(
+        f"{count:,} x {SEATS} seats play, and the server is stopped and started. Once it answers, every seat opens its "
+        f"socket at the same moment, {MISSED} entries behind, and is caught up when it has been sent its table's last "
+        "entry. Every table then makes a move."
+    )
+    for setup in plan.setups:
+        async with in_play(plan, setup, count) as (rig, tables), asyncio.timeout(PATIENCE):
+            await asyncio.gather(*(table.play() for table in tables))
+            stopping = perf_counter()
+            # On a thread, so that the seats are there to see their sockets closed.
+            await asyncio.to_thread(rig.server.stop)
+            stopped = perf_counter()
+            await asyncio.to_thread(rig.server.start)
+            started = perf_counter()
+            for table in tables:
+                table.fall_behind(MISSED)
+            cpu, _ = rig.cpu_seconds()
+            tries = sum(await asyncio.gather(*(table.sit(rig.server.port) for table in tables)))
+            caught_up = perf_counter()
+            cpu = rig.cpu_seconds()[0] - cpu
+            if any(seat.seq != table.seq for table in tables for seat in table.seats):
+                raise RuntimeError("A seat's first push did not bring it up to date.")
+            await asyncio.gather(*(table.play() for table in tables))
+        seats = count * SEATS
+        result(
+            setup,
+            f"all caught up {caught_up - started:.2f} s after the server answered ({tries - seats} retries)",
+            f"before that, {stopped - stopping:.2f} s to stop and {started - stopped:.2f} s to start",
+            f"server CPU a seat: {cpu * 1000 / seats:.2f} ms",
+        )
+
+
+async def floor(plan):
+    """The same server pushing a fixed frame, with no rules or database."""
+    count, seconds, rate = plan.size(tables=50, seconds=5, rate=50)
+    method(
+        f"The same command, uvicorn and load, but a bare ASGI function answers each message by pushing {FRAME_BYTES:,} "
+        f"fixed bytes to {SEATS} seats. Each row runs for {seconds:g} s."
+    )
+    with installed("embedded", program=(sys.executable, "-m", "tests.bench.floor")) as rig:
+        rig.server.start()
+        for name, number, pace in ((f"one table, {rate} moves/s", 1, rate), (f"{count} tables, closed loop", count, 0)):
+            bookings = [Booking(f"{pace}-{each}", "floor", 0, [Ticket("", "")] * SEATS) for each in range(number)]
+            async with seated(rig.server, bookings, plan.seed) as tables:
+                result(name, *(await Run(rig, tables, seconds, pace).play()).report())
