@@ -1,7 +1,6 @@
 """The ASGI application: static files, then pages, and the tables' sockets."""
 
 import os
-from collections.abc import Awaitable, Callable
 from typing import Any
 from wsgiref.headers import Headers
 
@@ -19,12 +18,9 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
 
+from config.gate import Message, Receive, Send, guarded  # noqa: E402
 from config.middleware import POLICY_HEADERS  # noqa: E402
 from tables.play import rooms, routing  # noqa: E402
-
-Message = dict[str, Any]
-Receive = Callable[[], Awaitable[Any]]
-Send = Callable[[Any], Awaitable[None]]
 
 
 class Pages(ASGIHandler):
@@ -57,8 +53,9 @@ async def lifespan(receive: Receive, send: Send) -> None:
     await send({"type": "lifespan.shutdown.complete"})
 
 
+sockets = guarded(routing.application)
 files_and_pages = ServeStaticASGI(
-    Pages(),
+    guarded(Pages()),
     root=settings.STATIC_ROOT,
     prefix=settings.STATIC_URL,
     allow_all_origins=False,
@@ -68,7 +65,7 @@ files_and_pages = ServeStaticASGI(
 
 async def application(scope: Any, receive: Receive, send: Send) -> None:
     if scope["type"] == "websocket":
-        await routing.application(scope, receive, send)
+        await sockets(scope, receive, send)
     elif scope["type"] == "http":
         if settings.SECURE_SSL_REDIRECT:
             scope["scheme"] = public_scheme(scope)

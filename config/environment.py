@@ -82,6 +82,14 @@ def table_starters() -> str:
     return choice
 
 
+def limit_scale() -> float:
+    typed = variable("SMALLHOURS_LIMIT_SCALE") or "1"
+    with suppress(ValueError):
+        if 0.01 <= float(typed) <= 1e9:
+            return float(typed)
+    raise ImproperlyConfigured(f"SMALLHOURS_LIMIT_SCALE should be a number from 0.01 to 1000000000, not {typed!r}.")
+
+
 def redis_url() -> str:
     return _service_url("REDIS_URL", "redis://host:6379/0", ("redis", "rediss", "unix"))
 
@@ -123,5 +131,7 @@ def _postgres(url: str) -> dict[str, Any]:
     # A pool, because CONN_MAX_AGE under ASGI keeps one connection for every request's thread.
     # It gives up reconnecting early and lets the next request try, since its own waits double for five minutes.
     pool = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 2}
-    config["OPTIONS"] = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
+    # A connection that a firewall or a failover has silently dropped fails in seconds, not a quarter of an hour.
+    patience = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 2}
+    config["OPTIONS"] = {**patience, **config.get("OPTIONS", {}), "pool": pool}
     return config

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, MiddlewareNotUsed
-from django.db import connection
+from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
@@ -76,3 +76,9 @@ class LiveDatabase(MiddlewareMixin):
         if connection.vendor == "postgresql" and not health.database_answers():
             return trouble.database_down(request)
         return None
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError):
+            return None
+        logging.getLogger(__name__).error("A page could not use the database: %s", error)
+        return trouble.database_down(request)

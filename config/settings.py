@@ -11,6 +11,7 @@ DEBUG = False
 DATA_DIR = environment.data_directory()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 TABLE_STARTERS = environment.table_starters()
+LIMIT_SCALE = environment.limit_scale()
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -21,6 +22,7 @@ INSTALLED_APPS = [
     "tables.accounts",
     "tables.campaigns",
     "tables.characters",
+    "tables.chronicle",
     "tables.play",
 ]
 MIDDLEWARE = [
@@ -118,5 +120,7 @@ LOGGING = {
         "django": {"handlers": [], "level": "WARNING"},
         # Its warnings quote the path of every 404, and a mistyped link is still a secret.
         "django.request": {"level": "ERROR"},
+        # It prints a traceback each second that Redis is away. The relay says so once.
+        "channels_redis.pubsub": {"level": "CRITICAL"},
     },
 }

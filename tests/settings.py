@@ -8,6 +8,7 @@ import tempfile
 for name in [name for name in os.environ if name.startswith("SMALLHOURS_")]:
     del os.environ[name]
 os.environ["SMALLHOURS_DATA_DIR"] = scratch = tempfile.mkdtemp(prefix="smallhours-tests-")
+os.environ["SMALLHOURS_LIMIT_SCALE"] = "1000000"
 atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403

@@ -159,11 +159,13 @@ def run(listener: socket.socket, workers: int) -> None:
     import uvicorn
     from uvicorn.supervisors import Multiprocess
 
+    from config.sockets import BoundedSocket
+
     config = uvicorn.Config(
         "config.asgi:application",
         workers=workers,
         lifespan="on",
-        ws="websockets-sansio",
+        ws=BoundedSocket,
         ws_max_size=LARGEST_SOCKET_MESSAGE,
         ws_per_message_deflate=False,
         log_config=None,

@@ -3,14 +3,18 @@
 const tableSocket = (() => {
   const SILENCE = 40000; // the server sends a frame every 15 seconds
   const PATIENCE = 6000; // for an answer, or for a socket to open
-  const RELOAD_CODES = [4001, 4003];
+  const [TOO_LONG, NO_DATABASE, RELOAD, NO_SEAT, REPLACED] = [1009, 1013, 4001, 4003, 4008];
 
-  const unanswered = new Map();
+  // Moves outlive the reload that an upgrade brings. Each keeps its id, so one that was saved is not made again.
+  const kept = `unanswered ${location.pathname}`;
+  const unanswered = new Map(JSON.parse(sessionStorage.getItem(kept)));
+  sessionStorage.removeItem(kept);
   let connection = null;
   let state = "connecting";
   let seq = null;
   let drawer = "";
   let failures = 0;
+  let suspicions = 0;
   let watchdog = 0;
   let overdue = Infinity;
 
@@ -35,8 +39,14 @@ const tableSocket = (() => {
     if (performance.now() + within >= overdue) return;
     overdue = performance.now() + within;
     clearTimeout(watchdog);
-    // A dead connection never finishes a closing handshake, so htmx is told that it has closed.
-    watchdog = setTimeout(() => connection.socket.dispatchEvent(new CloseEvent("close", { code: 1006 })), within);
+    watchdog = setTimeout(giveUp, within);
+  }
+
+  // A dead connection never finishes a closing handshake, so htmx is told that it has closed, and then hears no more.
+  function giveUp() {
+    connection.socket.dispatchEvent(new CloseEvent("close", { code: 1006 }));
+    connection.abortController.abort();
+    connection.socket.close();
   }
 
   function expectNothing() {
@@ -54,13 +64,20 @@ const tableSocket = (() => {
     const last = Number(sessionStorage.getItem("reloaded"));
     sessionStorage.setItem("reloaded", Date.now());
     // Two workers of different releases could otherwise send a page round and round.
-    setTimeout(() => location.reload(), Math.abs(Date.now() - last) < 5000 ? 5000 : 0);
+    setTimeout(() => {
+      sessionStorage.setItem(kept, JSON.stringify([...unanswered]));
+      location.reload();
+    }, Math.abs(Date.now() - last) < 5000 ? 5000 : 0);
   }
 
   // The page loads but its socket does not: something between the two drops websockets.
+  // Once is not enough, since that is also how a server looks in the moment that it comes back.
   async function diagnose() {
+    const asked = failures;
     const reachable = await fetch("/healthz").then((response) => response.ok, () => false);
-    if (state !== "online") become(reachable && failures > 2 ? "blocked" : "offline");
+    if (failures !== asked) return;
+    suspicions = reachable ? suspicions + 1 : 0;
+    become(suspicions > 1 ? "blocked" : "offline");
   }
 
   document.addEventListener("htmx:ws:before:connection", (event) => {
@@ -71,13 +88,13 @@ const tableSocket = (() => {
   });
 
   document.addEventListener("htmx:ws:after:connection", () => {
-    failures = 0;
     for (const [id, move] of unanswered) transmit({ id, move });
   });
 
   document.addEventListener("htmx:ws:before:message:incoming", ({ detail: { message } }) => {
     const push = (message.push = JSON.parse(message.data));
     seq = push.seq;
+    failures = suspicions = 0;
     resumeFromHere();
     if (push.answer) {
       // A frame that the server could not read is answered without an id. Answers come in order.
@@ -90,20 +107,26 @@ const tableSocket = (() => {
   });
 
   document.addEventListener("htmx:ws:after:message:incoming", ({ detail: { message } }) => {
-    tell("push", { ...message.push, live: state === "online" });
+    tell("push", { ...message.push, live: state === "online" || state === "unsaved" });
     document.body.toggleAttribute("data-pending", unanswered.size > 0);
-    if (isOpen()) become("online");
+    if (isOpen()) become(message.push.unsaved ? "unsaved" : "online");
   });
 
   document.addEventListener("htmx:ws:close", ({ detail: { code } }) => {
     expectNothing();
-    if (code === 1009) {
-      const [id] = unanswered.keys();
+    if (code === TOO_LONG) {
+      const length = (id) => JSON.stringify(unanswered.get(id)).length;
+      const [id] = [...unanswered.keys()].sort((one, other) => length(other) - length(one));
       if (unanswered.delete(id)) tell("answer", { id, refusal: "That is too long to send. Shorten it and try again." });
     }
+    // htmx forgets its failures when a socket opens, but one that opens only to close is no success.
+    connection.attempt = failures++;
+    if (code === NO_DATABASE) return become(unanswered.size ? "unsaved" : "database");
+    if (code === REPLACED) return become("replaced");
     if (state !== "blocked") become("offline");
-    if (RELOAD_CODES.includes(code)) reloadOnce();
-    else if (++failures > 2) diagnose();
+    if (code === NO_SEAT) unanswered.clear();
+    if (code === RELOAD || code === NO_SEAT) reloadOnce();
+    else if (failures > 1) diagnose();
   });
 
   // A phone that has slept may hold a socket that is long dead.

@@ -57,10 +57,11 @@
   });
 
   document.addEventListener("table:answer", ({ detail: { id, refusal } }) => {
+    if (refusal) byId("refusal").textContent = refusal;
+    if (!sent.has(id)) return; // sent before a reload
     const { form, move } = sent.get(id);
     sent.delete(id);
     form.removeAttribute("aria-busy");
-    if (refusal) byId("refusal").textContent = refusal;
     if (form.id === "chat") {
       if (refusal) form.elements.text.value = `${move.text} ${form.elements.text.value}`.trim();
     } else if (!refusal) {

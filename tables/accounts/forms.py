@@ -1,10 +1,14 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.password_validation import validate_password
+from django.http import HttpRequest
 
 from rules.text import folded, tidy
 from tables.accounts.models import User
+from tables.campaigns.forms import explaining
+from tables.limits import quotas
 
 TAKEN = "Someone has that username. Choose another."
 
@@ -25,3 +29,30 @@ class SignUpForm(forms.Form):
         if "password" in self.cleaned_data:
             validate_password(self.cleaned_data["password"], User(username=self.cleaned_data.get("username", "")))
         return self.cleaned_data
+
+
+class SignInForm(AuthenticationForm):
+    request: HttpRequest
+
+    def clean(self) -> dict[str, Any]:
+        if "username" in self.cleaned_data and "password" in self.cleaned_data:
+            with explaining(self):
+                quotas.password_tried(self.request, self.cleaned_data["username"])
+                super().clean()
+                quotas.password_was_right(self.request, self.cleaned_data["username"])
+        return self.cleaned_data
+
+
+class NewPasswordForm(PasswordChangeForm):
+    """Someone at a signed-in browser could guess the password here too."""
+
+    def __init__(self, request: HttpRequest, user: User, data: Any) -> None:
+        super().__init__(user, data)
+        self.request = request
+
+    def clean_old_password(self) -> str:
+        with explaining(self):
+            quotas.password_tried(self.request, self.user.get_username())
+            super().clean_old_password()
+            quotas.password_was_right(self.request, self.user.get_username())
+        return ""

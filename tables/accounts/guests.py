@@ -3,6 +3,7 @@
 from secrets import token_hex
 
 from django.contrib.auth import get_user, login
+from django.contrib.sessions.backends.base import UpdateError
 from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 from django.utils import timezone
@@ -28,10 +29,15 @@ def stay_signed_in(request: HttpRequest) -> None:
     today = timezone.now().date().isoformat()
     if request.session.get("seen") != today:
         request.session["seen"] = today
+        try:
+            request.session.save()
+        except UpdateError:  # The disk is full, which is no reason to keep anyone from their table.
+            request.session.modified = False
 
 
-def signed_in(session_key: str) -> int | None:
+def signed_in(session_key: str) -> User | None:
     """The user of a session as it is stored now, by Django's own checks."""
     request = HttpRequest()
     request.session = SessionStore(session_key)
-    return get_user(request).pk
+    user = get_user(request)
+    return user if isinstance(user, User) else None

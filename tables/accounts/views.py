@@ -1,18 +1,19 @@
 """Adding a username and password, and signing in and out with them."""
 
 from django.contrib import auth, messages
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from tables.accounts.forms import TAKEN, SignUpForm
+from rules.refusal import Refusal
+from tables.accounts.forms import TAKEN, NewPasswordForm, SignInForm, SignUpForm
 from tables.accounts.models import User
 from tables.campaigns import seats
-from tables.campaigns.forms import problems
+from tables.campaigns.forms import explaining, problems, status
 from tables.campaigns.views import form_page
+from tables.limits import quotas
 from tables.play.rooms import announce
 
 
@@ -26,10 +27,10 @@ def account(request: HttpRequest) -> HttpResponse:
 @form_page
 @never_cache
 def login(request: HttpRequest) -> HttpResponse:
-    form = AuthenticationForm(request, request.POST if request.method == "POST" else None)
+    form = SignInForm(request, request.POST if request.method == "POST" else None)
     if not form.is_valid():
         context = {"username": request.POST.get("username", ""), "problems": problems(form)}
-        return render(request, "accounts/login.html", context)
+        return render(request, "accounts/login.html", context, status=status(form))
     before, account = request.user, form.get_user()
     left = seats.campaigns_of(before.pk)
     if isinstance(before, User) and before.is_guest:
@@ -50,25 +51,33 @@ def logout(request: HttpRequest) -> HttpResponse:
 def _sign_up(request: HttpRequest, user: User) -> HttpResponse:
     form = SignUpForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        user.username = form.cleaned_data["username"]
-        user.set_password(form.cleaned_data["password"])
-        try:
-            with transaction.atomic():
-                user.save()
-        except IntegrityError:
-            form.add_error(None, TAKEN)
-        else:
+        with explaining(form):
+            quotas.SIGN_UPS.use(quotas.visitor(request))
+            _add_password(user, form.cleaned_data["username"], form.cleaned_data["password"])
             auth.login(request, user)
             messages.success(request, "Your account is ready. Sign in on any device to find your tables there.")
             return redirect("home")
     context = {"username": request.POST.get("username", ""), "problems": problems(form)}
-    return render(request, "accounts/sign_up.html", context)
+    return render(request, "accounts/sign_up.html", context, status=status(form))
+
+
+def _add_password(user: User, username: str, password: str) -> None:
+    guest_name, no_password = user.username, user.password
+    user.username = username
+    user.set_password(password)
+    try:
+        with transaction.atomic():
+            user.save()
+    except IntegrityError:
+        user.username, user.password = guest_name, no_password
+        raise Refusal(TAKEN) from None
 
 
 def _change_password(request: HttpRequest, user: User) -> HttpResponse:
-    form = PasswordChangeForm(user, request.POST if request.method == "POST" else None)
+    form = NewPasswordForm(request, user, request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return render(request, "accounts/account.html", {"username": user.username, "problems": problems(form)})
+        context = {"username": user.username, "problems": problems(form)}
+        return render(request, "accounts/account.html", context, status=status(form))
     form.save()
     auth.update_session_auth_hash(request, user)
     announce(seats.campaigns_of(user.pk))

@@ -66,6 +66,8 @@ def adopt(guest: User, account: User) -> None:
 
 @transaction.atomic
 def delete(campaign: Campaign) -> None:
+    # Locked first, or a move saved between the deletion of its entries and its own would make it fail.
+    Campaign.objects.select_for_update().filter(pk=campaign.pk).first()
     announce([campaign.pk])
     campaign.delete()
 

@@ -8,15 +8,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from rules.refusal import Refusal
 from rules.registry import GAMES
 from rules.table.state import Role
 from tables.accounts.guests import known_as
 from tables.campaigns import seats
 from tables.campaigns.access import held_seat, my_seat
-from tables.campaigns.forms import JoinForm, StartForm, problems
+from tables.campaigns.forms import JoinForm, StartForm, explaining, problems, status
 from tables.campaigns.models import Campaign, Seat, new_token
 from tables.characters.models import Character
+from tables.limits import quotas
 from tables.play.models import Entry
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
@@ -27,10 +27,12 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
     form = StartForm(request.POST if request.method == "POST" else None)
     if form.is_valid() and may_start_tables(request):
-        with transaction.atomic():
-            seat = seats.start(GAMES[form.cleaned_data["game"]], form.cleaned_data["name"])
-            seats.hold(seat, known_as(request, seat.name))
-        return redirect("table", seat.campaign.slug)
+        with explaining(form):
+            quotas.NEW_TABLES.use(quotas.visitor(request))
+            with transaction.atomic():
+                seat = seats.start(GAMES[form.cleaned_data["game"]], form.cleaned_data["name"])
+                seats.hold(seat, known_as(request, seat.name))
+            return redirect("table", seat.campaign.slug)
     context = {
         "may_start": may_start_tables(request),
         "name": _name(request),
@@ -38,7 +40,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "problems": problems(form),
         "seats": _my_seats(request.user.pk),
     }
-    return render(request, "campaigns/home.html", context)
+    return render(request, "campaigns/home.html", context, status=status(form))
 
 
 def may_start_tables(request: HttpRequest) -> bool:
@@ -69,14 +71,13 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     form = JoinForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         role = Role.SPECTATOR if form.cleaned_data["watch"] else Role.PLAYER
-        try:
+        with explaining(form):
+            quotas.NEW_SEATS.use(quotas.visitor(request))
             with transaction.atomic():
                 if seat := seats.take(campaign, form.cleaned_data["name"], role, form.cleaned_data["form_id"]):
                     seats.hold(seat, known_as(request, seat.name))
                     return redirect("table", campaign.slug)
             form.add_error(None, "That form has been used already. Type your name again.")
-        except Refusal as refusal:
-            form.add_error(None, str(refusal))
     context = {
         "campaign": campaign,
         "game": campaign.rules,
@@ -84,7 +85,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         "form_id": new_token(),
         "problems": problems(form),
     }
-    return render(request, "campaigns/join.html", context)
+    return render(request, "campaigns/join.html", context, status=status(form))
 
 
 @form_page

@@ -9,15 +9,16 @@ from channels.consumer import get_handler_name
 from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.db import Error
+from django.db import Error, InterfaceError, InternalError, OperationalError
 from django.http import QueryDict
 
 from rules.codec import codec, write
 from rules.refusal import Refusal
-from tables.accounts.guests import signed_in
-from tables.campaigns.access import held_seat
+from rules.table.safety import Pause
 from tables.campaigns.models import Seat
-from tables.play import database, frames
+from tables.limits import pace
+from tables.play import admission, database, frames
+from tables.play.admission import Ticket
 from tables.play.feed import Feed
 from tables.play.frames import Answer, Close, Push, Request
 from tables.play.moves import Move
@@ -27,8 +28,15 @@ from tables.templating import release
 logger = logging.getLogger(__name__)
 
 UNREADABLE = "That could not be read as a move, so nothing was done."
-UNSAVED = "That move was not saved, because the server cannot write to its database. Try again in a moment."
+TOO_FAST = "That is too many moves at once, so this one was not made. Wait a moment."
 BROKEN = "Something went wrong with that move, so nothing was done."
+
+# What passes: a lost connection, a full disk, or a standby that is not yet writable.
+OUTAGES = (OperationalError, InterfaceError, InternalError)
+SECONDS_BETWEEN_TRIES = 1
+# Both are shorter than the page's own patience, so that it learns the cause of a wait.
+SECONDS_UNTIL_UNSAVED = 4
+SECONDS_TO_ADMIT = 10
 
 
 def page_version(role: str) -> str:
@@ -41,10 +49,12 @@ class TableSocket(AsyncWebsocketConsumer):
     channel_layer_alias = "none"
 
     seat = 0
-    session = ""
+    ticket: Ticket
     _row: Seat | None = None
     _feed: Feed | None = None  # while the socket is open for play
-    _woken = _beat = False
+    _payer: tuple[int, int]  # its campaign and seat, whose limits it shares
+    _woken = _beat = _unsaved = False
+    _overdue: asyncio.TimerHandle
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # Channels would first hop to Django's one sync thread, to close connections that this thread never has.
@@ -52,26 +62,30 @@ class TableSocket(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         self._sending = asyncio.Lock()
-        self.session = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
         # Accepted even when it will be closed, because a browser cannot see why a handshake failed.
         await self.accept()
         try:
             await self._sit(QueryDict(self.scope["query_string"]))
-        except Error:
-            await self._end(Close.TRY_AGAIN)
+        except (Error, TimeoutError):
+            await self.end(Close.NO_DATABASE)
+        except BaseException:
+            self._leave()
+            raise
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        frame = text_data or bytes_data or ""
+        if self._feed:
+            await self._pay(1 + len(frame) / pace.FRAME_UNIT)
         if not (feed := self._feed):
             return
-        request = frames.read(text_data or bytes_data or "")
+        request = frames.read(frame)
         if request is None:
             await self._push(Answer("", UNREADABLE))
         elif request.move is not None:
-            refusal = await self._play(feed, request)
-            await self._push(Answer(request.id, str(refusal or "")))
+            await self._push(Answer(request.id, str(await self._answer(feed, request) or "")))
         else:
             self._beat = True
-            await self._push(drawer=request.open)
+            await self._pay(await self._push(drawer=request.open) / pace.FRAME_UNIT)
 
     async def websocket_disconnect(self, message: Any) -> None:
         self._leave()
@@ -84,81 +98,127 @@ class TableSocket(AsyncWebsocketConsumer):
             rooms().start(self._push_news())
 
     async def readmit(self) -> None:
-        row = await database.run(self._held_seat)
-        if row is None or row.number != self.seat:
-            await self._end(Close.NO_SEAT)
+        admitted = await self._admit()
+        if admitted is None or admitted[0].number != self.seat:
+            await self.end(Close.NO_SEAT)
+        else:
+            self.ticket = admitted[1]
 
-    def _held_seat(self) -> Seat | None:
-        return held_seat(signed_in(self.session), self.scope["url_route"]["kwargs"]["slug"])
+    async def end(self, code: Close) -> None:
+        self._leave()
+        with suppress(OSError, RuntimeError):  # already closed, from one end or the other
+            await self.close(int(code))
+
+    async def _admit(self) -> tuple[Seat, Ticket] | None:
+        session = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
+        async with asyncio.timeout(SECONDS_TO_ADMIT):
+            return await database.run(admission.admit, session, self.scope["url_route"]["kwargs"]["slug"])
 
     async def _sit(self, query: QueryDict) -> None:
-        row = await database.run(self._held_seat)
-        if row is None:
-            return await self._end(Close.NO_SEAT)
+        admitted = await self._admit()
+        if admitted is None:
+            return await self.end(Close.NO_SEAT)
+        row, self.ticket = admitted
         if query.get("v") != page_version(row.role):
-            return await self._end(Close.RELOAD)
-        self._row, self.seat = row, row.number
+            return await self.end(Close.RELOAD)
+        self._row, self.seat, self._payer = row, row.number, (row.campaign_id, row.number)
         room = await rooms().enter(row.campaign_id, row.campaign.rules, row.campaign.invite, self)
+        await self._pay(pace.FRAMES_TO_CONNECT)
         actor = room.stage.actors.get(self.seat)
         seq = query.get("seq", "")
         if actor is None or self._row is None:
-            return await self._end(Close.NO_SEAT)
+            return await self.end(Close.NO_SEAT)
         # A page that is ahead of the log was drawn before a backup was restored.
         if not (seq.isascii() and seq.isdigit() and len(seq) < 12) or int(seq) > room.stage.head.seq:
-            return await self._end(Close.RELOAD)
+            return await self.end(Close.RELOAD)
         self._feed = Feed(room, actor, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
-        return await self._push()
+        pace.FRAMES.spend(self._payer, await self._push() / pace.FRAME_UNIT)
+        return None
 
-    async def _play(self, feed: Feed, request: Request) -> Refusal | None:
-        if not request.id or request.move is None:
+    async def _pay(self, frames: float) -> None:
+        """A seat that asks for too much is not read for a while, which costs other tables nothing."""
+        if debt := pace.FRAMES.spend(self._payer, frames):
+            await asyncio.sleep(debt)
+
+    async def _answer(self, feed: Feed, request: Request) -> Refusal | None:
+        if not request.id or request.move is None or not (row := self._row):
             return Refusal(UNREADABLE)
-        command = codec(feed.room.stage.head.game).read_command(request.move)
-        if isinstance(command, Refusal):
-            return command
+        self._expect_saving()
         try:
-            return await feed.room.play(Move(command, self.seat, request.id))
-        except Error as error:
-            logger.error("A move was not saved: %s", type(error).__name__)
-            return Refusal(UNSAVED)
+            command = codec(feed.room.stage.head.game).read_command(request.move)
+            if isinstance(command, Refusal):
+                return command
+            if not isinstance(command, Pause) and not rooms().allows_move(*self._payer):
+                return Refusal(TOO_FAST)
+            return await self._play(feed, Move(command, self.seat, request.id, row.reissues))
         except Exception:
-            logger.exception("The move %s failed.", type(command).__name__)
+            logger.exception("A move failed.")
             return Refusal(BROKEN)
+        finally:
+            self._overdue.cancel()
+            self._unsaved = False
+
+    async def _play(self, feed: Feed, move: Move) -> Refusal | None:
+        """A commit that failed may yet be in the log, so "no" is never the answer: the same id is tried again."""
+        warned = False
+        while self._feed:
+            try:
+                return await feed.room.play(move)
+            except OUTAGES as error:
+                if not warned:
+                    logger.error("A move is waiting for the database: %s", error)
+                warned = self._unsaved = True
+                self.wake(beat=True)
+                await asyncio.sleep(SECONDS_BETWEEN_TRIES)
+        return Refusal()  # Its socket is closed. The page sends it again on the next.
+
+    def _expect_saving(self) -> None:
+        """A database that hangs raises nothing."""
+
+        def overdue() -> None:
+            self._unsaved = True
+            self.wake(beat=True)
+            self._expect_saving()
+
+        self._overdue = asyncio.get_running_loop().call_later(SECONDS_UNTIL_UNSAVED, overdue)
 
     async def _push_news(self) -> None:
         await self._push(woken=True)
 
-    async def _push(self, answer: Answer | None = None, drawer: str | None = None, woken: bool = False) -> None:
-        """A reader who is slow waits here, and is then sent one frame for all that it missed."""
+    async def _push(self, answer: Answer | None = None, drawer: str | None = None, woken: bool = False) -> int:
+        """Returns the length of the HTML. A slow reader waits here, and is then sent one frame for all it missed."""
         async with self._sending:
             if woken:
                 self._woken = False
             if not (feed := self._feed) or not (row := self._row):
-                return None
+                return 0
             stage = feed.room.stage
             actor = stage.actors.get(self.seat)
             if actor is None or stage.head.table.seats[self.seat].reissues != row.reissues:
-                return await self._end(Close.NO_SEAT)
+                await self.end(Close.NO_SEAT)
+                return 0
             if actor.role != row.role:
-                return await self._end(Close.RELOAD)
+                await self.end(Close.RELOAD)
+                return 0
             if drawer is not None:
                 feed.open(drawer)
             if not (answer or self._beat or drawer is not None or feed.is_behind(stage)):
-                return None
+                return 0
             self._beat = False
             try:
                 content = await feed.advance(stage, actor)
-                await self.send(write(Push(feed.seq, content or None, answer)))
+                if self._feed:
+                    await self.send(write(Push(feed.seq, content or None, answer, self._unsaved)))
+                return len(content)
             except OSError:  # the browser has gone
                 self._leave()
+            except Error:
+                await self.end(Close.NO_DATABASE)
             except Exception:
-                logger.exception("A seat's screen could not be sent.")
-                await self._end(Close.TRY_AGAIN)
-            return None
-
-    async def _end(self, code: Close) -> None:
-        self._leave()
-        with suppress(OSError, RuntimeError):  # already closed, from one end or the other
-            await self.close(int(code))
+                if self._feed:  # Otherwise it was closed while this frame waited to be sent.
+                    logger.exception("A seat's screen could not be sent.")
+                    await self.end(Close.BROKEN)
+            return 0
 
     def _leave(self) -> None:
         if self._row:

@@ -26,12 +26,15 @@ class Push(Struct, frozen=True, omit_defaults=True):
     seq: int
     content: str | None = None
     answer: Answer | None = None
+    unsaved: bool = False  # the oldest move without an answer is still waiting for the database
 
 
 class Close(IntEnum):
-    TRY_AGAIN = 1013  # the page reconnects
+    BROKEN = 1011  # the page reconnects
+    NO_DATABASE = 1013  # the page says so, and reconnects
     RELOAD = 4001  # the page is of another release, role or history
     NO_SEAT = 4003
+    REPLACED = 4008  # the seat has too many sockets, and this was its oldest
 
 
 _requests = msgspec.json.Decoder(Request)

@@ -33,6 +33,7 @@ class Move(Struct, frozen=True):
     command: Command
     seat: int | None  # none for the server
     id: str  # chosen by the sender, so that sending it again has no second effect
+    reissues: int | None = None  # the seat's, when the sender sat down: a later count means that they have lost it
 
 
 class Draft(Struct, frozen=True):
@@ -50,7 +51,7 @@ def server_move(command: Command) -> Move:
 def draft(head: Head, move: Move) -> Draft | Refusal:
     """Touches the database only for an undo."""
     actor = STRANGER if move.command.access is Access.SERVER else actors(head.table).get(move.seat or 0)
-    if actor is None:
+    if actor is None or (move.reissues is not None and move.reissues != head.table.seats[actor.seat].reissues):
         return Refusal("You no longer have a seat at this table.")
     events = decide(head.game, head.table, actor, move.command, chance.source)
     if isinstance(events, Refusal):

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
+from contextvars import Context
 from functools import cache
 from secrets import token_hex
 from typing import Any
@@ -41,14 +42,21 @@ class Here(Struct, frozen=True, tag=True):
     new: bool  # it has yet to hear from the others
 
 
-News = Saved | Changed | Here
+class Spent(Struct, frozen=True, tag=True):
+    """A seat has made this many more moves, which count against its limit on every worker."""
+
+    seat: int
+    moves: int
+
+
+News = Saved | Changed | Here | Spent
 
 _decoder: msgspec.json.Decoder[News] = msgspec.json.Decoder(News)
 
 
-async def publish(campaign: int, news: News) -> None:
+async def publish(campaign: int, news: News) -> bool:
     message = {"type": "news", "worker": WORKER, "campaign": campaign, "news": msgspec.json.encode(news)}
-    await _attempt(lambda layer: layer.group_send(_group(campaign), message))
+    return await _attempt(lambda layer: layer.group_send(_group(campaign), message))
 
 
 class Relay:
@@ -59,35 +67,55 @@ class Relay:
         self._channel: str | None = None
         self._opening = asyncio.Lock()
         self._listening: asyncio.Task[None] | None = None
+        self._echoed = True
         self._outbox: asyncio.Queue[tuple[int, News]] = asyncio.Queue(BACKLOG)
-        self._sending = asyncio.create_task(self._send())
 
     def tell(self, campaign: int, news: News) -> None:
         if not self._outbox.full():
             self._outbox.put_nowait((campaign, news))
 
-    async def join(self, campaign: int) -> None:
-        """Cheap to repeat, which is how a join that failed is mended."""
+    async def send_for_ever(self) -> None:
+        while True:
+            if not await publish(*await self._outbox.get()):
+                # By the time that Redis is back, the database will have given everyone this news.
+                while not self._outbox.empty():
+                    self._outbox.get_nowait()
 
+    async def join(self, campaign: int) -> bool:
         async def join(layer: Any) -> None:
             async with self._opening:
                 if self._channel is None:
                     self._channel = await layer.new_channel()
-                    self._listening = asyncio.create_task(self._listen(layer))
+                    self._listening = asyncio.create_task(self._listen(layer), context=Context())
             await layer.group_add(_group(campaign), self._channel)
 
-        await _attempt(join)
+        return await _attempt(join)
 
     async def leave(self, campaign: int) -> None:
         await _attempt(lambda layer: layer.group_discard(_group(campaign), self._channel))
 
-    async def _send(self) -> None:
-        while True:
-            await publish(*await self._outbox.get())
+    async def mend(self, campaigns: Iterable[int]) -> None:
+        """A subscription that has died is as silent as an idle one, so the worker sends itself an echo to tell."""
+        if not self._echoed:
+            await _attempt(self._start_afresh)
+        for campaign in campaigns:
+            if not await self.join(campaign):
+                break
+        self._echoed = self._channel is None
+        if self._channel:
+            await _attempt(lambda layer: layer.send(self._channel, {"worker": WORKER}))
+
+    async def _start_afresh(self, layer: Any) -> None:
+        async with self._opening:
+            self._channel = None
+            if self._listening:
+                self._listening.cancel()
+            await layer.flush()
 
     async def _listen(self, layer: Any) -> None:
         while True:
             message = await layer.receive(self._channel)
+            self._echoed = True
             if message["worker"] != WORKER:
                 try:
                     self._hear(message["campaign"], _decoder.decode(message["news"]))
@@ -95,12 +123,21 @@ class Relay:
                     logger.warning("Ignored news from a worker of another release.")
 
 
-async def _attempt(call: Callable[[Any], Awaitable[None]]) -> None:
+_answering = True
+
+
+async def _attempt(call: Callable[[Any], Awaitable[None]]) -> bool:
+    global _answering
     try:
         async with asyncio.timeout(PATIENCE):
             await call(get_channel_layer())
     except Exception as error:
-        logger.warning("Redis is not answering, so other workers' seats will lag: %s", type(error).__name__)
+        if _answering:
+            logger.warning("Redis is not answering, so other workers' seats will lag: %s", type(error).__name__)
+        _answering = False
+    else:
+        _answering = True
+    return _answering
 
 
 def _group(campaign: int) -> str:

@@ -26,13 +26,9 @@ PRESENCE_LIFE = 35
 
 class Watcher(Protocol):
     seat: int
-    session: str
 
     def wake(self, beat: bool = False) -> None:
         """Send whatever the seat lacks. For a beat, send a frame even if that is nothing."""
-
-    async def readmit(self) -> None:
-        """Close, unless the browser still holds its seat."""
 
 
 class Told:

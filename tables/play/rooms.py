@@ -2,34 +2,44 @@
 
 import asyncio
 import contextvars
-import itertools
 import logging
-from collections.abc import Coroutine, Iterable
-from typing import Any
+from collections import Counter
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from typing import Any, Protocol, cast
 
 from asgiref.sync import async_to_sync
 from django.conf import settings
-from django.contrib.sessions.models import Session
 from django.db import Error, transaction
 from django.db.models import OuterRef, Subquery
-from django.utils import timezone
 
 from rules.game import AnyGame
 from tables.campaigns.models import Campaign
-from tables.play import database, log, relay
+from tables.limits import pace
+from tables.play import admission, database, log, relay
+from tables.play.admission import Ticket
 from tables.play.database import Writer
+from tables.play.frames import Close
 from tables.play.models import Entry
-from tables.play.relay import Changed, Here, News, Relay, Saved
+from tables.play.relay import Changed, Here, News, Relay, Saved, Spent
 from tables.play.room import Room, Watcher
 
 logger = logging.getLogger(__name__)
 
 # Seconds in which every room is compared with the database. A lost last message leaves no gap to notice.
 SWEEP = 3.0
-# Every fifth sweep, each socket is sent a frame: proxies close a connection that is silent for a minute.
-SWEEPS_A_BEAT = 5
-# Rooms swept at a time, so that no move waits long behind the sweep.
+# Seconds in which each socket is sent a frame: proxies close a connection that is silent for a minute.
+BEAT = 15.0
+# Rooms tended at a time, so that no move waits long behind a round of them.
 SLICE = 20
+
+
+class Socket(Watcher, Protocol):
+    ticket: Ticket
+
+    async def readmit(self) -> None:
+        """Close, unless the browser still holds its seat."""
+
+    async def end(self, code: Close) -> None: ...
 
 
 class Rooms:
@@ -38,16 +48,29 @@ class Rooms:
         self._writer = Writer()
         self._relay = None if settings.EMBEDDED else Relay(self.hear)
         self._tasks: set[asyncio.Task[None]] = set()
-        self.start(self._sweep())
+        self._seated: dict[tuple[int, int], list[Socket]] = {}  # by campaign and seat, the oldest first
+        self._unreported: Counter[tuple[int, int]] = Counter()
+        # Each has its own round, so that heartbeats go on while the database or Redis hangs.
+        self.start(self._every(SWEEP, self._sweep))
+        self.start(self._every(BEAT, self._beat))
+        self.start(self._every(BEAT, self._check_tickets))
+        if self._relay:
+            self.start(self._relay.send_for_ever())
+            self.start(self._mend(self._relay))
 
-    async def enter(self, campaign: int, game: AnyGame, invite: str | None, watcher: Watcher) -> Room:
+    async def enter(self, campaign: int, game: AnyGame, invite: str | None, socket: Socket) -> Room:
         """Join the group, then read, so that nothing falls between the two."""
         new = campaign not in self.open
         if new:
-            self.open[campaign] = Room(log.empty(campaign, game), self._writer, self._tell)
+            self.open[campaign] = Room(log.empty(campaign, game), self._writer, self.tell)
         room = self.open[campaign]
         room.invite = invite
-        room.watchers.add(watcher)
+        room.watchers.add(socket)
+        seated = self._seated.setdefault((campaign, socket.seat), [])
+        seated.append(socket)
+        # The newest wins, so that the dead sockets of a phone on a bad line never shut its owner out.
+        if len(seated) > pace.SOCKETS_A_SEAT:
+            self.start(seated.pop(0).end(Close.REPLACED))
         if self._relay:
             await self._relay.join(campaign)
         await room.catch_up()
@@ -55,11 +78,28 @@ class Rooms:
         room.presence_changed()
         return room
 
-    def leave(self, campaign: int, watcher: Watcher) -> None:
+    def leave(self, campaign: int, socket: Socket) -> None:
+        key = campaign, socket.seat
+        self._seated[key] = [other for other in self._seated.get(key, ()) if other is not socket]
+        if not self._seated[key]:
+            del self._seated[key], self._unreported[key]
         if room := self.open.get(campaign):
-            room.watchers.discard(watcher)
+            room.watchers.discard(socket)
             room.say_who_is_here()
             room.presence_changed()
+
+    def allows_move(self, campaign: int, seat: int) -> bool:
+        key = campaign, seat
+        if not pace.MOVES.allows(key):
+            return False
+        self._unreported[key] += 1
+        if self._unreported[key] == pace.MOVES_A_REPORT:
+            self.tell(campaign, Spent(seat, self._unreported.pop(key)))
+        return True
+
+    def tell(self, campaign: int, news: News) -> None:
+        if self._relay:
+            self._relay.tell(campaign, news)
 
     def hear(self, campaign: int, news: News) -> None:
         if room := self.open.get(campaign):
@@ -68,6 +108,8 @@ class Rooms:
                     self.start(room.hear_saved(news))
                 case Here():
                     room.hear_here(news)
+                case Spent():
+                    pace.MOVES.spend((campaign, news.seat), news.moves)
                 case Changed():
                     self.start(self._recheck(room))
 
@@ -85,69 +127,85 @@ class Rooms:
     def _finished(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            logger.error("A table's background work failed.", exc_info=error)
+            _report(error)
 
-    def _tell(self, campaign: int, news: News) -> None:
-        if self._relay:
-            self._relay.tell(campaign, news)
+    async def _every(self, seconds: float, tend: Callable[[list[Room]], Awaitable[None]]) -> None:
+        while True:
+            campaigns = list(self.open)
+            slices = [campaigns[start : start + SLICE] for start in range(0, len(campaigns), SLICE)] or [[]]
+            for some in slices:
+                await asyncio.sleep(seconds / len(slices))
+                try:
+                    if rooms := [self.open[campaign] for campaign in some if campaign in self.open]:
+                        await tend(rooms)
+                except Exception as error:
+                    _report(error)
+
+    async def _mend(self, relay: Relay) -> None:
+        while True:
+            await asyncio.sleep(BEAT)
+            await relay.mend(campaign for campaign in list(self.open) if campaign in self.open)
+
+    async def _beat(self, rooms: list[Room]) -> None:
+        for room in rooms:
+            room.beat()
 
     async def _recheck(self, room: Room) -> None:
-        for watcher in list(room.watchers):
-            await watcher.readmit()
+        await self._check_tickets([room])
         await self._compare([room])
 
-    async def _sweep(self) -> None:
-        for turn in itertools.count(1):
-            rooms = list(self.open.values())
-            slices = [rooms[start : start + SLICE] for start in range(0, len(rooms), SLICE)] or [[]]
-            for some in slices:
-                await asyncio.sleep(SWEEP / len(slices))
-                try:
-                    await self._tend(some, beat=turn % SWEEPS_A_BEAT == 0)
-                except Error as error:
-                    logger.warning("The database is not answering: %s", type(error).__name__)
-                except Exception:
-                    logger.exception("A sweep of the tables failed.")
+    async def _check_tickets(self, rooms: list[Room]) -> None:
+        held = [(socket, socket.ticket) for room in rooms for socket in _sockets(room)]
+        lapsed = await database.run(admission.lapsed, [ticket for _, ticket in held])
+        for socket, ticket in held:
+            if ticket in lapsed:
+                # Each by itself, because closing waits for a client that may never read.
+                self.start(socket.readmit())
 
-    async def _tend(self, rooms: list[Room], beat: bool) -> None:
+    async def _sweep(self, rooms: list[Room]) -> None:
         for room in rooms:
             if not room.watchers:
-                del self.open[room.campaign]
-                if self._relay:
-                    await self._relay.leave(room.campaign)
-            elif beat:
-                room.beat()
+                self._close(room)
         if rooms := [room for room in rooms if room.watchers]:
             await self._compare(rooms)
-            if beat:
-                await self._end_signed_out([watcher for room in rooms for watcher in room.watchers])
-                if self._relay:
-                    self.start(self._rejoin(self._relay, rooms))
 
-    async def _rejoin(self, relay: Relay, rooms: list[Room]) -> None:
-        for room in rooms:
-            if room.watchers:
-                await relay.join(room.campaign)
+    def _close(self, room: Room) -> None:
+        async def leave(relay: Relay) -> None:
+            if room.campaign not in self.open:
+                await relay.leave(room.campaign)
+
+        if self.open.get(room.campaign) is room:
+            del self.open[room.campaign]
+            if self._relay:
+                self.start(leave(self._relay))
 
     async def _compare(self, rooms: list[Room]) -> None:
+        known = [room.stage.head.seq for room in rooms]
         stored = await database.run(_stored, [room.campaign for room in rooms])
-        for room in rooms:
-            if room.campaign not in stored:
-                for watcher in list(room.watchers):
-                    self.start(watcher.readmit())
+        for room, seq_known in zip(rooms, known, strict=True):
+            seq, invite = stored.get(room.campaign, (0, None))
+            if seq < seq_known:
+                # It is deleted, or the database has gone back to a backup.
+                self._close(room)
+                for socket in _sockets(room):
+                    self.start(socket.end(Close.RELOAD if seq else Close.NO_SEAT))
                 continue
-            seq, invite = stored[room.campaign]
             if seq > room.stage.head.seq:
                 self.start(room.catch_up())
             if invite != room.invite:
                 room.invite = invite
                 room.wake()
 
-    async def _end_signed_out(self, watchers: list[Watcher]) -> None:
-        live = await database.run(_live_sessions, [watcher.session for watcher in watchers])
-        for watcher in watchers:
-            if watcher.session not in live:
-                self.start(watcher.readmit())
+
+def _sockets(room: Room) -> list[Socket]:
+    return cast(list[Socket], list(room.watchers))
+
+
+def _report(error: BaseException) -> None:
+    if isinstance(error, Error | TimeoutError):
+        logger.warning("The database is not answering: %s", type(error).__name__)
+    else:
+        logger.error("A table's background work failed.", exc_info=error)
 
 
 _rooms: Rooms | None = None
@@ -175,8 +233,9 @@ def announce(campaigns: Iterable[int]) -> None:
         for campaign in campaigns:
             if _rooms:
                 _rooms.hear(campaign, Changed())
-            if not settings.EMBEDDED:
-                await relay.publish(campaign, Changed())
+                _rooms.tell(campaign, Changed())
+            elif not settings.EMBEDDED and not await relay.publish(campaign, Changed()):
+                break
 
     transaction.on_commit(async_to_sync(tell_everyone))
 
@@ -185,7 +244,3 @@ def _stored(campaigns: list[int]) -> dict[int, tuple[int, str | None]]:
     head = Entry.objects.filter(campaign=OuterRef("pk")).order_by("-seq").values("seq")[:1]
     rows = Campaign.objects.filter(pk__in=campaigns).annotate(head=Subquery(head))
     return {campaign: (seq, invite) for campaign, seq, invite in rows.values_list("pk", "head", "invite")}
-
-
-def _live_sessions(keys: list[str]) -> set[str]:
-    return set(Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now()).values_list("pk", flat=True))

@@ -13,9 +13,10 @@ WITH_LOADED_DICE = (sys.executable, "-m", "tests.support.launcher")
 
 
 def clean_environment():
-    """This process's environment, without what configures Small Hours or Django."""
+    """This process's environment, without what configures Small Hours or Django, and with limits out of reach."""
     ours = ("SMALLHOURS_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
-    return {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    others = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return others | {"SMALLHOURS_LIMIT_SCALE": "1000000"}
 
 
 def smallhours(*arguments, env=None, answer=""):
