@@ -5,11 +5,12 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
-from rules.nightbeasts.beast import Beast, Stakes
+from rules.nightbeasts.beast import Beast, Pool, Stakes
 from rules.nightbeasts.conditions import threaten
+from rules.nightbeasts.failing import FaceThreat
 from rules.nightbeasts.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
 from rules.nightbeasts.outcomes import Outcome, odds, outcome
-from rules.nightbeasts.stakes import BackOut, open_stakes, sentence
+from rules.nightbeasts.stakes import BackOut, ChangePool, open_stakes, sentence
 from rules.nightbeasts.state import BeastRoll, State
 from rules.offers import Button, Offer
 from rules.refusal import require
@@ -104,3 +105,21 @@ def roll_offer(beast: Beast, stakes: Stakes) -> Offer:
         " ".join(told),
         rule="doing-things",
     )
+
+
+def revision_offer(beast: Beast, stakes: Stakes) -> Offer:
+    def change(label: str, pool: Pool, power: str = "") -> Button:
+        return Button(label, ChangePool(beast.id, beast.moves, pool, power), tone="quiet")
+
+    with_hunger = stakes.pool if stakes.pool.has_hunger_die else Pool.BOTH
+    buttons = [
+        change(f"With {isolated(name)}", with_hunger, name) for name in beast.power_names if name != stakes.power
+    ]
+    if stakes.pool is Pool.BOTH:
+        buttons.append(change("Drop the Hunger die", Pool.HUMAN))
+    else:
+        missing = "Hunger" if stakes.pool is Pool.HUMAN else "human"
+        buttons.append(change(f"Add the {missing} die", Pool.BOTH, stakes.power))
+    if not stakes.supernatural:
+        buttons.append(Button("Against the supernatural", FaceThreat(beast.id, beast.moves), tone="quiet"))
+    return Offer(f"revise-{beast.id}", tuple(buttons), text="Or first bring in a Power, or change the dice.")

@@ -1,16 +1,15 @@
-"""The panels of the table: the scene, the stakes, the latest roll, the victims and each beast's card."""
+"""The panels of the table: the scene, the stakes, the latest roll and each beast's card."""
 
 from msgspec import Struct
 
 from rules.nightbeasts.beast import Age, Beast, Bond, Moment, Power, Stakes, Victim
-from rules.nightbeasts.hunger import hunger_risk
+from rules.nightbeasts.hunger import on_the_brink
 from rules.nightbeasts.outcomes import Outcome, chances
 from rules.nightbeasts.state import Phase, View
 from rules.offers import Panel
 from rules.sheets import Status
 from rules.story import Who
 
-VICTIMS_SHOWN = 12
 TIES_SHOWN = 4
 
 
@@ -25,14 +24,7 @@ class StakesCard(Struct, frozen=True):
     who: Who
     stakes: Stakes
     chances: tuple[tuple[Outcome, int], ...]
-    hunger_risk: str
-
-
-class VictimList(Struct, frozen=True):
-    victims: tuple[tuple[Victim, str], ...]  # each with the beast's name, the latest night first
-    risen: tuple[str, ...]
-    stunned: int
-    killed: int
+    could_starve: bool
 
 
 class BeastCard(Struct, frozen=True):
@@ -45,6 +37,8 @@ class BeastCard(Struct, frozen=True):
     powers: tuple[Power, ...]
     ties: tuple[Bond, ...]
     more_ties: int
+    victims: tuple[Victim, ...]  # the latest first
+    tally: str
 
 
 class Controller(Struct, frozen=True):
@@ -65,23 +59,13 @@ def controller(beast: Beast) -> Panel:
 def board(view: View) -> tuple[Panel, ...]:
     scene = SceneCard(view.night, view.phase, view.scene.tonight, view.scene.text)
     cards = tuple(
-        StakesCard(beast.who, stakes, chances(stakes.pool.size, stakes.has_failure_die), hunger_risk(beast.hunger))
-        for beast in view.playing
-        if (stakes := beast.stakes)
-    )
-    victims = [(victim, beast.name) for beast in view.shown for victim in reversed(beast.victims)]
-    victims.sort(key=lambda entry: -entry[0].night)
-    victim_list = VictimList(
-        tuple(victims[:VICTIMS_SHOWN]),
-        tuple(risen.name for risen in view.risen),
-        sum(beast.stunned for beast in view.shown),
-        sum(beast.killed for beast in view.shown),
+        StakesCard(beast.who, stakes, chances(stakes.pool.size, stakes.has_failure_die), on_the_brink(beast.hunger))
+        for beast, stakes in view.acting
     )
     return (
         Panel("scene", "nightbeasts/scene.html:scene", scene),
         Panel("stakes", "nightbeasts/board.html:stakes", cards),
         Panel("last-roll", "nightbeasts/board.html:last_roll", view.last_roll),
-        Panel("victims", "nightbeasts/board.html:victims", victim_list),
     )
 
 
@@ -102,4 +86,6 @@ def _card(beast: Beast) -> BeastCard:
         beast.powers,
         shown,
         len(ties) - len(shown),
+        beast.victims[::-1],
+        beast.tally,
     )

@@ -3,15 +3,57 @@
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
-from rules.nightbeasts.beast import TOO_MANY_CONDITIONS, Beast, Harm
+from rules.nightbeasts.beast import TOO_MANY_CONDITIONS, Beast, Harm, Stakes
+from rules.nightbeasts.content import CONDITIONS
 from rules.nightbeasts.presence import become
-from rules.nightbeasts.stakes import CONDITION, next_condition
+from rules.nightbeasts.stakes import StakesEvent, open_stakes
 from rules.nightbeasts.state import BeastEvent, State, View
 from rules.offers import Button, Choice, Field, Offer
 from rules.refusal import STALE, found, require
 from rules.sheets import Status
 from rules.story import Kind, Line
 from rules.text import Name, isolated
+
+CONDITION = Field("condition", "Condition", choices=tuple(Choice(name, name) for name in CONDITIONS))
+
+
+def next_condition(beast: Beast) -> str:
+    return next(name for name in CONDITIONS if name not in beast.conditions)
+
+
+class ConditionWarned(StakesEvent, frozen=True, tag="condition_warned"):
+    condition: str  # empty when the warning is lifted
+
+    def revise(self, stakes: Stakes) -> Stakes:
+        return replace(stakes, warning=self.condition)
+
+    def tell(self) -> tuple[Line, ...]:
+        warning = f"The GM warns that this could leave {self.who} {isolated(self.condition)}."
+        return (Line(warning if self.condition else f"The GM lifts the warning to {self.who}.", Kind.DETAIL),)
+
+
+class WarnOfCondition(Command, frozen=True, tag="warn_of_condition"):
+    access = Access.GM
+    beast: int
+    turn: int
+    condition: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        beast, stakes = open_stakes(turn.state, self.beast, self.turn)
+        require(self.condition, "Name the condition that this could give.")
+        require(self.condition != stakes.warning, "The stakes card already says so.")
+        turn.emit(ConditionWarned(beast.who, self.condition))
+
+
+class LiftWarning(Command, frozen=True, tag="lift_warning"):
+    access = Access.GM
+    beast: int
+    turn: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        beast, stakes = open_stakes(turn.state, self.beast, self.turn)
+        require(stakes.warning, STALE)
+        turn.emit(ConditionWarned(beast.who, ""))
 
 
 class HarmThreatened(BeastEvent, frozen=True, tag="harm_threatened"):
@@ -96,6 +138,23 @@ class AcceptCondition(Command, frozen=True, tag="accept_condition"):
 
     def decide(self, turn: Turn[State]) -> None:
         _settle(turn, self.character, self.harm, warned=False, taken=self.accepted)
+
+
+def warning_offers(view: View) -> tuple[Offer, ...]:
+    """Unfolded, because the GM has only until the player rolls."""
+    unwarned = [beast for beast, stakes in view.acting if not stakes.warning]
+    warn = tuple(
+        Button(f"Warn {beast.who}", WarnOfCondition(beast.id, beast.moves, next_condition(unwarned[0])))
+        for beast in unwarned
+    )
+    lift = tuple(
+        Button(f"Lift {beast.who}'s warning", LiftWarning(beast.id, beast.moves), tone="quiet")
+        for beast, stakes in view.acting
+        if stakes.warning
+    )
+    text = "Warn before the roll, and you may give the condition on a 1–3 or a failure."
+    offers = Offer("warn", warn, "Could it hurt?", text, (CONDITION,), rule="conditions"), Offer("lift-warning", lift)
+    return tuple(offer for offer in offers if offer.buttons)
 
 
 def harm_offer(beast: Beast, harm: Harm) -> Offer:

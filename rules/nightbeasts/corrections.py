@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from rules.moves import Access, Command, Event, Turn
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Age, Beast, Power
-from rules.nightbeasts.conditions import remove_if_broken
+from rules.nightbeasts.conditions import CONDITION, next_condition, remove_if_broken
 from rules.nightbeasts.creation import AGES
 from rules.nightbeasts.healing import require_condition, without
 from rules.nightbeasts.hunger import require_power, starve_if_spent
 from rules.nightbeasts.presence import become, require_room
-from rules.nightbeasts.stakes import CONDITION, BackedOut, next_condition
+from rules.nightbeasts.stakes import BackedOut
 from rules.nightbeasts.state import BeastEvent, State, View
 from rules.offers import Button, Choice, Field, Offer, Section
 from rules.refusal import STALE, require

@@ -12,7 +12,7 @@ from rules.story import Die, Line, Who
 from rules.table.people import PersonMet
 from rules.text import Name, folded, isolated, one_line, percent
 
-VICTIMS_KEPT = 8
+VICTIMS_KEPT = 6
 QUIET_GRAVES_KEPT = 10  # those who will rise are kept until they are revealed
 RISES_ON = 1
 

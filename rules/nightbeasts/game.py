@@ -11,6 +11,7 @@ from rules.nightbeasts import (
     conditions,
     corrections,
     creation,
+    failing,
     feeding,
     healing,
     house_rules,
@@ -31,7 +32,7 @@ from rules.sheets import Chart, Sheet, Status, Tie
 from rules.table.state import Actor
 
 _CONCEPTS = (
-    *(creation, hunger, feeding, risen, stakes, actions, conditions, healing, rolloff),
+    *(creation, hunger, feeding, risen, stakes, failing, actions, conditions, healing, rolloff),
     *(ties, nights, presence, corrections, house_rules),
 )
 _PHASES = tuple(phase.value for phase in Phase)

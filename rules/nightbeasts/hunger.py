@@ -78,7 +78,7 @@ class PowerUsed(BeastRoll, frozen=True, tag="power_used"):
 
     def line(self) -> Line:
         text = f"{self.who} calls on {isolated(self.power)}. {self.roll}"
-        return Line(text, dice=(self.roll.die,), tone="bad" if self.roll.rose else "")
+        return Line(text, dice=(self.roll.die,), tone="bad" if self.roll.after >= STARVATION - 1 else "")
 
 
 class UsePower(Command, frozen=True, tag="use_power"):

@@ -30,7 +30,7 @@ class SceneSet(GameEvent[State], frozen=True, tag="scene_set"):
         return replace(state, scene=Scene(state.scene.number + 1, state.scene.tonight + 1, self.text))
 
     def tell(self) -> tuple[Line, ...]:
-        return (Line(self.text, speaker="The scene") if self.text else Line("The GM sets a scene.", Kind.DETAIL),)
+        return (Line(f"The scene: {self.text}") if self.text else Line("The GM sets a scene.", Kind.DETAIL),)
 
 
 class DawnBroke(GameEvent[State], frozen=True, tag="dawn_broke"):

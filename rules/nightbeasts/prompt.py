@@ -4,11 +4,12 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from rules.nightbeasts.actions import roll_offer
+from rules.nightbeasts.actions import revision_offer, roll_offer
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.board import controller
-from rules.nightbeasts.conditions import harm_offer, proposal_offers
+from rules.nightbeasts.conditions import harm_offer, proposal_offers, warning_offers
 from rules.nightbeasts.creation import creation_offer, note_offers
+from rules.nightbeasts.failing import failure_offers, threat_offers
 from rules.nightbeasts.feeding import feed_offer
 from rules.nightbeasts.healing import heal_offer, sleep_offers, waking_offer
 from rules.nightbeasts.hunger import on_the_brink, power_offer
@@ -16,7 +17,7 @@ from rules.nightbeasts.nights import begin_offer, dawn_offer, scene_offer
 from rules.nightbeasts.presence import PRESENT_LIMIT
 from rules.nightbeasts.risen import risen_offers
 from rules.nightbeasts.rolloff import rolloff_offer
-from rules.nightbeasts.stakes import act_offer, danger_offer, failure_offer, revision_offer
+from rules.nightbeasts.stakes import act_offer
 from rules.nightbeasts.state import Phase, View
 from rules.nightbeasts.ties import tie_offers
 from rules.offers import Offer, Prompt, Section
@@ -40,7 +41,7 @@ def prompt(view: View, actor: Actor) -> Prompt:
         for place, beast in enumerate(own)
         for offer in _beast_offers(beast, view.phase is Phase.NIGHT, leads=place == 0)
     )
-    extras = (*_table_talk(view, actor), *_rolloffs(view, own))
+    extras = (*failure_offers(view), *_rolloffs(view, own))
     if actor.is_gm:
         return _gm_prompt(view, actor, own, moves, extras)
     if not any(beast.present and beast.id in actor.characters for beast in view.shown):
@@ -102,17 +103,6 @@ def _free_moves(beast: Beast) -> list[Offer]:
     return feed + act + powers + heal if beast.hunger >= HUNGRY else act + powers + feed + heal
 
 
-def _table_talk(view: View, actor: Actor) -> Offers:
-    """What this seat can add to the stakes on the table."""
-    offers = []
-    for beast in view.playing:
-        if beast.stakes and actor.is_gm:
-            offers.append(danger_offer(beast, beast.stakes))
-        if beast.stakes and not beast.stakes.failure:
-            offers.append(failure_offer(beast, beast.stakes))
-    return tuple(offers)
-
-
 def _rolloffs(view: View, own: list[Beast]) -> Offers:
     if view.phase is not Phase.NIGHT or len(view.playing) < 2:
         return ()
@@ -130,22 +120,26 @@ def _folded(offers: Offers) -> Offers:
 def _gm_prompt(view: View, actor: Actor, own: list[Beast], moves: Offers, extras: Offers) -> Prompt:
     rulings = tuple(harm_offer(beast, harm) for beast in view.playing for harm in beast.harms if harm.warned)
     sleep = sleep_offers(view)
-    extras = (*extras, *proposal_offers(view))
+    extras = (*warning_offers(view), *threat_offers(view), *extras, *proposal_offers(view))
     if view.phase is not Phase.NIGHT:
         new = () if own else _folded(_new_beast(view, actor))
         return Prompt((*moves, begin_offer(view), *sleep), extras=(*extras, *new))
-    pacing = (scene_offer(view), dawn_offer(view))
-    if view.scene.tonight >= SCENES_A_NIGHT:
-        pacing = pacing[::-1]
+    scene, dawn = scene_offer(view), dawn_offer(view)
+    pacing = (dawn, scene) if view.scene.tonight >= SCENES_A_NIGHT else (scene, dawn)
+    at_hand = (replace(scene, folded=True), Offer(dawn.key, dawn.buttons))
     extras = (*extras, *sleep)
     if not own and len(view.playing) + len(actor.newcomers) == 0 and _plays_alone(view, actor):
-        return Prompt(_new_beast(view, actor), extras=(*extras, *pacing))
-    if not _scene_played(view):
+        return Prompt(_new_beast(view, actor), extras=(*extras, *at_hand))
+    if not _scene_played(view) or (own and _must_answer(own[0])):
         waiting = "" if rulings or moves else _awaited(view, actor)
-        return Prompt((*rulings, *moves), waiting, (*extras, *_folded(pacing)))
-    if own and _must_answer(own[0]):
-        return Prompt((*rulings, *moves, *pacing), extras=extras)
-    return Prompt((*rulings, *pacing, *moves), extras=extras)
+        return Prompt((*rulings, *moves), waiting, (*extras, *at_hand))
+    if not own:
+        return Prompt((*rulings, *pacing), extras=extras)
+    # A GM who also plays needs the room for their beast.
+    return Prompt(
+        (*rulings, replace(pacing[0], text="", rule=""), *moves),
+        extras=(*extras, *(offer for offer in at_hand if offer.key != pacing[0].key)),
+    )
 
 
 def _plays_alone(view: View, actor: Actor) -> bool:
@@ -155,13 +149,13 @@ def _plays_alone(view: View, actor: Actor) -> bool:
 def _scene_played(view: View) -> bool:
     """Whether someone has rolled in this scene and no stakes are open, so that the GM might move on."""
     rolled = any(beast.last_scene == view.scene.number for beast in view.shown)
-    return rolled and not any(beast.stakes for beast in view.playing)
+    return rolled and not view.acting
 
 
 def _awaited(view: View, actor: Actor) -> str:
     if view.phase is not Phase.NIGHT:
         return "Waiting for the GM to begin the night."
-    if rolling := [beast.who for beast in view.playing if beast.stakes]:
+    if rolling := [beast.who for beast, _ in view.acting]:
         return f"Waiting for {listed(rolling)} to roll."
     if view.playing:
         return f"Waiting for {listed((beast.who for beast in view.playing), 'or')} to make a move."

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.moves import GameEvent
-from rules.nightbeasts.beast import Beast, Moment
+from rules.nightbeasts.beast import Beast, Moment, Stakes
 from rules.nightbeasts.content import POWERS
 from rules.refusal import STALE, found, require
 from rules.story import Line, Who
@@ -93,6 +93,7 @@ class View(Struct, frozen=True):
     scene: Scene
     beasts: dict[int, Beast]
     playing: tuple[Beast, ...]
+    acting: tuple[tuple[Beast, Stakes], ...]
     shown: tuple[Beast, ...]  # those present, and those lately gone
     house_rules: HouseRules
     sleeps: int
@@ -111,6 +112,7 @@ def view(state: State, gm: bool) -> View:
         state.scene,
         state.beasts,
         tuple(beast for beast in present if beast.playing),
+        tuple((beast, beast.stakes) for beast in present if beast.stakes),
         (*present, *gone[-LATELY_GONE:]),
         state.house_rules,
         state.sleeps,
