@@ -3,7 +3,7 @@
 import click
 
 from config import __version__
-from config.commands import backups, operator, serve
+from config.commands import backups, campaigns, operator, serve
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -16,6 +16,9 @@ def main() -> None:
 
 
 main.add_command(serve.serve)
+main.add_command(campaigns.demo)
+main.add_command(campaigns.export)
+main.add_command(campaigns.import_campaign)
 main.add_command(backups.backup)
 main.add_command(backups.restore)
 main.add_command(operator.tables)

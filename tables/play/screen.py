@@ -51,9 +51,13 @@ class Stage:
     @cached_property
     def _shared(self) -> Screen:
         table = self.head.table
+        phases = self.head.game.phases(table.play)
+        # It fetches its own content, and again in each phase, by when it has usually had its day.
+        previously = f"previously-{phases.night}-{phases.names.index(phases.current)}"
         return {
             "name": (_part("name", table.name),),
-            "phases": (_part("phases", self.head.game.phases(table.play)),),
+            "phases": (_part("phases", phases),),
+            "previously": (Panel(previously, "chronicle/pieces.html:previously", None),) if phases.night > 1 else (),
             "banner": (_part("banner", (table.paused, table.archived)),),
         }
 

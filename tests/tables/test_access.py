@@ -11,11 +11,13 @@ from rules.table.roles import RemoveSeat
 from rules.table.state import Role
 from tables.accounts.models import User
 from tables.campaigns import seats
+from tables.chronicle.models import SharedLink
 from tests.tables.stored import Stored
 
 ANYONE = {"visitor", "outsider", "removed", "spectator", "player", "gm"}
 SEATED = {"spectator", "player", "gm"}
 GM = {"gm"}
+HISTORY_PAGES = {"": [], "_web": [], "_log": [], "_character": [1], "_sheet": [1], "_night": [1], "_markdown": [1]}
 
 # By route: its methods, and who is let in. Holding a link's token is itself the permission.
 ROUTES = {
@@ -33,11 +35,20 @@ ROUTES = {
     "invitation": ("POST", GM),
     "reissue": ("POST", GM),
     "delete": ("GET POST", GM),
+    **{f"history{page}": ("GET", SEATED) for page in HISTORY_PAGES},
+    **{f"chronicle{page}": ("GET", ANYONE) for page in HISTORY_PAGES},
+    "previously": ("GET POST", SEATED),
+    "share": ("POST", GM),
+    "export": ("GET", GM),
+    "import": ("POST", ANYONE),
 }
 
 
 def arguments(route, campaign):
+    shared = SharedLink.objects.get_or_create(campaign=campaign)[0].token
     return {
+        **{f"history{page}": [campaign.slug, *more] for page, more in HISTORY_PAGES.items()},
+        **{f"chronicle{page}": [shared, *more] for page, more in HISTORY_PAGES.items()},
         "rules": [campaign.game],
         "join": [campaign.invite],
         "claim_seat": [campaign.seats.get(number=3).key],

@@ -1,0 +1,98 @@
+"""Campaigns as files, and the demo."""
+
+import os
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+from django.conf import settings
+
+from config.commands.operator import find_campaign
+from config.commands.startup import with_database
+from rules.refusal import Refusal
+from rules.registry import GAMES
+
+if TYPE_CHECKING:
+    from tables.campaigns.models import Campaign
+
+
+@click.command()
+@click.argument("table")
+@click.argument("file", type=click.Path(path_type=Path, allow_dash=True), required=False)
+@with_database
+def export(table: str, file: Path | None) -> None:
+    """Write one campaign to a file, even while people play.
+
+    TABLE is the table's id or address. FILE is a new file, a folder to put one in, or - for standard output.
+    Keep it private: it holds every whisper and face-down card.
+    """
+    from tables.chronicle import exporting
+
+    campaign = find_campaign(table)
+    if str(file) == "-":
+        click.get_binary_stream("stdout").writelines(exporting.export(campaign))
+        return
+    if file is None or file.is_dir():
+        file = (file or Path()) / exporting.file_name(campaign, f"{campaign.slug}-night-{campaign.night}.json")
+    if file.exists():
+        raise click.ClickException(f"{file} exists already. Name a new file.")
+    try:
+        # Moved into place once it is whole, so that a full disk leaves no half of a campaign to be trusted.
+        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".") as scratch:
+            with Path(scratch, "campaign").open("wb") as draft:
+                draft.writelines(exporting.export(campaign))
+                draft.flush()
+                os.fsync(draft.fileno())
+            Path(draft.name).replace(file)
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {file} ({error.strerror}).") from error
+    click.echo(f"Exported to {file}")
+
+
+@click.command("import")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path, allow_dash=True))
+@with_database
+def import_campaign(file: Path) -> None:
+    """Make a new table from a campaign file, and print a link to each seat.
+
+    FILE can be - for standard input.
+    """
+    from tables.chronicle import campaign_file, importing
+
+    try:
+        with click.open_file(str(file), "rb") as source:
+            data = source.read(campaign_file.SIZE_LIMIT + 1)
+        campaign_file.require_size(len(data))
+        campaign = importing.restore(campaign_file.decode(data)).campaign
+    except Refusal as refusal:
+        raise click.ClickException(f"{refusal} Nothing was imported.") from refusal
+    click.echo(f"Imported as table {campaign.slug}. Send each link to its player alone: whoever opens it has the seat.")
+    _print_seats(campaign)
+    _print_address_advice()
+
+
+@click.command()
+@with_database
+def demo() -> None:
+    """Make a campaign of each game, several nights old, and print a link to each seat."""
+    from tables.chronicle.demo import build
+
+    for game in GAMES.values():
+        _print_seats(build(game).campaign)
+    click.echo("\nWith `smallhours serve` running, open a link, take the seat and choose History.")
+    _print_address_advice()
+
+
+def _print_seats(campaign: "Campaign") -> None:
+    from tables.campaigns.access import seat_link
+
+    origin = settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}"
+    click.echo(f"\n{campaign.name}")
+    for seat in campaign.seats.filter(removed=False).order_by("number"):
+        click.echo(f"  {seat_link(origin, seat)}  {seat.name} ({campaign.rules.gm_title if seat.is_gm else seat.role})")
+
+
+def _print_address_advice() -> None:
+    if not settings.PUBLIC_URL:
+        click.echo("If the server is at another address, put that before /seat/.")

@@ -1,0 +1,157 @@
+"""Where the marks of each picture go, and the same in words. The templates draw them as SVG."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import groupby
+from math import ceil, sqrt
+
+from django.db.models import Count, QuerySet
+from msgspec import Struct
+
+from rules.sheets import Chart
+from tables.chronicle.sheets import Step
+from tables.play.models import Entry
+
+WIDTH, HEIGHT = 320, 150
+TOP, BOTTOM, RIGHT = 10, 126, 312
+LETTER = 6.5  # about the width of one, in a label
+NIGHT_LABELS = 8
+ROUTE_STOPS = 40
+LANE = 20
+BAR = 90  # the height of the tallest
+
+
+class Mark(Struct, frozen=True):
+    at: float
+    label: str
+
+
+class Plot(Struct, frozen=True):
+    title: str
+    summary: str
+    left: float
+    path: str
+    end: tuple[float, float]
+    levels: list[Mark]
+    nights: list[Mark]
+    by_night: list[tuple[int, int]]  # its value as each night ended
+
+
+class Route(Struct, frozen=True):
+    title: str
+    places: list[str]
+    left: float
+    lanes: list[Mark]
+    stops: list[tuple[float, float]]
+
+
+class Bar(Struct, frozen=True):
+    face: int
+    rolled: int
+    share: float
+    height: float
+
+
+class Tally(Struct, frozen=True):
+    total: int
+    average: float
+    bars: list[Bar]
+    fair: float  # the height of one in six
+    usual: tuple[float, float]  # between which a fair die's bar stays 19 times in 20
+
+
+def _readings(chart: Chart, life: Iterable[Step]) -> list[tuple[int, int]]:
+    return [
+        (step.night, step.change.after)
+        for step in life
+        if step.change.label == chart.label and step.change.part == "value" and isinstance(step.change.after, int)
+    ]
+
+
+def plot(chart: Chart, life: list[Step]) -> Plot | None:
+    """Each night is as wide as the next, and its changes are spread across it."""
+    readings = _readings(chart, life)
+    if not readings:
+        return None
+    values = [value for _, value in readings]
+    ticks = chart.ticks or _fitted(min(0, *values), max(values))
+    low, high = min(ticks[0][0], *values), max(ticks[-1][0], *values)
+    left = _margin(ticks)
+    first, last = min(night for night, _ in readings), max(step.night for step in life)
+    night_width = (RIGHT - left) / (last - first + 1)
+
+    def y(value: int) -> float:
+        return round(BOTTOM - (BOTTOM - TOP) * (value - low) / (high - low or 1), 1)
+
+    # One value for each unit of width, so that a long campaign's picture weighs no more than a short one's.
+    columns: dict[int, int] = {}
+    for night, run in groupby(readings, lambda reading: reading[0]):
+        tonight = [value for _, value in run]
+        for place, value in enumerate(tonight, 1):
+            columns[round(left + night_width * (night - first + place / (len(tonight) + 1)))] = value
+    every = ceil((last - first + 1) / NIGHT_LABELS)
+    spread = f", and has been from {min(values)} to {max(values)}" if len(set(values)) > 2 else ""
+    return Plot(
+        chart.title,
+        f"{chart.label} began at {values[0]} and stands at {values[-1]}{spread}.",
+        left,
+        f"M{left} {y(values[0])}{''.join(f'H{x}V{y(value)}' for x, value in columns.items())}H{RIGHT}",
+        (RIGHT, y(values[-1])),
+        [Mark(y(value), label) for value, label in ticks],
+        [Mark(round(left + night_width * (n - first + 0.5), 1), str(n)) for n in range(first, last + 1, every)],
+        list(dict(readings).items()),
+    )
+
+
+def routes(chart: Chart, life: list[Step], nights: Iterable[int]) -> dict[int, Route]:
+    """For each of these nights on which the character went anywhere."""
+    readings, names = _readings(chart, life), dict(chart.ticks)
+    lanes = {value: LANE * (len(names) - place) - LANE / 2 for place, value in enumerate(names)}
+    left = _margin(chart.ticks)
+    drawn = {}
+    for night in nights:
+        start = [value for when, value in readings if when < night][-1:]
+        visited = [value for value in start + [value for when, value in readings if when == night] if value in names]
+        if len(visited) > 1:
+            shown = visited[:ROUTE_STOPS]
+            gap = (RIGHT - left - 8) / (len(shown) - 1)
+            drawn[night] = Route(
+                chart.title,
+                [names[value] for value in visited],
+                left,
+                [Mark(lanes[value], name) for value, name in names.items()],
+                [(round(left + 8 + gap * place, 1), lanes[value]) for place, value in enumerate(shown)],
+            )
+    return drawn
+
+
+def tally(entries: QuerySet[Entry]) -> Tally | None:
+    """Every six-sided die rolled in the open. One that was undone was still rolled, so it counts."""
+    counts: Counter[str] = Counter()
+    for faces, times in entries.exclude(faces="").values_list("faces").annotate(Count("seq")):
+        for face in faces:
+            counts[face] += times
+    rolled = {face: counts[str(face)] for face in range(1, 7)}
+    total = sum(rolled.values())
+    if not total:
+        return None
+    fair, swing = total / 6, 1.96 * sqrt(total * 5 / 36)
+    scale = BAR / max(*rolled.values(), fair + swing)
+    return Tally(
+        total,
+        sum(face * times for face, times in rolled.items()) / total,
+        [Bar(face, times, 100 * times / total, round(times * scale, 1)) for face, times in rolled.items()],
+        round(fair * scale, 1),
+        (round(max(fair - swing, 0) * scale, 1), round((fair + swing) * scale, 1)),
+    )
+
+
+def _margin(ticks: Iterable[tuple[int, str]]) -> float:
+    return min(10 + LETTER * max(len(label) for _, label in ticks), WIDTH / 2)
+
+
+def _fitted(low: int, high: int) -> tuple[tuple[int, str], ...]:
+    """At most five gaps, each of a round size."""
+    size = 10 ** max(len(str(high - low)) - 2, 0)
+    gap = next(size * times for times in (1, 2, 5, 10, 20) if size * times * 5 >= high - low)
+    return tuple((value, f"{value:,}") for value in range(low // gap * gap, max(high, 1) + gap, gap))

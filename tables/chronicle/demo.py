@@ -1,0 +1,118 @@
+"""Campaigns that play themselves through the real rules, for newcomers and for measuring."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from itertools import cycle
+from typing import Any
+
+from django.utils import timezone
+from msgspec import Raw
+from msgspec.structs import replace
+
+from rules.codec import write
+from rules.game import AnyGame
+from rules.moves import Command
+from rules.offers import Offer
+from rules.table.rehearsal import GM_SEAT, Rehearsal
+from rules.table.talk import Say
+from tables.campaigns.models import Seat
+from tables.chronicle import campaign_file, importing
+from tables.chronicle.campaign_file import FiledEntry, Header
+
+PLAYERS = ("Ines", "Malik", "Noor")
+NIGHTS = 4
+BETWEEN_MOVES = timedelta(seconds=75)
+# The chance, at each move, of something other than the first button.
+TALK, ERRAND, WHIM = 0.04, 0.05, 0.25
+# Refusals and errands in a row after which a table counts as stuck.
+PATIENCE = 1_000
+
+_TALK = (
+    "I have a bad feeling about this one.",
+    "/roll d20 what the radio is playing",
+    "Back in two minutes, the kettle is on.",
+    "/w GM Can someone from last night turn up again?",
+    "That is going in the recap.",
+    "/secret 2d6 who is watching",
+)
+_PROSE = (
+    "The bakeries are lit before anything else. I take the long way, past all of them.",
+    "I keep hearing what I should have said. By the bridge it has stopped mattering.",
+    "Rain on the ring road, and every light green for once.",
+    "One day I will be asleep when this city is. Not this week.",
+    "A fox crosses at the lights, on its way home like me.",
+    "I wash my hands twice, and leave the telephone in the other room.",
+    "The first tram goes by with nobody on it.",
+)
+
+
+class Troupe:
+    """Seats that mostly take the natural next step, and now and then follow a whim."""
+
+    def __init__(self, game: AnyGame, players: Sequence[str] = PLAYERS, seed: int = 0) -> None:
+        self.rehearsal: Rehearsal[Any] = Rehearsal(game, players, name=f"{game.title} demo", seed=seed)
+        self.nights = [self.night] * len(self.rehearsal.log)  # of each entry
+        self._talk, self._prose = cycle(_TALK), cycle(_PROSE)
+
+    @property
+    def night(self) -> int:
+        return self.rehearsal.game.phases(self.rehearsal.state).night
+
+    def play(self) -> None:
+        """Add one entry."""
+        rehearsal = self.rehearsal
+        for _ in range(PATIENCE):
+            seat = rehearsal.whim.choice(rehearsal.seats)
+            if command := self._choose(seat):
+                rehearsal.attempt(seat, command)
+            if len(rehearsal.log) > len(self.nights):
+                self.nights.append(self.night)
+                return
+        raise RuntimeError(f"Nobody has a move after entry {len(rehearsal.log)}.")
+
+    def _choose(self, seat: int) -> Command | None:
+        rehearsal, whim = self.rehearsal, self.rehearsal.whim
+        prompt = rehearsal.prompt(seat)
+        if not prompt.offers:
+            return None
+        # The GM dawdles, or the night would move on before the players had done anything with it.
+        if seat == GM_SEAT and whim.random() < 0.5:
+            return None
+        if whim.random() < TALK:
+            return Say(next(self._talk))
+        if whim.random() < ERRAND and seat != GM_SEAT and (errands := self._errands(seat)):
+            return whim.choice(errands).buttons[0].command
+        if whim.random() < WHIM and seat != GM_SEAT:
+            offer = whim.choice(prompt.offers + prompt.extras)
+            buttons = [button for button in offer.buttons if not button.tone] or offer.buttons
+            return self._written(offer, whim.choice(buttons).command)
+        return self._written(prompt.offers[0], prompt.offers[0].buttons[0].command)
+
+    def _errands(self, seat: int) -> list[Offer]:
+        """What a player might do with their characters. The last section would only make more of them."""
+        game, actor = self.rehearsal.game, self.rehearsal.actor(seat)
+        sections = game.sheet_tools(game.view(self.rehearsal.state, actor.is_gm), actor)
+        return [offer for section in sections[:-1] for offer in section.offers]
+
+    def _written(self, offer: Offer, command: Command) -> Command:
+        blank = (field.name for field in offer.fields if field.kind == "prose" and not getattr(command, field.name, 1))
+        return replace(command, **{name: next(self._prose) for name in blank})
+
+
+def build(game: AnyGame, entries: int | None = None, players: Sequence[str] = PLAYERS, seed: int = 0) -> Seat:
+    """Play and store a campaign of so many entries, or else of a few whole nights. Returns its GM's seat."""
+    troupe = Troupe(game, players, seed)
+    while len(troupe.nights) < entries if entries else troupe.night <= NIGHTS:
+        troupe.play()
+    return importing.restore(campaign_file.decode(b"".join(as_file(troupe.rehearsal, troupe.nights, timezone.now()))))
+
+
+def as_file(rehearsal: Rehearsal[Any], nights: Sequence[int], end: datetime) -> Iterator[bytes]:
+    """`nights` has each entry's. They are spaced a week apart, and the last entry is made at `end`."""
+    times = [
+        end - timedelta(weeks=nights[-1] - night) - BETWEEN_MOVES * (len(nights) - seq)
+        for seq, night in enumerate(nights, 1)
+    ]
+    header = Header(campaign_file.FORMAT, campaign_file.VERSION, rehearsal.game.slug, times[0], True, len(times))
+    log = zip(rehearsal.log, times, strict=True)
+    return campaign_file.encode(header, (FiledEntry(e.seq, at, e.seat, Raw(write(e.events))) for e, at in log))

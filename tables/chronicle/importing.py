@@ -1,0 +1,164 @@
+"""A file becomes a campaign: all of it is proved first, and then it is written with no way in until it is whole."""
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from rules.codec import codec, write
+from rules.game import AnyGame
+from rules.refusal import Refusal, require
+from rules.registry import GAMES
+from rules.table.cast import CHARACTER_LIMIT
+from rules.table.checks import check
+from rules.table.drawers import drawers
+from rules.table.state import Actor, Role
+from rules.table.undo import undone_by
+from rules.text import shortened
+from tables.campaigns.models import Campaign, Seat, new_token
+from tables.chronicle.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FiledEntry
+from tables.play import html, log, moves, rows
+from tables.play.changes import revisions
+from tables.play.log import Head, Record
+from tables.play.models import Entry
+from tables.play.screen import Stage
+from tables.templating import macro
+
+# Each is one short transaction, so that other tables' moves get SQLite's write lock in between.
+CHUNK = 500
+ENTRY_SIZE_LIMIT = MEGABYTE
+EVENT_LIMIT = 5_000
+NIGHT_LIMIT = 100_000
+# Real play replays ten times faster than this. A file built so that each entry costs more than the last does not.
+SECONDS_ALLOWED, SECONDS_AN_ENTRY = 20, 0.002
+# An import older than this that still has no seats was cut off by a crash.
+ABANDONED_AFTER = timedelta(days=1)
+
+_ENTRY = msgspec.json.Decoder(FiledEntry)
+_NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")  # which Postgres cannot store, and nobody can type
+
+
+def restore(file: CampaignFile, hand_over: Callable[[Seat], None] = lambda seat: None) -> Seat:
+    """The first GM's seat in a new campaign, or a `Refusal` raised. `hand_over` shares the last transaction."""
+    game = GAMES[file.game]
+    voided = _undone(game, file)
+    _prove(game, file, voided)
+    for abandoned in Campaign.objects.filter(seats=None, created__lt=timezone.now() - ABANDONED_AFTER):
+        _discard(abandoned)
+    campaign = Campaign.objects.create(game=game.slug, invite=None)
+    try:
+        recent = _write_log(log.empty(campaign.pk, game), file, voided)
+        with transaction.atomic():
+            _open(recent, file)
+            seat = campaign.seats.filter(role=Role.GM, removed=False).earliest("number")
+            hand_over(seat)
+    except BaseException:
+        _discard(campaign)
+        raise
+    seat.campaign.refresh_from_db()
+    return seat
+
+
+@contextmanager
+def _blaming(where: str) -> Iterator[None]:
+    """Events trust their log, so a damaged one can fail in any way at all."""
+    try:
+        yield
+    except (Refusal, msgspec.DecodeError) as error:
+        cause = shortened(str(error), 200).rstrip(".")
+        if cause.startswith("Invalid value") and cause.endswith(".event`"):
+            raise Refusal(f"There is an unknown event {where}: {cause}. It may be newer. {UPGRADE}") from error
+        raise Refusal(f"This file is damaged {where}: {cause}.") from error
+    except Exception as error:
+        raise Refusal(f"This file is damaged {where}: that cannot follow from the entries before it.") from error
+
+
+def _read(game: AnyGame, file: CampaignFile, voided: set[int]) -> Iterator[tuple[Record, datetime]]:
+    read_events = codec(game).read_events
+    for seq, raw in enumerate(file.entries, 1):
+        with _blaming(f"at entry {seq}"):
+            require(len(raw) <= ENTRY_SIZE_LIMIT, f"an entry can be up to {ENTRY_SIZE_LIMIT // MEGABYTE} MB")
+            entry = _ENTRY.decode(raw)
+            require(entry.seq == seq, f"entry {entry.seq} stands in its place")
+            read = Record(seq, entry.seat, read_events(entry.events), seq in voided), entry.at.astimezone(UTC)
+        yield read
+
+
+def _undone(game: AnyGame, file: CampaignFile) -> set[int]:
+    voided: set[int] = set()
+    for record, _ in _read(game, file, voided):
+        if (undone := undone_by(record.events)) is not None:
+            with _blaming(f"at entry {record.seq}"):
+                require(0 < undone < record.seq and undone not in voided, "it undoes an entry that is not standing")
+            voided.add(undone)
+    return voided
+
+
+def _prove(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
+    """Replay in memory, and draw everything that any seat could be shown."""
+    head = log.empty(0, game)
+    draw_entry = macro("play/entry.html:entry")
+    started = time.thread_time()
+    for record, _ in _read(game, file, voided):
+        with _blaming(f"at entry {record.seq}"):
+            require(len(record.events) <= EVENT_LIMIT, f"an entry holds at most {EVENT_LIMIT:,} events")
+            stored = write(record.events)
+            require("\\u0000" not in stored or not _NUL.search(stored), "it holds a NUL character")
+            head = head.after([record])
+            require(record.seat is None or record.seat in head.table.seats, "its seat does not exist")
+            require(0 <= game.phases(head.table.play).night <= NIGHT_LIMIT, "there is no such night")
+            draw_entry(record, [line for event in record.events for line in event.tell()])
+        allowed = SECONDS_ALLOWED + SECONDS_AN_ENTRY * record.seq
+        require(time.thread_time() - started < allowed, f"This file takes too long to replay, by entry {record.seq}.")
+    with _blaming("at its end"):
+        check(game, head.table)
+        require(all(0 < number <= CHARACTER_LIMIT for number in head.table.cast), "a character is misnumbered")
+        stage = Stage(head)
+        for actor in stage.actors.values():
+            _draw_screen(stage, actor)
+
+
+def _draw_screen(stage: Stage, actor: Actor) -> None:
+    opened = (stage.drawer(actor, key) for key, _ in drawers(stage.head.game, stage.head.table, actor))
+    for panels in (*stage.screen(actor).values(), *opened):
+        html.slot(panels)
+
+
+def _write_log(head: Head, file: CampaignFile, voided: set[int]) -> list[Head]:
+    """Returns the heads that deserve a snapshot, the newest last."""
+    chunk: list[Entry] = []
+    recent: list[Head] = []
+    for record, at in _read(head.game, file, voided):
+        with _blaming(f"at entry {record.seq}"):
+            draft = moves.drafted(head, head.after([record]), record, f"imported {record.seq}", at)
+        head = draft.step.after
+        chunk.append(draft.entry)
+        last = record.seq == len(file.entries)
+        if last or record.seq % moves.SNAPSHOT_EVERY == 0:
+            recent = [*recent, head][-moves.SNAPSHOTS_KEPT :]
+        if last or len(chunk) == CHUNK:
+            Entry.objects.bulk_create(chunk)
+            chunk = []
+    return recent
+
+
+def _open(recent: list[Head], file: CampaignFile) -> None:
+    head = recent[-1]
+    start = log.empty(head.campaign, head.game)
+    rows.write([rows.Step(start, head, revisions(start, head))])
+    for kept in recent:
+        moves.snapshot(kept)
+    invite = new_token() if file.invitation_open else None
+    Campaign.objects.filter(pk=head.campaign).update(created=file.created, invite=invite)
+
+
+def _discard(campaign: Campaign) -> None:
+    entries = Entry.objects.filter(campaign=campaign)
+    for after in reversed(range(0, entries.count(), CHUNK * 10)):
+        entries.filter(seq__gt=after).delete()
+    campaign.delete()

@@ -1,0 +1,118 @@
+"""Who is reading a campaign's history, and the log as that reader may see it. Every page is made of passages."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+from urllib.parse import urlencode
+
+import msgspec
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+from msgspec import Struct
+
+from rules.codec import codec
+from rules.story import Line
+from rules.table.state import STRANGER, Actor
+from tables.campaigns import access
+from tables.campaigns.models import Campaign
+from tables.chronicle.models import SharedLink
+from tables.play.changes import Change
+from tables.play.log import Record
+from tables.play.models import Entry
+
+P = ParamSpec("P")
+
+read_changes = msgspec.json.Decoder(list[Change]).decode
+
+
+class Passage(Struct, frozen=True):
+    """An entry, with only the lines that its reader may see."""
+
+    record: Record
+    at: datetime
+    night: int
+    lines: tuple[Line, ...]
+    changes: list[Change]
+
+    @property
+    def seq(self) -> int:
+        return self.record.seq
+
+
+class Reading(Struct, frozen=True):
+    campaign: Campaign
+    reader: Actor
+    home: str  # the address of the history's first page
+
+    @property
+    def seated(self) -> bool:
+        return self.reader is not STRANGER
+
+    @property
+    def entries(self) -> QuerySet[Entry]:
+        return Entry.objects.filter(campaign=self.campaign)
+
+    def link(self, page: str = "", **query: object) -> str:
+        asked = urlencode({name: value for name, value in query.items() if value not in (None, "")})
+        return f"{self.home}{page}{'?' if asked else ''}{asked}"
+
+    def cause(self, seq: int, character: int) -> str:
+        """The log from one entry backwards, so that the roll which led to it is next."""
+        return f"{self.home}log/?character={character}&before={seq + 1}#e{seq}"
+
+    def passages(self, entries: QuerySet[Entry], batch: int, backwards: bool = False) -> Iterator[Passage]:
+        """Fetched a batch at a time, for as long as the caller goes on. Some may have no lines."""
+        read_events = codec(self.campaign.rules).read_events
+        entries = rest = entries.order_by("-seq" if backwards else "seq")
+        while True:
+            rows = list(rest.values_list("seq", "at", "night", "events", "voided", "changes")[:batch])
+            for seq, at, night, events, voided, changes in rows:
+                record = Record(seq, None, read_events(events), voided)
+                yield Passage(record, at, night, record.told_to(self.reader), read_changes(changes or "[]"))
+            if len(rows) < batch:
+                return
+            rest = entries.filter(seq__lt=rows[-1][0]) if backwards else entries.filter(seq__gt=rows[-1][0])
+
+    def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+        context |= {"reading": self, "campaign": self.campaign, "game": self.campaign.rules}
+        return render(request, f"chronicle/{template}.html", context)
+
+
+def from_seat(request: HttpRequest, slug: str) -> Reading:
+    seat = access.my_seat(request, slug)
+    return Reading(seat.campaign, access.reader(seat), reverse("history", args=[slug]))
+
+
+def history_page(view: Callable[Concatenate[HttpRequest, Reading, P], HttpResponse]) -> Callable[..., HttpResponse]:
+    """A page that is reached from a seat at the table, or by the shared link."""
+
+    @require_safe
+    @never_cache
+    @wraps(view)
+    def page(request: HttpRequest, slug: str = "", token: str = "", *args: P.args, **kwargs: P.kwargs) -> HttpResponse:
+        if slug:
+            reading = from_seat(request, slug)
+        elif shared := SharedLink.objects.select_related("campaign").filter(token=token).first():
+            reading = Reading(shared.campaign, STRANGER, reverse("chronicle", args=[token]))
+        else:
+            return render(request, "chronicle/withdrawn.html", status=404)
+        response = view(request, reading, *args, **kwargs)
+        response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return page
+
+
+def number(request: HttpRequest, name: str) -> int | None:
+    """A whole number from the query, small enough for any database."""
+    asked = request.GET.get(name, "").strip()
+    if not asked:
+        return None
+    if not (asked.isascii() and asked.isdigit() and len(asked) <= 9):
+        raise Http404
+    return int(asked)

@@ -1,0 +1,84 @@
+"""The whole log, newest first. The database narrows it down, and only what the reader may see decides a match."""
+
+import re
+from itertools import islice
+
+from markupsafe import Markup
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.story import Kind, Line
+from rules.table.state import Actor
+from rules.text import folded, tidy
+from tables.chronicle.reading import Passage, Reading
+
+PAGE = 50
+QUERY_LIMIT = 200
+# Room for a page and for the entries among them that the reader cannot see, so that one query is nearly always enough.
+BATCH = 4 * PAGE
+
+KINDS = {
+    Kind.STORY: "Story",
+    Kind.ROLL: "Dice and cards",
+    Kind.TALK: "Talk",
+    Kind.CORRECTION: "Corrections",
+    Kind.CHAPTER: "Nights and phases",
+    Kind.DETAIL: "Details",
+    Kind.TABLE: "Seats and house rules",
+}
+
+# Phones curl quotation marks and keyboards do not, so they only part one word from the next.
+_BETWEEN_WORDS = re.compile(r"""[\s'"‘’“”,]+""")
+
+
+class Search(Struct, frozen=True):
+    text: str = ""
+    character: int | None = None
+    kind: Kind | None = None
+
+    @property
+    def words(self) -> list[str]:
+        return [word for word in dict.fromkeys(_BETWEEN_WORDS.split(tidy(folded(self.text)))) if word]
+
+
+def find(reading: Reading, search: Search, before: int | None) -> tuple[list[Passage], bool]:
+    """A page of matches, and whether there is an earlier one."""
+    entries, words = reading.entries, search.words
+    if before is not None:
+        entries = entries.filter(seq__lt=before)
+    if search.character is not None:
+        entries = entries.filter(about__contains=f",{search.character},")
+    if search.kind:
+        entries = entries.filter(kinds__contains=f",{search.kind},")
+    for word in words:
+        entries = entries.filter(words__contains=word)
+    candidates = reading.passages(entries, BATCH, backwards=True)
+    found = list(islice((one for one in candidates if _matches(one, search, words, reading.reader)), PAGE + 1))
+    return found[:PAGE], len(found) > PAGE
+
+
+def _matches(passage: Passage, search: Search, words: list[str], reader: Actor) -> bool:
+    if not passage.lines and not passage.changes:
+        return False
+    if search.kind and not any(line.kind is search.kind for line in passage.lines):
+        return False
+    if search.character is not None and not _seen_to_concern(passage, search.character, reader):
+        return False
+    told = folded(" ".join(f"{line.speaker} {line.text}" for line in passage.lines)) if words else ""
+    return all(word in told for word in words)
+
+
+def _seen_to_concern(passage: Passage, character: int, reader: Actor) -> bool:
+    return any(change.character == character for change in passage.changes) or any(
+        character in event.about() and any(reader.may_read(line.audience) for line in event.tell())
+        for event in passage.record.events
+    )
+
+
+def marked(line: Line, words: list[str]) -> Line:
+    """With its text as HTML, in which the words that were searched for are picked out."""
+    if not words:
+        return line
+    sought = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    pieces = enumerate(re.split(f"({sought})", line.text, flags=re.IGNORECASE))
+    return replace(line, text=Markup().join(Markup("<mark>%s</mark>") % text if n % 2 else text for n, text in pieces))

@@ -1,0 +1,127 @@
+"""A sheet through time, from the changes that the standing entries made to it."""
+
+from collections.abc import Iterable, Iterator
+
+from django.db.models import QuerySet
+from msgspec import Struct
+
+from rules.game import AnyGame
+from rules.sheets import Chart, Tie
+from tables.characters.models import Character
+from tables.chronicle.reading import read_changes
+from tables.play.changes import ENDED, Change, Part, Value
+from tables.play.models import Entry
+
+
+class Step(Struct, frozen=True, gc=False):
+    seq: int
+    night: int
+    change: Change
+
+
+class Fact(Struct, frozen=True):
+    label: str
+    value: str
+    figure: bool = False  # a number, which a sheet shows large
+
+
+class PastSheet(Struct, frozen=True):
+    name: str
+    kind: str
+    status: str
+    facts: list[Fact]
+    ties: list[Tie]
+
+
+def steps(entries: QuerySet[Entry], character: int | None = None) -> list[Step]:
+    """Oldest first. Sheets hold nothing secret, so these are the same for every reader."""
+    standing = entries.filter(voided=False).exclude(changes="")
+    if character is not None:
+        standing = standing.filter(about__contains=f",{character},")
+    return [
+        Step(seq, night, change)
+        for seq, night, changes in standing.order_by("seq").values_list("seq", "night", "changes")
+        for change in read_changes(changes)
+        if character is None or change.character == character
+    ]
+
+
+def sheet_after(game: AnyGame, character: Character, life: Iterable[Step], night: int) -> PastSheet | None:
+    """None before the character was made."""
+    parts: dict[Part, dict[str, Value]] = {"sheet": {}, "value": {}, "tie": {}}
+    for step in life:
+        if step.night <= night:
+            parts[step.change.part][step.change.label] = step.change.after
+    if not parts["sheet"]:
+        return None
+    # In today's order, and then whatever a sheet no longer has.
+    values = dict.fromkeys(label for label, _ in character.values) | parts["value"]
+    facts = [
+        Fact(label, shown := in_words(game, label, value), shown.lstrip("-").isdigit() and isinstance(value, int))
+        for label, value in values.items()
+        if value is not None
+    ]
+    ties = [Tie(name, str(standing), standing == ENDED) for name, standing in parts["tie"].items() if standing]
+    name, kind, status = (str(parts["sheet"].get(label, "")) for label in ("name", "kind", "status"))
+    return PastSheet(name, kind, status, facts, ties)
+
+
+def route_of(game: AnyGame) -> Chart | None:
+    return next((chart for chart in game.charts if chart.route), None)
+
+
+def in_words(game: AnyGame, label: str, value: Value) -> str:
+    if isinstance(value, int) and (route := route_of(game)) and route.label == label:
+        return dict(route.ticks).get(value, str(value))
+    return "" if value is None else str(value)
+
+
+def describe(game: AnyGame, change: Change) -> Fact:
+    """Such as "Cash", "2 → 9". Of a list, only what came and went."""
+    label = change.label.capitalize() if change.part == "sheet" else change.label
+    before, after = (
+        in_words(game, change.label if change.part == "value" else "", value) for value in (change.before, change.after)
+    )
+    if change.part == "value" and isinstance(change.before, str) and isinstance(change.after, str):
+        was, now = (text.split(", ") if text else [] for text in (before, after))
+        if len(was) != 1 or len(now) != 1:
+            moved = [*(f"+ {item}" for item in _beyond(now, was)), *(f"− {item}" for item in _beyond(was, now))]
+            return Fact(label, ", ".join(moved) or after)
+    if change.before is None:
+        return Fact(label, after or "none")
+    return Fact(label, f"{before or 'none'} → {after or 'none'}")
+
+
+def net(changes: Iterable[Change]) -> list[Change]:
+    """What a run of changes adds up to."""
+    totals: dict[tuple[int, Part, str], Change] = {}
+    for change in changes:
+        key = change.character, change.part, change.label
+        totals[key] = Change(*key, totals.get(key, change).before, change.after)
+    return list(filter(worth_telling, totals.values()))
+
+
+def by_character(game: AnyGame, changes: Iterable[Change], with_route: bool = False) -> dict[int, list[Fact]]:
+    """Where someone stands on a route says little once the night is over, so it is left out unless asked for."""
+    route = None if with_route else route_of(game)
+    told: dict[int, list[Fact]] = {}
+    for change in sorted(filter(worth_telling, changes), key=lambda change: change.character):
+        if not (route and (change.part, change.label) == ("value", route.label)):
+            told.setdefault(change.character, []).append(describe(game, change))
+    return told
+
+
+def worth_telling(change: Change) -> bool:
+    """Not a new sheet's heading, nor a blank on it."""
+    if change.before is None:
+        return change.part != "sheet" and change.after not in (None, "", 0)
+    return change.before != change.after
+
+
+def _beyond(items: list[str], others: list[str]) -> Iterator[str]:
+    left = list(others)
+    for item in items:
+        if item in left:
+            left.remove(item)
+        else:
+            yield item

@@ -1,0 +1,129 @@
+"""Taking other people's secrets out of a log, and leaving one that still plays.
+
+A whisper is dropped. A face-down card cannot be, so it is swapped for one picked from all that it might have been.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from random import Random
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import astuple, replace
+
+from rules.cards import Card
+from rules.game import AnyGame
+from rules.moves import Event, GameEvent
+from rules.table.deck import DeckEvent, undrawn
+from rules.table.state import Actor, Table
+from tables.play.log import Record
+
+Place = tuple[int, int]  # an entry's seq, and an event's index in it
+Unseen = tuple[Collection[Card], Collection[Card]]  # the undrawn cards, and those face down
+
+_START, _END = (0, 0), (2**63, 0)
+
+
+class Swap(Struct, frozen=True):
+    deck: type[Event]  # the events that handle its cards
+    card: Card
+    stand_in: Card
+    drawn: Place
+    returned: Place
+
+
+class _Watch:
+    """Follows one deck through the log, knowing what the reader knows of it."""
+
+    def __init__(self, deck: type[Event], look: Callable[[Table[Any]], Unseen], table: Table[Any], chance: Random):
+        self.deck, self.look, self.chance = deck, look, chance
+        self.pile = look(table)[0]
+        self.undrawn = set(self.pile)
+        self.in_pile_since = dict.fromkeys(self.undrawn, _START)
+        self.drawn: dict[Card, Place] = {}  # out of the pile, and not yet shown to the reader
+        self.hidden: set[Card] = set()  # those of them that have lain face down
+        self.swaps: list[Swap] = []
+
+    def follow(self, table: Table[Any], event: Event, place: Place, reader: Actor) -> None:
+        pile, face_down = self.look(table)
+        if pile is not self.pile:
+            now = set(pile)
+            returned = now.difference(self.undrawn, face_down)
+            spent = self.hidden & returned
+            self.in_pile_since |= dict.fromkeys((returned - spent) | self.settle(spent, place), place)
+            self.drawn |= dict.fromkeys(self.undrawn - now, place)
+            self.pile, self.undrawn = pile, now
+        self.hidden.update(card for card in face_down if card in self.drawn)
+        if self.hidden:
+            for card in (card for line in event.tell() if reader.may_read(line.audience) for card in line.cards):
+                self.hidden.discard(card)
+                self.drawn.pop(card, None)
+
+    def settle(self, cards: set[Card], until: Place) -> set[Card]:
+        """Pick stand-ins for hidden cards, the earliest drawn first, as it has the fewest to choose from."""
+        pool, taken = self.undrawn | cards, set()
+        for card in sorted(cards, key=self.drawn.__getitem__):
+            drawn = self.drawn[card]
+            possible = sorted(other for other in pool - taken if self.in_pile_since[other] <= drawn)
+            stand_in = self.chance.choice(possible)
+            taken.add(stand_in)
+            self.swaps.append(Swap(self.deck, card, stand_in, drawn, until))
+        self.hidden = self.hidden - cards
+        return taken
+
+
+def plan_swaps(game: AnyGame, records: Iterable[Record], reader: Actor, chance: Random) -> list[Swap]:
+    table = Table(game.start())
+    watches = (
+        _Watch(GameEvent, lambda table: game.unseen(table.play), table, chance),
+        _Watch(DeckEvent, _free_deck, table, chance),
+    )
+    for record in records:
+        for index, event in enumerate(record.events):
+            if event.lasting or not record.voided:
+                table = event.apply_to(table)
+                for watch in watches:
+                    if isinstance(event, watch.deck):
+                        watch.follow(table, event, (record.seq, index), reader)
+    for watch in watches:
+        watch.settle(watch.hidden, _END)
+    return [swap for watch in watches for swap in watch.swaps]
+
+
+def withheld(records: Iterable[Record], reader: Actor, swaps: Iterable[Swap]) -> Iterator[Record]:
+    beginning = defaultdict(list)
+    for swap in swaps:
+        beginning[swap.drawn].append(swap)
+    in_force: list[Swap] = []
+    for record in records:
+        events = []
+        for index, event in enumerate(record.events):
+            place = record.seq, index
+            in_force = [swap for swap in (*in_force, *beginning.get(place, ())) if place < swap.returned]
+            if stand_ins := {swap.card: swap.stand_in for swap in in_force if isinstance(event, swap.deck)}:
+                events.append(_swapped(event, stand_ins))
+            elif not _whispered_past(reader, event):
+                events.append(event)
+        yield replace(record, events=tuple(events))
+
+
+def _free_deck(table: Table[Any]) -> Unseen:
+    return undrawn(table.deck), [card for hand in table.deck.hands.values() for card in hand]
+
+
+def _whispered_past(reader: Actor, event: Event) -> bool:
+    """Whether an event is only words, and none of them for this reader."""
+    lines = event.tell() if type(event).apply_to is Event.apply_to else ()
+    return bool(lines) and not any(reader.may_read(line.audience) for line in lines)
+
+
+def _swapped(value: Any, stand_ins: dict[Card, Card]) -> Any:
+    if isinstance(value, Card):
+        return stand_ins.get(value, value)
+    if isinstance(value, tuple):
+        return tuple(_swapped(item, stand_ins) for item in value)
+    if isinstance(value, Struct):
+        fields = zip(value.__struct_fields__, astuple(value), strict=True)
+        held = {name: _swapped(item, stand_ins) for name, item in fields if isinstance(item, (Struct, tuple))}
+        return replace(value, **held) if held else value
+    return value
