@@ -74,6 +74,11 @@
     document.documentElement.style.setProperty("--dock-height", `${contentRect.height}px`);
   }).observe(byId("dock"));
 
+  // A phone's keyboard shrinks the window, which could leave the field behind it or behind the dock.
+  addEventListener("resize", () => {
+    if (document.activeElement.matches("input, textarea")) document.activeElement.scrollIntoView({ block: "nearest" });
+  });
+
   // Sound
 
   const soundButton = byId("sound");

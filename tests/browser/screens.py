@@ -1,0 +1,76 @@
+"""A busy table to look at, and what to measure on it."""
+
+from contextlib import ExitStack
+
+from tests.support.browser import wait_online
+from tests.support.seat import Seat, settle
+
+SMALLEST_PHONE = {"width": 360, "height": 740}
+PLAIN_NAMES = ("Ada", "Ben", "Chidi", "Dara", "Emeka", "Farah", "Gus")
+AWKWARD_NAMES = ("W" * 80, "عبد الرحمن بن خالد", "🦇🌙" * 20, "山田太郎" * 10, "שרה 2", "Zoë " * 19 + "Z")
+
+_SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, textarea, summary")]
+  .filter((control) => control.checkVisibility() && !control.matches(".skip"))
+  // WCAG exempts a link in a sentence.
+  .filter((control) => !(control.matches("a") && getComputedStyle(control).display === "inline"
+    && control.parentElement.textContent.trim() !== control.textContent.trim()))
+  .map((control) => [control, (control.closest("label") ?? control).getBoundingClientRect()])
+  .filter(([, box]) => Math.min(box.width, box.height) < 43.5)
+  .map(([control, box]) => `${box.width} x ${box.height}: ${control.outerHTML.slice(0, 120)}`)"""
+
+_SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("#your-move, #drawer, #log")]
+  .filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.id || "page")"""
+
+_UNCOVERED = """(element) => {
+  const { left, top, width, height } = element.getBoundingClientRect();
+  return [top + 2, top + height - 2].every((y) => element.contains(document.elementFromPoint(left + width / 2, y)));
+}"""
+
+
+def assert_fits_a_phone(page):
+    assert page.evaluate(_SIDEWAYS) == []
+    assert page.evaluate(_SMALL_TARGETS) == []
+
+
+def in_full_view(locator):
+    """Whether it is inside the window from top to bottom, with nothing over it."""
+    return locator.evaluate(_UNCOVERED)
+
+
+class Party(ExitStack):
+    """Scripted seats at one table, the first of them its GM, that a browser can sit in for."""
+
+    def __init__(self, url, game, names):
+        super().__init__()
+        self.gm = Seat.start(url, names[0], game)
+        self.seats = [self.gm, *(Seat.join(self.gm.invite, name) for name in names[1:])]
+        for seat in self.seats:
+            self.callback(seat.close)
+
+    def show(self, page, seat):
+        page.context.add_cookies(
+            [{"name": name, "value": value, "url": seat.url} for name, value in seat.http.cookies.items()]
+        )
+        page.goto(seat.url + seat.path)
+        wait_online(page)
+        return page
+
+    def play_round(self, **fields):
+        """Each seat presses its first button, if it has one."""
+        for seat in self.seats:
+            settle(*self.seats)
+            if moves := seat.page.moves():
+                seat.play(
+                    moves[0]
+                    | {name: values[self.seats.index(seat)] for name, values in fields.items() if name in moves[0]}
+                )
+        settle(*self.seats)
+
+    def catch_up(self, page):
+        """Until the page has the newest entry that every seat can read."""
+        settle(*self.seats)
+        page.locator(f"#e{self.seats[-1].page.entries[-1][0]}").wait_for(state="attached")
+
+    @property
+    def night(self):
+        return int(self.gm.page.text("phases").split()[1])

@@ -1,0 +1,94 @@
+"""The table on a laptop and on a phone."""
+
+import pytest
+from playwright.sync_api import expect
+
+from rules.registry import GAMES
+from tests.browser.screens import AWKWARD_NAMES, PLAIN_NAMES, SMALLEST_PHONE, Party, assert_fits_a_phone, in_full_view
+from tests.support.browser import PHONE, assert_accessible, press, say, your_move
+
+KEYBOARD_UP = {"width": 360, "height": 380}
+each_game = pytest.mark.parametrize("game", GAMES)
+
+
+def rounds_of_a_night(party, page, **fields):
+    for _ in range(100):
+        party.catch_up(page)
+        yield
+        if party.night > 1:
+            return
+        party.play_round(**fields)
+    pytest.fail("The night never ended.")
+
+
+@each_game
+def test_a_laptop_shows_the_board_my_move_and_the_log_with_six_players(server, visitor, game):
+    with Party(server.url, game, PLAIN_NAMES) as party:
+        page = party.show(visitor(reduced_motion="reduce"), party.seats[1])
+        for _ in rounds_of_a_night(party, page):
+            assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+            for part in (page.get_by_role("region", name="Board"), your_move(page), page.get_by_role("log")):
+                assert in_full_view(part), part
+            assert your_move(page).evaluate("(move) => move.scrollHeight <= move.clientHeight")
+
+
+@each_game
+def test_a_phone_keeps_the_next_move_under_the_thumb_whatever_people_are_called(server, visitor, game):
+    with Party(server.url, game, AWKWARD_NAMES) as party:
+        page = party.show(visitor(SMALLEST_PHONE, reduced_motion="reduce"), party.seats[1])
+        say(page, "h" * 400)
+        page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
+        for _ in rounds_of_a_night(party, page, name=AWKWARD_NAMES):
+            assert_fits_a_phone(page)
+            buttons = your_move(page).get_by_role("button")
+            assert in_full_view(buttons.first if buttons.count() else your_move(page))
+
+
+@each_game
+def test_every_drawer_is_accessible_and_fits_a_phone_when_unfolded(server, visitor, game):
+    with Party(server.url, game, AWKWARD_NAMES[:2]) as party:
+        for _ in range(3):
+            party.play_round(name=AWKWARD_NAMES)
+        page = party.show(visitor(SMALLEST_PHONE), party.gm)
+        for opener in page.get_by_role("navigation").locator("[data-drawer]").all():
+            opener.click()
+            expect(page.locator("#slot-drawer .section").first).to_be_visible()
+            page.locator("details").evaluate_all("(folds) => folds.forEach((fold) => (fold.open = true))")
+            assert_fits_a_phone(page)
+            assert_accessible(page)
+            page.get_by_role("button", name="Close", exact=True).first.click()
+
+
+def test_a_paused_table_and_a_refusal_are_accessible(server, visitor):
+    with Party(server.url, "nightcrawl", ["Ada"]) as party:
+        page = party.show(visitor(), party.gm)
+        press(page, "Pause")
+        press(page, your_move(page).get_by_role("button").first)
+        expect(page.locator("#refusal")).to_have_text("The table is paused.")
+        assert in_full_view(page.locator("#refusal"))
+        assert_accessible(page)
+
+
+@pytest.mark.parametrize("label", ["Message", "Character name"])
+def test_the_keyboard_never_hides_the_field(server, visitor, label):
+    with Party(server.url, "nightcrawl", ["Ada"]) as party:
+        page = party.show(visitor(SMALLEST_PHONE), party.gm)
+        field = page.get_by_label(label, exact=True)
+        field.focus()
+        page.set_viewport_size(KEYBOARD_UP)
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        page.keyboard.type("x")
+        assert in_full_view(field)
+
+
+def test_a_phone_echoes_the_newest_entry_and_can_tuck_the_move_away_until_the_next(server, visitor):
+    with Party(server.url, "nightcrawl", ["Ada", "Ben"]) as party:
+        page = party.show(visitor(PHONE), party.seats[1])
+        party.gm.say("Ready?")
+        latest = page.get_by_role("link", name="Go to the log")
+        expect(latest).to_have_attribute("data-text", "Ada: Ready?")
+        latest.click()
+        expect(your_move(page)).to_be_hidden()
+        assert in_full_view(page.get_by_role("log"))
+        party.play_round()
+        expect(your_move(page)).to_be_visible()
