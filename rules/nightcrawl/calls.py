@@ -195,7 +195,8 @@ def offer(city: City, character: Character, district: Suit) -> Offer:
         )
 
     nearest_first = sorted(city.calls.values(), key=lambda call: (tests_to(call, district), not call.pays_double))
-    text = f"Each Drive test on the way: {poles.odds(poles.target(city.rules, Pole.DRIVE, character.number))}."
+    odds = poles.odds(poles.target(city.rules, Pole.DRIVE, character.number))
+    text = f"Each Drive test on the way risks a condition and one more obstacle: {odds}."
     if riders := city.riders(character):
         text += f" Riding with you: {listed(rider.who for rider in riders)}."
     buttons = (*map(button, nearest_first), Button("Pass", Pass(*at), tone="quiet"))

@@ -11,6 +11,7 @@ from rules.nightcrawl import (
     character,
     complications,
     conditions,
+    crew,
     dawn,
     decisions,
     deck,
@@ -29,7 +30,8 @@ from rules.nightcrawl import (
     sunset,
     travel,
 )
-from rules.nightcrawl.state import NUMBERS, ROAD, Character, City, State
+from rules.nightcrawl.board import View
+from rules.nightcrawl.state import NUMBERS, ROAD, Character, State
 from rules.offers import Offer, Panel, Phases, Prompt, Section
 from rules.sheets import Chart, Sheet, Status, Tie
 from rules.table.state import Actor, Role
@@ -91,23 +93,22 @@ class Nightcrawl:
     def set_status(self, turn: Turn[State], character: int, status: Status) -> None:
         pacing.set_status(turn, character, status)
 
-    def view(self, state: State, gm: bool) -> City:
-        """The same for every seat: the host sees no more than a player."""
-        return City(state.night, state.stage, state.rules, state.characters, state.calls, state.last_call)
+    def view(self, state: State, gm: bool) -> View:
+        return board.view(state)
 
     def unseen(self, state: State) -> tuple[Collection[Card], Collection[Card]]:
         return state.deck.undrawn, state.face_down.values()
 
-    def board(self, view: City, actor: Actor) -> tuple[Panel, ...]:
+    def board(self, view: View, actor: Actor) -> tuple[Panel, ...]:
         return board.board(view, actor)
 
-    def crew(self, view: City) -> tuple[Panel, ...]:
-        return board.crew(view)
+    def crew(self, view: View) -> tuple[Panel, ...]:
+        return crew.panels(view, view.crew)
 
-    def prompt(self, view: City, actor: Actor) -> Prompt:
+    def prompt(self, view: View, actor: Actor) -> Prompt:
         return prompt.prompt(view, actor)
 
-    def sheet_tools(self, view: City, actor: Actor) -> tuple[Section, ...]:
+    def sheet_tools(self, view: View, actor: Actor) -> tuple[Section, ...]:
         if actor.role is Role.SPECTATOR:
             return ()
         sheets = (
@@ -120,7 +121,7 @@ class Nightcrawl:
             Section("another", "A new character", (character.making(view, actor, "another", folded=True),)),
         )
 
-    def corrections(self, view: City) -> tuple[Section, ...]:
+    def corrections(self, view: View) -> tuple[Section, ...]:
         sheets = (
             Section(
                 f"correct-{one.id}",
@@ -132,13 +133,13 @@ class Nightcrawl:
         )
         return (*sheets, *street_corrections.scanner_sections(view))
 
-    def house_rules(self, view: City) -> tuple[Section, ...]:
+    def house_rules(self, view: View) -> tuple[Section, ...]:
         return house_rules.sections(view)
 
-    def secrets(self, view: City) -> tuple[Section, ...]:
+    def secrets(self, view: View) -> tuple[Section, ...]:
         return ()
 
-    def safety(self, view: City) -> tuple[Offer, ...]:
+    def safety(self, view: View) -> tuple[Offer, ...]:
         return calls.redraw_offers(view)
 
 

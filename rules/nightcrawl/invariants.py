@@ -7,6 +7,7 @@ from rules.nightcrawl.character import all_types
 from rules.nightcrawl.content.types import INCIDENTS
 from rules.nightcrawl.obstacles import facing
 from rules.nightcrawl.state import NUMBERS, ROAD, Character, State
+from rules.nightcrawl.street_corrections import CALL_LIMIT
 from rules.refusal import require
 from rules.text import folded
 
@@ -29,6 +30,7 @@ def _check_cards(state: State) -> None:
     piles = Counter(deck.undrawn + deck.on_table + deck.discards)
     require(piles == dict.fromkeys(DECK, deck.packs), "Each card must be in exactly one place.")
     require(state.stage.is_night or not state.calls, "There are calls on the scanner outside the Night.")
+    require(len(state.calls) <= CALL_LIMIT, f"The scanner holds at most {CALL_LIMIT} calls.")
     hidden = {number for number, call in state.calls.items() if not call.reward}
     require(hidden == set(state.face_down), "Each call must have exactly one reward.")
     laid = Counter(state.face_down.values())

@@ -1,5 +1,6 @@
 """At the scene: name two fallouts, pick a pole, and buy one off with each success."""
 
+from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from rules.nightcrawl.content.obstacles import SCENES, TROUBLE
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, Decision, car, key, sentence
 from rules.nightcrawl.deck import without
 from rules.nightcrawl.rewards import pay_if_through
-from rules.nightcrawl.state import Character, City, Effect, Fallout, Pole, Roll, State
+from rules.nightcrawl.state import Character, City, Effect, Fallout, HouseRules, Pole, Roll, State
 from rules.offers import Button, Choice, Field, Offer
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line
@@ -189,12 +190,13 @@ def _fields(character: Character) -> tuple[Field, ...]:
     )
 
 
-def face_offers(city: City, character: Character, card: Card) -> tuple[Offer, ...]:
+@lru_cache(maxsize=1024)
+def face_offers(rules: HouseRules, character: Character, card: Card) -> tuple[Offer, ...]:
     scene, *written = SCENES[card.suit][card.rank - 1]
     name = relationships.at_risk(character, card.rank)
     first, second = (_suggested(fallout, name) for fallout in written)
     named = scene, first.text, first.effect, second.text, second.effect, first.cash or second.cash or 2, name
-    best_first = sorted((poles.target(city.rules, pole, character.number) for pole in Pole), key=poles.ways)
+    best_first = sorted((poles.target(rules, pole, character.number) for pole in Pole), key=poles.ways)
     buttons = tuple(
         Button(f"Test {aim.pole}", FaceObstacle(character.id, character.decision, aim.pole, *named), poles.odds(aim))
         for aim in best_first
@@ -206,6 +208,7 @@ def face_offers(city: City, character: Character, card: Card) -> tuple[Offer, ..
     )
 
 
+@lru_cache(maxsize=1024)
 def settle_offer(character: Character, roll: Roll, card: Card) -> Offer:
     at = character.id, character.decision
     if roll.successes == 1:

@@ -80,10 +80,9 @@ class CallExpired(CarEvent, frozen=True, tag="call_expired"):
         )
 
 
-def awaited(city: City, actor: Actor) -> tuple[str, ...]:
+def awaited(city: City, busy: tuple[str, ...], actor: Actor) -> tuple[str, ...]:
     """Who is still busy. Those yet to make a character are waited for only at Sunset: later, they join as they can."""
-    newcomers = actor.newcomers if city.stage is Stage.SUNSET else ()
-    return (*(str(one.who) for one in city.characters.values() if one.busy), *map(isolated, newcomers))
+    return (*busy, *map(isolated, actor.newcomers)) if city.stage is Stage.SUNSET else busy
 
 
 def can_move_on(city: City) -> bool:
@@ -100,7 +99,7 @@ class MoveOn(Command, frozen=True, tag="move_on"):
         city = turn.state
         require((self.night, self.stage) == (city.night, city.stage), STALE)
         require(can_move_on(city), "The night needs at least one character.")
-        if names := awaited(city, turn.actor):
+        if names := awaited(city, city.still_busy(), turn.actor):
             require(self.regardless, f"The table is still waiting for {listed(names)}.")
             turn.emit(WentOnWithout(names))
         for driver in city.characters.values():

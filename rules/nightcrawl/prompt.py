@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.nightcrawl import calls, cars, complications, dawn, gear, obstacles, pacing, sunset, travel
+from rules.nightcrawl.board import View
 from rules.nightcrawl.character import making
 from rules.nightcrawl.state import Character, City, Roll, Stage
 from rules.offers import Offer, Prompt
@@ -42,7 +43,7 @@ def _offers(city: City, character: Character) -> tuple[Offer, ...]:
     if travel.on_the_road(character):
         return (travel.drive_offer(city, character),)
     if (card := obstacles.facing(city, character)) and obstacles.FaceObstacle.is_open(city, character):
-        return obstacles.face_offers(city, character, card)
+        return obstacles.face_offers(city.rules, character, card)
     return ()
 
 
@@ -62,10 +63,8 @@ def _waiting(city: City, actor: Actor, mine: list[Character], awaited: tuple[str
     return f"{lead}Waiting for the host to {pacing.next_step(city).lower()}."
 
 
-def prompt(city: City, actor: Actor) -> Prompt:
-    mine = [
-        one for number in actor.characters if (one := city.characters[number]).status in (Status.PLAYING, Status.AWAY)
-    ]
+def prompt(city: View, actor: Actor) -> Prompt:
+    mine = [one for one in city.crew if one.id in actor.characters]
     offers: list[Offer] = []
     extras: list[Offer] = []
     for character in mine:
@@ -74,7 +73,7 @@ def prompt(city: City, actor: Actor) -> Prompt:
             own, spare = (tuple(_named(character, offer) for offer in group) for group in (own, spare))
         offers += own
         extras += spare
-    awaited = pacing.awaited(city, actor)
+    awaited = pacing.awaited(city, city.busy, actor)
     if actor.is_gm and pacing.can_move_on(city):
         if not awaited:
             offers.append(pacing.offer(city))

@@ -126,6 +126,14 @@ class Character(Struct, frozen=True, omit_defaults=True):
     stakes: tuple[Fallout, ...] = ()  # of that roll, when it is against an obstacle
     drift: Pole | None = None  # this Dawn's direction
 
+    def __hash__(self) -> int:
+        """Written out because of the dict, so that what is drawn from a character can be cached."""
+        return hash((self.name, self.decision, self.cash, *self.conditions))
+
+    @property
+    def at_the_table(self) -> bool:
+        return self.status in (Status.PLAYING, Status.AWAY)
+
     @property
     def who(self) -> Who:
         return Who(self.id, self.name)
@@ -141,10 +149,10 @@ class Character(Struct, frozen=True, omit_defaults=True):
 
     @property
     def busy(self) -> bool:
-        return self.playing and (self.owes_a_choice or not self.done)
+        return self.playing and (not self.done or self.owes_a_choice)
 
 
-class Call(Struct, frozen=True):
+class Call(Struct, frozen=True, cache_hash=True):
     number: int
     incident: str
     district: Suit
@@ -164,6 +172,9 @@ class HouseRules(Struct, frozen=True):
     condition_price: int = 0  # 0 when cash cannot clear a condition
     districts: tuple[str, ...] = tuple(suit.title() for suit in ROAD)
     types: dict[str, tuple[str, ...]] = {}  # the group's own, each with its 13 events
+
+    def __hash__(self) -> int:
+        return hash(self.districts)
 
 
 class Deck(Struct, frozen=True):
@@ -186,11 +197,14 @@ class City(Struct, frozen=True):
     def place(self, district: Suit) -> str:
         return isolated(self.rules.districts[ROAD.index(district)])
 
+    def still_busy(self) -> tuple[str, ...]:
+        return tuple([isolated(one.name) for one in self.characters.values() if one.busy])
+
     def driver_of(self, character: Character) -> Character:
         return self.characters[character.riding_with] if character.riding_with else character
 
     def riders(self, driver: Character) -> tuple[Character, ...]:
-        return tuple(other for other in self.characters.values() if other.riding_with == driver.id)
+        return tuple([other for other in self.characters.values() if other.riding_with == driver.id])
 
     def car_of(self, character: Character) -> tuple[Character, ...]:
         """Everyone in this character's car, the driver first."""

@@ -1,5 +1,6 @@
 """Sunset: prepare the car, connect with people, and choose where to start."""
 
+from functools import lru_cache
 from typing import Any
 
 from rules.cards import Suit
@@ -180,6 +181,7 @@ def gear_offer(character: Character) -> Offer:
     )
 
 
+@lru_cache(maxsize=1024)
 def connection_offers(character: Character) -> tuple[Offer, ...]:
     at = character.id, character.decision
     left = f"{count(character.connections, 'success', 'successes')} to spend."

@@ -5,6 +5,8 @@ from collections import Counter
 
 from playwright.sync_api import expect
 
+from rules.nightcrawl.game import NIGHTCRAWL
+from rules.table.rehearsal import Rehearsal
 from tests.support.browser import (
     DESKTOP,
     PHONE,
@@ -150,9 +152,16 @@ def test_six_players_with_awkward_names_fit_a_laptop_and_a_small_phone(server, v
         seat.close()
 
 
-def test_the_rules_page_is_accessible_on_a_small_phone(server, visitor):
+def test_the_rules_page_has_every_rule_that_an_offer_links_to_and_is_accessible(server, visitor):
     page = visitor(SMALL_PHONE)
     page.goto(f"{server.url}/rules/nightcrawl/")
     expect(page.get_by_role("article")).to_contain_text("Paul C and Tom M")
+    table = Rehearsal(NIGHTCRAWL, ["Ann"])
+    linked = set()
+    for _ in range(300):
+        table.play_randomly(1)
+        linked |= {offer.rule for offer in table.offers(1, in_drawers=True) if offer.rule}
+    assert len(linked) > 10
+    assert [anchor for anchor in linked if not page.locator(f"#{anchor}").count()] == []
     assert_accessible(page)
     assert_no_sideways_scroll(page)

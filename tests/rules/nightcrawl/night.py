@@ -40,6 +40,10 @@ class Night(Playing):
     def mo(self):
         return self.state.characters[MO]
 
+    @property
+    def view(self):
+        return self.game.view(self.state, gm=False)
+
     def first(self, seat=ANN):
         return self.prompt(seat).offers[0].buttons[0]
 

@@ -1,31 +1,50 @@
-from rules.nightcrawl import board
-from tests.rules.nightcrawl.night import ONE, Night
+from rules.nightcrawl.board import District, Scanner, Stack
+from rules.nightcrawl.state import Standing
+from tests.rules.nightcrawl.night import DIAMONDS, ONE, Night
 from tests.rules.playing import ANN, BEN, GM
 
 
-def panels(table, seat):
-    return [panel.data for panel in board.board(table.state, table.actor(seat))]
+def parts(table, seat, kind):
+    panels = table.game.board(table.view, table.actor(seat))
+    return [panel.data for panel in panels if isinstance(panel.data, kind)]
+
+
+def spots(table):
+    return [(stack.spot.row, stack.spot.column, stack.spot.home) for stack in parts(table, ANN, Stack)]
 
 
 def test_each_call_says_how_far_it_is_from_the_viewer():
     table = Night().flop()
-    assert [stack.tests for stack in panels(table, ANN)[0].stacks] == [3, 1, 2]
-    assert [stack.tests for stack in panels(table, GM)[0].stacks] == [0, 0, 0]
+    assert [stack.tests for stack in parts(table, ANN, Stack)] == [3, 1, 2]
+    assert [stack.tests for stack in parts(table, GM, Stack)] == [0, 0, 0]
 
 
 def test_a_seat_is_told_which_car_is_its_own():
     table = Night(players=2)
-    assert [panels(table, seat)[0].yours for seat in (GM, ANN, BEN)] == [(), (1,), (2,)]
+    assert [parts(table, seat, Scanner)[0].yours for seat in (GM, ANN, BEN)] == [(), (1,), (2,)]
 
 
 def test_calls_stand_above_their_district_or_as_near_as_they_can():
-    assert panels(Night().flop(), ANN)[0].beams == ((0, 0), (2, 2), (3, 3))
-    assert panels(Night().flop(deck="2S 3S 4S"), ANN)[0].beams == ((0, 1), (1, 1), (2, 1))
+    assert spots(Night().flop()) == [(0, 0, 0), (0, 2, 2), (0, 3, 3)]
+    assert spots(Night().flop(deck="2S 3S 4S")) == [(0, 0, 1), (0, 1, 1), (0, 2, 1)]
+
+
+def test_a_fifth_call_starts_a_second_row():
+    table = Night().flop()
+    for _ in range(2):
+        table.press(GM, "Put it on the scanner", district=DIAMONDS)
+    assert spots(table)[-1] == (1, 3, 3)
 
 
 def test_those_who_ride_together_are_one_car_facing_the_way_it_drives():
     table = Night(players=2).flop()
     table.press(BEN, "Ride with Vic")
     table.roll(ONE, "Fatal")
-    cars = [(district.name, car.names, car.heading) for district in panels(table, GM)[1] for car in district.cars]
+    cars = [(place.name, car.names, car.heading) for place in parts(table, GM, District) for car in place.cars]
     assert cars == [("Clubs", ("Vic", "Mo"), "left")]
+
+
+def test_a_sheet_shows_the_newest_relationships_and_counts_the_rest():
+    table = Night().having(ties={f"Friend {number}": Standing.GOOD for number in range(10)})
+    sheet = table.game.crew(table.view)[0].data
+    assert (sheet.relationships[0].name, len(sheet.relationships), sheet.older_relationships) == ("Friend 9", 8, 2)

@@ -69,4 +69,4 @@ def test_a_driver_who_retires_mid_call_hands_over_the_wheel_and_may_make_another
     table.press(ANN, "Retire")
     assert table.first(BEN).label == "Drive on"
     assert table.first(ANN).label == "Join the night shift"
-    assert len(table.game.crew(table.state)) == 1
+    assert len(table.game.crew(table.view)) == 1
