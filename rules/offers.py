@@ -22,8 +22,7 @@ class Field(Struct, frozen=True):
     name: str
     label: str
     # "switch" edits a bool and "checks" a tuple; "radio", "select" and "checks" need choices.
-    # "base" is hidden text that typing began from: no push may change it while its form holds unsent typing.
-    kind: Literal["text", "prose", "number", "radio", "select", "switch", "checks", "base"] = "text"
+    kind: Literal["text", "prose", "number", "radio", "select", "switch", "checks"] = "text"
     choices: tuple[Choice, ...] = ()  # for "text", these are suggestions
     hint: str = ""
 

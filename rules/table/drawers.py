@@ -27,7 +27,7 @@ def contents(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tup
     if drawer not in dict(drawers(game, table, actor)):
         return ()
     sections = _sections(game, table, actor, drawer)
-    return _when_archived(sections) if table.archived else sections
+    return _when_archived(drawer, sections) if table.archived else sections
 
 
 def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tuple[Section, ...]:
@@ -55,9 +55,9 @@ def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tu
             return *game.secrets(view), *notes.sections(table, actor, gm_only=True)
 
 
-def _when_archived(sections: tuple[Section, ...]) -> tuple[Section, ...]:
+def _when_archived(drawer: str, sections: tuple[Section, ...]) -> tuple[Section, ...]:
     """What can still be read or done."""
-    kept = [Section("archived", "Archived", text="This campaign can be read but not played. It reopens under Seats.")]
+    kept = [Section(f"archived-{drawer}", "Archived", text="Nothing can be played until it is reopened under Seats.")]
     for section in sections:
         offers = tuple(offer for offer in section.offers if all(b.command.while_archived for b in offer.buttons))
         if offers or section.items or section.markdown or section.cards:

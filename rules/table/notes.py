@@ -162,13 +162,12 @@ def sections(table: Table[Any], actor: Actor, gm_only: bool) -> tuple[Section, .
 
 def _offers(number: int, note: Note) -> tuple[Offer, ...]:
     save = Button("Save the note", EditNote(number, note.title, note.text, note.title, note.text))
-    fields = (_TITLE, _TEXT, Field("base_title", "", "base"), Field("base", "", "base"))
     checksum = _checksum(note)
     buttons = [Button("Delete", DeleteNote(number, checksum), tone="quiet", confirm="Delete this note for good?")]
     if note.gm_only:
         share = ShareNote(number, checksum)
         buttons.insert(0, Button("Share with the table", share, tone="quiet", confirm="Let everyone read this note?"))
     return (
-        Offer(f"edit-note-{number}", (save,), "Edit", fields=fields, folded=True),
+        Offer(f"edit-note-{number}", (save,), "Edit", fields=(_TITLE, _TEXT), folded=True),
         Offer(f"note-{number}-tools", tuple(buttons)),
     )

@@ -123,6 +123,6 @@ def _offer(key: str, person: Person, gm: bool) -> Offer:
     buttons = [Button("Save", NotePerson(person.name, person.note, person.note))]
     if gm:
         buttons.append(Button("Remove", RemovePerson(person.name), tone="quiet", confirm="Remove this NPC for good?"))
-    fields = (Field("note", "Who they are", "prose"), Field("base", "", "base"))
+    fields = (Field("note", "Who they are", "prose"),)
     links = " · ".join(person.links)
     return Offer(f"npc-{key.encode().hex()}", tuple(buttons), person.name, links, fields, folded=True)

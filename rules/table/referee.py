@@ -21,7 +21,7 @@ def decide(
     dice = Dice(chance, table.entered_dice.get(mover.seat, ()))
     turn = Turn(game, table, mover, dice)
     try:
-        _guard(game, table, actor, command)
+        guard(game, table, actor, command)
         command.decide(turn)
         require(turn.events, "That would change nothing.")
     except Refusal as refusal:
@@ -39,8 +39,9 @@ def advance(table: Table[Any], seq: int, seat: int | None, events: Sequence[Even
     return remember(table, seq, seat, standing)
 
 
-def _guard(game: AnyGame, table: Table[Any], actor: Actor, command: Command) -> None:
+def guard(game: AnyGame, table: Table[Any], actor: Actor, command: Command) -> None:
     access = command.access
+    require(actor.seat or access is Access.SERVER, "Take a seat first.")
     if access not in (Access.SEATED, Access.SERVER):
         require(actor.role is not Role.SPECTATOR, "Spectators can watch and talk, but not play.")
     if access is Access.GM:

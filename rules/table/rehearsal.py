@@ -159,7 +159,5 @@ class Rehearsal(Generic[S]):
                 chosen = self.whim.choice(values)
                 # A browser sends the bare value, which the codec turns back into an enum.
                 return type(prefilled)(chosen) if isinstance(prefilled, type(chosen)) else chosen
-            case "base":
-                return prefilled
             case _:
                 return self.whim.choice([*values, *_WORDS])

@@ -1,0 +1,82 @@
+import pytest
+
+from rules.refusal import Refusal
+from rules.table.physical import EnterDice
+from rules.table.safety import Pause
+from rules.table.state import Role
+from rules.table.talk import Say
+from tests.rules.playing import ANN, BEN, GM
+
+
+def readers(play, words):
+    return [play.table.seats[seat].name for seat in play.seats if any(words in text for text in play.told(seat))]
+
+
+def test_everyone_hears_talk_even_from_a_spectator_at_a_paused_table(play):
+    sam = play.join("Sam", Role.SPECTATOR)
+    play.move(ANN, Pause())
+    play.move(sam, Say("\\o/ and/or hello"))
+    assert readers(play, "\\o/ and/or hello") == ["Gwen", "Ann", "Ben", "Sam"]
+    assert play.refused(ANN, Say("/r 2d6")) == "The table is paused."
+
+
+@pytest.mark.parametrize("typed", ["/roll 2d6+1 sneak", "/R 2D6 + 1 sneak", " / r 2d6+1 sneak", "/r2d6+1 sneak"])
+def test_a_roll_is_told_with_its_dice(play, typed):
+    play.force(3, 4)
+    play.move(ANN, Say(typed))
+    assert play.told(BEN)[-1] == "Ann rolls 2d6 + 1 for “sneak”: 8, from 3 and 4."
+
+
+def test_a_free_roll_leaves_physical_dice_for_the_game_and_cannot_be_undone(play):
+    play.move(GM, EnterDice(ANN, "6 6"))
+    play.force(1, 4)
+    play.move(ANN, Say("/r 2d6<=3"))
+    assert play.told()[-1] == "Ann rolls 2d6<=3: 1 success, from 1 and 4."
+    assert play.table.entered_dice == {ANN: (6, 6)}
+    assert play.table.last_move.seq < len(play.log)
+
+
+def test_the_notice_of_a_secret_roll_gives_nothing_away(play):
+    play.force(17)
+    play.move(ANN, Say("/secret d20 poison"))
+    assert readers(play, "d20 for “poison”: 17") == ["Gwen", "Ann"]
+    assert (play.told(BEN)[-1], play.story(BEN)[-1].dice) == ("Ann rolls in secret.", ())
+
+
+@pytest.mark.parametrize(
+    ("typed", "hearer"),
+    [
+        ("/w ben psst", "Ben"),
+        ("/WHISPER @Ben, psst", "Ben"),
+        ("\\w Ben psst", "Ben"),
+        ("/w gm psst", "Gwen"),
+        ("/w mary  jane psst", "Mary Jane"),
+        ("/w Mary psst", "Mary Jane"),
+        ("/w Cho: psst", "Cho"),
+        ('/w "Cho" psst', "Cho"),
+        ("/w Cho Min: psst", "Cho Min"),
+        ("/w “cho min” psst", "Cho Min"),
+        ("/w ЮЛЯ psst", "Юля"),
+    ],
+)
+def test_a_whisper_reaches_only_the_person_named(play, typed, hearer):
+    for name in ("Mary Jane", "Cho", "Cho Min", "Юля"):
+        play.join(name)
+    play.move(ANN, Say(typed))
+    assert set(readers(play, "psst")) == {"Ann", hearer}
+    assert play.told(ANN)[-1] == "psst"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["/wisper Ben psst", "/w Bne psst", "/w Ben", "/w", "/", "//x", "/roll", "/roll psst", "／x psst", "/wBen psst"],
+)
+def test_a_command_that_cannot_be_read_is_never_said_aloud(play, typed):
+    assert isinstance(play.attempt(ANN, Say(typed)), Refusal)
+
+
+@pytest.mark.parametrize("typed", ["/w Cho Min is lying", "/w Cho Mni psst", "/w gm psst"])
+def test_a_name_that_could_mean_two_people_is_refused(play, typed):
+    for name in ("Cho", "Cho Min", "GM"):
+        play.join(name)
+    assert "could mean two people" in play.refused(ANN, Say(typed))

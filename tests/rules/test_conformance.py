@@ -1,0 +1,206 @@
+"""What every registered game must do. `Playing` also runs the table's and the game's checks after each move."""
+
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from rules.codec import codec, write
+from rules.refusal import Refusal
+from rules.registry import GAMES
+from rules.sheets import Status
+from rules.table.checks import check
+from rules.table.lending import SetStatus
+from rules.table.physical import ClearDice
+from rules.table.referee import advance, decide
+from rules.table.rehearsal import Entry, replay
+from rules.table.state import Role, actors
+from tests.rules.evenings import TABLE_SIZES, a_gm, as_sent, evening, resumed, screen, steps_of
+
+pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+
+ODD_VALUES = (None, True, -1, 0, 1, 2, 7, 10**30, 1.5, "", " ", "x", "\x00\ud800", "é" * 30_000, [], [0, 0], ["x"], {})
+
+
+def copies_of(game, every):
+    """Each sampled step, with a table of its own to go on from."""
+    for size in TABLE_SIZES:
+        play, steps = evening(game, size)
+        yield from ((step, resumed(play, step)) for step in steps[::every])
+
+
+def screens_of(game, every):
+    for step in steps_of(game, every):
+        yield from ((step.after, actor, screen(game, step.after, actor)) for actor in actors(step.after).values())
+
+
+def test_random_play_reaches_later_nights_and_most_moves(game):
+    made = {type(step.command) for step in steps_of(game)}
+    assert len(made & set(game.commands)) >= 0.7 * len(game.commands)
+    assert len(made) >= 0.7 * len(codec(game).commands)
+    assert max(game.phases(step.after.play).night for step in steps_of(game)) > 1
+
+
+def test_the_next_night_can_always_be_reached(game):
+    for step, play in copies_of(game, every=25):
+        if play.table.paused or play.table.archived:
+            continue
+        for seat in play.table.entered_dice:
+            play.attempt(a_gm(play.table), ClearDice(seat))
+        night = game.phases(play.state).night
+        for _ in range(3_000):
+            chosen = play.random_move()
+            assert chosen, f"Nobody has a move after {step.command}"
+            play.attempt(*chosen)
+            if game.phases(play.state).night > night:
+                break
+        else:
+            pytest.fail(f"Night {night} never ends after {step.command}")
+
+
+def test_a_seat_has_a_move_or_is_told_for_whom_it_waits(game):
+    for _, actor, shown in screens_of(game, every=9):
+        assert shown.prompt.offers or shown.prompt.waiting
+        assert actor.role is not Role.SPECTATOR or not shown.prompt.offers + shown.prompt.extras
+
+
+def _leaves_retirement(game, table, command):
+    """The game may refuse this one, since another character can have taken the name or the place."""
+    characters = game.characters(table.play)
+    return isinstance(command, SetStatus) and game.sheet(characters[command.character]).status is Status.RETIRED
+
+
+def test_what_is_offered_is_accepted(game):
+    for table, actor, shown in screens_of(game, every=9):
+        if table.paused or table.archived or actor.seat in table.entered_dice:
+            continue
+        for offer in shown.offers:
+            # Outside "Your move", a form may need filling in first.
+            if offer in shown.prompt.offers or not offer.fields:
+                for button in offer.buttons:
+                    outcome = decide(game, table, actor, button.command, Random(0))
+                    if isinstance(outcome, Refusal) and not _leaves_retirement(game, table, button.command):
+                        pytest.fail(f"{button.label!r} of {offer.key}: {outcome}")
+
+
+def test_every_form_is_well_made_and_survives_the_browser(game):
+    offers = {offer for _, _, shown in screens_of(game, every=9) for offer in shown.offers}
+    for offer in offers:
+        assert offer.buttons and (offer.title or not offer.folded), offer.key
+        for field in offer.fields:
+            prefilled, values = getattr(offer.buttons[0].command, field.name), [one.value for one in field.choices]
+            assert len({str(value) for value in values}) == len(values), offer.key
+            assert field.kind not in ("radio", "select") or prefilled in values, (offer.key, field.name)
+        for button in offer.buttons:
+            assert codec(game).read_command(as_sent(button.command, offer.fields)) == button.command
+
+
+def test_a_screen_is_hashable_and_its_ids_are_unique(game):
+    for _, _, shown in screens_of(game, every=9):
+        hash(shown)
+        for ids in ([p.id for p in shown.panels], [o.key for o in shown.offers], [s.key for s in shown.sections]):
+            assert [key for key, uses in Counter(ids).items() if uses > 1 or not re.fullmatch("[a-z0-9_-]+", key)] == []
+
+
+def test_stored_names_are_unique(game):
+    for kinds in (codec(game).commands, codec(game).events):
+        assert len({kind.__struct_config__.tag for kind in kinds}) == len(kinds)
+
+
+def test_events_and_snapshots_come_back_from_storage_the_same(game):
+    for step in steps_of(game):
+        assert codec(game).read_events(write(step.events)) == step.events
+    for step in steps_of(game, every=5):
+        stored = write(step.after)
+        assert codec(game).read_table(stored) == step.after
+        assert write(codec(game).read_table(stored)) == stored
+
+
+def test_replaying_the_stored_log_gives_the_snapshot(game):
+    for _, play in copies_of(game, every=40):
+        log = [Entry(entry.seq, entry.seat, codec(game).read_events(write(entry.events))) for entry in play.log]
+        assert write(replay(game.start(), log, play.voided)) == write(play.table)
+
+
+def test_a_move_changes_nothing_in_place(game):
+    for step in steps_of(game, every=3):
+        before = codec(game).read_table(stored := write(step.before))
+        decide(game, before, actors(before)[step.seat], step.command, Random(0))
+        assert write(before) == stored
+
+
+def test_undoing_any_move_restores_the_table_before_it(game):
+    undone = Counter()
+    for step, play in copies_of(game, every=1):
+        lasting = [event for event in step.events if event.lasting]
+        if len(lasting) == len(step.events) or undone[type(step.command)] >= 8:
+            continue
+        undone[type(step.command)] += 1
+        play.undo(a_gm(play.table))
+        assert play.table == advance(step.before, step.seq, step.seat, lasting), step.command
+    assert undone.total() > 100
+
+
+def test_the_gm_can_step_all_the_way_back(game):
+    play, steps = evening(game, 3)
+    play = resumed(play, steps[len(steps) // 2])
+    while play.table.last_move:
+        play.undo(a_gm(play.table))
+    assert (play.state, play.table.cast, play.table.threads) == (game.start(), {}, ())
+
+
+def test_a_players_undo_past_other_moves_leaves_a_legal_table_and_their_characters_alone(game):
+    tried = 0
+    for size in TABLE_SIZES:
+        play, steps = evening(game, size)
+        last_chances = {(seat, move): step for step in steps for seat, move in step.after.retractable.items()}
+        for (seat, move), step in last_chances.items():
+            actor = actors(step.after).get(seat)
+            if actor and actor.role is Role.PLAYER and move != step.after.last_move and not step.after.archived:
+                tried += 1
+                copy = resumed(play, step)
+                copy.undo(seat)
+                before, after = game.characters(step.after.play), game.characters(copy.state)
+                assert {number for number in before if before[number] != after.get(number)} <= {*move.characters}
+                screen(game, copy.table, actors(copy.table)[a_gm(copy.table)])
+    assert tried > 10
+
+
+def test_a_move_that_used_chance_is_marked_as_revealing(game):
+    chancy = [step for step in steps_of(game) if step.used_chance]
+    assert chancy
+    assert [step.command for step in chancy if not any(event.reveals for event in step.events)] == []
+
+
+def _is_refused_or_legal(game, table, actor, command):
+    events = decide(game, table, actor, command, Random(0))
+    if not isinstance(events, Refusal):
+        assert codec(game).read_events(write(events)) == events
+        after = advance(table, 10**6, actor.seat, events)
+        check(game, after)
+        screen(game, after, actor)
+
+
+def test_a_stale_move_is_refused_or_legal(game):
+    whim, steps = Random(0), steps_of(game)
+    for place, step in enumerate(steps):
+        for later in (*steps[place : place + 3], whim.choice(steps)):
+            everyone = actors(later.after)
+            actor = everyone.get(step.seat) or everyone[a_gm(later.after)]
+            _is_refused_or_legal(game, replace(later.after, paused=False), actor, step.command)
+
+
+def test_a_move_with_any_field_spoilt_is_refused_or_legal(game):
+    tried = Counter()
+    for step in steps_of(game):
+        tried[type(step.command)] += 1
+        sent = as_sent(step.command)
+        for name in [*sent, "unknown"] if tried[type(step.command)] <= 3 else ():
+            for value in ODD_VALUES:
+                command = codec(game).read_command({**sent, name: value})
+                if isinstance(command, Refusal):
+                    assert len(write(str(command))) < 400
+                else:
+                    _is_refused_or_legal(game, step.before, actors(step.before)[step.seat], command)
