@@ -1,6 +1,7 @@
 """A nightbeast: its sheet, and the decisions that are open for it."""
 
 from enum import StrEnum
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -10,6 +11,9 @@ from rules.story import Die, Who
 
 STARVATION = 6  # the Hunger at which a beast dies
 TOO_MANY_CONDITIONS = 3
+
+# For what is drawn from beasts alone: a move changes one, and every seat is shown them all.
+per_beast = lru_cache(maxsize=2048)
 
 
 class Age(StrEnum):
@@ -115,7 +119,9 @@ class Moment(Struct, frozen=True):
     tone: Literal["", "good", "bad"] = ""
 
 
-class Beast(Struct, frozen=True):
+class Beast(Struct, frozen=True, cache_hash=True):
+    """Its hash is kept, because its offers and panels are cached by it."""
+
     id: int
     name: str
     age: Age
@@ -151,7 +157,8 @@ class Beast(Struct, frozen=True):
 
     @property
     def tally(self) -> str:
-        return f"{self.stunned} stunned, {self.killed} killed"
+        counts = ((self.stunned, "stunned"), (self.killed, "killed"))
+        return ", ".join(f"{count} {fate}" for count, fate in counts if count) or "none"
 
     @property
     def power_names(self) -> tuple[str, ...]:

@@ -2,13 +2,14 @@
 
 from msgspec import Struct
 
-from rules.nightbeasts.beast import Age, Beast, Bond, Moment, Power, Stakes, Victim
+from rules.nightbeasts.beast import Age, Beast, Bond, Moment, Power, Stakes, Victim, per_beast
 from rules.nightbeasts.hunger import on_the_brink
 from rules.nightbeasts.outcomes import Outcome, chances
 from rules.nightbeasts.state import Phase, View
 from rules.offers import Panel
 from rules.sheets import Status
 from rules.story import Who
+from rules.table.state import Actor
 
 TIES_SHOWN = 4
 
@@ -56,27 +57,39 @@ def controller(beast: Beast) -> Panel:
     return Panel(f"controller-{beast.id}", "nightbeasts/sheet.html:controller", data)
 
 
-def board(view: View) -> tuple[Panel, ...]:
-    scene = SceneCard(view.night, view.phase, view.scene.tonight, view.scene.text)
-    cards = tuple(
-        StakesCard(beast.who, stakes, chances(stakes.pool.size, stakes.has_failure_die), on_the_brink(beast.hunger))
-        for beast, stakes in view.acting
-    )
+def board(view: View, actor: Actor) -> tuple[Panel, ...]:
+    """Every beast in play has a panel for its stakes, empty or not, so that a card comes and goes by itself."""
+    own_first = sorted(view.playing, key=lambda beast: beast.id not in actor.characters)
     return (
-        Panel("scene", "nightbeasts/scene.html:scene", scene),
-        Panel("stakes", "nightbeasts/board.html:stakes", cards),
+        Panel(
+            "scene",
+            "nightbeasts/scene.html:scene",
+            SceneCard(view.night, view.phase, view.scene.tonight, view.scene.text),
+        ),
+        *map(_stakes, own_first),
         Panel("last-roll", "nightbeasts/board.html:last_roll", view.last_roll),
     )
 
 
+@per_beast
+def _stakes(beast: Beast) -> Panel:
+    card = None
+    if stakes := beast.stakes:
+        card = StakesCard(
+            beast.who, stakes, chances(stakes.pool.size, stakes.has_failure_die), on_the_brink(beast.hunger)
+        )
+    return Panel(f"stakes-{beast.id}", "nightbeasts/board.html:stakes", card)
+
+
 def crew(view: View) -> tuple[Panel, ...]:
-    return tuple(Panel(f"beast-{beast.id}", "nightbeasts/sheet.html:beast", _card(beast)) for beast in view.shown)
+    return tuple(map(_card, view.shown))
 
 
-def _card(beast: Beast) -> BeastCard:
+@per_beast
+def _card(beast: Beast) -> Panel:
     ties = [bond for bond in beast.bonds if not bond.over]
     shown = tuple(ties[-TIES_SHOWN:])
-    return BeastCard(
+    card = BeastCard(
         beast.id,
         beast.name,
         beast.age,
@@ -89,3 +102,4 @@ def _card(beast: Beast) -> BeastCard:
         beast.victims[::-1],
         beast.tally,
     )
+    return Panel(f"beast-{beast.id}", "nightbeasts/sheet.html:beast", card)

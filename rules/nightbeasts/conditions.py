@@ -3,15 +3,15 @@
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
-from rules.nightbeasts.beast import TOO_MANY_CONDITIONS, Beast, Harm, Stakes
+from rules.nightbeasts.beast import TOO_MANY_CONDITIONS, Beast, Harm, Stakes, per_beast
 from rules.nightbeasts.content import CONDITIONS
 from rules.nightbeasts.presence import become
 from rules.nightbeasts.stakes import StakesEvent, open_stakes
-from rules.nightbeasts.state import BeastEvent, State, View
+from rules.nightbeasts.state import Acting, BeastEvent, State, View
 from rules.offers import Button, Choice, Field, Offer
 from rules.refusal import STALE, found, require
 from rules.sheets import Status
-from rules.story import Kind, Line
+from rules.story import Kind, Line, Who
 from rules.text import Name, isolated
 
 CONDITION = Field("condition", "Condition", choices=tuple(Choice(name, name) for name in CONDITIONS))
@@ -140,16 +140,17 @@ class AcceptCondition(Command, frozen=True, tag="accept_condition"):
         _settle(turn, self.character, self.harm, warned=False, taken=self.accepted)
 
 
-def warning_offers(view: View) -> tuple[Offer, ...]:
+@per_beast
+def warning_offers(acting: Acting) -> tuple[Offer, ...]:
     """Unfolded, because the GM has only until the player rolls."""
-    unwarned = [beast for beast, stakes in view.acting if not stakes.warning]
+    unwarned = [beast for beast, stakes in acting if not stakes.warning]
     warn = tuple(
         Button(f"Warn {beast.who}", WarnOfCondition(beast.id, beast.moves, next_condition(unwarned[0])))
         for beast in unwarned
     )
     lift = tuple(
         Button(f"Lift {beast.who}'s warning", LiftWarning(beast.id, beast.moves), tone="quiet")
-        for beast, stakes in view.acting
+        for beast, stakes in acting
         if stakes.warning
     )
     text = "Warn before the roll, and you may give the condition on a 1–3 or a failure."
@@ -178,15 +179,17 @@ def proposal_offers(view: View) -> tuple[Offer, ...]:
     beasts = [beast for beast in view.playing if all(harm.warned for harm in beast.harms)]
     if not beasts:
         return ()
-    whom = Field("beast", "Beast", "select", tuple(Choice(beast.id, beast.name) for beast in beasts))
-    return (
-        Offer(
-            "propose-condition",
-            (Button("Ask the player", ProposeCondition(beasts[0].id, next_condition(beasts[0]))),),
-            "Give a condition",
-            "For a bad roll or something foolish. With no warning beforehand, the player has to accept it.",
-            (whom, CONDITION),
-            rule="conditions",
-            folded=True,
-        ),
+    return (_proposal_offer(tuple(beast.who for beast in beasts), next_condition(beasts[0])),)
+
+
+@per_beast
+def _proposal_offer(beasts: tuple[Who, ...], condition: str) -> Offer:
+    return Offer(
+        "propose-condition",
+        (Button("Ask the player", ProposeCondition(beasts[0].id, condition)),),
+        "Give a condition",
+        "For a bad roll or something foolish. With no warning beforehand, the player has to accept it.",
+        (Field("beast", "Beast", "select", tuple(Choice(who.id, who.name) for who in beasts)), CONDITION),
+        rule="conditions",
+        folded=True,
     )

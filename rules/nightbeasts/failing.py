@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
-from rules.nightbeasts.beast import Stakes
+from rules.nightbeasts.beast import Stakes, per_beast
 from rules.nightbeasts.content import FAILURES, suggestion
 from rules.nightbeasts.stakes import StakesEvent, open_stakes, sentence
-from rules.nightbeasts.state import State, View
+from rules.nightbeasts.state import Acting, State
 from rules.offers import Button, Choice, Field, Offer
 from rules.refusal import STALE, require
 from rules.story import Kind, Line
@@ -76,11 +76,12 @@ class RuleOnThreat(Command, frozen=True, tag="rule_on_threat"):
         turn.emit(ThreatNamed(beast.who, self.supernatural))
 
 
-def failure_offers(view: View) -> tuple[Offer, ...]:
-    failure = suggestion(FAILURES, view.scene.number)
+@per_beast
+def failure_offers(acting: Acting, scene: int) -> tuple[Offer, ...]:
+    failure = suggestion(FAILURES, scene)
     buttons = tuple(
         Button(f"Failure die for {beast.who}", DescribeFailure(beast.id, beast.moves, failure))
-        for beast, stakes in view.acting
+        for beast, stakes in acting
         if not stakes.failure
     )
     text = "If failing makes a better story, say how. It happens if the failure die beats their highest die."
@@ -88,13 +89,14 @@ def failure_offers(view: View) -> tuple[Offer, ...]:
     return (offer,) if buttons else ()
 
 
-def threat_offers(view: View) -> tuple[Offer, ...]:
+@per_beast
+def threat_offers(acting: Acting) -> tuple[Offer, ...]:
     buttons = tuple(
         Button(
             f"{beast.who} faces {'a mortal danger' if stakes.supernatural else 'the supernatural'}",
             RuleOnThreat(beast.id, beast.moves, not stakes.supernatural),
         )
-        for beast, stakes in view.acting
+        for beast, stakes in acting
     )
     text = "Against another supernatural thing, the failure die is always rolled."
     return (Offer("threat", buttons, "Supernatural threat?", text, rule="failing", folded=True),) if buttons else ()

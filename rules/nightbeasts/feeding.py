@@ -98,7 +98,7 @@ def feed_offer(beast: Beast) -> Offer:
     minimum = beast.age.minimum_hunger
     relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"
     return Offer(
-        f"feed-{beast.id}-{beast.feedings}",
+        f"feed-{beast.id}",
         (Button("Feed", Feed(beast.id, beast.moves, stranger(beast)), f"{percent(beast.hunger - 1, 6)} to kill"),),
         "Feed",
         f"{relief}; under {beast.hunger} kills." if beast.hunger > 1 else f"{relief}.",

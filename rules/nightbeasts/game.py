@@ -97,7 +97,7 @@ class Nightbeasts:
         return (), ()
 
     def board(self, view: View, actor: Actor) -> tuple[Panel, ...]:
-        return board.board(view)
+        return board.board(view, actor)
 
     def crew(self, view: View) -> tuple[Panel, ...]:
         return board.crew(view)

@@ -1,11 +1,9 @@
 """What each seat can do now, with the natural next step first."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
 from rules.nightbeasts.actions import revision_offer, roll_offer
-from rules.nightbeasts.beast import Beast
+from rules.nightbeasts.beast import Beast, per_beast
 from rules.nightbeasts.board import controller
 from rules.nightbeasts.conditions import harm_offer, proposal_offers, warning_offers
 from rules.nightbeasts.creation import creation_offer, note_offers
@@ -41,7 +39,7 @@ def prompt(view: View, actor: Actor) -> Prompt:
         for place, beast in enumerate(own)
         for offer in _beast_offers(beast, view.phase is Phase.NIGHT, leads=place == 0)
     )
-    extras = (*failure_offers(view), *_rolloffs(view, own))
+    extras = (*failure_offers(view.acting, view.scene.number), *_rolloffs(view, own))
     if actor.is_gm:
         return _gm_prompt(view, actor, own, moves, extras)
     if not any(beast.present and beast.id in actor.characters for beast in view.shown):
@@ -76,7 +74,7 @@ def _must_answer(beast: Beast) -> bool:
     return bool(beast.stakes) or beast.rested or not all(harm.warned for harm in beast.harms)
 
 
-@lru_cache(maxsize=2048)
+@per_beast
 def _beast_offers(beast: Beast, night: bool, leads: bool) -> Offers:
     offers = [harm_offer(beast, harm) for harm in beast.harms if not harm.warned]
     if beast.rested:
@@ -106,11 +104,7 @@ def _free_moves(beast: Beast) -> list[Offer]:
 def _rolloffs(view: View, own: list[Beast]) -> Offers:
     if view.phase is not Phase.NIGHT or len(view.playing) < 2:
         return ()
-    return tuple(
-        rolloff_offer(beast, tuple(rival.who for rival in view.playing if rival is not beast))
-        for beast in own
-        if not beast.stakes
-    )
+    return tuple(rolloff_offer(beast, view.names) for beast in own if not beast.stakes)
 
 
 def _folded(offers: Offers) -> Offers:
@@ -120,13 +114,13 @@ def _folded(offers: Offers) -> Offers:
 def _gm_prompt(view: View, actor: Actor, own: list[Beast], moves: Offers, extras: Offers) -> Prompt:
     rulings = tuple(harm_offer(beast, harm) for beast in view.playing for harm in beast.harms if harm.warned)
     sleep = sleep_offers(view)
-    extras = (*warning_offers(view), *threat_offers(view), *extras, *proposal_offers(view))
+    extras = (*warning_offers(view.acting), *threat_offers(view.acting), *extras, *proposal_offers(view))
     if view.phase is not Phase.NIGHT:
         new = () if own else _folded(_new_beast(view, actor))
         return Prompt((*moves, begin_offer(view), *sleep), extras=(*extras, *new))
     scene, dawn = scene_offer(view), dawn_offer(view)
     pacing = (dawn, scene) if view.scene.tonight >= SCENES_A_NIGHT else (scene, dawn)
-    at_hand = (replace(scene, folded=True), Offer(dawn.key, dawn.buttons))
+    at_hand = (replace(scene, folded=True), Offer(dawn.key, (replace(dawn.buttons[0], tone="quiet"),)))
     extras = (*extras, *sleep)
     if not own and len(view.playing) + len(actor.newcomers) == 0 and _plays_alone(view, actor):
         return Prompt(_new_beast(view, actor), extras=(*extras, *at_hand))

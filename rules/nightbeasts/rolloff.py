@@ -3,14 +3,14 @@
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
-from rules.nightbeasts.beast import Beast
+from rules.nightbeasts.beast import Beast, per_beast
 from rules.nightbeasts.content import PRIZES, suggestion
 from rules.nightbeasts.stakes import sentence
 from rules.nightbeasts.state import BeastRoll, State
 from rules.offers import Button, Choice, Field, Offer
 from rules.refusal import require
 from rules.story import Die, Line, Who
-from rules.text import Phrase, isolated
+from rules.text import Phrase
 
 _PRIZE = Field("over", "At odds over", choices=tuple(Choice(prize, prize) for prize in PRIZES))
 
@@ -72,12 +72,14 @@ class RollOff(Command, frozen=True, tag="roll_off"):
         turn.emit(RolledOff(beast.who, rival.who, self.over, tuple(rounds), winner))
 
 
-def rolloff_offer(beast: Beast, rivals: tuple[Who, ...]) -> Offer:
+@per_beast
+def rolloff_offer(beast: Beast, playing: tuple[Who, ...]) -> Offer:
+    rivals = [who for who in playing if who.id != beast.id]
     prize = suggestion(PRIZES, beast.id)
     return Offer(
         f"roll-off-{beast.id}",
         (Button("Roll off", RollOff(beast.id, beast.moves, rivals[0].id, prize)),),
-        f"Set {isolated(beast.name)} against another beast",
+        f"{beast.who} against another beast",
         "One die each, and the higher wins. Ties go to the hungrier, who wins 58% of the time.",
         (Field("rival", "Against", "select", tuple(Choice(rival.id, rival.name) for rival in rivals)), _PRIZE),
         rule="roll-offs",

@@ -8,12 +8,12 @@ from rules.nightbeasts.content import WANTS, suggestion
 from rules.nightbeasts.hunger import hunger_risk, on_the_brink, require_power
 from rules.nightbeasts.outcomes import without_cost
 from rules.nightbeasts.state import BeastEvent, State
-from rules.offers import Button, Choice, Field, Offer
+from rules.offers import Button, Field, Offer
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line
 from rules.text import Name, Phrase, folded, isolated
 
-_WANT = Field("want", "I want to", choices=tuple(Choice(want, want) for want in WANTS))
+_WANT = Field("want", "I want to")
 
 
 def open_stakes(state: State, character: int, turn: int) -> tuple[Beast, Stakes]:
@@ -128,7 +128,7 @@ def act_offer(beast: Beast) -> Offer:
     if on_the_brink(beast.hunger):
         labels = {Pool.HUMAN: "Act: human die", Pool.BOTH: "Both dice", Pool.HUNGER: "Hunger die"}
     return Offer(
-        f"act-{beast.id}-{beast.moves}",
+        f"act-{beast.id}",
         tuple(
             Button(label, SetStakes(beast.id, beast.moves, want, pool), f"{without_cost(pool.size)} no cost")
             for pool, label in labels.items()

@@ -87,13 +87,17 @@ class State(Struct, frozen=True):
         return replace(self, beasts=self.beasts | {beast.id: beast for beast in beasts})
 
 
+Acting = tuple[tuple[Beast, Stakes], ...]
+
+
 class View(Struct, frozen=True):
     night: int
     phase: Phase
     scene: Scene
     beasts: dict[int, Beast]
     playing: tuple[Beast, ...]
-    acting: tuple[tuple[Beast, Stakes], ...]
+    names: tuple[Who, ...]  # of those playing
+    acting: Acting
     shown: tuple[Beast, ...]  # those present, and those lately gone
     house_rules: HouseRules
     sleeps: int
@@ -105,13 +109,15 @@ class View(Struct, frozen=True):
 def view(state: State, gm: bool) -> View:
     beasts = state.beasts.values()
     present = [beast for beast in beasts if beast.present]
+    playing = tuple(beast for beast in present if beast.playing)
     gone = [beast for beast in beasts if beast.left_on == state.night and not beast.present]
     return View(
         state.night,
         state.phase,
         state.scene,
         state.beasts,
-        tuple(beast for beast in present if beast.playing),
+        playing,
+        tuple(beast.who for beast in playing),
         tuple((beast, beast.stakes) for beast in present if beast.stakes),
         (*present, *gone[-LATELY_GONE:]),
         state.house_rules,
