@@ -44,6 +44,7 @@ class Party(ExitStack):
         super().__init__()
         self.gm = Seat.start(url, names[0], game)
         self.seats = [self.gm, *(Seat.join(self.gm.invite, name) for name in names[1:])]
+        self.names = dict(zip(self.seats, names, strict=True))
         for seat in self.seats:
             self.callback(seat.close)
 
@@ -55,15 +56,12 @@ class Party(ExitStack):
         wait_online(page)
         return page
 
-    def play_round(self, **fields):
-        """Each seat presses its first button, if it has one."""
+    def play_round(self, own_names=False):
+        """Each seat presses its first button, if it has one. With `own_names`, characters are named for their seats."""
         for seat in self.seats:
             settle(*self.seats)
             if moves := seat.page.moves():
-                seat.play(
-                    moves[0]
-                    | {name: values[self.seats.index(seat)] for name, values in fields.items() if name in moves[0]}
-                )
+                seat.play(moves[0] | ({"name": self.names[seat]} if own_names and "name" in moves[0] else {}))
         settle(*self.seats)
 
     def catch_up(self, page):

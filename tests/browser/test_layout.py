@@ -11,13 +11,13 @@ KEYBOARD_UP = {"width": 360, "height": 380}
 each_game = pytest.mark.parametrize("game", GAMES)
 
 
-def rounds_of_a_night(party, page, **fields):
+def rounds_of_a_night(party, page, own_names=False):
     for _ in range(100):
         party.catch_up(page)
         yield
         if party.night > 1:
             return
-        party.play_round(**fields)
+        party.play_round(own_names=own_names)
     pytest.fail("The night never ended.")
 
 
@@ -38,7 +38,7 @@ def test_a_phone_keeps_the_next_move_under_the_thumb_whatever_people_are_called(
         page = party.show(visitor(SMALLEST_PHONE, reduced_motion="reduce"), party.seats[1])
         say(page, "h" * 400)
         page.evaluate("document.activeElement.blur(); scrollTo(0, 0)")
-        for _ in rounds_of_a_night(party, page, name=AWKWARD_NAMES):
+        for _ in rounds_of_a_night(party, page, own_names=True):
             assert_fits_a_phone(page)
             buttons = your_move(page).get_by_role("button")
             assert in_full_view(buttons.first if buttons.count() else your_move(page))
@@ -48,7 +48,7 @@ def test_a_phone_keeps_the_next_move_under_the_thumb_whatever_people_are_called(
 def test_every_drawer_is_accessible_and_fits_a_phone_when_unfolded(server, visitor, game):
     with Party(server.url, game, AWKWARD_NAMES[:2]) as party:
         for _ in range(3):
-            party.play_round(name=AWKWARD_NAMES)
+            party.play_round(own_names=True)
         page = party.show(visitor(SMALLEST_PHONE), party.gm)
         for opener in page.get_by_role("navigation").locator("[data-drawer]").all():
             opener.click()

@@ -12,6 +12,8 @@ from tests.support.browser import DESKTOP, assert_accessible, wait_online
 from tests.support.processes import ROOT
 from tests.support.seat import field_value
 
+HISTORY = ("", "nights/1/", "characters/1/", "characters/1/sheet/", "web/", "log/")
+
 
 def check(page):
     expect(page.get_by_role("heading", level=1)).to_be_visible()
@@ -31,7 +33,8 @@ def test_a_strangers_page(server, visitor, path):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_pages_of_a_campaign(server, visitor, game):
     with Party(server.url, game, AWKWARD_NAMES[:3]) as party:
-        party.play_round(name=AWKWARD_NAMES)
+        for _ in range(6):
+            party.play_round(own_names=True)
         gm, stranger = party.show(visitor(), party.gm), visitor()
         table = server.url + party.gm.path
         seat_link = field_value(party.gm.get(party.gm.path + "my-seat/").text, "seat-link")
@@ -40,6 +43,7 @@ def test_the_pages_of_a_campaign(server, visitor, game):
             (stranger, seat_link),
             (gm, server.url),
             *((gm, table + path) for path in ("my-seat/", "manage/", "delete/")),
+            *((gm, f"{table}history/{path}") for path in HISTORY),
         ):
             assert page.goto(address).ok
             check(page)
