@@ -1,5 +1,7 @@
 """The GM begins each night, sets its scenes and ends it."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, GameEvent, Turn
@@ -90,24 +92,31 @@ def begin_offer(view: View) -> Offer:
     )
 
 
-def scene_offer(view: View) -> Offer:
-    return Offer(
-        f"scene-{view.scene.number}",
-        (Button("Set the scene", SetScene(view.scene.number, suggestion(SCENES, view.scene.number))),),
-        "Next scene",
-        "Cut to this, or to a scene of your own, when the story is ready.",
-        (Field("scene", "Scene", "prose"),),
-        rule="nights",
+@lru_cache(maxsize=256)
+def scene_offers(after: int) -> tuple[Offer, Offer]:
+    """A suggestion, and a form that stays in one place all night so that play never wipes what the GM is typing."""
+    command = SetScene(after, suggestion(SCENES, after))
+    return (
+        Offer(
+            "next-scene",
+            (Button("Set the scene", command),),
+            "Next scene, when you are ready",
+            command.scene,
+            rule="nights",
+        ),
+        Offer(
+            "own-scene",
+            (Button("Cut to this scene", command),),
+            "Write a scene",
+            fields=(Field("scene", "Scene", "prose", hint="Leave it empty to set the scene aloud."),),
+            folded=True,
+        ),
     )
 
 
-def dawn_offer(view: View) -> Offer:
-    unsettled = any(beast.stakes or beast.harms or beast.rested for beast in view.playing)
-    confirm = "Stakes or conditions are still undecided, and dawn will drop them. End the night?" if unsettled else ""
-    return Offer(
-        f"end-night-{view.night}",
-        (Button("End the night", EndNight(view.night), confirm=confirm),),
-        "Dawn",
-        "Closes this chapter of the history. Hunger and conditions carry over.",
-        rule="nights",
-    )
+@lru_cache(maxsize=256)
+def dawn_offers(night: int, unsettled: bool) -> tuple[Offer, Offer]:
+    """As the next step, and as a button that is merely at hand."""
+    button = Button("End the night", EndNight(night), "drops what is undecided" if unsettled else "")
+    text = "Closes this chapter of the history. Hunger and conditions carry over."
+    return Offer("dawn", (button,), "Dawn", text, rule="nights"), Offer("dawn", (replace(button, tone="quiet"),))

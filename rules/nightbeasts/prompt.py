@@ -11,8 +11,8 @@ from rules.nightbeasts.failing import failure_offers, threat_offers
 from rules.nightbeasts.feeding import feed_offer
 from rules.nightbeasts.healing import heal_offer, sleep_offers, waking_offer
 from rules.nightbeasts.hunger import on_the_brink, power_offer
-from rules.nightbeasts.nights import begin_offer, dawn_offer, scene_offer
-from rules.nightbeasts.presence import PRESENT_LIMIT
+from rules.nightbeasts.nights import begin_offer, dawn_offers, scene_offers
+from rules.nightbeasts.presence import PRESENT_LIMIT, at_rest
 from rules.nightbeasts.risen import risen_offers
 from rules.nightbeasts.rolloff import rolloff_offer
 from rules.nightbeasts.stakes import act_offer
@@ -118,22 +118,16 @@ def _gm_prompt(view: View, actor: Actor, own: list[Beast], moves: Offers, extras
     if view.phase is not Phase.NIGHT:
         new = () if own else _folded(_new_beast(view, actor))
         return Prompt((*moves, begin_offer(view), *sleep), extras=(*extras, *new))
-    scene, dawn = scene_offer(view), dawn_offer(view)
-    pacing = (dawn, scene) if view.scene.tonight >= SCENES_A_NIGHT else (scene, dawn)
-    at_hand = (replace(scene, folded=True), Offer(dawn.key, (replace(dawn.buttons[0], tone="quiet"),)))
-    extras = (*extras, *sleep)
-    if not own and len(view.playing) + len(actor.newcomers) == 0 and _plays_alone(view, actor):
-        return Prompt(_new_beast(view, actor), extras=(*extras, *at_hand))
+    next_scene, own_scene = scene_offers(view.scene.number)
+    dawn, quiet_dawn = dawn_offers(view.night, any(at_rest(beast) is not beast for beast in view.playing))
+    extras = (*extras, *sleep, own_scene)
+    if not view.playing and not actor.newcomers and _plays_alone(view, actor):
+        return Prompt(_new_beast(view, actor), extras=(*extras, quiet_dawn))
     if not _scene_played(view) or (own and _must_answer(own[0])):
-        waiting = "" if rulings or moves else _awaited(view, actor)
-        return Prompt((*rulings, *moves), waiting, (*extras, *at_hand))
-    if not own:
-        return Prompt((*rulings, *pacing), extras=extras)
-    # A GM who also plays needs the room for their beast.
-    return Prompt(
-        (*rulings, replace(pacing[0], text="", rule=""), *moves),
-        extras=(*extras, *(offer for offer in at_hand if offer.key != pacing[0].key)),
-    )
+        return Prompt((*rulings, *moves), "" if rulings or moves else _awaited(view, actor), (*extras, quiet_dawn))
+    if view.scene.tonight >= SCENES_A_NIGHT:
+        return Prompt((*rulings, dawn, *moves), extras=extras)
+    return Prompt((*rulings, next_scene, *moves), extras=(*extras, quiet_dawn))
 
 
 def _plays_alone(view: View, actor: Actor) -> bool:
@@ -141,9 +135,10 @@ def _plays_alone(view: View, actor: Actor) -> bool:
 
 
 def _scene_played(view: View) -> bool:
-    """Whether someone has rolled in this scene and no stakes are open, so that the GM might move on."""
-    rolled = any(beast.last_scene == view.scene.number for beast in view.shown)
-    return rolled and not view.acting
+    """Whether the GM might move on: every beast has rolled in this scene, or one has and no stakes are open."""
+    waiting = sum(beast.last_scene != view.scene.number for beast in view.playing)
+    anyone = any(beast.last_scene == view.scene.number for beast in view.shown)
+    return anyone and not (waiting and view.acting)
 
 
 def _awaited(view: View, actor: Actor) -> str:

@@ -1,0 +1,212 @@
+from collections import Counter
+from itertools import product
+
+import pytest
+
+from rules.nightbeasts.actions import RollAction
+from rules.nightbeasts.beast import Pool
+from rules.nightbeasts.conditions import WarnOfCondition
+from rules.nightbeasts.failing import DescribeFailure, FaceThreat, RuleOnThreat
+from rules.nightbeasts.feeding import Feed
+from rules.nightbeasts.game import NIGHTBEASTS
+from rules.nightbeasts.outcomes import Outcome, chances
+from rules.nightbeasts.stakes import BackOut, ChangePool, SetStakes
+from rules.refusal import STALE
+from rules.sheets import Status
+from rules.table.physical import EnterDice
+from tests.rules.nightbeasts.coven import FACES, ILSE, OSRIC, Coven
+from tests.rules.playing import ANN, BEN, GM
+
+
+@pytest.mark.parametrize(
+    ("pool", "failure", "ways"),
+    [
+        (Pool.HUMAN, "", [0, 3, 2, 1]),
+        (Pool.HUNGER, "", [0, 3, 2, 1]),
+        (Pool.BOTH, "", [0, 9, 16, 11]),
+        (Pool.HUMAN, "You slip.", [15, 6, 9, 6]),
+        (Pool.HUNGER, "You slip.", [15, 6, 9, 6]),
+        (Pool.BOTH, "You slip.", [55, 22, 73, 66]),
+    ],
+)
+def test_every_roll_adds_up_to_the_exact_odds_and_the_card_shows_them(pool, failure, ways):
+    rolls = product(FACES, repeat=pool.size + bool(failure))
+    counted = Counter(Coven().act(*dice, pool=pool, failure=failure).outcome for dice in rolls)
+    assert [counted[outcome] for outcome in Outcome] == ways
+    assert dict(chances(pool.size, bool(failure))) == {key: round(100 * n / sum(ways)) for key, n in counted.items()}
+
+
+@pytest.mark.parametrize(
+    ("dice", "words"),
+    [((3, 1), "On a 3, it works, at a cost"), ((1, 4), "On a 4, it works."), ((6, 1), "with something extra")],
+)
+def test_the_highest_die_sets_the_result_and_it_is_said_in_words(dice, words):
+    play = Coven()
+    play.act(*dice)
+    assert words in play.last_told()
+
+
+def test_an_action_with_no_dice_is_refused():
+    play = Coven()
+    assert "human die, the Hunger die or both" in play.refused(ANN, play.current(SetStakes, "run", Pool.NEITHER))
+    play.stake()
+    assert "human die, the Hunger die or both" in play.refused(ANN, play.current(ChangePool, Pool.NEITHER))
+
+
+def test_only_the_hunger_die_raises_hunger_and_it_needs_no_power():
+    play = Coven(2)
+    play.act(6, pool=Pool.HUMAN)
+    play.act(6, 2)
+    assert play.ilse.hunger == 2
+    play.act(6, 3)
+    assert play.ilse.hunger == 3
+
+
+def test_with_a_power_one_red_die_is_both_the_hunger_roll_and_the_action_die():
+    play = Coven()
+    play.stake(Pool.HUNGER)
+    play.press(ANN, "With Flight")
+    uses = play.chance.uses
+    assert play.roll(5).outcome is Outcome.SUCCESS
+    assert (play.chance.uses, play.ilse.hunger) == (uses + 1, 2)
+    assert play.last_told().startswith("Ilse calls on Flight to cross the roof.")
+
+
+def test_a_power_takes_the_hunger_die():
+    play = Coven()
+    play.stake(Pool.HUMAN)
+    assert "takes the Hunger die" in play.refused(ANN, play.current(ChangePool, Pool.HUMAN, "Flight"))
+    assert "does not have" in play.refused(ANN, play.current(ChangePool, Pool.BOTH, "Telepathy"))
+    play.press(ANN, "With Flight")
+    assert play.ilse.stakes.pool is Pool.BOTH
+
+
+def test_the_whole_table_sees_the_stakes_before_the_roll():
+    play = Coven()
+    play.stake(failure="You slip.", warning="maimed")
+    for seat in (GM, ANN, BEN):
+        board = NIGHTBEASTS.board(NIGHTBEASTS.view(play.state, seat == GM), play.actor(seat))
+        [stakes] = [panel.data.stakes for panel in board if panel.id == f"stakes-{ILSE}"]
+        assert (stakes.want, stakes.failure, stakes.warning) == ("cross the roof", "You slip.", "maimed")
+
+
+@pytest.mark.parametrize("typed", ["run", "to run", "I want  to run.", "To run"])
+def test_a_want_reads_well_however_it_is_typed(typed):
+    play = Coven()
+    play.do(SetStakes, typed, Pool.HUMAN)
+    assert play.last_told() == "Ilse wants to run, and takes up the human die."
+
+
+@pytest.mark.parametrize("seat", [GM, ANN, BEN])
+def test_anyone_the_actor_included_can_add_the_one_failure_die(seat):
+    play = Coven()
+    play.stake()
+    play.press(seat, "Failure die for Ilse")
+    assert play.ilse.stakes.has_failure_die
+    assert "one failure die" in play.refused(BEN, play.current(DescribeFailure, "Worse."))
+
+
+def test_the_failure_die_must_be_strictly_higher_so_a_six_never_fails():
+    assert Coven().act(4, 4, pool=Pool.HUMAN, failure="You slip.").outcome is Outcome.SUCCESS
+    assert Coven().act(6, 6, pool=Pool.HUMAN, failure="You slip.").outcome is Outcome.EXTRA
+
+
+def test_a_failure_happens_as_described_and_hunger_still_rises():
+    play = Coven()
+    assert play.act(1, 4, 5, failure="You slip").outcome is Outcome.FAILURE
+    assert play.last_told().endswith("and it fails. You slip. The Hunger die shows 4: Hunger rises to 2.")
+
+
+@pytest.mark.parametrize(("seat", "label"), [(ANN, "Against the supernatural"), (GM, "Ilse faces the supernatural")])
+def test_against_a_supernatural_threat_the_failure_die_is_rolled_though_nobody_described_it(seat, label):
+    play = Coven()
+    play.stake(Pool.HUMAN)
+    play.press(seat, label)
+    assert play.roll(4, 5).outcome is Outcome.FAILURE
+
+
+def test_describing_a_failure_against_a_threat_adds_no_second_die():
+    play = Coven()
+    play.stake(Pool.HUMAN, failure="You slip.")
+    play.do(FaceThreat)
+    uses = play.chance.uses
+    play.roll(4, 5)
+    assert play.chance.uses == uses + 2
+
+
+def test_only_the_gm_can_rule_a_threat_out():
+    play = Coven()
+    play.stake()
+    play.do(FaceThreat)
+    assert "Only the GM" in play.refused(ANN, play.current(RuleOnThreat, False))
+    play.do(RuleOnThreat, False, by=GM)
+    assert not play.ilse.stakes.has_failure_die
+
+
+def test_nobody_rolls_for_stakes_that_changed_after_they_looked():
+    play = Coven()
+    play.stake()
+    seen = play.button(ANN, "Roll").command
+    play.do(WarnOfCondition, "torched", by=GM)
+    assert "stakes have just changed" in play.refused(ANN, seen)
+
+
+def test_the_actor_can_back_out_and_nothing_is_rolled():
+    play = Coven()
+    play.stake(failure="You slip.")
+    uses, late = play.chance.uses, play.button(ANN, "Roll").command
+    play.do(BackOut)
+    assert (play.ilse.stakes, play.chance.uses) == (None, uses)
+    assert play.refused(ANN, late) == STALE
+
+
+def test_a_failure_meant_for_one_action_cannot_land_on_the_next():
+    play = Coven()
+    play.stake()
+    late = play.button(BEN, "Failure die").command
+    play.roll(4, 1)
+    play.stake()
+    assert play.refused(BEN, late) == STALE
+
+
+def test_a_beast_settles_its_stakes_before_doing_anything_else():
+    play = Coven()
+    assert play.refused(ANN, play.current(RollAction, 0)) == STALE
+    play.stake()
+    assert "Roll or back out first" in play.refused(ANN, play.current(Feed, "Agnes"))
+
+
+def test_several_beasts_have_stakes_open_at_once_and_roll_in_any_order():
+    play = Coven()
+    play.stake()
+    anns = play.button(ANN, "Roll").command
+    play.stake(beast=OSRIC)
+    play.roll(1, 1, beast=OSRIC)
+    play.move(ANN, anns)
+    assert (play.ilse.stakes, play.osric.stakes) == (None, None)
+
+
+def test_a_player_takes_back_their_stakes_past_another_beasts_roll_but_not_past_a_failure_die():
+    play = Coven()
+    play.stake()
+    play.stake(beast=OSRIC)
+    play.roll(1, 5, beast=OSRIC)
+    play.undo(ANN)
+    assert (play.ilse.stakes, play.osric.hunger) == (None, 2)
+    play.stake(failure="You slip.")
+    assert ANN not in play.table.retractable
+
+
+def test_at_hunger_six_the_action_resolves_and_then_the_beast_is_dead():
+    play = Coven(5)
+    assert play.act(1, 6).outcome is Outcome.EXTRA
+    assert play.ilse.status is Status.DEAD
+    assert "starves" in play.last_told()
+
+
+def test_physical_dice_are_read_as_human_hunger_failure():
+    play = Coven()
+    play.stake(failure="You slip.")
+    play.move(GM, EnterDice(ANN, "2 3 4"))
+    acted = play.roll()
+    assert (acted.human_die, acted.hunger_roll.face, acted.failure_die) == (2, 3, 4)

@@ -1,0 +1,83 @@
+import pytest
+
+from rules.nightbeasts.beast import Age
+from rules.nightbeasts.corrections import CorrectAge, CorrectConditions, CorrectHunger, CorrectName, RestoreBeast
+from rules.nightbeasts.game import NIGHTBEASTS
+from rules.refusal import STALE
+from rules.sheets import Status
+from rules.story import Kind
+from rules.table.lending import SetStatus
+from tests.rules.nightbeasts.coven import ILSE, Coven
+from tests.rules.playing import ANN, BEN, GM
+
+
+@pytest.mark.parametrize(
+    ("label", "fields", "value", "told"),
+    [
+        ("Correct Hunger", {"hunger": 4}, ("Hunger", 4), "Hunger from 1 to 4"),
+        ("Add a condition", {}, ("Conditions", "shot, torched"), "conditions from shot to shot and torched"),
+        ("Remove a condition", {}, ("Conditions", ""), "conditions from shot to none"),
+        ("Give a Power", {"power": "Fog"}, ("Powers", "Flight, Scrying, Fog"), "to Flight, Scrying and Fog"),
+        ("Remove a Power", {}, ("Powers", "Scrying"), "Powers from Flight and Scrying to Scrying"),
+        ("Correct the victims", {"killed": 2}, ("Victims", "2 killed"), "victims from none to 2 killed"),
+    ],
+)
+def test_a_correction_changes_the_sheet_and_is_logged_with_who_before_after_and_why(label, fields, value, told):
+    play = Coven(conditions=["shot"])
+    play.press(GM, label, reason="misclick", **fields)
+    line = play.story(ANN)[-1]
+    assert value in NIGHTBEASTS.sheet(play.ilse).values.items()
+    assert line.kind is Kind.CORRECTION
+    assert line.text.startswith("Gwen changed Ilse's") and line.text.endswith(f"{told}. Reason: misclick")
+
+
+def test_hunger_stays_between_the_minimum_and_six():
+    play = Coven(age=Age.ROTTEN)
+    for hunger in (2, 7):
+        assert "runs from 3 to 6" in play.refused(GM, CorrectHunger(hunger, beast=ILSE))
+
+
+def test_an_older_age_lifts_hunger_to_its_minimum():
+    play = Coven()
+    play.move(GM, CorrectAge(Age.ROTTEN, beast=ILSE))
+    assert (play.ilse.age, play.ilse.hunger) == (Age.ROTTEN, 3)
+
+
+def test_a_beast_is_renamed_to_a_free_name():
+    play = Coven()
+    assert "already at the table" in play.refused(GM, CorrectName("OSRIC", beast=ILSE))
+    play.move(GM, CorrectName("Wren", beast=ILSE))
+    assert play.ilse.name == "Wren"
+
+
+def test_a_condition_added_in_two_tabs_is_added_once():
+    play = Coven(conditions=["shot"])
+    assert play.refused(GM, CorrectConditions(0, "shot", True, beast=ILSE)) == STALE
+
+
+def test_taking_away_a_power_withdraws_the_stakes_that_rest_on_it():
+    play = Coven()
+    play.stake()
+    play.press(ANN, "With Flight")
+    play.press(GM, "Remove a Power")
+    assert play.ilse.stakes is None
+
+
+def test_only_the_gm_restores_a_removed_beast_and_it_returns_without_its_third_condition():
+    play = Coven(conditions=["shot", "torched", "staked"])
+    play.refused(ANN, SetStatus(ILSE, Status.PLAYING))
+    play.press(GM, "Restore")
+    assert (play.ilse.status, play.ilse.conditions) == (Status.PLAYING, ("shot", "torched"))
+    assert "neither dead nor removed" in play.refused(GM, RestoreBeast(beast=ILSE))
+
+
+def test_a_dead_beast_is_restored_at_hunger_five():
+    play = Coven(6)
+    play.press(GM, "Restore")
+    assert (play.ilse.status, play.ilse.hunger) == (Status.PLAYING, 5)
+
+
+def test_a_beast_is_not_restored_onto_its_namesake():
+    play = Coven(6)
+    play.make(BEN, "Ilse")
+    assert "already at the table" in play.refused(GM, RestoreBeast(beast=ILSE))

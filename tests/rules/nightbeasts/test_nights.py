@@ -1,0 +1,59 @@
+from rules.nightbeasts.game import NIGHTBEASTS
+from rules.nightbeasts.hunger import UsePower
+from rules.nightbeasts.nights import BeginNight, EndNight, SetScene
+from rules.refusal import STALE
+from rules.story import Kind
+from tests.rules.nightbeasts.coven import Coven
+from tests.rules.playing import ANN, GM
+
+
+def test_beasts_act_only_at_night():
+    play = Coven(begun=False)
+    assert "until the GM begins the night" in play.refused(ANN, play.current(UsePower, "Flight"))
+    play.move(GM, BeginNight(1))
+    play.move(GM, EndNight(1))
+    assert "until the GM begins the night" in play.refused(ANN, play.current(UsePower, "Flight"))
+
+
+def test_each_night_is_a_chapter_and_hunger_and_conditions_carry_over():
+    play = Coven(4, conditions=["shot"])
+    play.move(GM, EndNight(1))
+    assert NIGHTBEASTS.phases(play.state).current == "Dawn"
+    play.press_first(GM)
+    assert (NIGHTBEASTS.phases(play.state).night, play.ilse.hunger, play.ilse.conditions) == (2, 4, ("shot",))
+    assert [line.text[:12] for line in play.story(ANN) if line.kind is Kind.CHAPTER] == [
+        *("Night 1 fall", "Dawn ends ni", "Night 2 fall")
+    ]
+
+
+def test_a_new_scene_is_told_to_all_and_stales_nobodys_move():
+    play = Coven()
+    move = play.button(ANN, "Act").command
+    play.move(GM, SetScene(1, "The roof."))
+    assert play.told(ANN)[-1] == "The scene: The roof."
+    play.move(ANN, move)
+
+
+def test_two_gms_pressing_at_once_move_the_night_on_once():
+    play = Coven()
+    for command in (SetScene(1, "The roof."), EndNight(1), BeginNight(2)):
+        play.move(GM, command)
+        assert play.refused(GM, command) == STALE
+
+
+def test_dawn_says_so_and_then_drops_what_is_undecided():
+    play = Coven()
+    assert not play.button(GM, "End the night").hint
+    play.act(1, 1, warning="shot")
+    play.stake()
+    assert play.button(GM, "End the night").hint
+    play.press(GM, "End the night")
+    assert (play.ilse.stakes, play.ilse.harms, play.ilse.conditions) == (None, (), ())
+
+
+def test_the_form_for_the_gms_own_scene_stays_put_while_the_beasts_play():
+    play = Coven()
+    [form] = [offer for offer in play.prompt(GM).extras if offer.key == "own-scene"]
+    for _ in range(4):
+        play.press_first(ANN)
+        assert form in play.prompt(GM).extras
