@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rules.cards import Suit
 from rules.nightcrawl.content.obstacles import TROUBLE
-from rules.nightcrawl.crew import paint
+from rules.nightcrawl.crew import paint, sheets
 from rules.nightcrawl.rewards import worth
 from rules.nightcrawl.state import ROAD, Call, Character, City, Stage, State, tests_to
 from rules.nightcrawl.sunset import QUARTERS
@@ -58,11 +58,11 @@ class View(City, frozen=True, kw_only=True):
     spots: tuple[Spot, ...]
     beams: tuple[tuple[Suit, int, int], ...]
     road: tuple[Panel, ...]
+    sheets: tuple[Panel, ...]
     shared_paints: frozenset[int]
 
 
 def view(state: State) -> View:
-    """The same for every seat: the host sees no more than a player."""
     crew = tuple([one for one in state.characters.values() if one.at_the_table])
     paints = [paint(one.id) for one in crew]
     spots = _spots(tuple(state.calls.values()), state.rules.districts)
@@ -78,6 +78,7 @@ def view(state: State) -> View:
         spots=spots,
         beams=tuple([(spot.call.district, spot.column, spot.home) for spot in spots]),
         road=_road(state, crew),
+        sheets=sheets(state, crew),
         shared_paints=frozenset([one for one in paints if paints.count(one) > 1]),
     )
 

@@ -41,11 +41,12 @@ class RideWith(Decision, frozen=True, tag="ride_with"):
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         driver = character_in(turn.state, self.driver)
-        require(driver in _lifts(turn.state, character), f"{driver.who} is not waiting in your district.")
+        require(driver in lifts(turn.state, character), f"{driver.who} is not waiting in your district.")
         turn.emit(RideShared((*car(turn.state, driver), character.who)))
 
 
-def _lifts(city: City, character: Character) -> list[Character]:
+def lifts(city: City, character: Character) -> list[Character]:
+    """The others who are waiting at their own wheel in this character's district."""
     return [
         other
         for other in city.characters.values()
@@ -116,9 +117,9 @@ class Leave(Decision, frozen=True, tag="leave"):
 
 
 def ride_offers(city: City, character: Character) -> tuple[Offer, ...]:
-    lifts = _lifts(city, character) if RideWith.is_open(city, character) else []
+    drivers = lifts(city, character) if RideWith.is_open(city, character) else []
     buttons = tuple(
-        Button(f"Ride with {driver.who}", RideWith(character.id, character.decision, driver.id)) for driver in lifts
+        Button(f"Ride with {driver.who}", RideWith(character.id, character.decision, driver.id)) for driver in drivers
     )
     text = "They pick the call and drive. Either of you can face an obstacle, and you split the pay."
     offer = Offer(key("ride", character), buttons, "Share a car", text, rule="together", folded=True)

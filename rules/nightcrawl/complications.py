@@ -1,6 +1,5 @@
 """Doubles on any test bring one complication, which stays an open thread."""
 
-from functools import lru_cache
 from typing import Any
 
 from rules.moves import Turn
@@ -47,7 +46,6 @@ class Complicate(Decision, frozen=True, tag="complicate"):
             relationships.damage(turn, character, relationships.living_named(character, self.relationship).name)
 
 
-@lru_cache(maxsize=1024)
 def offers(character: Character, doubles: Roll) -> tuple[Offer, ...]:
     at = character.id, character.decision
     salt = sum(at) + doubles.faces[0]

@@ -78,5 +78,5 @@ def _panel(rules: HouseRules, character: Character, doing: str, job: Job | None)
     return Panel(f"crew-{character.id}", "nightcrawl/crew.html:sheet", sheet)
 
 
-def panels(city: City, crew: tuple[Character, ...]) -> tuple[Panel, ...]:
+def sheets(city: City, crew: tuple[Character, ...]) -> tuple[Panel, ...]:
     return tuple([_panel(city.rules, one, _doing(city, one), city.driver_of(one).job) for one in crew])

@@ -11,7 +11,6 @@ from rules.nightcrawl import (
     character,
     complications,
     conditions,
-    crew,
     dawn,
     decisions,
     deck,
@@ -54,10 +53,13 @@ class Nightcrawl:
     commands = kinds_in(Command, *_CONCEPTS)
     events = kinds_in(Event, *_CONCEPTS)
     charts: tuple[Chart, ...] = (
-        Chart("Number", "The number's drift", tuple((number, str(number)) for number in NUMBERS)),
+        Chart(
+            "Number", "The number's drift between Drive and Being", tuple((number, str(number)) for number in NUMBERS)
+        ),
         Chart("Cash", "Cash"),
         Chart("District", "The route driven", tuple(enumerate(("Home", *map(str.title, ROAD)))), route=True),
     )
+    _latest: tuple[State, View] | None = None
 
     def start(self) -> State:
         return State()
@@ -94,7 +96,11 @@ class Nightcrawl:
         pacing.set_status(turn, character, status)
 
     def view(self, state: State, gm: bool) -> View:
-        return board.view(state)
+        """The host sees no more than a player, so the view just made for one serves the other."""
+        latest = self._latest
+        if latest is None or latest[0] is not state:
+            latest = self._latest = state, board.view(state)
+        return latest[1]
 
     def unseen(self, state: State) -> tuple[Collection[Card], Collection[Card]]:
         return state.deck.undrawn, state.face_down.values()
@@ -103,7 +109,7 @@ class Nightcrawl:
         return board.board(view, actor)
 
     def crew(self, view: View) -> tuple[Panel, ...]:
-        return crew.panels(view, view.crew)
+        return view.sheets
 
     def prompt(self, view: View, actor: Actor) -> Prompt:
         return prompt.prompt(view, actor)

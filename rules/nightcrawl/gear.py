@@ -1,6 +1,5 @@
 """Each piece of gear re-rolls one die of a Night test, before its result is applied."""
 
-from functools import lru_cache
 from typing import Any
 
 from rules.moves import Turn
@@ -66,7 +65,6 @@ class Reroll(Decision, frozen=True, tag="reroll"):
             travel.settle_if_clean(turn, character, roll)
 
 
-@lru_cache(maxsize=1024)
 def offer(character: Character, roll: Roll) -> Offer:
     hit = percent(sum(map(roll.target.met_by, range(1, 7))), 6)
     missed = [die for die, face in enumerate(roll.faces) if not roll.target.met_by(face)]

@@ -1,6 +1,5 @@
 """At the scene: name two fallouts, pick a pole, and buy one off with each success."""
 
-from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -190,7 +189,6 @@ def _fields(character: Character) -> tuple[Field, ...]:
     )
 
 
-@lru_cache(maxsize=1024)
 def face_offers(rules: HouseRules, character: Character, card: Card) -> tuple[Offer, ...]:
     scene, *written = SCENES[card.suit][card.rank - 1]
     name = relationships.at_risk(character, card.rank)
@@ -208,7 +206,6 @@ def face_offers(rules: HouseRules, character: Character, card: Card) -> tuple[Of
     )
 
 
-@lru_cache(maxsize=1024)
 def settle_offer(character: Character, roll: Roll, card: Card) -> Offer:
     at = character.id, character.decision
     if roll.successes == 1:

@@ -1,11 +1,13 @@
 """What a seat can do now, with the natural next step first."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from rules.nightcrawl import calls, cars, complications, dawn, gear, obstacles, pacing, sunset, travel
 from rules.nightcrawl.board import View
 from rules.nightcrawl.character import making
-from rules.nightcrawl.state import Character, City, Roll, Stage
+from rules.nightcrawl.state import Call, Character, City, HouseRules, Roll, Stage
 from rules.offers import Offer, Prompt
 from rules.sheets import Status
 from rules.table.state import Actor, Role
@@ -24,8 +26,6 @@ def _settling(city: City, character: Character, roll: Roll) -> tuple[Offer, ...]
 
 
 def _offers(city: City, character: Character) -> tuple[Offer, ...]:
-    if not character.busy:
-        return ()
     if character.roll:
         return _settling(city, character, character.roll)
     if character.complication:
@@ -45,6 +45,23 @@ def _offers(city: City, character: Character) -> tuple[Offer, ...]:
     if (card := obstacles.facing(city, character)) and obstacles.FaceObstacle.is_open(city, character):
         return obstacles.face_offers(city.rules, character, card)
     return ()
+
+
+@lru_cache(maxsize=4096)
+def _in_company(
+    night: int, stage: Stage, rules: HouseRules, scanner: tuple[Call, ...], company: tuple[Character, ...], number: int
+) -> tuple[tuple[Offer, ...], tuple[Offer, ...]]:
+    city = City(night, stage, rules, {one.id: one for one in company}, {call.number: call for call in scanner})
+    character = city.characters[number]
+    return _offers(city, character), cars.leaving_offers(city, character)
+
+
+def _offers_and_extras(city: City, character: Character) -> tuple[tuple[Offer, ...], tuple[Offer, ...]]:
+    """Made from only those in the car or able to give a lift, so that anyone else's move finds them cached."""
+    if not character.busy:
+        return (), ()
+    company = (*city.car_of(character), *(cars.lifts(city, character) if cars.is_free(city, character) else ()))
+    return _in_company(city.night, city.stage, city.rules, tuple(city.calls.values()), company, character.id)
 
 
 def _waiting(city: City, actor: Actor, mine: list[Character], awaited: tuple[str, ...]) -> str:
@@ -68,7 +85,7 @@ def prompt(city: View, actor: Actor) -> Prompt:
     offers: list[Offer] = []
     extras: list[Offer] = []
     for character in mine:
-        own, spare = _offers(city, character), cars.leaving_offers(city, character)
+        own, spare = _offers_and_extras(city, character)
         if len(mine) > 1:
             own, spare = (tuple(_named(character, offer) for offer in group) for group in (own, spare))
         offers += own

@@ -1,6 +1,5 @@
 """Sunset: prepare the car, connect with people, and choose where to start."""
 
-from functools import lru_cache
 from typing import Any
 
 from rules.cards import Suit
@@ -181,7 +180,6 @@ def gear_offer(character: Character) -> Offer:
     )
 
 
-@lru_cache(maxsize=1024)
 def connection_offers(character: Character) -> tuple[Offer, ...]:
     at = character.id, character.decision
     left = f"{count(character.connections, 'success', 'successes')} to spend."
