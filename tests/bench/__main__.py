@@ -6,6 +6,7 @@ import resource
 import secrets
 import signal
 import tempfile
+from contextlib import ExitStack
 from time import perf_counter
 
 import click
@@ -13,7 +14,7 @@ import pytest
 import uvloop
 
 from rules.registry import GAMES
-from tests.bench import moves
+from tests.bench import browser, long_campaigns, moves
 from tests.bench.plan import Plan, result
 from tests.bench.rig import SETUPS
 
@@ -26,6 +27,12 @@ MEASURES = {
         moves.latency,
         moves.workers,
         moves.reconnect,
+        browser.cold_join,
+        browser.paint,
+        long_campaigns.pages,
+        long_campaigns.start_up,
+        long_campaigns.transfer,
+        long_campaigns.move_cost,
         moves.soak,
     )
 }
@@ -42,7 +49,9 @@ count = click.IntRange(min=1)
 @click.option("--tables", type=count, metavar="N", help="Tables of six seats.")
 @click.option("--seconds", type=click.FloatRange(min=0.1), metavar="N", help="How long moves are measured for.")
 @click.option("--rate", type=count, metavar="N", help="Moves a second over all tables, where they are paced.")
-@click.option("--entries", type=count, metavar="N", help="The length of a long campaign.")
+@click.option(
+    "--entries", type=count, metavar="N", help="The length of a long campaign, or of a long sitting for paint."
+)
 @click.option("--runs", type=count, metavar="N", help="How often a page, a join or a click is repeated.")
 @click.option("--seed", type=int, metavar="N", help="Of the stored campaigns; the server rolls its own dice.")
 def main(measures, setups, games, seed, **sizes):
@@ -50,7 +59,8 @@ def main(measures, setups, games, seed, **sizes):
 
     Each measure has sizes of its own, and prints them with its method. Keep the machine otherwise idle.
     """
-    plan = Plan(setups, games, secrets.randbelow(10**6) if seed is None else seed, sizes)
+    kept = click.get_current_context().with_resource(ExitStack())
+    plan = Plan(setups, games, secrets.randbelow(10**6) if seed is None else seed, sizes, kept)
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(most_files, 65_536), most_files))
     # Servers are in sessions of their own, so only unwinding stops them.

@@ -10,9 +10,9 @@ from time import perf_counter, process_time
 import psutil
 
 from tests.bench.table import Refused, Table
+from tests.support.processes import PATIENCE
 
-WARM_UP = 2.0
-PATIENCE = 120
+WARM_UP, SETTING_OFF = 2.0, 0.05
 TABLES_SITTING_AT_ONCE = 10
 # A move that is sent later than this is timed from when it was due. Less is the timer's own coarseness.
 LATE = 0.005
@@ -28,16 +28,19 @@ def spread(milliseconds):
 
 
 @asynccontextmanager
-async def seated(server, bookings, seed):
-    tables = [Table(booking, seed) for booking in bookings]
+async def seated(rig, bookings, seed, versions=None):
+    """A socket must name the version of its page, which is the same at every table."""
+    versions = versions or rig.page_versions(bookings[0])
+    tables = [Table(booking, versions, seed) for booking in bookings]
     try:
         for first in range(0, len(tables), TABLES_SITTING_AT_ONCE):
             some = tables[first : first + TABLES_SITTING_AT_ONCE]
-            await asyncio.wait_for(asyncio.gather(*(table.sit(server.port) for table in some)), PATIENCE)
+            await asyncio.wait_for(asyncio.gather(*(table.sit(rig.server.port) for table in some)), PATIENCE)
         yield tables
     finally:
         for table in tables:
             table.leave()
+            table.booking.seq = table.seq
 
 
 class Run:
@@ -51,22 +54,31 @@ class Run:
         self.memory = []  # (seconds in, MiB, moves so far)
 
     async def play(self, readings=1):
-        warm_up = min(WARM_UP, self.seconds / 2)
-        start = perf_counter() + warm_up
-        gc.disable()  # A pause here would be put down to the server.
-        try:
-            async with asyncio.timeout(warm_up + self.seconds + PATIENCE):
-                drivers = [self._drive(table, start, start + self.seconds) for table in self.tables]
-                await asyncio.gather(self._watch(start, readings), *drivers)
-        finally:
-            gc.enable()
+        """The meters are read while no move is in flight, since reading them would hold one up."""
+        await self._play_for(min(WARM_UP, self.seconds / 2))
+        self.times.clear()
+        memory_mib = self.rig.memory_gauge()
+        before = self._meters()
+        await asyncio.gather(self._play_for(self.seconds), self._read_memory(memory_mib, readings))
+        self.used = {name: after - before[name] for name, after in self._meters().items()}
         if not self.times:
             raise RuntimeError(f"No move was saved. Refusals: {dict(self.refusals)}")
         return self
 
+    async def _play_for(self, seconds):
+        # A paced run begins once every table has set its timer.
+        start = perf_counter() + (SETTING_OFF if self.period else 0)
+        gc.disable()  # A pause here would be put down to the server.
+        try:
+            async with asyncio.timeout(seconds + PATIENCE):
+                await asyncio.gather(*(self._drive(table, start, start + seconds) for table in self.tables))
+        finally:
+            gc.enable()
+        self.elapsed = max(seconds, perf_counter() - start)
+
     async def _drive(self, table, start, end):
-        due = perf_counter() + table.whim.random() * self.period
-        while max(due, perf_counter()) < end:
+        due = start + table.whim.random() * self.period
+        while (due if self.period else perf_counter()) < end:
             if self.period:
                 await asyncio.sleep(due - perf_counter())
             try:
@@ -75,19 +87,15 @@ class Run:
                 self.refusals[str(refusal)] += 1
             else:
                 began = due if self.period and table.sent_at - due > LATE else table.sent_at
-                if table.sent_at >= start:
-                    self.times.append((table.reached_at - began) * 1000)
+                self.times.append((table.reached_at - began) * 1000)
             due += self.period
 
-    async def _watch(self, start, readings):
-        await asyncio.sleep(start - perf_counter())
-        before = self._meters()
-        self.memory.append((0, self.rig.memory_mib(), 0))
-        for reading in range(1, readings + 1):
+    async def _read_memory(self, memory_mib, readings):
+        start = perf_counter()
+        for reading in range(readings + 1):
             at = self.seconds * reading / readings
             await asyncio.sleep(start + at - perf_counter())
-            self.memory.append((at, self.rig.memory_mib(), len(self.times)))
-        self.used = {name: after - before[name] for name, after in self._meters().items()}
+            self.memory.append((at, memory_mib(), len(self.times)))
 
     def _meters(self):
         server, services = self.rig.cpu_seconds()
@@ -102,14 +110,14 @@ class Run:
 
     @property
     def rate(self):
-        return len(self.times) / self.seconds
+        return len(self.times) / self.elapsed
 
     def cpu_ms(self, part="server"):
         return self.used[part] * 1000 / len(self.times)
 
     def report(self):
         used, moves = self.used, len(self.times)
-        others = max(0, used["machine"] - used["server"] - used["services"] - used["load"]) / self.seconds
+        others = max(0, used["machine"] - used["server"] - used["services"] - used["load"]) / self.elapsed
         services = f", Postgres and Redis {self.cpu_ms('services'):.2f}" if self.rig.services else ""
         return [
             f"{self.rate:,.0f} moves/s ({moves:,} moves, {self.refusals.total()} refused)",

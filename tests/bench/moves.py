@@ -6,19 +6,21 @@ from contextlib import asynccontextmanager
 from time import perf_counter
 
 from tests.bench.floor import FRAME_BYTES
-from tests.bench.load import LATE, PATIENCE, Run, percentile, seated
+from tests.bench.load import LATE, Run, percentile, seated
 from tests.bench.plan import method, result
 from tests.bench.rig import ENTRIES_PLAYED, SETUPS, installed
-from tests.bench.table import MIX, SEATS, Booking, Ticket
+from tests.bench.table import MIX, SEATS, Booking
+from tests.support.processes import PATIENCE
 
 MISSED = 3
 
 
 @asynccontextmanager
-async def in_play(plan, setup, count, workers=1, games=None):
+async def in_play(plan, setup, count, workers=1):
     with installed(setup, workers) as rig:
-        bookings = rig.book_in_play(count, games or plan.games, plan.whim())
-        async with seated(rig.server.start(), bookings, plan.seed) as tables:
+        bookings = rig.book_in_play(count, plan.games, plan.whim())
+        rig.server.start()
+        async with seated(rig, bookings, plan.seed) as tables:
             yield rig, tables
 
 
@@ -49,9 +51,10 @@ async def one_table(plan):
     seconds, rate = plan.size(seconds=5, rate=50)
     method(_load(1, seconds, rate))
     for setup in plan.setups:
-        for game in plan.games:
-            async with in_play(plan, setup, 1, games=[game]) as (rig, tables):
-                result(f"{SETUPS[setup]}, {game}", *(await Run(rig, tables, seconds, rate).play()).report())
+        async with in_play(plan, setup, len(plan.games)) as (rig, tables):
+            for table in tables:
+                run = await Run(rig, [table], seconds, rate).play()
+                result(f"{SETUPS[setup]}, {table.booking.game}", *run.report())
 
 
 async def latency(plan):
@@ -133,9 +136,10 @@ async def floor(plan):
         f"The same command, uvicorn and load, but a bare ASGI function answers each message by pushing {FRAME_BYTES:,} "
         f"fixed bytes to {SEATS} seats. Each row runs for {seconds:g} s."
     )
+    blank = [""] * SEATS
     with installed("embedded", program=(sys.executable, "-m", "tests.bench.floor")) as rig:
         rig.server.start()
         for name, number, pace in ((f"one table, {rate} moves/s", 1, rate), (f"{count} tables, closed loop", count, 0)):
-            bookings = [Booking(f"{pace}-{each}", "floor", 0, [Ticket("", "")] * SEATS) for each in range(number)]
-            async with seated(rig.server, bookings, plan.seed) as tables:
+            bookings = [Booking(f"{pace}-{each}", "floor", 0, blank) for each in range(number)]
+            async with seated(rig, bookings, plan.seed, versions=blank) as tables:
                 result(name, *(await Run(rig, tables, seconds, pace).play()).report())

@@ -1,7 +1,8 @@
 """What a run was asked for, and how it speaks."""
 
 import textwrap
-from dataclasses import dataclass
+from contextlib import ExitStack
+from dataclasses import dataclass, field
 from random import Random
 
 from tests.bench.rig import SETUPS
@@ -13,6 +14,8 @@ class Plan:
     games: tuple[str, ...]
     seed: int
     sizes: dict[str, int | float | None]  # None leaves each measure its own
+    kept: ExitStack  # closed when the whole run ends
+    libraries: dict = field(default_factory=dict)  # by set-up: long campaigns are slow to build, so measures share them
 
     def size(self, **defaults):
         """The sizes that were asked for, or these."""

@@ -1,16 +1,20 @@
 """A throwaway installation to measure: its server, its data, and what they cost."""
 
+import gzip
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
+from http.client import HTTPConnection
 from itertools import cycle
+from time import perf_counter
 
 import psutil
 from msgspec import json
 
 from tests.bench.table import Booking
-from tests.support.processes import ROOT
+from tests.support.page import Page
+from tests.support.processes import PATIENCE, ROOT
 from tests.support.server import SMALLHOURS, Server, clean_environment
 from tests.support.services import Postgres, Redis
 
@@ -40,8 +44,10 @@ class Rig:
         """Of the server, and of Postgres and Redis."""
         return _cpu_seconds([self.server]), _cpu_seconds(self.services)
 
-    def memory_mib(self):
-        return sum(process.memory_info().rss for process in _family([self.server])) / 2**20
+    def memory_gauge(self):
+        """A quick function for the server's resident memory, in MiB."""
+        family = _family([self.server])
+        return lambda: sum(process.memory_info().rss for process in family) / 2**20
 
     def sockets_by_worker(self):
         counts = (
@@ -50,24 +56,27 @@ class Rig:
         )
         return [count for count in counts if count]
 
-    def run(self, *command, given=""):
-        """A program's output, under the server's settings."""
-        done = subprocess.run(
-            list(map(str, command)),
+    def get(self, path, cookie):
+        """The milliseconds to the last byte, the response, and its body."""
+        with closing(HTTPConnection("127.0.0.1", self.server.port, timeout=PATIENCE)) as connection:
+            began = perf_counter()
+            connection.request("GET", path, headers={"Cookie": cookie, "Accept-Encoding": "gzip"})
+            response = connection.getresponse()
+            body = response.read()
+            return (perf_counter() - began) * 1000, response, body
+
+    def page_versions(self, booking):
+        pages = (self.get(f"/t/{booking.slug}/", cookie)[2] for cookie in booking.cookies)
+        return [Page(gzip.decompress(page).decode()).version for page in pages]
+
+    def book(self, campaigns, whim, with_addresses=False):
+        """Store a campaign for each (game, entries)."""
+        output = subprocess.check_output(
+            [sys.executable, "-m", "tests.bench.seeding", self.server.data_dir, *["--addresses"] * with_addresses],
             cwd=ROOT,
             env=clean_environment() | self.server.env,
-            input=given,
-            capture_output=True,
-            text=True,
+            input=json.encode([(game, entries, whim.getrandbits(48)) for game, entries in campaigns]),
         )
-        if done.returncode:
-            raise RuntimeError(f"{' '.join(done.args)} failed:\n{done.stderr}")
-        return done.stdout
-
-    def book(self, campaigns, whim):
-        """Store a campaign for each (game, entries)."""
-        orders = json.encode([(game, entries, whim.getrandbits(48)) for game, entries in campaigns]).decode()
-        output = self.run(sys.executable, "-m", "tests.bench.seeding", self.server.data_dir, given=orders)
         return json.decode(output.splitlines()[-1], type=list[Booking])
 
     def book_in_play(self, count, games, whim):

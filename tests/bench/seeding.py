@@ -5,51 +5,18 @@ It runs as a process of its own, under the server's settings, and prints the boo
 
 import sys
 from datetime import timedelta
-from random import Random
 from secrets import token_hex
 
 from msgspec import json
 
 from config.commands.startup import with_database
 from rules.registry import GAMES
-from rules.table.rehearsal import Rehearsal
-from tests.bench.table import SEATS, Booking, Ticket
+from tests.bench.table import SEATS, Booking
 
-NAMES = ("Ada", "Bram", "Cleo", "Dev", "Esme", "Femi")
-
-
-def rehearsed(game, entries, seed):
-    # Names differ between tables, or the server's caches would serve one table with another's panels.
-    gm, *players = (f"{name} {Random(seed).randrange(10_000)}" for name in NAMES[:SEATS])
-    rehearsal = Rehearsal(GAMES[game], players, gm=gm, name=f"{gm}’s table", seed=seed)
-    while len(rehearsal.log) < entries:
-        assert rehearsal.press_first()
-    return rehearsal
+NAMES = ("Ada", "Bram", "Cleo", "Dev", "Esme")
 
 
-def stored(rehearsal):
-    from django.utils import timezone
-
-    from tables.campaigns.models import Campaign
-    from tables.play import log, moves, rows
-    from tables.play.changes import revisions
-    from tables.play.models import Entry
-
-    campaign = Campaign.objects.create(game=rehearsal.game.slug)
-    first = head = log.empty(campaign.pk, rehearsal.game)
-    entries = []
-    for entry in rehearsal.log:
-        record = log.Record(entry.seq, entry.seat, entry.events)
-        before, head = head, head.after([record])
-        entries.append(moves.drafted(before, head, record, token_hex(16), timezone.now()).entry)
-        if head.seq == len(rehearsal.log) // 100 * 100:
-            moves.snapshot(head)
-    Entry.objects.bulk_create(entries)
-    rows.write([rows.Step(first, head, revisions(first, head))])
-    return campaign
-
-
-def tickets(campaign):
+def cookies(campaign):
     from django.conf import settings
     from django.contrib import auth
     from django.contrib.sessions.backends.db import SessionStore
@@ -57,7 +24,6 @@ def tickets(campaign):
 
     from tables.accounts.models import User
     from tables.campaigns.models import Holder
-    from tables.play.consumer import page_version
 
     seats = list(campaign.seats.order_by("number"))
     guests = User.objects.bulk_create(
@@ -81,24 +47,53 @@ def tickets(campaign):
         )
         for guest in guests
     )
-    return [
-        Ticket(f"{settings.SESSION_COOKIE_NAME}={session.session_key}", page_version(seat.role))
-        for session, seat in zip(sessions, seats, strict=True)
-    ]
+    return [f"{settings.SESSION_COOKIE_NAME}={session.session_key}" for session in sessions]
+
+
+def _routes(patterns):
+    for pattern in patterns:
+        yield from _routes(pattern.url_patterns) if hasattr(pattern, "url_patterns") else [pattern]
+
+
+def addresses(campaign):
+    """Every route that the site has, by name, filled in for this campaign."""
+    from django.urls import get_resolver, reverse
+
+    from tables.chronicle.models import SharedLink
+
+    shared = SharedLink.objects.create(campaign=campaign).token
+    tokens = {"join": campaign.invite, "claim_seat": campaign.seats.get(number=2).key}
+    last_whole_night = campaign.night - 1 if campaign.night > 1 else campaign.night
+    found = {}
+    for route in _routes(get_resolver().url_patterns):
+        of_night = "nights/" in str(route.pattern)
+        values = {
+            "slug": campaign.game if route.name == "rules" else campaign.slug,
+            "token": tokens.get(route.name, shared),
+            "which": last_whole_night if of_night else 1,
+            "number": 2,
+        }
+        found[route.name] = reverse(route.name, kwargs={name: values[name] for name in route.pattern.converters})
+    return found
 
 
 @with_database
-def main():
+def main(with_addresses):
     from django.db import transaction
+
+    from tables.chronicle.demo import build
 
     bookings = []
     with transaction.atomic():
         for game, entries, seed in json.decode(sys.stdin.read()):
-            rehearsal = rehearsed(game, entries, seed)
-            campaign = stored(rehearsal)
-            bookings.append(Booking(campaign.slug, game, len(rehearsal.log), tickets(campaign)))
+            # Names differ between tables, or the server's caches would serve one table with another's panels.
+            players = [f"{name} {seed % 10_000}" for name in NAMES]
+            seq = max(entries, SEATS)
+            campaign = build(GAMES[game], seq, players, seed).campaign
+            pages = addresses(campaign) if with_addresses else {}
+            bookings.append(Booking(campaign.slug, game, seq, cookies(campaign), pages))
     print(json.encode(bookings).decode())
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(sys.argv[1], with_addresses="--addresses" in sys.argv)

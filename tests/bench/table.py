@@ -24,20 +24,14 @@ REMARKS = (
 RETRY_SECONDS, RETRIES = 0.25, 40
 
 
-class Ticket(Struct):
-    """What a browser needs to sit down."""
-
-    cookie: str
-    version: str
-
-
 class Booking(Struct):
-    """A stored campaign, and a ticket for each of its seats, the GM's first."""
+    """A stored campaign, and a cookie for each of its seats, the GM's first."""
 
     slug: str
     game: str
     seq: int
-    tickets: list[Ticket]
+    cookies: list[str]
+    addresses: dict[str, str] = {}  # by the route's name
 
 
 class Refused(Exception):
@@ -45,8 +39,8 @@ class Refused(Exception):
 
 
 class Seat:
-    def __init__(self, table, ticket):
-        self.table, self.ticket = table, ticket
+    def __init__(self, table, cookie, version):
+        self.table, self.cookie, self.version = table, cookie, version
         self.seq = 0
         self.your_move = YourMove()
         self.wire = None
@@ -54,11 +48,11 @@ class Seat:
 
     async def sit(self, port):
         """Resume from `seq` as a page does, and return how many tries it took."""
-        path = f"{self.table.path}socket?seq={self.seq}&v={self.ticket.version}"
+        path = f"{self.table.path}socket?seq={self.seq}&v={self.version}"
         for tries in range(1, RETRIES + 1):
             self.sitting = sitting = asyncio.get_running_loop().create_future()
             self.wire = Wire(self._heard, self._lost)
-            await self.wire.open(port, path, self.ticket.cookie)
+            await self.wire.open(port, path, self.cookie)
             if (trouble := await sitting) is None:
                 return tries
             await asyncio.sleep(RETRY_SECONDS)
@@ -91,11 +85,11 @@ class Seat:
 class Table:
     """One move is in flight at a time, so the entry that it makes is known beforehand."""
 
-    def __init__(self, booking, seed):
+    def __init__(self, booking, versions, seed):
         self.booking = booking
         self.path = f"/t/{booking.slug}/"
         self.seq = booking.seq  # of the last move saved, or of the one in flight
-        self.seats = [Seat(self, ticket) for ticket in booking.tickets]
+        self.seats = [Seat(self, *each) for each in zip(booking.cookies, versions, strict=True)]
         self.whim = Random(f"{seed} {booking.slug}")
         self.bytes = 0
         self.mover = None  # until its move is answered

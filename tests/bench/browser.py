@@ -1,0 +1,206 @@
+"""The measures taken in Chromium. They use the first set-up alone, since the browser's work is the same on both."""
+
+import asyncio
+from collections import Counter
+from contextlib import asynccontextmanager, suppress
+from statistics import median
+
+from playwright.async_api import async_playwright
+
+from tests.bench.load import seated, spread
+from tests.bench.plan import method, result
+from tests.bench.rig import SETUPS, installed
+from tests.bench.table import SEATS, Refused
+from tests.support.browser import DESKTOP
+from tests.support.processes import PATIENCE, program
+
+FLAGS = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+# Bytes a second: 1.6 Mbit/s down and 750 kbit/s up.
+SLOW_NETWORK = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 93_750}
+SLOWER_CPU = 4
+FULL_LOG = 300
+QUIET_SECONDS = 1
+# Between clicks, so that each meets pages at rest and none is taken for a double tap.
+REST_SECONDS = 0.1
+MOVES_AHEAD = 20  # of the pages, while the log is being filled
+
+FIRST_BUTTON = "#slot-move button[name=move]:visible"
+
+WATCH_FOR_USABLE = """
+window.usable = new Promise((resolve) => {
+  const ready = () => document.body?.dataset.connection === "online" && document.querySelector("#your-move");
+  const look = () => requestAnimationFrame(ready() ? () => resolve(performance.now()) : look);
+  requestAnimationFrame(look);
+});
+"""
+
+# A task posted from an animation frame runs once that frame has been painted.
+WATCH_FOR_PAINT = """
+const clock = (time = performance.now()) => performance.timeOrigin + time;
+let painted = { seq: -1 }, waiting = () => {};
+addEventListener("pointerup", (event) => (window.clickedAt = clock(event.timeStamp)), true);
+document.addEventListener("table:push", ({ detail: { seq } }) => requestAnimationFrame(() => {
+  const channel = new MessageChannel();
+  channel.port1.onmessage = () => {
+    if (seq > painted.seq) painted = { seq, at: clock() };
+    waiting();
+  };
+  channel.port2.postMessage(null);
+}));
+window.paintedAt = (seq) => new Promise((resolve) => {
+  waiting = () => painted.seq >= seq && resolve(painted.at);
+  waiting();
+});
+"""
+
+
+@asynccontextmanager
+async def chromium():
+    path = program("chromium")
+    async with (
+        async_playwright() as playwright,
+        await playwright.chromium.launch(executable_path=path, args=FLAGS) as browser,
+    ):
+        yield browser
+
+
+async def _page_of(browser, server, cookie, script):
+    context = await browser.new_context(viewport=DESKTOP)
+    name, value = cookie.split("=")
+    await context.add_cookies([{"name": name, "value": value, "url": server.url}])
+    await context.add_init_script(script)
+    return await context.new_page()
+
+
+async def _join(server, booking):
+    """The milliseconds until usable, the number of requests, and the bytes of each kind."""
+    async with asyncio.timeout(PATIENCE), chromium() as browser:
+        page = await _page_of(browser, server, booking.cookies[1], WATCH_FOR_USABLE)
+        kinds, finished, sizes = {}, set(), Counter()
+
+        def requested(event):
+            if event["request"]["url"].startswith("http"):
+                kinds[event["requestId"]] = event["type"].lower()
+
+        def ended(event):
+            if kind := kinds.get(event["requestId"]):
+                finished.add(event["requestId"])
+                sizes[kind] += event.get("encodedDataLength", 0)
+
+        def pushed(event):
+            sizes["socket"] += len(event["response"]["payloadData"].encode())
+
+        debugger = await page.context.new_cdp_session(page)
+        debugger.on("Network.requestWillBeSent", requested)
+        debugger.on("Network.loadingFinished", ended)
+        debugger.on("Network.loadingFailed", ended)
+        debugger.on("Network.webSocketFrameReceived", pushed)
+        await debugger.send("Network.enable")
+        await debugger.send("Network.emulateNetworkConditions", SLOW_NETWORK)
+        await debugger.send("Emulation.setCPUThrottlingRate", {"rate": SLOWER_CPU})
+        await page.goto(f"{server.url}/t/{booking.slug}/", wait_until="commit")
+        usable = await page.evaluate("window.usable")
+        seen = None
+        while seen != finished or finished != kinds.keys():
+            seen = set(finished)
+            await asyncio.sleep(QUIET_SECONDS)
+        return usable, len(kinds), sizes
+
+
+async def cold_join(plan):
+    """A first visit to a table, on a slow phone's network and processor."""
+    runs = plan.size(runs=3)
+    method(
+        f"A new Chromium with an empty cache opens a seated player's table at 1.6 Mbit/s, 150 ms and a {SLOWER_CPU}x "
+        'slower CPU. Usable is the frame after the first in which "Your move" is there and the socket has caught up. '
+        f"Bytes are as sent, headers included, until the network has been quiet for {QUIET_SECONDS} s. "
+        f"The median of {runs}, after one unmeasured request has warmed the server."
+    )
+    setup = plan.setups[0]
+    with installed(setup) as rig:
+        bookings = rig.book([(game, entries) for game in plan.games for entries in (SEATS, FULL_LOG)], plan.whim())
+        server = rig.server.start()
+        for booking in bookings:
+            rig.get(f"/t/{booking.slug}/", booking.cookies[1])
+            joins = [await _join(server, booking) for _ in range(runs)]
+            times, (_, requests, sizes) = [usable for usable, *_ in joins], joins[-1]
+            result(
+                f"{SETUPS[setup]}, {booking.game}, {booking.seq} entries",
+                f"usable in {median(times):.0f} ms ({min(times):.0f} to {max(times):.0f})",
+                f"{sizes.total() / 1000:.1f} kB in {requests} requests: "
+                + ", ".join(f"{kind} {size / 1000:.1f}" for kind, size in sizes.most_common()),
+            )
+
+
+async def _painted(pages, seq):
+    """When each page painted that entry."""
+    painting = (page.evaluate("seq => paintedAt(seq)", seq) for page in pages)
+    return await asyncio.wait_for(asyncio.gather(*painting), PATIENCE)
+
+
+async def _play(table):
+    with suppress(Refused):
+        await asyncio.wait_for(table.play(), PATIENCE)
+
+
+async def _clicks(table, pages, count):
+    """Each page is a second tab of the scripted seat with its number, which knows whether it has a button."""
+    times = []
+    while len(times) < count:
+        ready = [place for place in pages if table.seats[place].your_move.commands()]
+        if not ready or table.whim.random() < 0.5:
+            await _play(table)
+            continue
+        mover = pages[table.whim.choice(ready)]
+        [watcher] = (page for page in pages.values() if page is not mover)
+        await _painted(pages.values(), table.seq)
+        await asyncio.sleep(REST_SECONDS)
+        if not await mover.locator(FIRST_BUTTON).count():  # all of them are folded away
+            await _play(table)
+            continue
+        saved = table.expect_entry()
+        await mover.locator(FIRST_BUTTON).first.click()
+        await asyncio.wait_for(saved, PATIENCE)
+        [painted] = await _painted([watcher], table.seq)
+        times.append(painted - await mover.evaluate("clickedAt"))
+    return times
+
+
+async def _fill(table, pages, entries):
+    goal = table.seq + entries
+    while table.seq < goal:
+        await _play(table)
+        if table.seq % MOVES_AHEAD == 0:
+            await _painted(pages.values(), table.seq)
+
+
+async def paint(plan):
+    """From a click until another seat has painted its result."""
+    runs, entries = plan.size(runs=40, entries=2000)
+    method(
+        f"Two of a table's {SEATS} seats are open in one unthrottled Chromium, and scripts play between their clicks. "
+        "From the mouse button's release on the first button in one's \"Your move\" to the end of the frame in which "
+        f"the other first shows the entry. {runs} clicks at a new table, and {runs} more once the same pages have "
+        f"been pushed {entries:,} entries."
+    )
+    setup = plan.setups[0]
+    with installed(setup) as rig:
+        bookings = rig.book([(game, SEATS) for game in plan.games], plan.whim())
+        rig.server.start()
+        async with seated(rig, bookings, plan.seed) as tables:
+            for table in tables:
+                async with chromium() as browser:
+                    pages = {}
+                    for place in (1, 2):
+                        pages[place] = await _page_of(browser, rig.server, table.seats[place].cookie, WATCH_FOR_PAINT)
+                        pages[place].on("dialog", lambda question: question.accept())
+                        await pages[place].goto(rig.server.url + table.path)
+                    fresh = await _clicks(table, pages, runs)
+                    await _fill(table, pages, entries)
+                    worn = await _clicks(table, pages, runs)
+                    held = await pages[1].locator("#entries > li").count()
+                result(
+                    f"{SETUPS[setup]}, {table.booking.game}",
+                    f"at first: {spread(fresh)}",
+                    f"after {entries:,} entries, of which the page holds {held}: {spread(worn)}",
+                )

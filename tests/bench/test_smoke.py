@@ -1,0 +1,38 @@
+"""That the benchmark still fits the product. Nothing here is timed."""
+
+import asyncio
+import gzip
+import json
+from random import Random
+
+import uvloop
+
+from rules.registry import GAMES
+from tests.bench.load import seated
+from tests.bench.long_campaigns import time_pages
+from tests.bench.pushes import unescaped
+from tests.bench.rig import installed
+from tests.support.page import Page
+from tests.support.processes import PATIENCE
+
+
+async def play_and_compare(rig, bookings):
+    async with seated(rig, bookings, seed=1) as tables:
+        for table in tables:
+            for move in range(1, 61):
+                await asyncio.wait_for(table.play(), PATIENCE)
+                if move % 10 == 0:
+                    seat = table.seats[move // 10 - 1]
+                    page = Page(gzip.decompress(rig.get(table.path, seat.cookie)[2]).decode())
+                    known = [json.loads(unescaped(command)) for command in seat.your_move.commands()]
+                    assert page.seq == table.seq
+                    assert known == [command for command in page.moves() if command in known]
+                    assert bool(known) == bool(page.moves())
+
+
+def test_the_load_presses_the_buttons_that_a_page_shows_and_every_page_is_reached():
+    with installed("embedded") as rig:
+        bookings = rig.book([(game, 40) for game in GAMES], Random(1), with_addresses=True)
+        rig.server.start()
+        uvloop.run(play_and_compare(rig, bookings))
+        assert {"home", "join", "table", "history_character", "chronicle"} <= time_pages(rig, bookings[0], 1).keys()
