@@ -1,1 +1,1 @@
-"""The tables and suggestions that Nightcrawl is played with. Only `types.INCIDENTS` comes from the printed game."""
+"""Nightcrawl's tables and suggestions. The incidents and the types come from the printed game."""
