@@ -24,9 +24,10 @@ _VERDICTS = {
     Outcome.EXTRA: "Yes, and more",
 }
 _MEANINGS = {
-    Outcome.COST: "it works, at a cost or with a compromise",
-    Outcome.SUCCESS: "it works",
-    Outcome.EXTRA: "it works, with something extra, perhaps more than was wanted",
+    Outcome.FAILURE: "fails",
+    Outcome.COST: "succeeds, but at a cost or with a compromise",
+    Outcome.SUCCESS: "succeeds",
+    Outcome.EXTRA: "succeeds, with something extra: perhaps too much",
 }
 _TONES: dict[Outcome, Literal["", "good", "bad"]] = {
     Outcome.FAILURE: "bad",
@@ -51,21 +52,24 @@ class Acted(BeastRoll, frozen=True, tag="acted"):
     def verdict(self) -> str:
         return _VERDICTS[self.outcome]
 
-    def line(self) -> Line:
-        dice = [Die(self.human_die)] if self.human_die else []
-        dice += [self.hunger_roll.die] if self.hunger_roll else []
-        highest = max(die.face for die in dice)
+    def story(self) -> Line:
         power = f"calls on {isolated(self.power)}" if self.power else "tries"
-        told = [f"{self.who} {power} to {sentence(isolated(self.want))}"]
-        if self.outcome is Outcome.FAILURE:
-            told.append(f"The failure die's {self.failure_die} beats a {highest}, and it fails.")
-            told += [sentence(self.failure)] if self.failure else []
-        else:
-            against = f" against the failure die's {self.failure_die}" if self.failure_die else ""
-            told.append(f"On a {highest}{against}, {_MEANINGS[self.outcome]}.")
-        told += [str(self.hunger_roll)] if self.hunger_roll else []
-        dice += [Die(self.failure_die, colour="black")] if self.failure_die else []
-        return Line(" ".join(told), dice=tuple(dice), tone=_TONES[self.outcome])
+        told = [f"{self.who} {power} to {isolated(self.want)}, and {_MEANINGS[self.outcome]}."]
+        if self.outcome is Outcome.FAILURE and self.failure:
+            told.append(sentence(self.failure))
+        if self.hunger_roll and self.hunger_roll.rose:
+            told.append(f"{self.hunger_roll.outcome}.")
+        return Line(" ".join(told), tone=_TONES[self.outcome])
+
+    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+        rolled = []
+        if self.human_die:
+            rolled.append((f"Human die {self.human_die}.", Die(self.human_die)))
+        if self.hunger_roll:
+            rolled.append((f"{self.hunger_roll}.", self.hunger_roll.die))
+        if self.failure_die:
+            rolled.append((f"Failure die {self.failure_die}.", Die(self.failure_die, colour="black")))
+        return " ".join(words for words, _ in rolled), tuple(die for _, die in rolled)
 
 
 class RollAction(Command, frozen=True, tag="roll_action"):

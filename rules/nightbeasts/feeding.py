@@ -38,15 +38,16 @@ class Fed(BeastRoll, frozen=True, tag="fed"):
     def verdict(self) -> str:
         return "The victim dies" if self.dead else "The victim lives"
 
-    def line(self) -> Line:
+    def story(self) -> Line:
         fate = "cannot stop: the victim dies" if self.dead else "stops in time: the victim is stunned, and will forget"
-        relief = "falls to" if self.hunger < self.hunger_before else "stays at"
+        relief = f" Hunger falls to {self.hunger}." if self.hunger < self.hunger_before else ""
         return Line(
-            f"{self.who} feeds on {isolated(self.victim)}, rolls {self.face} against Hunger {self.hunger_before}, "
-            f"and {fate}. Hunger {relief} {self.hunger}.",
-            dice=(Die(self.face, mark="miss" if self.dead else "success"),),
-            tone="bad" if self.dead else "good",
+            f"{self.who} feeds on {isolated(self.victim)}, and {fate}.{relief}", tone="bad" if self.dead else "good"
         )
+
+    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+        die = Die(self.face, mark="miss" if self.dead else "success")
+        return f"Rolled {self.face} against Hunger {self.hunger_before}.", (die,)
 
 
 class GraveRolled(GameEvent[State], frozen=True, tag="grave_rolled"):

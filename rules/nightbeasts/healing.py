@@ -8,7 +8,7 @@ from rules.nightbeasts.hunger import HungerRoll, hunger_risk, hunger_roll, last_
 from rules.nightbeasts.state import BeastEvent, BeastRoll, State, View
 from rules.offers import Button, Choice, Field, Offer
 from rules.refusal import STALE, require
-from rules.story import Line
+from rules.story import Die, Line
 from rules.text import Name, isolated, listed
 
 
@@ -39,9 +39,12 @@ class Healed(BeastRoll, frozen=True, tag="healed"):
     def verdict(self) -> str:
         return "Healed"
 
-    def line(self) -> Line:
-        text = f"{self.who} spends blood to mend, and is no longer {isolated(self.condition)}. {self.roll}"
-        return Line(text, dice=(self.roll.die,), tone="" if self.roll.rose else "good")
+    def story(self) -> Line:
+        text = f"{self.who} spends blood to mend, and is no longer {isolated(self.condition)}. {self.roll.outcome}."
+        return Line(text, tone="" if self.roll.rose else "good")
+
+    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+        return f"{self.roll}.", (self.roll.die,)
 
 
 class Heal(Command, frozen=True, tag="heal"):

@@ -34,7 +34,7 @@ class HungerRoll(Struct, frozen=True):
         return f"Hunger rises to {self.after}" + (", one from starving" if self.after == STARVATION - 1 else "")
 
     def __str__(self) -> str:
-        return f"The Hunger die shows {self.face}: {self.outcome}."
+        return f"Hunger die {self.face} against Hunger {self.before}"
 
 
 def hunger_roll(beast: Beast, face: int) -> HungerRoll:
@@ -76,9 +76,12 @@ class PowerUsed(BeastRoll, frozen=True, tag="power_used"):
     def verdict(self) -> str:
         return self.power
 
-    def line(self) -> Line:
-        text = f"{self.who} calls on {isolated(self.power)}. {self.roll}"
-        return Line(text, dice=(self.roll.die,), tone="bad" if self.roll.after >= STARVATION - 1 else "")
+    def story(self) -> Line:
+        text = f"{self.who} calls on {isolated(self.power)}. {self.roll.outcome}."
+        return Line(text, tone="bad" if self.roll.after >= STARVATION - 1 else "")
+
+    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+        return f"{self.roll}.", (self.roll.die,)
 
 
 class UsePower(Command, frozen=True, tag="use_power"):

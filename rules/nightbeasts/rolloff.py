@@ -10,7 +10,7 @@ from rules.nightbeasts.state import BeastRoll, State
 from rules.offers import Button, Choice, Field, Offer
 from rules.refusal import require
 from rules.story import Die, Line, Who
-from rules.text import Phrase
+from rules.text import Phrase, isolated
 
 _PRIZE = Field("over", "At odds over", choices=tuple(Choice(prize, prize) for prize in PRIZES))
 
@@ -29,20 +29,21 @@ class RolledOff(BeastRoll, frozen=True, tag="rolled_off"):
     def verdict(self) -> str:
         return f"{self.winner} wins" if self.winner else "A dead heat"
 
-    def line(self) -> Line:
+    def story(self) -> Line:
         own, theirs = self.rounds[-1]
-        rolls = ", then ".join(f"{first} against {second}" for first, second in self.rounds)
         if not self.winner:
-            result = "They are equally hungry, and must roll again."
+            result = "They are evenly matched, and must roll again."
         else:
             result = f"{self.winner} {'is the hungrier, and wins' if own == theirs else 'wins'}."
-        odds = sentence(f"{self.who} and {self.rival} are at odds{f' over {self.over}' if self.over else ''}")
+        over = f" over {isolated(self.over)}" if self.over else ""
+        return Line(f"{sentence(f'{self.who} and {self.rival} are at odds{over}')} {result}")
+
+    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+        rolls = ", then ".join(f"{own} against {theirs}" for own, theirs in self.rounds)
         ties = (Die(face, mark="dropped") for tie in self.rounds[:-1] for face in tie)
-        last = (
-            Die(face, mark="success" if who == self.winner else "")
-            for face, who in ((own, self.who), (theirs, self.rival))
-        )
-        return Line(f"{odds} They roll {rolls}. {result}", dice=(*ties, *last))
+        sides = zip(self.rounds[-1], (self.who, self.rival), strict=True)
+        last = (Die(face, mark="success" if who == self.winner else "") for face, who in sides)
+        return f"{self.who} rolled {rolls}.", (*ties, *last)
 
     def apply(self, state: State) -> State:
         state = super().apply(state)

@@ -9,7 +9,7 @@ from rules.moves import GameEvent
 from rules.nightbeasts.beast import Beast, Moment, Stakes
 from rules.nightbeasts.content import POWERS
 from rules.refusal import STALE, found, require
-from rules.story import Line, Who
+from rules.story import Die, Kind, Line, Who
 from rules.text import folded
 
 LATELY_GONE = 6  # beasts that stay on the table for the rest of the night on which they left play
@@ -149,14 +149,20 @@ class BeastRoll(BeastEvent, frozen=True):
         """What it came to, in a few words."""
         raise NotImplementedError
 
-    def line(self) -> Line:
+    def story(self) -> Line:
+        """What happened, which history keeps in view."""
+        raise NotImplementedError
+
+    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+        """The dice, in words and to be drawn, which history folds away."""
         raise NotImplementedError
 
     def tell(self) -> tuple[Line, ...]:
-        return (self.line(),)
+        words, dice = self.numbers()
+        return self.story(), Line(words, Kind.ROLL, dice)
 
     def apply(self, state: State) -> State:
-        beast, line = state.beasts[self.who.id], self.line()
-        roll = Moment(self.who, self.verdict(), line.text, line.dice, line.tone)
+        beast, story = state.beasts[self.who.id], self.story()
+        roll = Moment(self.who, self.verdict(), story.text, self.numbers()[1], story.tone)
         beast = replace(self.change(beast), moves=beast.moves + 1, last_roll=roll, last_scene=state.scene.number)
         return replace(state.with_beasts(beast), last_roll=roll)

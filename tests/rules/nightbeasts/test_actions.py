@@ -38,12 +38,12 @@ def test_every_roll_adds_up_to_the_exact_odds_and_the_card_shows_them(pool, fail
 
 @pytest.mark.parametrize(
     ("dice", "words"),
-    [((3, 1), "On a 3, it works, at a cost"), ((1, 4), "On a 4, it works."), ((6, 1), "with something extra")],
+    [((3, 1), "succeeds, but at a cost"), ((1, 4), "and succeeds."), ((6, 1), "with something extra")],
 )
 def test_the_highest_die_sets_the_result_and_it_is_said_in_words(dice, words):
     play = Coven()
     play.act(*dice)
-    assert words in play.last_told()
+    assert words in play.last_told(2)
 
 
 def test_an_action_with_no_dice_is_refused():
@@ -69,7 +69,7 @@ def test_with_a_power_one_red_die_is_both_the_hunger_roll_and_the_action_die():
     uses = play.chance.uses
     assert play.roll(5).outcome is Outcome.SUCCESS
     assert (play.chance.uses, play.ilse.hunger) == (uses + 1, 2)
-    assert play.last_told().startswith("Ilse calls on Flight to cross the roof.")
+    assert play.last_told(2).startswith("Ilse calls on Flight to cross the roof, and succeeds.")
 
 
 def test_a_power_takes_the_hunger_die():
@@ -114,7 +114,10 @@ def test_the_failure_die_must_be_strictly_higher_so_a_six_never_fails():
 def test_a_failure_happens_as_described_and_hunger_still_rises():
     play = Coven()
     assert play.act(1, 4, 5, failure="You slip").outcome is Outcome.FAILURE
-    assert play.last_told().endswith("and it fails. You slip. The Hunger die shows 4: Hunger rises to 2.")
+    assert play.told()[-2:] == [
+        "Ilse tries to cross the roof, and fails. You slip. Hunger rises to 2.",
+        "Human die 1. Hunger die 4 against Hunger 1. Failure die 5.",
+    ]
 
 
 @pytest.mark.parametrize(("seat", "label"), [(ANN, "Against the supernatural"), (GM, "Ilse faces the supernatural")])

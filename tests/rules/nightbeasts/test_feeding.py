@@ -46,7 +46,7 @@ def test_a_stunned_victim_is_recorded_forgets_and_needs_no_secret_die():
     uses = play.chance.uses
     play.feed(4)
     assert (play.ilse.victims, play.chance.uses) == ((Victim("Agnes", dead=False, night=1),), uses + 1)
-    assert "stunned, and will forget" in play.last_told()
+    assert "stunned, and will forget" in play.last_told(2)
 
 
 def test_a_named_victim_becomes_an_npc_and_a_stranger_does_not():

@@ -25,7 +25,7 @@ def test_the_hunger_die_is_red():
     play.power(4)
     line = play.story(BEN)[-1]
     assert [(die.face, die.colour) for die in line.dice] == [(4, "red")]
-    assert line.text == "Ilse calls on Flight. The Hunger die shows 4: Hunger rises to 2."
+    assert play.last_told(2) == "Ilse calls on Flight. Hunger rises to 2. Hunger die 4 against Hunger 1."
 
 
 def test_at_hunger_five_every_hunger_roll_asks_first():
@@ -41,7 +41,7 @@ def test_at_hunger_six_the_power_works_and_then_the_beast_is_dead():
     play = Coven(5)
     play.power(6)
     assert play.ilse.status is Status.DEAD
-    assert play.last_told(2).startswith("Ilse calls on Flight. The Hunger die shows 6: Hunger rises to 6. Ilse starves")
+    assert play.last_told(3).startswith("Ilse calls on Flight.") and play.last_told().startswith("Ilse starves")
 
 
 @pytest.mark.parametrize("move", [(UsePower, "Flight"), (Feed, "Agnes"), (SetStakes, "run", Pool.HUMAN)])

@@ -7,7 +7,7 @@ from tests.rules.playing import ANN, GM
 
 
 def winner(play, *dice, beast=ILSE, rival=OSRIC):
-    return play.do(RollOff, rival, beast=beast, dice=dice)[0].winner.id
+    return play.do(RollOff, rival, "who leads", beast=beast, dice=dice)[0].winner.id
 
 
 def test_the_hungrier_beast_wins_21_of_36_whoever_starts_it():
@@ -25,13 +25,13 @@ def test_the_higher_die_wins_and_plain_dice_raise_nobodys_hunger():
 def test_a_tie_goes_to_the_hungrier():
     play = Coven(3)
     assert winner(play, 2, 2) == ILSE
-    assert play.last_told().endswith("Ilse is the hungrier, and wins.")
+    assert "Ilse is the hungrier, and wins." in play.last_told(2)
 
 
 def test_with_equal_hunger_a_tie_is_rolled_again():
     play = Coven()
     assert winner(play, 2, 2, 5, 5, 1, 3) == OSRIC
-    assert play.last_told().endswith("They roll 2 against 2, then 5 against 5, then 1 against 3. Osric wins.")
+    assert play.last_told(2).endswith("Osric wins. Ilse rolled 2 against 2, then 5 against 5, then 1 against 3.")
 
 
 def test_a_tie_on_physical_dice_waits_for_the_next_throw():
