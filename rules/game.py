@@ -1,8 +1,9 @@
 """What a game gives the table."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Protocol, TypeVar
 
+from rules.cards import Card
 from rules.moves import Command, Event, Turn
 from rules.offers import Offer, Panel, Phases, Prompt, Section
 from rules.sheets import Chart, Sheet, Status
@@ -44,6 +45,9 @@ class Game(Protocol[S, V, C]):
 
     def view(self, state: S, gm: bool) -> V:
         """The state without what this kind of seat may not see."""
+
+    def unseen(self, state: S) -> tuple[Collection[Card], Collection[Card]]:
+        """The undrawn cards, and those lying face down that not even a GM may see."""
 
     def board(self, view: V, actor: Actor) -> tuple[Panel, ...]: ...
 

@@ -33,7 +33,10 @@ def pasted_list(text: str, expected: int, what: str) -> tuple[str, ...]:
     rows = _rows(text)
     lines = list(dropwhile(lambda line: _is_title(line, what), filter(None, rows)))
     lines = _unfolded(lines, expected)
-    items = _by_label(lines, expected, what) or _in_order(lines, rows, expected)
+    label_first = [re.sub(r"^(.+)[\t,;](\w+)$", r"\2\t\1", line) for line in lines]
+    items = (
+        _by_label(lines, expected, what) or _by_label(label_first, expected, what) or _in_order(lines, rows, expected)
+    )
     surplus = f" If “{shortened(items[0], 40)}” is a title, take it out." if len(items) == expected + 1 else ""
     require(len(items) == expected, f"{_wrong_count(len(items), expected, what)}{surplus}")
     return tuple(items)
@@ -55,8 +58,10 @@ def _rows(text: str) -> list[str]:
     for cells in table:
         if len(cells) == 1 and cells[0].lstrip().startswith("|"):
             cells = cells[0].split("|")
+        elif len(cells) == 1 and (quoted := re.match(r'"[^"]*"([,;])"', cells[0])):
+            cells = next(csv.reader(cells, delimiter=quoted[1]))
         row = _COLUMN.join(filter(None, map(one_line, cells))).strip(",; ")
-        rows.append(row if row.strip("-=_*:,;\t ") else "")
+        rows.append(row if row.strip("-=_*`:,;\t ") else "")
     return rows
 
 

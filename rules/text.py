@@ -18,6 +18,8 @@ Prose = Annotated[str, Meta(max_length=PROSE_LIMIT)]
 Document = Annotated[str, Meta(max_length=DOCUMENT_LIMIT)]
 
 _CONTROLS = dict.fromkeys(code for code in (*range(32), 127, *range(0xD800, 0xE000)) if chr(code) not in "\n\t")
+# Left in a name, these would reach past its end and turn the rest of the sentence around.
+_DIRECTION_CONTROLS = dict.fromkeys((*range(0x202A, 0x202F), *range(0x2066, 0x206A)))
 
 
 def tidy(text: str) -> str:
@@ -34,13 +36,18 @@ def shortened(text: str, length: int) -> str:
 
 
 def folded(text: str) -> str:
-    """The form in which two spellings are compared: letter case and spacing make no difference."""
+    """The form in which two spellings are compared: letter case, spacing and invisible marks make no difference."""
+    if not text.isascii():
+        text = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
     return one_line(unicodedata.normalize("NFKC", text).casefold())
 
 
 def isolated(name: str) -> str:
     """A name that is safe inside an English sentence: right-to-left letters would pull nearby digits with them."""
-    if name.isascii() or not any(unicodedata.bidirectional(letter) in ("R", "AL", "RLO", "RLE") for letter in name):
+    if name.isascii():
+        return name
+    name = name.translate(_DIRECTION_CONTROLS)
+    if not any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in name):
         return name
     return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
 

@@ -8,6 +8,7 @@ from rules.moves import Event, Turn
 from rules.refusal import require
 from rules.story import Who
 from rules.table.state import Part, Table
+from rules.text import one_line
 
 CHARACTER_LIMIT = 500
 
@@ -24,6 +25,6 @@ def claim(turn: Turn[Any], name: str, seat: int | None = None) -> Who:
     """Number a new character and give it to a seat, by default the mover's."""
     require(name, "A character needs a name.")
     require(len(turn.table.cast) < CHARACTER_LIMIT, f"A campaign holds at most {CHARACTER_LIMIT} characters.")
-    who = Who(max(turn.table.cast, default=0) + 1, " ".join(name.split()))
+    who = Who(max(turn.table.cast, default=0) + 1, one_line(name))
     turn.emit(CharacterClaimed(who, seat or turn.actor.seat))
     return who

@@ -38,8 +38,7 @@ def _check_cast(game: AnyGame, table: Table[Any]) -> None:
 
 def _check_dice_and_cards(table: Table[Any]) -> None:
     deck = table.deck
-    out = [*deck.face_up, *deck.discards, *(card for hand in deck.hands.values() for card in hand)]
-    require(len(out) == len(set(out)), "A card of the free deck is in two places.")
+    require(len(deck.drawn) == len(set(deck.drawn)), "A card of the free deck is in two places.")
     require(deck.hands.keys() <= table.seats.keys(), "Cards are held by a seat that does not exist.")
     require(table.entered_dice.keys() <= table.seats.keys(), "Dice are entered for a seat that does not exist.")
     faces = [face for entered in table.entered_dice.values() for face in entered]

@@ -14,7 +14,7 @@ from rules.text import Name, count, isolated, listed
 
 
 def undrawn(deck: FreeDeck) -> list[Card]:
-    out = {*deck.face_up, *deck.discards, *(card for hand in deck.hands.values() for card in hand)}
+    out = set(deck.drawn)
     return [card for card in DECK if card not in out]
 
 

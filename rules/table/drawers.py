@@ -45,10 +45,10 @@ def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tu
             return safety.sections(table, actor, game.safety(view))
         case "seats":
             everyone, own = roles.sections(table, actor, game.gm_title)
-            for_gms = (*lending.gm_section(game, table, actor), campaign.section(table)) if actor.is_gm else ()
+            for_gms = (*lending.gm_sections(game, table, actor), campaign.section(table)) if actor.is_gm else ()
             return everyone, *for_gms, own
         case "corrections":
-            return *game.corrections(view), physical.section(table, actor)
+            return physical.section(table, actor), *game.corrections(view)
         case "house-rules":
             return game.house_rules(view)
         case _:

@@ -31,7 +31,7 @@ class DiceRolled(Event, frozen=True, tag="dice_rolled"):
         readers = Audience((self.seat,), gms=True)
         return (
             Line(f"{name} rolls in secret.", Kind.ROLL),
-            Line(f"The secret roll is {self.notation}{label}: {outcome}.", Kind.ROLL, self.dice, audience=readers),
+            Line(f"{name}'s {self.notation}{label}: {outcome}.", Kind.ROLL, self.dice, audience=readers),
         )
 
 
@@ -58,7 +58,7 @@ def section(gm_title: str) -> Section:
             Button("Roll", RollDice("2d6")),
             Button("Roll in secret", RollDice("2d6", secret=True), f"you and the {gm_title}", "quiet"),
         ),
-        fields=(Field("dice", "Dice", hint="Such as 2d6 + 1, d20 sneak past, 4d6kh3, 2d6<=3 or d66."),),
+        fields=(Field("dice", "What to roll", hint="Such as 2d6 + 1, d20 sneak past, 4d6kh3, 2d6<=3 or d66."),),
     )
     return Section(
         "free-dice",

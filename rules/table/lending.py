@@ -1,5 +1,6 @@
 """Characters across the weeks: lent, given away, sitting out and retired."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
@@ -106,39 +107,41 @@ class GiveCharacter(Command, frozen=True, tag="give_character"):
 
 
 def own_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
-    mine = [number for number, part in table.cast.items() if actor.seat in (part.owner, part.borrower)]
-    offers = _offers(game, table, actor, mine, "my")
-    return (Section("my-cast", "Sit out, lend or retire", offers),) if offers else ()
-
-
-def gm_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
-    offers = tuple(replace(offer, folded=True) for offer in _offers(game, table, actor, list(table.cast), "any"))
-    return (Section("cast", "Who plays whom", offers),) if offers else ()
-
-
-def _offers(game: AnyGame, table: Table[Any], actor: Actor, numbers: list[int], key: str) -> tuple[Offer, ...]:
-    characters, seats, player_of = game.characters(table.play), players(table), played_by(table)
     offers = []
-    for number in numbers:
-        sheet, part = game.sheet(characters[number]), table.cast[number]
-        buttons = [_status_button(number, sheet, status) for status in _statuses(actor, part, sheet.status)]
-        others = {seat: person for seat, person in seats.items() if seat != part.player}
-        fields: tuple[Field, ...] = ()
-        if sheet.status in _LIVE and part.borrower and part.owner in seats:
+    for number, sheet in _sheets(game, table, lambda part: actor.seat in (part.owner, part.borrower)):
+        if standing := _standing(table, actor, number, sheet):
+            offers.append(replace(standing, key=f"my-{standing.key}", title=sheet.name))
+        if loan := _loan(table, actor, number, sheet):
+            offers.append(replace(loan, key=f"my-{loan.key}", title=f"Lend {isolated(sheet.name)}", folded=True))
+    return (Section("my-cast", "Sit out, lend or retire", tuple(offers)),) if offers else ()
+
+
+def gm_sections(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
+    player_of, sections = played_by(table), []
+    for number, sheet in _sheets(game, table, lambda _: True):
+        offers = tuple(filter(None, (_standing(table, actor, number, sheet), _loan(table, actor, number, sheet))))
+        player = isolated(table.seats[player_of[number]].name)
+        title = f"{isolated(sheet.name)}, {f'played by {player}' if sheet.status is Status.PLAYING else sheet.status}"
+        if offers:
+            sections.append(Section(f"cast-{number}", title, offers, folded=True))
+    return tuple(sections)
+
+
+def _sheets(game: AnyGame, table: Table[Any], wanted: Callable[[Part], bool]) -> list[tuple[int, Sheet]]:
+    """Those still in the story come first."""
+    characters = game.characters(table.play)
+    sheets = [(number, game.sheet(characters[number])) for number, part in table.cast.items() if wanted(part)]
+    return sorted(sheets, key=lambda pair: pair[1].status not in _LIVE)
+
+
+def _standing(table: Table[Any], actor: Actor, number: int, sheet: Sheet) -> Offer | None:
+    part, text = table.cast[number], f"{sheet.status.capitalize()}."
+    buttons = [_status_button(number, sheet, status) for status in _statuses(actor, part, sheet.status)]
+    if part.borrower and sheet.status in _LIVE:
+        text += f" Lent by {isolated(table.seats[part.owner].name)} to {isolated(table.seats[part.borrower].name)}."
+        if part.owner in players(table):
             buttons.append(Button("End the loan", LendCharacter(number, part.owner)))
-        if sheet.status in _LIVE and others and _owns(actor, part):
-            fields = (Field("seat", "Lend or give to" if actor.is_gm else "Lend to", "select", seat_choices(others)),)
-        title = f"{isolated(sheet.name)} ({isolated(seats[player_of[number]].name)})" if key == "any" else sheet.name
-        if buttons:
-            offers.append(Offer(f"{key}-character-{number}", tuple(buttons), title, _standing(table, part, sheet)))
-        if fields:
-            first = next(iter(others))
-            passing = [Button("Lend", LendCharacter(number, first))]
-            if actor.is_gm:
-                passing.append(Button("Give for good", GiveCharacter(number, first)))
-            title = f"Lend {isolated(sheet.name)}"
-            offers.append(Offer(f"{key}-loan-{number}", tuple(passing), title, fields=fields, folded=True))
-    return tuple(offers)
+    return Offer(f"standing-{number}", tuple(buttons), text=text) if buttons else None
 
 
 def _status_button(character: int, sheet: Sheet, status: Status) -> Button:
@@ -148,6 +151,14 @@ def _status_button(character: int, sheet: Sheet, status: Status) -> Button:
     return Button("Sit out" if status is Status.AWAY else "Come back", command)
 
 
-def _standing(table: Table[Any], part: Part, sheet: Sheet) -> str:
-    owner, player = (isolated(table.seats[seat].name) for seat in (part.owner, part.player))
-    return f"{sheet.status.capitalize()}." + (f" Lent by {owner} to {player}." if part.borrower else "")
+def _loan(table: Table[Any], actor: Actor, number: int, sheet: Sheet) -> Offer | None:
+    part = table.cast[number]
+    others = {seat: person for seat, person in players(table).items() if seat != part.player}
+    if sheet.status not in _LIVE or not others or not _owns(actor, part):
+        return None
+    first = next(iter(others))
+    buttons = [Button("Lend", LendCharacter(number, first))]
+    if actor.is_gm:
+        buttons.append(Button("Give for good", GiveCharacter(number, first)))
+    whom = Field("seat", "Lend or give to" if actor.is_gm else "Lend to", "select", seat_choices(others))
+    return Offer(f"loan-{number}", tuple(buttons), fields=(whom,))

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 # difflib is cubic at worst. Past this estimate of its steps, all that differs is treated as a single change.
-_EFFORT_LIMIT = 2_000_000
+_EFFORT_LIMIT = 500_000
 
 
 class _Change(NamedTuple):

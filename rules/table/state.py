@@ -65,6 +65,10 @@ class FreeDeck(Struct, frozen=True):
     hands: dict[int, tuple[Card, ...]] = {}
     discards: tuple[Card, ...] = ()
 
+    @property
+    def drawn(self) -> tuple[Card, ...]:
+        return (*self.face_up, *self.discards, *(card for hand in self.hands.values() for card in hand))
+
 
 class Move(Struct, frozen=True):
     """An entry that could be undone."""

@@ -110,7 +110,7 @@ def _origin(thread: Thread) -> str:
 def _buttons(number: int, thread: Thread) -> tuple[Button, ...]:
     if thread.closed:
         return (Button("Reopen", MoveThread(number, "open")),)
-    close = Button("Close", MoveThread(number, "closed"), tone="quiet")
+    close = Button("Close thread", MoveThread(number, "closed"), tone="quiet")
     return (close,) if thread.picked_up else (Button("Pick up", MoveThread(number, "picked up"), tone="quiet"), close)
 
 

@@ -15,6 +15,7 @@ D66 = tuple(tens + units for tens, units in product("123456", repeat=2))
 
 SHAPES = ("{n}. {item}", "{n}) {item}", "({n}) {item}", "{n} {item}", "{n}: {item}", "{n} - {item}", "{n} – {item}")
 SHEETS = ("{n}\t{item}", "\t{n}\t{item}\t\t", "| {n} | {item} |", '{n},"{item}"', "{n};{item};;", "#{n} {item}")
+COLUMNS = ('"{n}","{item}"', '"{n}";"{item}"', "{item}\t{n}")
 BARE = ("{item}", "  {item}\u00a0", "- {item}", "* {item}", "•\t{item}", "1. {item}", "{item}\t\t", '"{item}"')
 
 
@@ -29,7 +30,7 @@ def refusal(lines, expected=13):
     return str(refused.value)
 
 
-@pytest.mark.parametrize("shape", SHAPES + SHEETS + BARE)
+@pytest.mark.parametrize("shape", SHAPES + SHEETS + COLUMNS + BARE)
 @pytest.mark.parametrize("items", [DISTRICTS, EVENTS, POWERS], ids=["districts", "events", "powers"])
 def test_every_shape_of_list_gives_the_same_items(shape, items):
     for title, between in product(("", "\ufeff", "Our city:\n", "# Ours\n\n", "Events\n"), ("\n", "\r\n", "\n\t\n")):
@@ -63,6 +64,7 @@ def test_labels_say_where_each_item_goes(shape, items, labels):
         "Our city\n\nOld Town\nThe Docks\nMidtown\nThe Hills\n\n",
         "OUR CITY\nOld Town\nThe Docks\nMidtown\nThe Hills",
         "Our city\n- Old Town\n- The Docks\n- Midtown\n- The Hills",
+        "```\nOld Town\nThe Docks\nMidtown\nThe Hills\n```",
         "a) Old Town\nb) The Docks\nc) Midtown\nd) The Hills",
         '1\t"Old\nTown"\n2\tThe Docks\n3\tMidtown\n4\tThe Hills',
         "| No | Name |\n|---|:--|\n| 1 | Old Town |\n| 2 | The Docks |\n| 3 | Midtown |\n| 4 | The Hills |",
