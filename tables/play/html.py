@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 
 from markupsafe import Markup, escape
 
@@ -15,7 +16,7 @@ from tables.templating import draw, macro
 LOG_WINDOW = 200
 
 
-def slot(panels: tuple[Panel, ...]) -> Markup:
+def slot(panels: Iterable[Panel]) -> Markup:
     return Markup("".join(f'<div id="{escape(panel.id)}" class="panel">{_content(panel)}</div>' for panel in panels))
 
 
@@ -25,7 +26,7 @@ def entries(records: Iterable[Record], reader: Actor) -> Markup:
 
 
 def partial(target: str, swap: str, content: str) -> str:
-    return f'<hx-partial hx-target="#{target}" hx-swap="{swap}">{content}</hx-partial>'
+    return f'<hx-partial hx-target="#{escape(target)}" hx-swap="{swap}">{content}</hx-partial>'
 
 
 def difference(old: Screen, new: Screen) -> str:
@@ -33,17 +34,29 @@ def difference(old: Screen, new: Screen) -> str:
     partials = []
     for name, panels in new.items():
         had = old.get(name)
-        if panels is had or panels == had:
-            continue
-        if had is None or [panel.id for panel in had] != [panel.id for panel in panels]:
-            partials.append(partial(f"slot-{name}", "innerMorph", slot(panels)))
-        else:
-            partials += [
-                partial(escape(panel.id), "innerMorph", _content(panel))
-                for panel, was in zip(panels, had, strict=True)
-                if panel != was
-            ]
+        if panels is not had and panels != had:
+            partials += _mended(name, had or (), panels)
     return "".join(partials)
+
+
+def _mended(name: str, had: tuple[Panel, ...], panels: tuple[Panel, ...]) -> list[str]:
+    old = {panel.id: panel for panel in had}
+    kept = [panel.id for panel in panels if panel.id in old]
+    gone = [id for id in old if id not in kept]
+    if not kept or kept != [id for id in old if id not in gone]:
+        return [partial(f"slot-{name}", "innerMorph", slot(panels))]
+    partials = [partial(id, "delete", "") for id in gone]
+    # htmx finds every target before it swaps any, so new panels are placed by one that the page already has.
+    place = f"slot-{name}", "afterbegin"
+    for is_old, run in groupby(panels, lambda panel: panel.id in old):
+        if not is_old:
+            partials.append(partial(*place, slot(run)))
+            continue
+        for panel in run:
+            place = panel.id, "afterend"
+            if panel is not old[panel.id] and panel != old[panel.id]:
+                partials.append(partial(panel.id, "innerMorph", _content(panel)))
+    return partials
 
 
 def _content(panel: Panel) -> str:

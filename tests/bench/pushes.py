@@ -6,7 +6,8 @@ from html import unescape
 from msgspec import json
 
 # The HTML is still inside its JSON string, so each double quote has a backslash before it.
-_MOVE_SLOT = b'hx-target=\\"#slot-move\\"'
+_WHOLE_SLOT = b'"#slot-move\\" hx-swap=\\"innerMorph'
+_PARTIAL = re.compile(rb'hx-target=\\"#(slot-move|panel-[^\\]+|table-waiting)\\" hx-swap=\\"(\w+)')
 _END = b"</hx-partial>"
 _PANEL = re.compile(rb'<div id=\\"([^\\]+)\\" class=\\"panel\\">')
 _BUTTON = re.compile(rb"""name=\\"move\\" value='([^']*)'([^>]*)>""")
@@ -23,17 +24,8 @@ def refusal_in(frame):
     return None if at < 0 else json.decode(b"{" + frame[at:])["answer"]["refusal"]
 
 
-def _partial(frames, target):
-    """The newest partial for a target: its frame's place, and its content."""
-    for place in range(len(frames) - 1, -1, -1):
-        frame = frames[place]
-        if (at := frame.find(target)) >= 0:
-            return place, frame[at : frame.index(_END, at)]
-    return None
-
-
 class YourMove:
-    """One seat's "Your move". Pushes are only put by until it is wanted, and then read from the newest back."""
+    """One seat's "Your move". Pushes are only put by until it is wanted, and then read from its last redrawing."""
 
     def __init__(self):
         self.unread = []
@@ -42,17 +34,25 @@ class YourMove:
     def commands(self):
         """Each button's command, still escaped, leaving out those that ask "are you sure?"."""
         frames = self.unread
-        if whole := _partial(frames, _MOVE_SLOT):
-            place, content = whole
-            pieces = _PANEL.split(content)
-            self._panels = dict(zip(pieces[1::2], pieces[2::2], strict=True))
-            frames = frames[place + 1 :]
-        for panel in self._panels:
-            if newer := _partial(frames, b'hx-target=\\"#%s\\"' % panel):
-                self._panels[panel] = newer[1]
+        whole = next((at for at in range(len(frames) - 1, -1, -1) if _WHOLE_SLOT in frames[at]), 0)
+        for frame in frames[whole:]:
+            for match in _PARTIAL.finditer(frame):
+                target, swap = match.groups()
+                if target == b"slot-move" or target in self._panels:
+                    self._swap(target, swap, frame[match.end() : frame.index(_END, match.end())])
         self.unread.clear()
         buttons = _BUTTON.findall(b"".join(self._panels.values()))
         return [command for command, attributes in buttons if b"data-confirm" not in attributes]
+
+    def _swap(self, target, swap, content):
+        pieces = _PANEL.split(content)
+        new = dict(zip(pieces[1::2], pieces[2::2], strict=True))
+        if swap == b"delete":
+            del self._panels[target]
+        elif swap == b"innerMorph":
+            self._panels = new if target == b"slot-move" else self._panels | {target: content}
+        else:
+            self._panels = new | self._panels if swap == b"afterbegin" else self._panels | new
 
 
 def unescaped(command):

@@ -131,3 +131,34 @@ def test_the_title_says_when_it_is_my_move(pair):
     while press_first(ann):
         pass
     assert "Your move" not in ann.title()
+
+
+@pytest.mark.parametrize("game", ["Nightcrawl", "Nightbeasts"])
+def test_a_page_that_was_pushed_to_equals_a_fresh_one(server, visitor, game):
+    gail, ann = visitor(), visitor()
+    take_seat(ann, start_table(gail, server.url, "Gail", game), "Ann")
+    for _ in range(4):
+        for page in (gail, ann) * 4:
+            press_first(page)
+        hear(ann, gail)
+        for page in (gail, ann):
+            assert page.evaluate(PANELS, False) == page.evaluate(PANELS, True)
+
+
+PANELS = """async (fresh) => {
+  const page = fresh ? new DOMParser().parseFromString(await (await fetch(location)).text(), "text/html") : document;
+  const panels = page.querySelectorAll(":is(#slot-board, #slot-crew, #slot-move, #slot-extras) > .panel");
+  return [...panels].map((panel) => [panel.parentNode.id, panel.id, panel.textContent.replace(/\\s+/g, " ").trim()]);
+}"""
+
+
+def test_what_i_typed_outlasts_a_new_suggestion_and_a_new_place_on_the_page(pair):
+    gail, ann = pair
+    your_move(gail).get_by_role("textbox").first.fill("Vic Marrow")
+    form = gail.locator("#" + your_move(gail).locator("form").first.get_attribute("id"))
+    while press_first(ann):
+        pass
+    hear(ann, gail)
+    press(gail, your_move(gail).get_by_role("button", name="Deal the flop"))
+    expect(your_move(gail).get_by_role("textbox")).to_have_count(0)
+    expect(form.get_by_role("textbox").first).to_have_value("Vic Marrow")

@@ -25,6 +25,16 @@ def _panels(html):
     return {match[1]: _inside(html, match.end(), "div") for match in _PANEL.finditer(html)}
 
 
+def _swapped(panels, target, swap, content):
+    swapped = {}
+    for id, html in panels.items():
+        if id != target or swap == "afterend":
+            swapped[id] = html
+        if id == target:
+            swapped |= {"innerMorph": {id: content}, "afterend": _panels(content), "delete": {}}[swap]
+    return swapped
+
+
 def _entries(html):
     return [(int(match[1]), match[0]) for match in _ENTRY.finditer(html)]
 
@@ -46,16 +56,18 @@ class Page:
         self.entries = _entries(html)
 
     def apply(self, push):
+        # htmx finds every target before it swaps any.
+        homes = {panel: name for name, panels in self.slots.items() for panel in panels}
         for target, swap, content in _PARTIAL.findall(push.get("content", "")):
             if target == "entries":
                 self.entries = (self.entries if swap == "beforeend" else []) + _entries(content)
             elif target.startswith("slot-"):
-                self.slots[target.removeprefix("slot-")] = _panels(content)
+                name = target.removeprefix("slot-")
+                self.slots[name] = _panels(content) | (self.slots[name] if swap == "afterbegin" else {})
             elif re.fullmatch(r"e\d+", target):
                 self.entries = [(seq, content if f"e{seq}" == target else old) for seq, old in self.entries]
             else:
-                [panels] = [panels for panels in self.slots.values() if target in panels]
-                panels[target] = content
+                self.slots[homes[target]] = _swapped(self.slots[homes[target]], target, swap, content)
         self.seq = push["seq"]
         self.entries = [(seq, entry) for seq, entry in self.entries if seq > self.seq - self.window]
 
