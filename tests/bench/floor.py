@@ -10,7 +10,7 @@ from config.cli import main
 # About the mean size of a real push.
 FRAME_BYTES = 4000
 _CONTENT = json.encode(
-    '<hx-partial hx-target="#slot-move"><div id="panel-floor" class="panel">'
+    '<hx-partial hx-target="#slot-move" hx-swap="innerMorph"><div id="panel-floor" class="panel">'
     """<button name="move" value='{"move":"floor"}'></div></hx-partial>""".ljust(FRAME_BYTES)
 ).decode()
 _ANSWER = ',"answer":{"id":"","refusal":""}'
@@ -19,7 +19,7 @@ _sockets = defaultdict(list)
 _seqs = defaultdict(int)
 
 
-def _push(seq, answer=""):
+def push(seq, answer=""):
     return {"type": "websocket.send", "text": f'{{"seq":{seq},"content":{_CONTENT}{answer}}}'}
 
 
@@ -27,12 +27,12 @@ async def fixed_frames(scope, receive, send):
     path = scope["path"]
     await receive()
     await send({"type": "websocket.accept"})
-    await send(_push(_seqs[path]))
+    await send(push(_seqs[path]))
     _sockets[path].append(send)
     while (await receive())["type"] == "websocket.receive":
         _seqs[path] += 1
         for each in _sockets[path]:
-            await each(_push(_seqs[path], _ANSWER if each is send else ""))
+            await each(push(_seqs[path], _ANSWER if each is send else ""))
     _sockets[path].remove(send)
 
 

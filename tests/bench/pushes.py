@@ -6,7 +6,7 @@ from html import unescape
 from msgspec import json
 
 # The HTML is still inside its JSON string, so each double quote has a backslash before it.
-_WHOLE_SLOT = b'"#slot-move\\" hx-swap=\\"innerMorph'
+_MOVE_SLOT = b"slot-move"
 _PARTIAL = re.compile(rb'hx-target=\\"#(slot-move|panel-[^\\]+|table-waiting)\\" hx-swap=\\"(\w+)')
 _END = b"</hx-partial>"
 _PANEL = re.compile(rb'<div id=\\"([^\\]+)\\" class=\\"panel\\">')
@@ -24,35 +24,42 @@ def refusal_in(frame):
     return None if at < 0 else json.decode(b"{" + frame[at:])["answer"]["refusal"]
 
 
+def _panels(html):
+    pieces = _PANEL.split(html)
+    return list(zip(pieces[1::2], pieces[2::2], strict=True))
+
+
 class YourMove:
-    """One seat's "Your move". Pushes are only put by until it is wanted, and then read from its last redrawing."""
+    """One seat's "Your move". Pushes are only put by until it is wanted."""
 
     def __init__(self):
         self.unread = []
-        self._panels = {}
+        self._panels = []  # (id, HTML), in order
 
     def commands(self):
         """Each button's command, still escaped, leaving out those that ask "are you sure?"."""
-        frames = self.unread
-        whole = next((at for at in range(len(frames) - 1, -1, -1) if _WHOLE_SLOT in frames[at]), 0)
-        for frame in frames[whole:]:
-            for match in _PARTIAL.finditer(frame):
-                target, swap = match.groups()
-                if target == b"slot-move" or target in self._panels:
-                    self._swap(target, swap, frame[match.end() : frame.index(_END, match.end())])
+        for frame in self.unread:
+            self._apply(frame)
         self.unread.clear()
-        buttons = _BUTTON.findall(b"".join(self._panels.values()))
+        buttons = _BUTTON.findall(b"".join(html for _, html in self._panels))
         return [command for command, attributes in buttons if b"data-confirm" not in attributes]
 
-    def _swap(self, target, swap, content):
-        pieces = _PANEL.split(content)
-        new = dict(zip(pieces[1::2], pieces[2::2], strict=True))
-        if swap == b"delete":
-            del self._panels[target]
-        elif swap == b"innerMorph":
-            self._panels = new if target == b"slot-move" else self._panels | {target: content}
-        else:
-            self._panels = new | self._panels if swap == b"afterbegin" else self._panels | new
+    def _apply(self, frame):
+        # Like htmx, this finds targets in the page as it was: an offer can arrive here as it leaves another slot.
+        had = {id for id, _ in self._panels}
+        for found in _PARTIAL.finditer(frame):
+            target, swap = found.groups()
+            if target != _MOVE_SLOT and target not in had:
+                continue
+            html = frame[found.end() : frame.index(_END, found.end())]
+            if target == _MOVE_SLOT:
+                self._panels = _panels(html) + (self._panels if swap == b"afterbegin" else [])
+                continue
+            at = [id for id, _ in self._panels].index(target)
+            if swap == b"afterend":
+                self._panels[at + 1 : at + 1] = _panels(html)
+            else:
+                self._panels[at : at + 1] = [] if swap == b"delete" else [(target, html)]
 
 
 def unescaped(command):

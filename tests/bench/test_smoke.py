@@ -8,9 +8,10 @@ from random import Random
 import uvloop
 
 from rules.registry import GAMES
+from tests.bench import floor
 from tests.bench.load import seated
 from tests.bench.long_campaigns import time_pages
-from tests.bench.pushes import unescaped
+from tests.bench.pushes import YourMove, unescaped
 from tests.bench.rig import installed
 from tests.support.page import Page
 from tests.support.processes import PATIENCE
@@ -36,3 +37,9 @@ def test_the_load_presses_the_buttons_that_a_page_shows_and_every_page_is_reache
         rig.server.start()
         uvloop.run(play_and_compare(rig, bookings))
         assert {"home", "join", "table", "history_character", "chronicle"} <= time_pages(rig, bookings[0], 1).keys()
+
+
+def test_the_load_finds_a_button_in_the_floors_frame():
+    your_move = YourMove()
+    your_move.unread.append(floor.push(1)["text"].encode())
+    assert [unescaped(command) for command in your_move.commands()] == [b'{"move":"floor"}']
