@@ -109,14 +109,16 @@ def powers_field(view: View) -> tuple[Field, ...]:
     return (Field("powers", "Powers", "checks", choices, "Any that you leave unchosen are rolled."),)
 
 
-def creation_offer(view: View, actor: Actor, key: str = "make-beast") -> Offer:
+def creation_offer(view: View, actor: Actor, key: str) -> Offer:
     had = len(actor.characters)
     label = "Wake the beast" if view.house_rules.choose_powers else "Roll Powers and wake"
+    latest = view.beasts.get(max(actor.characters, default=0))
+    loss = f"{latest.who} is {latest.status}, and stays in History. " if latest and not latest.present else ""
     return Offer(
         f"{key}-{had}",
         (Button(label, MakeBeast(had, unused_name(view, actor))),),
         "Make another beast" if had else "Make your beast",
-        "The older you are, the more Powers you have and the nearer you live to starving, at Hunger 6.",
+        f"{loss}The older you are, the more Powers you have and the nearer you live to starving, at Hunger 6.",
         (Field("name", "Beast's name"), Field("age", "Age", "radio", AGES), *powers_field(view)),
         rule="creation",
     )

@@ -48,7 +48,7 @@ def prompt(view: View, actor: Actor) -> Prompt:
         return Prompt(moves, extras=extras)
     if own:
         return Prompt(waiting=_awaited(view, actor), extras=(*extras, *tie_offers(view, own[0], "waiting-tie")))
-    return Prompt(waiting=f"You are sitting out. {_awaited(view, actor)}", extras=extras)
+    return Prompt(waiting=f"{_awaited(view, actor)} You are sitting out: come back under My characters.", extras=extras)
 
 
 def sheet_tools(view: View, actor: Actor) -> tuple[Section, ...]:

@@ -99,7 +99,7 @@ class PlayRisen(Command, frozen=True, tag="play_risen"):
         turn.emit(RisenTakenUp(who, sire, risen.feeding), TieMade(who, sire.name, Nature.BEAST, "sire"))
 
 
-def risen_offers(view: View, key: str = "play-risen") -> tuple[Offer, ...]:
+def risen_offers(view: View, key: str) -> tuple[Offer, ...]:
     taken = {beast.name for beast in view.shown} if view.risen else set()
     return tuple(
         Offer(
