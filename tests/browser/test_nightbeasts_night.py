@@ -209,6 +209,9 @@ def test_a_gm_and_two_players_meet_every_rule(server, visitor):
 
 def test_every_rule_that_an_offer_links_to_is_on_the_rules_page(server, visitor):
     play = Coven(conditions=["shot"])
+    play.act(4, 1)
+    play.stake(beast=OSRIC)
+    play.roll(4, 1, beast=OSRIC)
     play.stake(beast=OSRIC)
     anchors = {offer.rule for seat in play.seats for offer in play.offers(seat, in_drawers=True) if offer.rule}
     page = visitor(SMALL_PHONE)
