@@ -88,6 +88,7 @@ const tableSocket = (() => {
   });
 
   document.addEventListener("htmx:ws:after:connection", () => {
+    if (new URL(connection.socket.url).searchParams.get("drawer") !== drawer) transmit({ open: drawer });
     for (const [id, move] of unanswered) transmit({ id, move });
   });
 

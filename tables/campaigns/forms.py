@@ -25,7 +25,10 @@ class NameField(forms.CharField):
 
 
 class StartForm(forms.Form):
-    game = forms.ChoiceField(choices=lambda: [(slug, game.title) for slug, game in GAMES.items()])
+    game = forms.ChoiceField(
+        choices=lambda: [(slug, game.title) for slug, game in GAMES.items()],
+        error_messages=dict.fromkeys(("required", "invalid_choice"), "Choose a game."),
+    )
     name = NameField()
 
 

@@ -25,10 +25,13 @@ async def run(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         try:
             return work(*args, **kwargs)
         except (InterfaceError, OperationalError):
-            connection.close()
+            # SQLite's never drops, and on a full disk a new one could not even read.
+            if connection.vendor != "sqlite":
+                connection.close()
             raise
 
     def attempts() -> T:
+        connection.ensure_connection()  # A wait for one that comes to nothing is not worth repeating.
         try:
             return attempt()
         except (InterfaceError, OperationalError):

@@ -1,0 +1,41 @@
+"""Check a server's database, and print what its logs hold. It runs as a process, on that server's settings."""
+
+import json
+from types import SimpleNamespace
+
+import django
+
+django.setup()
+
+from rules.codec import codec  # noqa: E402
+from rules.table.checks import check  # noqa: E402
+from rules.table.state import actors  # noqa: E402
+from rules.table.undo import undone_by  # noqa: E402
+from tables.campaigns.models import Campaign  # noqa: E402
+from tables.play import html, log  # noqa: E402
+from tests.faults.player import told  # noqa: E402
+from tests.tables.play.test_log import assert_rows_match  # noqa: E402
+
+
+def audit(campaign):
+    game = campaign.rules
+    records = log.records(campaign.pk, game, 0)
+    assert [record.seq for record in records] == list(range(1, len(records) + 1)), "the log has a gap or a repeat"
+    undone = {undone_by(record.events) for record in records} - {None}
+    assert {record.seq for record in records if record.voided} == undone
+    start = log.empty(campaign.pk, game)
+    for snapshot in campaign.snapshots.all():
+        assert codec(game).read_table(snapshot.table) == start.after(records[: snapshot.seq]).table
+    table = start.after(records).table
+    assert log.load(campaign.pk, game).table == table
+    check(game, table)
+    assert_rows_match(SimpleNamespace(table=table, game=game, campaign=campaign))
+    return {
+        "ids": list(campaign.entries.order_by("seq").values_list("command_id", flat=True)),
+        "told": {
+            actor.name: [told(html.entries([record], actor)) for record in records] for actor in actors(table).values()
+        },
+    }
+
+
+print(json.dumps({campaign.game: audit(campaign) for campaign in Campaign.objects.all()}))
