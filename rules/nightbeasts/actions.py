@@ -15,7 +15,9 @@ from rules.nightbeasts.state import BeastRoll, State
 from rules.offers import Button, Offer
 from rules.refusal import require
 from rules.story import Die, Line
-from rules.text import isolated
+from rules.text import isolated, shortened
+
+TITLE_LENGTH = 48  # the stakes card has the rest
 
 _VERDICTS = {
     Outcome.FAILURE: "Failure",
@@ -105,7 +107,7 @@ def roll_offer(beast: Beast, stakes: Stakes) -> Offer:
     return Offer(
         f"roll-{beast.id}",
         (Button("Roll", roll, risk, confirm=confirm), Button("Back out", BackOut(beast.id, beast.moves), tone="quiet")),
-        f"Roll to {isolated(stakes.want)}",
+        f"Roll to {isolated(shortened(stakes.want, TITLE_LENGTH))}",
         " ".join(told),
         rule="doing-things",
     )

@@ -7,12 +7,12 @@ from rules.nightbeasts.beast import Stakes, per_beast
 from rules.nightbeasts.content import FAILURES, suggestion
 from rules.nightbeasts.stakes import StakesEvent, open_stakes, sentence
 from rules.nightbeasts.state import Acting, State
-from rules.offers import Button, Choice, Field, Offer
+from rules.offers import Button, Field, Offer
 from rules.refusal import STALE, require
 from rules.story import Kind, Line
 from rules.text import Phrase, isolated
 
-_FAILURE = Field("failure", "How it goes wrong", choices=tuple(Choice(failure, failure) for failure in FAILURES))
+_FAILURE = Field("failure", "How it goes wrong")
 
 
 class FailureDescribed(StakesEvent, frozen=True, tag="failure_described"):
@@ -77,14 +77,14 @@ class RuleOnThreat(Command, frozen=True, tag="rule_on_threat"):
 
 
 @per_beast
-def failure_offers(acting: Acting, scene: int) -> tuple[Offer, ...]:
-    failure = suggestion(FAILURES, scene)
+def failure_offers(acting: Acting) -> tuple[Offer, ...]:
+    failure = suggestion(FAILURES, sum(beast.id + beast.moves for beast, _ in acting[:1]))
     buttons = tuple(
         Button(f"Failure die for {beast.who}", DescribeFailure(beast.id, beast.moves, failure))
         for beast, stakes in acting
         if not stakes.failure
     )
-    text = "If failing makes a better story, say how. It happens if the failure die beats their highest die."
+    text = "If it makes a better story. It happens when this die beats their highest."
     offer = Offer("failure", buttons, "How might this fail?", text, (_FAILURE,), rule="failing", folded=True)
     return (offer,) if buttons else ()
 

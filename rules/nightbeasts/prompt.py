@@ -39,7 +39,7 @@ def prompt(view: View, actor: Actor) -> Prompt:
         for place, beast in enumerate(own)
         for offer in _beast_offers(beast, view.phase is Phase.NIGHT, leads=place == 0)
     )
-    extras = (*failure_offers(view.acting, view.scene.number), *_rolloffs(view, own))
+    extras = (*failure_offers(view.acting), *_rolloffs(view, own))
     if actor.is_gm:
         return _gm_prompt(view, actor, own, moves, extras)
     if not any(beast.present and beast.id in actor.characters for beast in view.shown):

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.moves import GameEvent
-from rules.nightbeasts.beast import Beast, Moment, Stakes
+from rules.nightbeasts.beast import STARVATION, Beast, Moment, Stakes
 from rules.nightbeasts.content import POWERS
 from rules.refusal import STALE, found, require
 from rules.story import Die, Kind, Line, Who
@@ -163,6 +163,9 @@ class BeastRoll(BeastEvent, frozen=True):
 
     def apply(self, state: State) -> State:
         beast, story = state.beasts[self.who.id], self.story()
+        beast = self.change(beast)
         roll = Moment(self.who, self.verdict(), story.text, self.numbers()[1], story.tone)
-        beast = replace(self.change(beast), moves=beast.moves + 1, last_roll=roll, last_scene=state.scene.number)
+        if beast.hunger == STARVATION:
+            roll = replace(roll, verdict=f"{self.who} starves", tone="bad")
+        beast = replace(beast, moves=beast.moves + 1, last_roll=roll, last_scene=state.scene.number)
         return replace(state.with_beasts(beast), last_roll=roll)

@@ -40,7 +40,7 @@ def test_at_hunger_five_every_hunger_roll_asks_first():
 def test_at_hunger_six_the_power_works_and_then_the_beast_is_dead():
     play = Coven(5)
     play.power(6)
-    assert play.ilse.status is Status.DEAD
+    assert (play.ilse.status, play.state.last_roll.verdict) == (Status.DEAD, "Ilse starves")
     assert play.last_told(3).startswith("Ilse calls on Flight.") and play.last_told().startswith("Ilse starves")
 
 
