@@ -23,7 +23,7 @@ PLAYERS = ("Ines", "Malik", "Noor")
 NIGHTS = 4
 BETWEEN_MOVES = timedelta(seconds=75)
 # The chance, at each move, of something other than the first button.
-TALK, ERRAND, WHIM = 0.04, 0.05, 0.25
+TALK, ERRAND, WHIM = 0.04, 0.04, 0.2
 # Refusals and errands in a row after which a table counts as stuck.
 PATIENCE = 1_000
 
@@ -51,7 +51,7 @@ class Troupe:
 
     def __init__(self, game: AnyGame, players: Sequence[str] = PLAYERS, seed: int = 0) -> None:
         self.rehearsal: Rehearsal[Any] = Rehearsal(game, players, name=f"{game.title} demo", seed=seed)
-        self.nights = [self.night] * len(self.rehearsal.log)  # of each entry
+        self.nights: list[int] = []  # of each entry
         self._talk, self._prose = cycle(_TALK), cycle(_PROSE)
 
     @property
@@ -61,8 +61,9 @@ class Troupe:
     def play(self) -> None:
         """Add one entry."""
         rehearsal = self.rehearsal
+        self.nights += [self.night] * (len(rehearsal.log) - len(self.nights))  # any made by hand since
         for _ in range(PATIENCE):
-            seat = rehearsal.whim.choice(rehearsal.seats)
+            seat = GM_SEAT if rehearsal.whim.random() < 0.15 else rehearsal.whim.choice(rehearsal.seats)
             if command := self._choose(seat):
                 rehearsal.attempt(seat, command)
             if len(rehearsal.log) > len(self.nights):
@@ -75,13 +76,10 @@ class Troupe:
         prompt = rehearsal.prompt(seat)
         if not prompt.offers:
             return None
-        # The GM dawdles, or the night would move on before the players had done anything with it.
-        if seat == GM_SEAT and whim.random() < 0.5:
-            return None
         if whim.random() < TALK:
             return Say(next(self._talk))
         if whim.random() < ERRAND and seat != GM_SEAT and (errands := self._errands(seat)):
-            return whim.choice(errands).buttons[0].command
+            return whim.choice([errands[0], *errands]).buttons[0].command
         if whim.random() < WHIM and seat != GM_SEAT:
             offer = whim.choice(prompt.offers + prompt.extras)
             buttons = [button for button in offer.buttons if not button.tone] or offer.buttons
@@ -89,14 +87,17 @@ class Troupe:
         return self._written(prompt.offers[0], prompt.offers[0].buttons[0].command)
 
     def _errands(self, seat: int) -> list[Offer]:
-        """What a player might do with their characters. The last section would only make more of them."""
+        """What a player might choose for their characters. The last section would only make more of them."""
         game, actor = self.rehearsal.game, self.rehearsal.actor(seat)
         sections = game.sheet_tools(game.view(self.rehearsal.state, actor.is_gm), actor)
-        return [offer for section in sections[:-1] for offer in section.offers]
+        return [offer for section in sections[:-1] for offer in section.offers if any(f.choices for f in offer.fields)]
 
     def _written(self, offer: Offer, command: Command) -> Command:
         blank = (field.name for field in offer.fields if field.kind == "prose" and not getattr(command, field.name, 1))
-        return replace(command, **{name: next(self._prose) for name in blank})
+        radios = (field for field in offer.fields if field.kind == "radio" and hasattr(command, field.name))
+        picked = {field.name: self.rehearsal.whim.choice(field.choices).value for field in radios}
+        typed = {name: type(getattr(command, name))(value) for name, value in picked.items()}
+        return replace(command, **typed, **{name: next(self._prose) for name in blank})
 
 
 def build(game: AnyGame, entries: int | None = None, players: Sequence[str] = PLAYERS, seed: int = 0) -> Seat:

@@ -1,31 +1,36 @@
 """A character's history, a night at a time: the story, with its dice and bookkeeping folded away beneath."""
 
+from bisect import bisect_left
+from collections.abc import Iterator
+from datetime import datetime
 from itertools import groupby, islice
 
+from django.db.models import Q
 from msgspec import Struct
 
 from rules.story import Kind, Line
+from tables.chronicle import sheets
+from tables.chronicle.paragraphs import Paragraph, Told, gathered, story
 from tables.chronicle.reading import Passage, Reading
-from tables.chronicle.sheets import worth_telling
 from tables.play.changes import Change
-from tables.play.log import Record
 
-PAGE = 120  # entries: about five nights
+PAGE = 100  # entries: three or four nights
+LOOK_BACK = 500  # entries, for the heading that a page begins under
 
 
-class Beat(Struct, frozen=True):
-    """One entry, as it concerns one character."""
+class Working(Struct, frozen=True):
+    """What one entry leaves out of the story."""
 
     seq: int
-    story: list[Line]
-    workings: list[Line]
+    lines: list[Line]
     changes: list[Change]
 
 
 class Chapter(Struct, frozen=True):
     night: int
-    first: Passage
-    beats: list[Beat]
+    began: datetime
+    paragraphs: list[Paragraph]
+    workings: list[Working]
 
 
 def chapters(
@@ -37,27 +42,65 @@ def chapters(
         entries = entries.filter(night__lte=night)
     if before is not None:
         entries = entries.filter(seq__lt=before)
-    seen = (one for one in reading.passages(entries, 2 * PAGE, backwards=True) if one.lines or one.changes)
+    seen = (one for one in reading.passages(entries, PAGE + 30, backwards=True) if one.lines or one.changes)
     passages = list(islice(seen, PAGE + 1))
     more = len(passages) > PAGE
     if more:
         passages = [one for one in passages if one.night != passages[-1].night] or passages[:PAGE]
+    settings = _settings(reading, passages) if passages else []
     nights = [list(run)[::-1] for _, run in groupby(passages, lambda passage: passage.night)]
-    return (
-        [Chapter(run[0].night, run[0], [_beat(reading, one, character) for one in run]) for run in nights],
-        passages[-1].seq if more else None,
-    )
+    return [_chapter(reading, character, run, settings) for run in nights], passages[-1].seq if more else None
 
 
-def _beat(reading: Reading, passage: Passage, character: int) -> Beat:
+def _settings(reading: Reading, passages: list[Passage]) -> list[tuple[int, Told]]:
+    """The headings and scenes among a page of passages, each with its night."""
+    setting = Q(kinds__contains=Kind.CHAPTER) | Q(about="", kinds__contains=Kind.STORY)
+    among = Q(seq__range=(passages[-1].seq - LOOK_BACK, passages[0].seq), night__gte=passages[-1].night)
+    entries = reading.entries.filter(setting, among, voided=False)
+    found = list(islice(reading.passages(entries, PAGE, backwards=True), PAGE))[::-1]
+    return [(one.night, told) for one in found for told in story(one, reading.reader) if not told.about]
+
+
+def _chapter(reading: Reading, character: int, passages: list[Passage], settings: list[tuple[int, Told]]) -> Chapter:
+    game, night = reading.campaign.rules, passages[0].night
+    own = [
+        Told(told.seq, told.line, (character,))
+        for passage in passages
+        for told in story(passage, reading.reader)
+        if character in told.about and told.line.kind is Kind.STORY
+    ]
+    paragraphs = gathered(_in_their_settings(own, [told for when, told in settings if when == night]))
+    prose = [paragraph for paragraph in paragraphs if not paragraph.scene]
+    in_story = {told.seq for told in own}
+    workings = []
+    for passage in passages:
+        folded = []
+        for change in passage.changes:
+            if change.character != character or not sheets.worth_telling(change):
+                continue
+            if passage.seq in in_story and not sheets.on_route(game, change):
+                next(p for p in prose if p.seq >= passage.seq).changes.append((passage.seq, change))
+            else:
+                folded.append(change)
+        if (lines := list(_workings(reading, passage, character, bool(folded)))) or folded:
+            workings.append(Working(passage.seq, lines, folded))
+    return Chapter(night, passages[0].at, paragraphs, workings)
+
+
+def _in_their_settings(own: list[Told], settings: list[Told]) -> Iterator[Told]:
+    """Each line after the latest heading or scene, leaving out those in which the character did nothing."""
+    seqs, shown = [told.seq for told in settings], 0
+    for told in own:
+        latest = bisect_left(seqs, told.seq + 1)
+        if latest > shown:
+            yield settings[latest - 1]
+            shown = latest
+        yield told
+
+
+def _workings(reading: Reading, passage: Passage, character: int, as_cause: bool) -> Iterator[Line]:
     # One move can tell of everyone, as when the night's pay is counted.
-    theirs = tuple(event for event in passage.record.events if character in (event.about() or (character,)))
-    lines = passage.lines
-    if len(theirs) < len(passage.record.events):
-        lines = Record(passage.seq, None, theirs).told_to(reading.reader)
-    return Beat(
-        passage.seq,
-        [line for line in lines if line.kind is Kind.STORY],
-        [line for line in lines if line.kind is not Kind.STORY or line.dice],
-        [change for change in passage.changes if change.character == character and worth_telling(change)],
-    )
+    for line, about in passage.by_event(reading.reader):
+        folds = line.dice or line.kind not in (Kind.STORY, Kind.CHAPTER) or (as_cause and not about)
+        if folds and (character in about or not about):
+            yield line

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from rules.story import Kind
 from rules.text import one_line
 from tables.campaigns.models import Campaign
 from tables.chronicle import sheets
@@ -24,7 +23,7 @@ def plain(text: str) -> str:
 
 
 def recap_markdown(campaign: Campaign, recap: Recap, names: Mapping[int, str]) -> str:
-    return "\n".join(_lines(campaign, recap, names)).replace("\n\n\n", "\n\n").strip() + "\n"
+    return "\n\n".join(_blocks(campaign, recap, names)) + "\n"
 
 
 def messages(markdown: str) -> list[str]:
@@ -43,17 +42,14 @@ def _units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _lines(campaign: Campaign, recap: Recap, names: Mapping[int, str]) -> Iterator[str]:
-    yield f"# {plain(campaign.name)}: night {recap.night}\n"
-    for line in recap.lines:
-        if line.kind is Kind.CHAPTER:
-            yield f"\n### {plain(line.text)}\n"
-        elif line.speaker:
-            yield f"- **{plain(line.speaker)}:** {plain(line.text)}"
-        else:
-            yield f"- {plain(line.text)}"
-    if recap.changes:
-        yield "\n### What changed\n"
-    for character, facts in sheets.by_character(campaign.rules, recap.changes).items():
-        told = "; ".join(f"{fact.label} {fact.value}" for fact in facts)
-        yield f"- **{plain(names.get(character, ''))}:** {plain(told)}"
+def _blocks(campaign: Campaign, recap: Recap, names: Mapping[int, str]) -> Iterator[str]:
+    yield f"# {plain(campaign.name)}: night {recap.night}"
+    for paragraph in recap.paragraphs:
+        text, speaker = plain(" ".join(line.text for line in paragraph.lines)), paragraph.lines[0].speaker
+        yield f"### {text}" if paragraph.heading else f"> **{plain(speaker)}:** {text}" if speaker else text
+    if changed := sheets.by_character(campaign.rules, recap.changes):
+        yield "### What changed"
+        yield "\n".join(
+            f"- **{plain(names.get(character, ''))}:** {plain('; '.join(f'{f.label} {f.value}' for f in facts))}"
+            for character, facts in changed.items()
+        )

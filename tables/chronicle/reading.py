@@ -43,6 +43,12 @@ class Passage(Struct, frozen=True):
     def seq(self) -> int:
         return self.record.seq
 
+    def by_event(self, reader: Actor) -> Iterator[tuple[Line, tuple[int, ...]]]:
+        """The same lines, each with the characters that its own event is about."""
+        for event in self.record.events:
+            for line in Record(self.seq, None, (event,)).told_to(reader):
+                yield line, event.about()
+
 
 class Reading(Struct, frozen=True):
     campaign: Campaign

@@ -10,7 +10,9 @@ from msgspec.structs import replace
 
 from rules.story import Kind, Line
 from rules.table.state import STRANGER
+from rules.table.threads import ThreadOpened
 from tables.chronicle import sheets
+from tables.chronicle.paragraphs import Paragraph, Told, gathered, story
 from tables.chronicle.reading import Passage, Reading
 from tables.play.changes import Change
 
@@ -25,27 +27,49 @@ _TOLD = (Kind.STORY, Kind.CHAPTER)
 
 class Recap(Struct, frozen=True):
     night: int
-    began: datetime | None
-    lines: list[Line]
-    changes: list[Change]  # net
+    passages: list[Passage]
     more_after: int | None = None
 
     @property
+    def began(self) -> datetime | None:
+        return self.passages[0].at if self.passages else None
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        return gathered(told for passage in self.passages for told in story(passage, STRANGER))
+
+    @property
+    def changes(self) -> list[Change]:
+        return sheets.net(change for passage in self.passages for change in passage.changes)
+
+    @property
     def highlights(self) -> list[Line]:
-        """What went badly or well, spread over the night. Failing that, any of its story."""
-        story = list({line.text: line for line in self.lines if line.kind is Kind.STORY}.values())
-        telling = [line for line in story if line.tone]
-        chosen = telling if len(telling) >= HIGHLIGHTS else story
-        if len(chosen) <= HIGHLIGHTS:
-            return chosen
-        return [chosen[(len(chosen) - 1) * place // (HIGHLIGHTS - 1)] for place in range(HIGHLIGHTS)]
+        """The lines that weigh most, spread among the characters, in the order in which they happened."""
+        left = [
+            (_weight(passage, told), told)
+            for passage in self.passages
+            for told in story(passage, STRANGER)
+            if told.line.kind is Kind.STORY
+        ]
+        chosen: list[Told] = []
+        while left and len(chosen) < HIGHLIGHTS:
+            _, best = max(left, key=lambda weighed: weighed[0])
+            chosen.append(best)
+            left = [
+                (weight - 2.5 * (told.about[:1] == best.about[:1]) - 0.8 * (told.line.tone == best.line.tone), told)
+                for weight, told in left
+                if told.seq != best.seq and told.line.text != best.line.text
+            ]
+        return [told.line for told in sorted(chosen, key=lambda told: told.seq)]
 
 
-def recap(reading: Reading, night: int, after: int = 0, limit: int | None = PAGE) -> Recap:
-    found = _passages(reading, Q(night=night, seq__gt=after), 10 * PAGE if limit is None else limit + 1)
-    passages = list(islice(found, None if limit is None else limit + 1))
-    shown = passages[:limit]
-    return replace(_of(night, shown), more_after=shown[-1].seq if len(passages) > len(shown) else None)
+def recap(reading: Reading, night: int, after: int = 0) -> Recap:
+    passages = list(islice(_passages(reading, Q(night=night, seq__gt=after), 2 * PAGE), PAGE + 1))
+    return Recap(night, passages[:PAGE], passages[PAGE - 1].seq if len(passages) > PAGE else None)
+
+
+def whole(reading: Reading, night: int) -> Recap:
+    return Recap(night, list(_passages(reading, Q(night=night), 10 * PAGE)))
 
 
 def latest(reading: Reading) -> list[Recap]:
@@ -57,7 +81,7 @@ def latest(reading: Reading) -> list[Recap]:
         if passage.night <= tonight - TEASED_NIGHTS:
             break
         nights.setdefault(passage.night, []).append(passage)
-    return [_of(night, passages[::-1]) for night, passages in nights.items()]
+    return [Recap(night, passages[::-1]) for night, passages in nights.items()]
 
 
 def just_opened(reading: Reading) -> bool:
@@ -73,7 +97,16 @@ def _passages(reading: Reading, which: Q, batch: int, backwards: bool = False) -
     return (one for one in passages if one.changes or any(line.kind in _TOLD for line in one.lines))
 
 
-def _of(night: int, passages: list[Passage]) -> Recap:
-    lines = [line for passage in passages for line in passage.lines if line.kind in _TOLD]
-    changes = sheets.net(change for passage in passages for change in passage.changes)
-    return Recap(night, passages[0].at if passages else None, lines, changes)
+def _weight(passage: Passage, told: Told) -> float:
+    """A life that ends or begins, then a tie or a loose end, then someone's own words, then luck bad and good."""
+    parts = {(change.part, change.label) for change in passage.changes if change.character in told.about}
+    fated = ("sheet", "status") in parts
+    tangled = any(part == "tie" for part, _ in parts) or any(isinstance(e, ThreadOpened) for e in passage.record.events)
+    tone = {"bad": 1.5, "good": 1, "": 0}[told.line.tone]
+    return (
+        4 * fated
+        + 1.5 * tangled
+        + 2 * bool(told.line.speaker or not told.about)
+        + tone
+        + min(len(told.line.text), 150) / 150
+    )

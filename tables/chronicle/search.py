@@ -70,8 +70,7 @@ def _matches(passage: Passage, search: Search, words: list[str], reader: Actor) 
 
 def _seen_to_concern(passage: Passage, character: int, reader: Actor) -> bool:
     return any(change.character == character for change in passage.changes) or any(
-        character in event.about() and any(reader.may_read(line.audience) for line in event.tell())
-        for event in passage.record.events
+        character in about for _, about in passage.by_event(reader)
     )
 
 

@@ -1,6 +1,8 @@
 """A sheet through time, from the changes that the standing entries made to it."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterable
 
 from django.db.models import QuerySet
 from msgspec import Struct
@@ -11,6 +13,10 @@ from tables.characters.models import Character
 from tables.chronicle.reading import read_changes
 from tables.play.changes import ENDED, Change, Part, Value
 from tables.play.models import Entry
+
+SHORT = 48  # characters: an old value and a new one that are better shown whole
+
+_REPEATED = re.compile(r"(.+) ×([1-9][0-9]{0,5})")
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -83,9 +89,13 @@ def describe(game: AnyGame, change: Change) -> Fact:
         in_words(game, change.label if change.part == "value" else "", value) for value in (change.before, change.after)
     )
     if change.part == "value" and isinstance(change.before, str) and isinstance(change.after, str):
-        was, now = (text.split(", ") if text else [] for text in (before, after))
-        if len(was) != 1 or len(now) != 1:
-            moved = [*(f"+ {item}" for item in _beyond(now, was)), *(f"− {item}" for item in _beyond(was, now))]
+        was, now = _items(before), _items(after)
+        if not (was - now and now - was and len(before + after) <= SHORT):
+            moved = [
+                f"{sign}\N{NO-BREAK SPACE}{item}{f' ×{times}' if times > 1 else ''}"
+                for sign, items in (("+", now - was), ("−", was - now))
+                for item, times in items.items()
+            ]
             return Fact(label, ", ".join(moved) or after)
     if change.before is None:
         return Fact(label, after or "none")
@@ -103,12 +113,15 @@ def net(changes: Iterable[Change]) -> list[Change]:
 
 def by_character(game: AnyGame, changes: Iterable[Change], with_route: bool = False) -> dict[int, list[Fact]]:
     """Where someone stands on a route says little once the night is over, so it is left out unless asked for."""
-    route = None if with_route else route_of(game)
     told: dict[int, list[Fact]] = {}
     for change in sorted(filter(worth_telling, changes), key=lambda change: change.character):
-        if not (route and (change.part, change.label) == ("value", route.label)):
+        if with_route or not on_route(game, change):
             told.setdefault(change.character, []).append(describe(game, change))
     return told
+
+
+def on_route(game: AnyGame, change: Change) -> bool:
+    return change.part == "value" and any(chart.route and chart.label == change.label for chart in game.charts)
 
 
 def worth_telling(change: Change) -> bool:
@@ -118,10 +131,10 @@ def worth_telling(change: Change) -> bool:
     return change.before != change.after
 
 
-def _beyond(items: list[str], others: list[str]) -> Iterator[str]:
-    left = list(others)
-    for item in items:
-        if item in left:
-            left.remove(item)
-        else:
-            yield item
+def _items(listed: str) -> Counter[str]:
+    """Of a list such as "Tired ×2, Dented"."""
+    items: Counter[str] = Counter()
+    for item in filter(None, listed.split(", ")):
+        repeated = _REPEATED.fullmatch(item)
+        items[repeated[1] if repeated else item] += int(repeated[2]) if repeated else 1
+    return items

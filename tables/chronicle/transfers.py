@@ -20,6 +20,9 @@ from tables.chronicle.models import SharedLink
 from tables.chronicle.views import download
 from tables.limits import quotas
 
+EXPORTS = quotas.Quota("exports of this campaign", 60, 60)
+IMPORTS = quotas.Quota("imports from your network", 60, 60)
+
 # An import holds its file in memory, so a worker takes one at a time. Another waits this long for its turn.
 QUEUE_SECONDS = 30
 _importing = Lock()
@@ -40,6 +43,11 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
 def export(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_gm_seat(request, slug)
     campaign = seat.campaign
+    try:
+        EXPORTS.use(slug)
+    except quotas.TooMany as refusal:
+        messages.error(request, str(refusal))
+        return redirect("manage", slug)
     content = b"".join(exporting.export(campaign, access.reader(seat)))
     return download(content, "application/json", exporting.file_name(campaign, f"night-{campaign.night}.json"))
 
@@ -62,6 +70,7 @@ def _restore(request: HttpRequest) -> Seat:
     upload = found(request.FILES.get("file"), "Choose a campaign file first.")
     quotas.NEW_TABLES.use(quotas.visitor(request))
     campaign_file.require_size(upload.size or 0)
+    IMPORTS.use(quotas.visitor(request))
     require(_importing.acquire(timeout=QUEUE_SECONDS), "Another campaign is being imported. Try again in a minute.")
     try:
         file = campaign_file.decode(upload.read())

@@ -18,7 +18,7 @@ from tables.chronicle.reading import Reading, from_seat, history_page, number
 from tables.chronicle.search import Search
 from tables.play.html import LOG_WINDOW
 
-PEOPLE_BESIDE_A_HISTORY = 8
+PEOPLE_BESIDE_A_HISTORY = 6
 
 
 @history_page
@@ -90,7 +90,7 @@ def night(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
 
 @history_page
 def night_markdown(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
-    recap = recaps.recap(reading, _played(reading, which), limit=None)
+    recap = recaps.whole(reading, _played(reading, which))
     text = markdown.recap_markdown(reading.campaign, recap, _names(reading))
     return download(text.encode(), "text/markdown; charset=utf-8", file_name(reading.campaign, f"night-{which}.md"))
 

@@ -1,8 +1,10 @@
-"""Who is tied to whom. Characters stand in one column and their people in another, a row each, so no labels collide."""
+"""Who is tied to whom, drawn like a transit map: each character is a line, and each person a row where lines stop.
+
+However many people there are, no label collides with another and no line has to be traced through a tangle.
+"""
 
 from collections import defaultdict
 from collections.abc import Mapping
-from statistics import fmean
 
 from msgspec import Struct
 
@@ -13,8 +15,9 @@ from tables.play.changes import ENDED
 
 PAGE = 60  # people
 TRAIL = 8  # the latest turns that a tie took
-ROW = 36
-CHARACTER_ROW = 58
+COLOURS = 6
+LANE, LANES = 20, 130  # the width of one at most, and of all
+CHARACTER_ROW, NAME_ROW, TIE_ROW = 32, 25, 14
 
 
 class Strand(Struct, frozen=True):
@@ -24,61 +27,65 @@ class Strand(Struct, frozen=True):
     trail: list[Step]
 
 
-class Person(Struct, frozen=True):
+class Person(Struct):
     name: str
     strands: list[Strand]
+    y: float = 0
 
     @property
     def over(self) -> bool:
         return all(strand.over for strand in self.strands)
 
-    @property
-    def standings(self) -> str:
-        return " · ".join(ENDED if strand.over else strand.standing for strand in self.strands)
+
+class Lane(Struct, frozen=True):
+    name: str
+    colour: int
+    x: float
+    top: float
+    bottom: float
 
 
 class Web(Struct, frozen=True):
     people: list[Person]
-    rows: list[float]  # where each of them is drawn
-    characters: dict[int, float]
-    names: Mapping[int, str]
+    lanes: Mapping[int, Lane]  # by character
+    labels: float  # where they begin
     height: float
     total: int
 
 
 def weave(ties: list[Relationship], steps: list[Step], skip: int = 0, limit: int = PAGE) -> Web:
     """One page of people: those with a living tie first, and of them the ones whose tie changed last."""
+    people = sorted(_people(ties, steps), key=lambda person: (person.over, -_last_change(person)))
+    shown = people[skip : skip + limit]
+    numbers = sorted({strand.character for person in shown for strand in person.strands})
+    # Those whom several characters share come first, and then each character's own.
+    shown.sort(key=lambda one: (one.over, -len(one.strands), [s.character for s in one.strands], folded(one.name)))
+    y, last_stop = CHARACTER_ROW * len(numbers) + NAME_ROW - 8, {}
+    for person in shown:
+        person.y = y
+        last_stop |= {strand.character: y for strand in person.strands}
+        y += NAME_ROW + TIE_ROW * len(person.strands)
+    names = {tie.character.number: tie.character.name for tie in ties}
+    width = min(LANE, LANES / (len(numbers) or 1))
+    lanes = {
+        number: Lane(names[number], n % COLOURS, round(8 + width * n, 1), CHARACTER_ROW * (n + 0.5), last_stop[number])
+        for n, number in enumerate(numbers)
+    }
+    return Web(shown, lanes, round(20 + width * len(numbers)), y - NAME_ROW + 8, len(people))
+
+
+def _people(ties: list[Relationship], steps: list[Step]) -> list[Person]:
     trails = defaultdict(list)
     for step in steps:
         if step.change.part == "tie":
             trails[step.change.character, step.change.label].append(step)
     people: dict[str, Person] = {}
     for tie in ties:
-        strand = Strand(tie.character.number, tie.standing, tie.over, trails[tie.character.number, tie.name][-TRAIL:])
+        number = tie.character.number
+        strand = Strand(number, ENDED if tie.over else tie.standing, tie.over, trails[number, tie.name][-TRAIL:])
         people.setdefault(folded(tie.name), Person(tie.name, [])).strands.append(strand)
-    shown = sorted(people.values(), key=lambda person: (person.over, -_last_change(person)))[skip : skip + limit]
-    numbers = sorted({strand.character for person in shown for strand in person.strands})
-    order = {number: place for place, number in enumerate(numbers)}
-    # Each person sits level with their characters, so that few lines cross.
-    shown.sort(key=lambda person: (fmean(order[s.character] for s in person.strands), person.over, folded(person.name)))
-    height = max(ROW * len(shown), CHARACTER_ROW * len(numbers))
-    rows = [round(height * (place + 0.5) / len(shown), 1) for place in range(len(shown))]
-    names = {tie.character.number: tie.character.name for tie in ties}
-    return Web(shown, rows, _places(numbers, shown, rows, height), names, height, len(people))
+    return list(people.values())
 
 
 def _last_change(person: Person) -> int:
     return max((step.seq for strand in person.strands for step in strand.trail), default=0)
-
-
-def _places(numbers: list[int], people: list[Person], rows: list[float], height: float) -> dict[int, float]:
-    """Each character amid their people, as far as leaves room for the others."""
-    theirs = defaultdict(list)
-    for person, row in zip(people, rows, strict=True):
-        for strand in person.strands:
-            theirs[strand.character].append(row)
-    places, highest = {}, CHARACTER_ROW / 2
-    for below, number in zip(reversed(range(len(numbers))), numbers, strict=True):
-        places[number] = round(min(max(fmean(theirs[number]), highest), height - CHARACTER_ROW * (below + 0.5)), 1)
-        highest = places[number] + CHARACTER_ROW
-    return places
