@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 import tempfile
+import tomllib
 from pathlib import Path
 
 # A worker of the previous release may still be serving its files during a rolling restart.
@@ -39,17 +40,22 @@ def collect(source: Path, target: Path) -> None:
         shutil.rmtree(stale, ignore_errors=True)
 
 
+def _contents(source: Path) -> dict[str, bytes]:
+    """Every file by its name, and each bundle that `bundles.toml` makes of them."""
+    files = {name: (source / name).read_bytes() for name in _names(source)}
+    for name, parts in tomllib.loads(files.pop("bundles.toml", b"").decode()).items():
+        separator = b"\n;\n" if name.endswith(".js") else b"\n"
+        files[name] = separator.join(files[part] for part in parts)
+    return files
+
+
 def _build(source: Path, built: Path) -> None:
     # Imported here because the settings import this module, and these read the settings.
-    from django.core.files.storage import FileSystemStorage
+    from django.core.files.base import ContentFile
     from servestatic.storage import CompressedManifestStaticFilesStorage
 
-    originals = FileSystemStorage(source)
     storage = CompressedManifestStaticFilesStorage(location=built)
-    names = _names(source)
-    for name in names:
-        with originals.open(name) as file:
-            storage.save(name, file)
-    for _, _, outcome in storage.post_process({name: (originals, name) for name in names}):
+    names = [storage.save(name, ContentFile(content)) for name, content in _contents(source).items()]
+    for _, _, outcome in storage.post_process({name: (storage, name) for name in names}):
         if isinstance(outcome, Exception):
             raise outcome
