@@ -1,5 +1,4 @@
 // What the table does for the eye and ear. Play works without any of it.
-"use strict";
 {
   const byId = (id) => document.getElementById(id);
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -78,6 +77,17 @@
   addEventListener("resize", () => {
     if (document.activeElement.matches("input, textarea")) document.activeElement.scrollIntoView({ block: "nearest" });
   });
+
+  // A log that was at its end stays there when a font arrives or the window changes shape.
+  const log = byId("log");
+  let end = 0;
+  const followEnd = new ResizeObserver(() => {
+    const newEnd = log.scrollHeight - log.clientHeight;
+    if (log.scrollTop >= end - 2) log.scrollTop = newEnd;
+    end = newEnd;
+  });
+  followEnd.observe(log);
+  followEnd.observe(byId("entries"));
 
   // Sound
 
