@@ -76,7 +76,7 @@ def _waiting(city: City, actor: Actor, mine: list[Character], awaited: tuple[str
     if awaited:
         return f"{lead}Waiting for {listed(awaited)}."
     if not pacing.can_move_on(city):
-        return f"{lead}Waiting for someone to bring a character."
+        return f"{lead}Waiting for someone to bring a character, under “My characters”."
     return f"{lead}Waiting for the host to {pacing.next_step(city).lower()}."
 
 

@@ -40,7 +40,7 @@ def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tu
         case "story":
             reader = replace(actor, role=Role.SPECTATOR) if table.archived else actor
             shared = notes.sections(table, reader, gm_only=False)
-            return *threads.sections(table, reader), *people.sections(table, reader), *shared
+            return *shared, *threads.sections(table, reader), *people.sections(table, reader)
         case "safety":
             return safety.sections(table, actor, game.safety(view))
         case "seats":

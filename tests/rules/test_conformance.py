@@ -36,6 +36,10 @@ def screens_of(game, every):
         yield from ((step.after, actor, screen(game, step.after, actor)) for actor in actors(step.after).values())
 
 
+def _status(game, table, character):
+    return game.sheet(game.characters(table.play)[character]).status
+
+
 def test_random_play_reaches_later_nights_and_most_moves(game):
     made = {type(step.command) for step in steps_of(game)}
     assert len(made & set(game.commands)) >= 0.7 * len(game.commands)
@@ -44,11 +48,15 @@ def test_random_play_reaches_later_nights_and_most_moves(game):
 
 
 def test_the_next_night_can_always_be_reached(game):
+    """From the prompts alone, once the GM has cleared physical dice and brought back a cast that is all away."""
     for step, play in copies_of(game, every=25):
         if play.table.paused or play.table.archived:
             continue
         for seat in play.table.entered_dice:
             play.attempt(a_gm(play.table), ClearDice(seat))
+        if not any(_status(game, play.table, number) is Status.PLAYING for number in play.table.cast):
+            for number in play.table.cast:
+                play.attempt(a_gm(play.table), SetStatus(number, Status.PLAYING))
         night = game.phases(play.state).night
         for _ in range(3_000):
             chosen = play.random_move()
@@ -68,8 +76,7 @@ def test_a_seat_has_a_move_or_is_told_for_whom_it_waits(game):
 
 def _leaves_retirement(game, table, command):
     """The game may refuse this one, since another character can have taken the name or the place."""
-    characters = game.characters(table.play)
-    return isinstance(command, SetStatus) and game.sheet(characters[command.character]).status is Status.RETIRED
+    return isinstance(command, SetStatus) and _status(game, table, command.character) is Status.RETIRED
 
 
 def test_what_is_offered_is_accepted(game):
