@@ -11,6 +11,7 @@ from msgspec import Struct
 from rules.codec import write
 from rules.moves import Access, Command
 from rules.refusal import Refusal
+from rules.table.checks import check
 from rules.table.referee import decide
 from rules.table.state import STRANGER, actors
 from rules.table.undo import undone_by
@@ -59,6 +60,8 @@ def draft(head: Head, move: Move) -> Draft | Refusal:
     record = Record(head.seq + 1, None if move.command.anonymous else move.seat, events)
     undone = undone_by(events)
     after = (head if undone is None else log.without(head, undone)).after([record])
+    if undone is not None and (problem := _forbidden(after)):
+        return Refusal(f"That cannot be undone, because the table before it breaks the rules. {problem}")
     return drafted(head, after, record, move.id, timezone.now())
 
 
@@ -118,6 +121,15 @@ def commit(head: Head, move: Move) -> tuple[Head, Refusal | None]:
 
 def snapshot(head: Head) -> None:
     Snapshot.objects.create(campaign_id=head.campaign, seq=head.seq, table=write(head.table))
+
+
+def _forbidden(head: Head) -> Refusal | None:
+    """Play reaches only legal tables, but an imported log may have passed through any."""
+    try:
+        check(head.game, head.table)
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 def _keep_snapshots(saved: Draft) -> None:

@@ -4,13 +4,15 @@ import re
 import threading
 import time
 from contextlib import suppress
+from difflib import unified_diff
+from pprint import pformat
 from secrets import token_hex
 
 import httpx
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from tables.play.frames import Close
-from tests.support.page import text_of
+from tests.support.page import Page, text_of
 
 # Seconds. A browser waits longer, which would only make a run slower.
 PATIENCE = 2.5
@@ -48,7 +50,7 @@ class Player(threading.Thread):
         seat = self.seat
         self.resting = not self.unanswered and not self.may_move()
         if seat.socket is None:
-            seat.open_socket(open_timeout=PATIENCE, close_timeout=0)
+            seat.open_socket(open_timeout=PATIENCE, close_timeout=0, ping_interval=None)
             self._asked = time.monotonic()
             if self.unanswered:
                 self.resent += 1
@@ -104,14 +106,22 @@ class Player(threading.Thread):
         self._asked = self._heard if self.unanswered else None
 
     def compare_with_a_fresh_page(self):
-        """Says nothing if the table has moved on since this seat last heard."""
+        """False if the table has moved on since this seat last heard."""
+        page, fresh = self.seat.page, self._load()
+        if fresh.seq == page.seq and fresh.entries != page.entries:
+            # A page drawn just as an undo is saved strikes its entry out one frame early. The table has then moved on.
+            fresh = self._load()
+        if fresh.seq != page.seq:
+            return False
+        lines = (pformat(each.table, width=200).splitlines() for each in (page, fresh))
+        assert fresh.table == page.table, "\n".join(unified_diff(*lines, f"{self.name}'s page", "a fresh one"))
+        self.compared += 1
+        return True
+
+    def _load(self):
         # A new connection, since the pool may hold one that was black-holed.
         with httpx.Client(cookies=self.seat.http.cookies, timeout=30, trust_env=False, verify=False) as http:
-            fresh = type(self.seat.page)(http.get(self.seat.url + self.seat.path).raise_for_status().text)
-        if fresh.seq == self.seat.page.seq:
-            assert fresh.table == self.seat.page.table, f"{self.name}'s page differs from a fresh one"
-            self.compared += 1
-        return fresh.seq == self.seat.page.seq
+            return Page(http.get(self.seat.url + self.seat.path).raise_for_status().text)
 
 
 def told(entry):

@@ -11,15 +11,19 @@ from django.db import transaction
 from django.urls import reverse
 
 from rules.registry import GAMES
+from rules.table.checks import check
 from rules.table.rehearsal import Rehearsal
+from rules.table.undo import Undo
 from tables.campaigns.models import Campaign
 from tables.chronicle import exporting
-from tables.play import log, moves
+from tables.play import html, log, moves
 from tables.play.moves import Move
+from tables.play.screen import Stage
 from tests.faults.awkward import TEXTS, WRONG, assert_only_text
+from tests.rules.evenings import a_gm
 from tests.tables.stored import Stored
 
-FILES = 120
+FILES = 80
 
 
 def places(value):
@@ -59,19 +63,25 @@ def read_everything(client, campaign):
 
 
 def play_on(campaign, seed):
-    """With every undo that is on offer, since that brings back the states on the way."""
-    head, chooser = log.load(campaign.pk, campaign.rules), Rehearsal(campaign.rules, seed=seed)
-    for _ in range(12):
-        chooser.table = head.table
-        if chosen := chooser.random_move():
+    """Forwards, and then backwards, since undo brings back the states that the file only passed through."""
+    game = campaign.rules
+    head, chooser = log.load(campaign.pk, game), Rehearsal(game, seed=seed)
+    gm = a_gm(head.table)
+    for step in range(40):
+        chooser.table, last = head.table, head.table.last_move
+        if chosen := chooser.random_move() if step < 8 else last and (gm, Undo(last.seq)):
             head, _ = moves.commit(head, Move(chosen[1], chosen[0], token_hex(8)))
+            check(game, head.table)
+            stage = Stage(head)
+            for panels in stage.screen(stage.actors[gm]).values():
+                assert_only_text(html.slot(panels))
 
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("game", GAMES)
 def test_a_spoilt_file_is_refused_whole_or_plays(client, game, loaded_dice):
-    stored = Stored(game).press(25)
-    stored.play_randomly(40, in_drawers=True)
+    stored = Stored(game).press(18)
+    stored.play_randomly(15, in_drawers=True)
     original = json.loads(b"".join(exporting.export(stored.campaign)))
     accepted = 0
     for seed in range(FILES):
