@@ -1,11 +1,10 @@
-// The table page: its forms become moves, and pushes leave typing, scrolling and focus where they were.
+// The table page: its forms become moves, and pushes leave scrolling and focus where they were.
 (() => {
   const DOUBLE_TAP = 400; // milliseconds; the second tap would land on the next decision's button
   const NEAR_BOTTOM = 60; // pixels
 
   const byId = (id) => document.getElementById(id);
   const sent = new Map();
-  const edited = new Set(); // forms that hold unsent choices
   const title = document.title;
   let lastTap = { at: -Infinity, touch: false };
   let drawer = "";
@@ -63,15 +62,11 @@
     const { form, move } = sent.get(id);
     sent.delete(id);
     form.removeAttribute("aria-busy");
-    if (form.id === "chat") {
-      if (refusal) form.elements.text.value = `${move.text} ${form.elements.text.value}`.trim();
-    } else if (!refusal) {
-      form.reset();
-      edited.delete(form);
-      if (form.hasAttribute("hx-morph-skip")) {
-        form.removeAttribute("hx-morph-skip");
-        tableSocket.openDrawer(drawer);
-      }
+    if (form.id !== "chat") {
+      if (!refusal) form.reset();
+    } else if (refusal) {
+      form.elements.text.value = `${move.text} ${form.elements.text.value}`.trim();
+      form.elements.text.dispatchEvent(new Event("input", { bubbles: true }));
     }
   });
 
@@ -105,12 +100,6 @@
     if (key !== undefined) openDrawer(key === drawer ? "" : key);
   });
 
-  // A form being filled in keeps the values it began with, which is what lets two edits of a note be merged.
-  document.addEventListener("input", (event) => {
-    event.target.closest("#slot-drawer form")?.setAttribute("hx-morph-skip", "");
-    if (event.target.form) edited.add(event.target.form);
-  });
-
   // Pushes
 
   function showTurn() {
@@ -118,29 +107,6 @@
     document.title = mine ? `● Your move · ${title}` : title;
     const phase = document.querySelector("#slot-phases [aria-current=step]");
     document.body.dataset.phase = phase?.textContent.trim().toLowerCase() ?? "";
-  }
-
-  const isTicked = (field) => field.type === "radio" || field.type === "checkbox";
-  const fieldsOf = (form) => [...form.querySelectorAll("input, select, textarea")];
-  const editsOf = (form) => fieldsOf(form).map((field) => ({ field, value: field.value, checked: field.checked }));
-
-  // Another's move can change a form's suggestions, or send it to a new place on the page. What was chosen stays.
-  function keepEdits() {
-    for (const [old, edits] of before.edits) {
-      const form = byId(old.id);
-      edited.delete(old);
-      if (!form) continue;
-      edited.add(form);
-      if (form !== old) form.closest("details")?.setAttribute("open", "");
-      for (const field of fieldsOf(form)) {
-        const was = edits.find((edit) => edit.field.name === field.name && (!isTicked(field) || edit.value === field.value));
-        if (!was) continue;
-        const gone = field.options && ![...field.options].some((option) => option.value === was.value);
-        if (isTicked(field)) field.checked = was.checked || (field.type === "radio" && field.checked);
-        else if (field.value !== was.value && !gone) field.value = was.value;
-        if (was.field === before.focused) field.focus({ preventScroll: true });
-      }
-    }
   }
 
   function keepFocus(answered) {
@@ -157,11 +123,8 @@
 
   document.addEventListener("table:before-push", ({ detail: push }) => {
     if (!push.content) return;
-    const focused = document.activeElement;
     before = {
-      focused,
-      region: focused?.closest("#your-move, #drawer, #slot-extras, #slot-undo, #slot-banner"),
-      edits: [...edited].map((form) => [form, editsOf(form)]),
+      region: document.activeElement?.closest("#your-move, #drawer, #slot-extras, #slot-undo, #slot-banner"),
       following: logIsAtEnd(byId("log")),
       last: seqOf(byId("entries").lastElementChild),
     };
@@ -179,47 +142,10 @@
     if (push.live) for (const entry of fresh) document.dispatchEvent(new CustomEvent("table:entry", { detail: entry }));
     if (before.following || (push.answer && fresh.length)) scrollLog();
     showTurn();
-    keepEdits();
     keepFocus(push.answer);
   });
 
-  // Drafts: what is being typed outlives the reload that an upgrade or a new role brings.
-
-  const draftKey = `drafts ${location.pathname}`;
-  const buttonsOf = (field) => [...field.form.querySelectorAll("button[name=move]")];
-  let drafts = JSON.parse(sessionStorage.getItem(draftKey)) ?? [];
-
-  addEventListener("pagehide", () => {
-    const typed = [...document.querySelectorAll("form[data-move]:not([aria-busy]) [dir=auto][name]")]
-      .filter((field) => field.value !== field.defaultValue)
-      .map((field) => ({
-        id: field.id,
-        value: field.value,
-        drawer: field.closest("#drawer") && drawer,
-        moves: buttonsOf(field).map((button) => button.value),
-      }));
-    sessionStorage.setItem(draftKey, JSON.stringify([...drafts, ...typed]));
-  });
-
-  function restoreDrafts(inDrawer) {
-    for (const { id, value, moves } of drafts.filter((draft) => Boolean(draft.drawer) === inDrawer)) {
-      const field = byId(id);
-      if (!field) continue;
-      field.value = value;
-      // A note's buttons hold the text that the edit began from.
-      if (inDrawer) buttonsOf(field).forEach((button, index) => (button.value = moves[index] ?? button.value));
-      for (let fold = field; (fold = fold.parentElement.closest("details")); ) fold.open = true;
-      field.dispatchEvent(new Event("input", { bubbles: true }));
-    }
-    drafts = drafts.filter((draft) => Boolean(draft.drawer) !== inDrawer);
-  }
-
-  document.addEventListener("table:push", () => drafts.length && byId("slot-drawer").firstChild && restoreDrafts(true));
-
   document.addEventListener("DOMContentLoaded", () => {
-    restoreDrafts(false);
-    drafts = drafts.filter((draft) => document.querySelector(`[data-drawer="${draft.drawer}"]`));
-    if (drafts.length) openDrawer(drafts[0].drawer);
     showTurn();
     scrollLog();
     let following = true;

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.drawers import drawer, submit
 from tests.support.browser import (
     PHONE,
     log_entries,
@@ -162,3 +163,21 @@ def test_what_i_typed_outlasts_a_new_suggestion_and_a_new_place_on_the_page(pair
     press(gail, your_move(gail).get_by_role("button", name="Deal the flop"))
     expect(your_move(gail).get_by_role("textbox")).to_have_count(0)
     expect(form.get_by_role("textbox").first).to_have_value("Vic Marrow")
+
+
+def test_a_note_being_written_outlasts_a_closed_drawer_a_reload_and_its_deletion(pair):
+    gail, ann = pair
+    submit(drawer(gail, "Story", "Write a shared note"), "Add the note", {"Title": "Clues", "Text": "A glove"})
+    drawer(ann, "Story", "Clues", "Edit").get_by_label("Text").fill("A glove and a ticket")
+    draft = ann.locator("#offer-edit-note-1")
+    ann.keyboard.press("Escape")
+    ann.get_by_role("button", name="Story").click()
+    expect(draft.get_by_label("Text")).to_have_value("A glove and a ticket")
+    ann.reload()
+    expect(draft.get_by_label("Text")).to_have_value("A glove and a ticket")
+    gail.on("dialog", lambda question: question.accept())
+    submit(drawer(gail, "Story", "Clues"), "Delete")
+    hear(gail, ann)
+    submit(draft, "Save the note")
+    expect(drawer(gail, "Story", "Clues")).to_contain_text("A glove and a ticket")
+    expect(draft).not_to_be_visible()

@@ -1,0 +1,27 @@
+"""Finding and sending the forms in a table's drawers."""
+
+from tests.support.browser import press, wait_online
+
+
+def drawer(page, title, *folds):
+    """Open a drawer afresh and unfold a path of titles in it. Returns the innermost part."""
+    wait_online(page)
+    page.keyboard.press("Escape")
+    page.get_by_role("navigation", name="Table").get_by_role("button", name=title).click()
+    part = page.get_by_role("dialog", name=title)
+    part.locator("h3, summary").first.wait_for()
+    for fold in folds:
+        summary = part.locator("summary", has_text=fold).first
+        summary.click()
+        part = summary.locator("..")
+    return part
+
+
+def submit(part, button, fields=None):
+    for label, value in (fields or {}).items():
+        field = part.get_by_label(label).first
+        if field.evaluate("field => field.tagName") == "SELECT":
+            field.select_option(label=value)
+        else:
+            field.fill(value)
+    press(part.page, part.get_by_role("button", name=button).first)
