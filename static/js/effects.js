@@ -61,8 +61,10 @@
   // A new decision comes back out, and is read from its title wherever the last one was scrolled to.
   const decision = () => byId("slot-move").firstElementChild?.id;
   let deciding = decision();
-  document.addEventListener("table:push", () => {
+  document.addEventListener("table:push", ({ detail: { answer } }) => {
     if (deciding === decision()) return;
+    // After my own move, focus says what comes next. After another's, nothing else would tell a screen reader.
+    byId("turn").textContent = !answer && byId("slot-move").querySelector("button") ? "It is your turn." : "";
     deciding = decision();
     showMove(true);
     byId("your-move").scrollTop = 0;

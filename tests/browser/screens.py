@@ -10,10 +10,12 @@ PLAIN_NAMES = ("Ada", "Ben", "Chidi", "Dara", "Emeka", "Farah", "Gus")
 AWKWARD_NAMES = ("W" * 80, "عبد الرحمن بن خالد", "🦇🌙" * 20, "山田太郎" * 10, "שרה 2", "Zoë " * 19 + "Z")
 
 _SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, textarea, summary")]
-  .filter((control) => control.checkVisibility() && !control.matches(".skip"))
+  .filter((control) => control.checkVisibility() && !control.matches(".skip, .visually-hidden"))
   // WCAG exempts a link in a sentence.
   .filter((control) => !(control.matches("a") && getComputedStyle(control).display === "inline"
     && control.parentElement.textContent.trim() !== control.textContent.trim()))
+  // A link stretched over a card has the whole card as its target.
+  .filter((control) => !(control.matches("a") && getComputedStyle(control, "::after").position === "absolute"))
   .map((control) => [control, (control.closest("label") ?? control).getBoundingClientRect()])
   .filter(([, box]) => Math.min(box.width, box.height) < 43.5)
   .map(([control, box]) => `${box.width} x ${box.height}: ${control.outerHTML.slice(0, 120)}`)"""
@@ -28,8 +30,9 @@ _UNCOVERED = """(element) => {
 
 
 def assert_fits_a_phone(page):
-    assert page.evaluate(_SIDEWAYS) == []
-    assert page.evaluate(_SMALL_TARGETS) == []
+    wide, small = page.evaluate(_SIDEWAYS), page.evaluate(_SMALL_TARGETS)
+    assert not wide, f"{page.url} scrolls sideways in: {wide}"
+    assert not small, f"{page.url} has small targets: {small}"
 
 
 def in_full_view(locator):

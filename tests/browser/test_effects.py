@@ -89,6 +89,7 @@ def test_sound_is_neither_fetched_nor_played_until_asked_for(party, visitor):
 
 @pytest.mark.parametrize("host", ["127.0.0.1", "table.test"], ids=["secure context", "plain http"])
 def test_the_invite_link_is_copied(start_server, visitor, host):
+    visitor.expect_errors("Cross-Origin-Opener-Policy")  # which Chromium ignores over plain http
     server = start_server(env={"SMALLHOURS_OTHER_HOSTS": host})
     page = visitor()
     link = start_table(page, f"http://{host}:{server.port}")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from rules.registry import GAMES
 from tests.browser.screens import Party, in_full_view
-from tests.support.browser import log_entries, say, wait_online, your_move
+from tests.support.browser import log_entries, press_first, say, wait_online, your_move
 
 
 def is_focused(target):
@@ -59,6 +59,16 @@ def test_a_roll_is_announced_once_in_words(server, visitor):
         assert (spoken.count("3"), spoken.count("5")) == (1, 1)
         live = page.locator("[aria-live], [role=log], [role=status], [role=alert]").all_inner_texts()
         assert sum("2d6" in text for text in live) == 1
+
+
+def test_a_screen_reader_is_told_when_the_wait_is_over(server, visitor):
+    with Party(server.url, "nightbeasts", ["Ada", "Ben"]) as party:
+        page = party.show(visitor(), party.seats[1])
+        press_first(page)
+        expect(your_move(page).get_by_role("button")).to_have_count(0)
+        expect(page.locator("#turn[aria-live]")).to_be_empty()
+        party.gm.reload().play(party.gm.page.moves()[0])
+        expect(page.locator("#turn[aria-live]")).to_have_text("It is your turn.")
 
 
 def test_enter_during_composition_sends_nothing(server, visitor):
