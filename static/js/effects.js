@@ -55,7 +55,7 @@
   const tuck = byId("tuck");
   const showMove = (shown) => tuck.setAttribute("aria-expanded", shown);
   tuck.addEventListener("click", () => showMove(tuck.getAttribute("aria-expanded") === "false"));
-  latest.addEventListener("click", () => showMove(false));
+  for (const link of [latest, document.querySelector(".to-menu")]) link.addEventListener("click", () => showMove(false));
   document.querySelector(".skip").addEventListener("click", () => showMove(true));
 
   // A new decision comes back out, and is read from its title wherever the last one was scrolled to.
