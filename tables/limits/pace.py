@@ -1,7 +1,8 @@
 """Rates on the hot path, kept in the worker's own memory and used from its event loop."""
 
-from collections.abc import Hashable
-from time import monotonic
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from time import monotonic, process_time
 
 from django.conf import settings
 
@@ -39,11 +40,20 @@ class Pace:
 MOVES = Pace(20, burst=200)
 # Other workers are told of a seat's moves this many at a time, and count them too.
 MOVES_A_REPORT = 20
-# By campaign and seat. A frame counts once more for each FRAME_UNIT characters in it or in the drawer that it opens.
-FRAMES = Pace(50, burst=1_000)
+# By campaign and seat. A frame counts once more for each FRAME_UNIT characters in it.
+FRAME_BURST = 1_000
+FRAMES = Pace(50, FRAME_BURST)
 FRAME_UNIT = 2_000
 FRAMES_TO_CONNECT = 10
 # By household: pages, and sockets opened. A hall of fifty players reconnecting after a restart asks for a hundred.
 REQUESTS = Pace(30, burst=2_000)
 
 SOCKETS_A_SEAT = max(round(16 * settings.LIMIT_SCALE), 1)
+
+
+@contextmanager
+def drawing_for(seat: Hashable) -> Iterator[None]:
+    """Each millisecond of work counts as a frame. Other tables' work can be mixed in, so one burst is the most."""
+    started = process_time()
+    yield
+    FRAMES.spend(seat, min((process_time() - started) * 1000, FRAME_BURST))

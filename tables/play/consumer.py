@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, cast
 
 from channels.consumer import get_handler_name
@@ -22,6 +22,7 @@ from tables.play.admission import Ticket
 from tables.play.feed import Feed
 from tables.play.frames import Answer, Close, Push, Request
 from tables.play.moves import Move
+from tables.play.room import RECENT
 from tables.play.rooms import rooms
 from tables.templating import release
 
@@ -85,7 +86,7 @@ class TableSocket(AsyncWebsocketConsumer):
             await self._push(Answer(request.id, str(await self._answer(feed, request) or "")))
         else:
             self._beat = True
-            await self._pay(await self._push(drawer=request.open) / pace.FRAME_UNIT)
+            await self._push(drawer=request.open)
 
     async def websocket_disconnect(self, message: Any) -> None:
         self._leave()
@@ -132,8 +133,7 @@ class TableSocket(AsyncWebsocketConsumer):
         if not (seq.isascii() and seq.isdigit() and len(seq) < 12) or int(seq) > room.stage.head.seq:
             return await self.end(Close.RELOAD)
         self._feed = Feed(room, actor, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
-        pace.FRAMES.spend(self._payer, await self._push() / pace.FRAME_UNIT)
-        return None
+        return await self._push()
 
     async def _pay(self, frames: float) -> None:
         """A seat that asks for too much is not read for a while, which costs other tables nothing."""
@@ -183,33 +183,36 @@ class TableSocket(AsyncWebsocketConsumer):
         self._overdue = asyncio.get_running_loop().call_later(SECONDS_UNTIL_UNSAVED, overdue)
 
     async def _push_news(self) -> None:
+        if self._feed and self._feed.drawer:
+            await self._pay(0)
         await self._push(woken=True)
 
-    async def _push(self, answer: Answer | None = None, drawer: str | None = None, woken: bool = False) -> int:
-        """Returns the length of the HTML. A slow reader waits here, and is then sent one frame for all it missed."""
+    async def _push(self, answer: Answer | None = None, drawer: str | None = None, woken: bool = False) -> None:
+        """A reader who is slow waits here, and is then sent one frame for all that it missed."""
         async with self._sending:
             if woken:
                 self._woken = False
             if not (feed := self._feed) or not (row := self._row):
-                return 0
+                return
             stage = feed.room.stage
             actor = stage.actors.get(self.seat)
             if actor is None or stage.head.table.seats[self.seat].reissues != row.reissues:
                 await self.end(Close.NO_SEAT)
-                return 0
+                return
             if actor.role != row.role:
                 await self.end(Close.RELOAD)
-                return 0
+                return
             if drawer is not None:
                 feed.open(drawer)
             if not (answer or self._beat or drawer is not None or feed.is_behind(stage)):
-                return 0
+                return
             self._beat = False
             try:
-                content = await feed.advance(stage, actor)
+                costly = feed.drawer or feed.seq + RECENT < stage.head.seq  # The limit on moves covers the rest.
+                with pace.drawing_for(self._payer) if costly else nullcontext():
+                    content = await feed.advance(stage, actor)
                 if self._feed:
                     await self.send(write(Push(feed.seq, content or None, answer, self._unsaved)))
-                return len(content)
             except OSError:  # the browser has gone
                 self._leave()
             except Error:
@@ -218,7 +221,6 @@ class TableSocket(AsyncWebsocketConsumer):
                 if self._feed:  # Otherwise it was closed while this frame waited to be sent.
                     logger.exception("A seat's screen could not be sent.")
                     await self.end(Close.BROKEN)
-            return 0
 
     def _leave(self) -> None:
         if self._row:

@@ -1,5 +1,9 @@
 """What one page has been sent, and so what it lacks. Catching up and keeping up are the same thing."""
 
+import asyncio
+from collections.abc import Iterable
+
+from rules.offers import Panel, Section
 from rules.table.state import Actor
 from rules.table.undo import undone_by
 from tables.campaigns.access import invite_link
@@ -37,9 +41,17 @@ class Feed:
             entries = await database.run(_read_entries, stage.head, self.seq, actor)
         else:
             entries = _appended("".join([told.to(actor) for told in recent]))
-        content = entries + html.difference(self._screen, screen)
+        if self.drawer and _has_long_notes(set(screen["drawer"]).difference(self._screen.get("drawer", ()))):
+            content = entries + await asyncio.to_thread(html.difference, self._screen, screen)
+        else:
+            content = entries + html.difference(self._screen, screen)
         self._screen, self.seq = screen, stage.head.seq
         return content
+
+
+def _has_long_notes(panels: Iterable[Panel]) -> bool:
+    """A full notebook's Markdown can take over a second, which other tables must not wait for."""
+    return sum(len(panel.data.markdown) for panel in panels if isinstance(panel.data, Section)) > 2_000
 
 
 def _appended(entries: str) -> str:

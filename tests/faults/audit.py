@@ -7,14 +7,32 @@ import django
 
 django.setup()
 
+from msgspec.structs import replace  # noqa: E402
+
 from rules.codec import codec  # noqa: E402
 from rules.table.checks import check  # noqa: E402
 from rules.table.state import actors  # noqa: E402
 from rules.table.undo import undone_by  # noqa: E402
 from tables.campaigns.models import Campaign  # noqa: E402
 from tables.play import html, log  # noqa: E402
-from tests.faults.player import told  # noqa: E402
+from tables.play.screen import Stage  # noqa: E402
+from tests.faults.player import checksum, told  # noqa: E402
 from tests.tables.play.test_log import assert_rows_match  # noqa: E402
+
+
+def screens(start, records):
+    """After each entry, what a page loaded at that moment would have shown each seat."""
+    head, standing = start, []
+    for record in records:
+        standing.append(replace(record, voided=False))
+        if undone := undone_by(record.events):
+            standing[undone - 1] = replace(standing[undone - 1], voided=True)
+        head = start.after(standing) if undone else head.after(standing[-1:])
+        stage = Stage(head)
+        yield {
+            actor.name: {name: checksum(html.slot(panels)) for name, panels in stage.screen(actor).items()}
+            for actor in stage.actors.values()
+        }
 
 
 def audit(campaign):
@@ -32,6 +50,7 @@ def audit(campaign):
     assert_rows_match(SimpleNamespace(table=table, game=game, campaign=campaign))
     return {
         "ids": list(campaign.entries.order_by("seq").values_list("command_id", flat=True)),
+        "screens": list(screens(start, records)),
         "told": {
             actor.name: [told(html.entries([record], actor)) for record in records] for actor in actors(table).values()
         },

@@ -91,6 +91,9 @@ class Run:
             for player in table:
                 told = stored[game]["told"][player.name]
                 assert player.seen == {seq: told[seq - 1] for seq in player.seen}, "a seat saw what the log lacks"
+                for seq, screen in player.screens.items():
+                    wrong = dict(stored[game]["screens"][seq - 1][player.name].items() - screen.items())
+                    assert not wrong, f"{player.name}'s {list(wrong)} at {game} entry {seq} is not what the log gives"
         for worker in self.rig.workers:
             assert "Traceback" not in worker.log, worker.log[worker.log.index("Traceback") - 200 :][:6000]
 
@@ -111,6 +114,7 @@ class Run:
             "of them undos": moves["undo"],
             "moves refused": sum(len(player.refused) for player in self.players),
             "moves sent again": sum(player.resent for player in self.players),
+            "screens compared": sum(len(player.screens) for player in self.players),
             "pages compared": sum(player.compared for player in self.players),
             "faults": self.struck.total(),
             "by kind": dict(sorted(self.struck.items())),

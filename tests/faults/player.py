@@ -7,6 +7,7 @@ from contextlib import suppress
 from difflib import unified_diff
 from pprint import pformat
 from secrets import token_hex
+from zlib import crc32
 
 import httpx
 from websockets.exceptions import ConnectionClosed, WebSocketException
@@ -28,6 +29,7 @@ class Player(threading.Thread):
         self.saved = {}  # by id, the name of each move that the server said was saved
         self.refused = set()
         self.seen = {}  # by seq, the text of each entry as it first arrived
+        self.screens = {}  # by seq, a checksum of each slot as it stood then
         self.unanswered = None
         self.resting = False  # it has seen that it may not move, and waits for no answer
         self.resent = self.compared = 0
@@ -94,6 +96,10 @@ class Player(threading.Thread):
         seqs = [seq for seq, _ in seat.page.entries]
         assert seqs == sorted(set(seqs)), f"{self.name}'s log repeats or reorders entries: {seqs}"
         self.seen.update({seq: told(entry) for seq, entry in seat.page.entries if seq not in self.seen})
+        self.screens[seat.page.seq] = {
+            name: checksum("".join(f'<div id="{id}" class="panel">{content}</div>' for id, content in panels.items()))
+            for name, panels in seat.page.slots.items()
+        }
         if answer := push.get("answer"):
             id, move = self.unanswered
             assert answer["id"] == id
@@ -122,6 +128,10 @@ class Player(threading.Thread):
         # A new connection, since the pool may hold one that was black-holed.
         with httpx.Client(cookies=self.seat.http.cookies, timeout=30, trust_env=False, verify=False) as http:
             return Page(http.get(self.seat.url + self.seat.path).raise_for_status().text)
+
+
+def checksum(html):
+    return crc32(html.encode())
 
 
 def told(entry):
