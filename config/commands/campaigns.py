@@ -1,6 +1,7 @@
 """Campaigns as files, and the demo."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,7 +32,7 @@ def export(table: str, file: Path | None) -> None:
 
     campaign = find_campaign(table)
     if str(file) == "-":
-        click.get_binary_stream("stdout").writelines(exporting.export(campaign))
+        sys.stdout.buffer.writelines(exporting.export(campaign))
         return
     if file is None or file.is_dir():
         file = (file or Path()) / exporting.file_name(campaign, f"{campaign.slug}-night-{campaign.night}.json")

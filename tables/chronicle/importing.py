@@ -33,7 +33,8 @@ from tables.templating import macro
 CHUNK = 500
 ENTRY_SIZE_LIMIT = MEGABYTE
 EVENT_LIMIT = 5_000
-NIGHT_LIMIT = 100_000
+NIGHT_LIMIT = 20_000
+SEAT_LIMIT = 2_000  # those that were left or removed included
 # Real play replays ten times faster than this. A file built so that each entry costs more than the last does not.
 SECONDS_ALLOWED, SECONDS_AN_ENTRY = 20, 0.002
 # An import older than this that still has no seats was cut off by a crash.
@@ -112,9 +113,12 @@ def _prove(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
             head = head.after([record])
             require(record.seat is None or record.seat in head.table.seats, "its seat does not exist")
             require(0 <= game.phases(head.table.play).night <= NIGHT_LIMIT, "there is no such night")
+            require(len(head.table.seats) <= SEAT_LIMIT, f"a campaign can have had {SEAT_LIMIT:,} seats")
             draw_entry(record, [line for event in record.events for line in event.tell()])
         allowed = SECONDS_ALLOWED + SECONDS_AN_ENTRY * record.seq
         require(time.thread_time() - started < allowed, f"This file takes too long to replay, by entry {record.seq}.")
+    with _blaming("in its header"):
+        require(1970 <= file.created.year < 9999, "it was not created at a possible time")
     with _blaming("at its end"):
         check(game, head.table)
         require(all(0 < number <= CHARACTER_LIMIT for number in head.table.cast), "a character is misnumbered")

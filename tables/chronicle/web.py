@@ -60,7 +60,8 @@ def weave(ties: list[Relationship], steps: list[Step], skip: int = 0, limit: int
     numbers = sorted({strand.character for person in shown for strand in person.strands})
     # Those whom several characters share come first, and then each character's own.
     shown.sort(key=lambda one: (one.over, -len(one.strands), [s.character for s in one.strands], folded(one.name)))
-    y, last_stop = CHARACTER_ROW * len(numbers) + NAME_ROW - 8, {}
+    y = CHARACTER_ROW * len(numbers) + NAME_ROW - 8
+    last_stop: dict[int, int] = {}
     for person in shown:
         person.y = y
         last_stop |= {strand.character: y for strand in person.strands}

@@ -11,7 +11,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from rules.cards import Card
+from rules.cards import DECK, Card
 from rules.game import AnyGame
 from rules.moves import Event, GameEvent
 from rules.table.deck import DeckEvent, undrawn
@@ -42,18 +42,24 @@ class _Watch:
         self.in_pile_since = dict.fromkeys(self.undrawn, _START)
         self.drawn: dict[Card, Place] = {}  # out of the pile, and not yet shown to the reader
         self.hidden: set[Card] = set()  # those of them that have lain face down
+        self.doubled = False
         self.swaps: list[Swap] = []
 
     def follow(self, table: Table[Any], event: Event, place: Place, reader: Actor) -> None:
         pile, face_down = self.look(table)
         if pile is not self.pile:
             now = set(pile)
-            returned = now.difference(self.undrawn, face_down)
+            # With a second deck open, a card's face no longer says which card it is, so none can be swapped.
+            whole = len(pile) == len(DECK) and not face_down
+            self.doubled = not whole and (self.doubled or not now.isdisjoint(face_down))
+            if self.doubled:
+                self.hidden.clear()
+            returned = now - self.undrawn
             spent = self.hidden & returned
             self.in_pile_since |= dict.fromkeys((returned - spent) | self.settle(spent, place), place)
             self.drawn |= dict.fromkeys(self.undrawn - now, place)
             self.pile, self.undrawn = pile, now
-        self.hidden.update(card for card in face_down if card in self.drawn)
+        self.hidden.update(card for card in face_down if card in self.drawn and not self.doubled)
         if self.hidden:
             for card in (card for line in event.tell() if reader.may_read(line.audience) for card in line.cards):
                 self.hidden.discard(card)
@@ -61,7 +67,7 @@ class _Watch:
 
     def settle(self, cards: set[Card], until: Place) -> set[Card]:
         """Pick stand-ins for hidden cards, the earliest drawn first, as it has the fewest to choose from."""
-        pool, taken = self.undrawn | cards, set()
+        pool, taken = self.undrawn | cards, set[Card]()
         for card in sorted(cards, key=self.drawn.__getitem__):
             drawn = self.drawn[card]
             possible = sorted(other for other in pool - taken if self.in_pile_since[other] <= drawn)

@@ -1,0 +1,53 @@
+import re
+from contextlib import closing
+
+from tests.support.seat import Seat, press_first_buttons
+from tests.support.server import smallhours
+
+
+def seat_paths(result):
+    assert result.returncode == 0, result.stderr
+    return re.findall(r"/seat/\w+/", result.stdout)
+
+
+def test_a_campaign_moves_from_sqlite_to_postgres_in_the_middle_of_a_night(
+    start_embedded, start_on_postgres, sit, tmp_path
+):
+    old, new = start_embedded(), start_on_postgres()
+    gail = sit(old)
+    ann, ben = sit(old, "Ann", at=gail), sit(old, "Ben", at=gail)
+    ann.say("/w Ben between us")
+    press_first_buttons([gail, ann, ben], 25)
+    file = tmp_path / "campaign.json"
+    assert old.run("export", gail.path, file).stdout == f"Exported to {file}\n"
+    links = seat_paths(new.run("import", file))
+    assert len(links) == 3
+    with closing(Seat(new.url)) as moved:
+        moved.sit(moved.post(links[1]))
+        assert new.run("export", moved.path, "-").stdout == file.read_text()
+        assert "between us" in moved.get(moved.path).text
+        assert (moved.page.log, moved.page.moves()) == (ann.load().log, ann.load().moves())
+        moved.say("Still here")
+
+
+def test_export_and_import_say_in_one_line_what_stopped_them(server, sit, tmp_path, refusal):
+    table = sit(server).path
+    folder = tmp_path / "kept"
+    folder.mkdir()
+    assert server.run("export", table, folder).returncode == 0
+    (file,) = folder.iterdir()
+    assert "exists already" in refusal(server.run("export", table, file))
+    assert "Cannot write" in refusal(server.run("export", table, folder / "missing" / "campaign.json"))
+    damaged = refusal(server.run("import", "-", answer=file.read_text()[:-9]))
+    assert re.fullmatch("Error: This file is damaged or cut short: .* Nothing was imported.", damaged)
+
+
+def test_the_demo_makes_a_campaign_of_each_game_with_nights_to_read(start_embedded):
+    server = start_embedded()
+    links = seat_paths(smallhours("demo", "--data-dir", server.data_dir))
+    assert len(links) == 8
+    for link, game in ((links[0], "Nightcrawl"), (links[-1], "Nightbeasts")):
+        with closing(Seat(server.url)) as seat:
+            seat.sit(seat.post(link))
+            assert f"{game} demo" in seat.get(f"{seat.path}history/nights/4/").text
+            assert "<dt>" in seat.get(f"{seat.path}history/web/").text

@@ -1,0 +1,249 @@
+import json
+import re
+from datetime import timedelta
+from pathlib import Path
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import DatabaseError
+from django.test import Client
+from django.utils import timezone
+
+from rules.refusal import Refusal
+from rules.registry import GAMES
+from rules.table.deck import DrawFreeCard
+from rules.table.notes import AddNote
+from rules.table.safety import Pause, Resume
+from rules.table.talk import Say
+from tables.campaigns.models import Campaign
+from tables.characters.models import Relationship
+from tables.chronicle import campaign_file, exporting, importing
+from tables.chronicle.models import SharedLink
+from tables.play import log, moves
+from tables.play.models import Entry
+from tests.tables.chronicle.readers import Reader, exported, imported
+from tests.tables.stored import Stored
+
+# Every column is in the file, rebuilt from it, or left behind on purpose. `None` leaves a whole model behind.
+CARRIED = {
+    "campaigns.Campaign": ("game created name archived night phase", "id slug invite"),
+    "campaigns.Seat": ("number name role removed reissues", "id campaign key"),
+    "characters.Character": ("number owner player name kind status summary values", "id campaign"),
+    "characters.Relationship": ("name standing over", "id character"),
+    "play.Entry": ("seq seat at events voided night kinds about words faces changes", "id campaign command_id"),
+    "play.Snapshot": ("", "id campaign seq table"),  # a cache of the log
+    "accounts.User": None,
+    "campaigns.Holder": None,
+    "chronicle.SharedLink": None,
+}
+
+
+def eventful(game="nightcrawl"):
+    """Stopped in the middle of a night, with secrets, an undo and an anonymous pause."""
+    stored = Stored(game).press(20)
+    stored.undo()
+    for seat, command in [(2, Pause()), (3, Resume()), (2, Say("/w Ben psst")), (3, DrawFreeCard(True))]:
+        stored.move(seat, command)
+    stored.move(1, AddNote("Plans", "Line one\nLine two \\u0000 🌙", gm_only=True))
+    return stored.press(12)
+
+
+def rows(campaign):
+    def of(label, columns):
+        model = apps.get_model(label)
+        owner = {Campaign: "pk", Relationship: "character__campaign"}.get(model, "campaign")
+        # What a move changed before it was undone is never read.
+        standing = {"voided": False} if model is Entry else {}
+        return sorted(map(repr, model.objects.filter(**{owner: campaign.pk}, **standing).values_list(*columns.split())))
+
+    return {label: of(label, columns[0]) for label, columns in CARRIED.items() if columns and columns[0]}
+
+
+def counts():
+    return {model: model.objects.count() for model in apps.get_models()}
+
+
+def upload(client, data):
+    return client.post("/import/", {"file": SimpleUploadedFile("campaign.json", data)}, follow=True)
+
+
+def test_no_model_or_column_is_forgotten():
+    ours = [model for model in apps.get_models() if model.__module__.startswith("tables.")]
+    assert {model._meta.label for model in ours} == CARRIED.keys()
+    for model in ours:
+        if columns := CARRIED[model._meta.label]:
+            assert {field.name for field in model._meta.fields} == set(" ".join(columns).split())
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_export_import_export_gives_the_same_campaign_and_play_goes_on(game, monkeypatch):
+    monkeypatch.setattr(importing, "CHUNK", 7)
+    monkeypatch.setattr(moves, "SNAPSHOT_EVERY", 10)
+    stored = eventful(game)
+    file = exported(stored.campaign)
+    copy = imported(file)
+    assert exported(copy) == file
+    assert rows(copy) == rows(stored.campaign)
+    assert log.load(copy.pk, copy.rules).table == stored.table
+    stored.campaign = copy
+    stored.head = stored.load()
+    stored.undo()
+    stored.press(30)
+    assert log.empty(copy.pk, copy.rules).after(log.records(copy.pk, copy.rules, 0)).table == stored.table
+
+
+def test_a_file_holds_no_credential_and_does_not_say_who_paused():
+    campaign = eventful().campaign
+    token = SharedLink.objects.create(campaign=campaign).token
+    file = exported(campaign).decode()
+    keys = [*campaign.seats.values_list("key", flat=True), *campaign.entries.values_list("command_id", flat=True)]
+    assert [secret for secret in (campaign.invite, token, *keys) if secret in file] == []
+    pauses = [entry for entry in json.loads(file)["entries"] if entry["events"][0]["event"] == "paused"]
+    assert [entry["seat"] for entry in pauses] == [None, None]
+
+
+def test_the_example_in_the_manual_imports():
+    manual = (Path(__file__).parents[3] / "docs" / "campaign-file.md").read_text(encoding="utf-8")
+    assert imported(re.search(r"```json(.*?)```", manual, re.S)[1].encode()).name == "Late Shift"
+
+
+def test_a_closed_invitation_stays_closed():
+    campaign = Stored().campaign
+    assert imported(exported(campaign)).invite not in (None, campaign.invite)
+    Campaign.objects.update(invite=None)
+    assert imported(exported(campaign)).invite is None
+
+
+def test_an_export_is_cut_at_one_moment_whatever_is_played_or_undone_while_it_is_written():
+    stored = eventful()
+    table, pieces = stored.table, exporting.export(stored.campaign)
+    opening = next(pieces)
+    stored.undo()
+    stored.press(5)
+    copy = imported(opening + b"".join(pieces))
+    assert log.load(copy.pk, copy.rules).table == table
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda data: b"\xef\xbb\xbf" + data,
+        lambda data: data.replace(b"\n", b"\r\n") + b"\r\n\r\n",
+        lambda data: json.dumps(json.loads(data), indent="\t", sort_keys=True).encode(),
+    ],
+    ids=["byte-order mark", "CRLF", "reformatted"],
+)
+def test_a_file_saved_again_by_an_editor_imports_the_same(save):
+    file = exported(eventful().campaign)
+    assert exported(imported(save(file))) == file
+
+
+def edited(change):
+    def damage(data):
+        file = json.loads(data)
+        change(file)
+        return json.dumps(file).encode()
+
+    return damage
+
+
+def appended(*events, seat=None):
+    def append(file):
+        file["entry_count"] += 1
+        file["entries"].append(file["entries"][0] | {"seq": file["entry_count"], "seat": seat, "events": events})
+
+    return edited(append)
+
+
+SAID = {"event": "said", "seat": 1, "name": "Gail", "text": "hello"}
+DAMAGE = {
+    "empty": lambda data: b"",
+    "not UTF-8": lambda data: data.decode().encode("utf-16"),
+    "cut short": lambda data: data[:-200],
+    "not a Small Hours|text": lambda data: b"name,cash\nVic,3\n",
+    "not a Small Hours|list": lambda data: b"[1, 2]",
+    "not a Small Hours|object": lambda data: b'{"version": 1, "actors": []}',
+    "nested too deeply": lambda data: b'{"entries":' + b"[" * 100_000,
+    "newer Small Hours: it is version 2": edited(lambda file: file.update(version=2, entries={})),
+    "no version": edited(lambda file: file.update(version="1")),
+    "plays “chess”": edited(lambda file: file.update(game="chess")),
+    "missing required field `created`": edited(lambda file: file.pop("created")),
+    "in its header": edited(lambda file: file.update(created="0001-01-01T00:00:00+12:00")),
+    "should hold 8 entries, and holds 7": edited(lambda file: file["entries"].pop()),
+    "at entry 1: entry 8 stands in its place": edited(lambda file: file["entries"].reverse()),
+    "at entry 2: .*timezone": edited(lambda file: file["entries"][1].update(at="2026-01-01T00:00:00")),
+    "at its end: Nobody runs": edited(lambda file: file.update(entries=[], entry_count=0)),
+    "unknown event at entry 9.*teleported": appended({"event": "teleported"}),
+    "at entry 9: Expected `str`": appended(SAID | {"text": 5}),
+    "at entry 9: it holds a NUL": appended(SAID | {"name": "a\0"}),
+    "at entry 9: its seat does not exist": appended(SAID, seat=2**40),
+    "at entry 9: an entry can be up to 1 MB": appended(SAID | {"text": "x" * 1_000_000}),
+    "at entry 9: it undoes": appended({"event": "undone", "seq": 9, "by": "", "summary": ""}),
+    "at entry 9: that cannot follow": appended({"event": "seat_reissued", "seat": 9, "name": ""}),
+    "at entry 9: there is no such night": appended({"event": "stage_began", "night": 2**40, "stage": "dawn"}),
+    "at its end: The seats are not": appended({"event": "seat_taken", "seat": 9, "name": "X", "role": "gm"}),
+}
+
+
+@pytest.mark.parametrize("cause", DAMAGE)
+def test_a_bad_file_is_refused_with_its_cause_and_creates_nothing(cause):
+    data = DAMAGE[cause](exported(Stored().press(5).campaign))
+    before = counts()
+    page = upload(Client(), data).content.decode()
+    assert re.search(cause.partition("|")[0], re.search(r'role="alert">(.*?)</p>', page)[1])
+    assert counts() == before
+
+
+def test_a_file_past_a_limit_is_refused(monkeypatch):
+    with pytest.raises(Refusal, match="up to 200 MB"):
+        campaign_file.require_size(campaign_file.SIZE_LIMIT + 1)
+    file = exported(Stored().campaign)
+    monkeypatch.setattr(importing, "SECONDS_ALLOWED", -1)
+    with pytest.raises(Refusal, match="too long to replay"):
+        imported(file)
+    monkeypatch.setattr(campaign_file, "ENTRY_LIMIT", 2)
+    with pytest.raises(Refusal, match="the limit is 2 entries"):
+        imported(file)
+
+
+def test_there_is_no_way_in_while_the_log_is_written_and_a_failure_leaves_nothing(monkeypatch):
+    file = exported(eventful().campaign)
+    before, ways_in = counts(), []
+
+    def fail(recent, file):
+        half_made = Campaign.objects.get(pk=recent[-1].campaign)
+        ways_in.append((half_made.entries.exists(), half_made.invite, half_made.seats.count()))
+        raise DatabaseError
+
+    monkeypatch.setattr(importing, "_open", fail)
+    with pytest.raises(DatabaseError):
+        imported(file)
+    assert ways_in == [(True, None, 0)]
+    assert counts() == before
+
+
+def test_what_a_crashed_import_left_is_cleared_by_a_later_one():
+    played = Stored().campaign
+    Campaign.objects.create(game="nightcrawl", invite=None)
+    Campaign.objects.update(created=timezone.now() - timedelta(days=2))
+    running = Campaign.objects.create(game="nightcrawl", invite=None)
+    copy = imported(exported(played))
+    assert set(Campaign.objects.all()) == {played, running, copy}
+
+
+def test_the_importer_takes_the_gms_seat_and_is_shown_how_to_hand_out_the_rest():
+    gm = Reader(eventful().campaign, 1)
+    download = gm.get(f"{gm.table}export/")
+    assert download["Content-Disposition"] == 'attachment; filename="gails-nightcrawl-night-1.json"'
+    page = upload(Client(), download.content).content.decode()
+    assert "you have Gail’s seat" in page
+    assert "New link for <bdi>Ann</bdi>" in page
+
+
+def test_only_those_who_may_start_tables_may_import(settings):
+    file = exported(Stored().campaign)
+    settings.TABLE_STARTERS = "allowed"
+    assert upload(Client(), file).status_code == 403
+    assert "Campaign file" not in Client().get("/").content.decode()
+    assert Campaign.objects.count() == 1

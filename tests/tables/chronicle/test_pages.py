@@ -1,0 +1,193 @@
+import re
+from html import unescape
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from rules.nightcrawl.character import MakeCharacter, RenameCharacter, TradeCash
+from rules.registry import GAMES
+from rules.sheets import Status
+from rules.table.campaign import RenameCampaign
+from rules.table.lending import SetStatus
+from rules.table.talk import Say
+from tables.chronicle import demo, lives, recaps, sheets
+from tables.play.models import Entry
+from tests.tables.chronicle.readers import Reader, every_page, listed, play_until, words
+from tests.tables.stored import Stored
+
+HOSTILE = "<script>alert(1)</script> \"'&"
+
+
+def with_vic():
+    stored = Stored()
+    stored.move(2, MakeCharacter(0, "Vic", next(iter(stored.prompt(2).offers)).buttons[0].command.type, 4))
+    return stored
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_table_with_no_play_has_every_page(game):
+    campaign = Stored(game).campaign
+    campaign.refresh_from_db()
+    reader = Reader(campaign, 1)
+    assert "Nobody has made a character yet" in reader.text()
+    assert {reader.get(page).status_code for page in every_page(campaign)} == {200}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_sheet_after_each_night_is_the_sheet_as_it_stood_despite_undoing(game):
+    stored, stood = Stored(game), {}
+    while (night := stored.game.phases(stored.state).night) < 4:
+        stood[night] = {n: stored.game.sheet(one) for n, one in stored.game.characters(stored.state).items()}
+        stored.press(1)
+        if stored.whim.random() < 0.1:
+            stored.undo()
+    for character in stored.campaign.characters.all():
+        life = sheets.steps(Entry.objects.filter(campaign=stored.campaign), character.number)
+        for night, then in stood.items():
+            past = sheets.sheet_after(stored.game, character, life, night)
+            if not (sheet := then.get(character.number)):
+                assert past is None
+                continue
+            assert (past.name, past.kind, past.status) == (sheet.name, sheet.kind, sheet.status)
+            assert [(fact.label, fact.value) for fact in past.facts] == [
+                (label, sheets.in_words(stored.game, label, value)) for label, value in sheet.values.items()
+            ]
+            assert {(tie.name, tie.over) for tie in past.ties} == {(tie.name, tie.over) for tie in sheet.ties}
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("page_size", [7, lives.PAGE])
+def test_every_change_to_a_sheet_links_once_to_the_entry_that_made_it(game, page_size, monkeypatch):
+    monkeypatch.setattr(lives, "PAGE", page_size)
+    campaign = demo.build(GAMES[game], 250).campaign
+    reader = Reader(campaign, 2)
+    links = [link for page in reader.pages("characters/2/") for link in re.findall(r'href="([^"]*#e(\d+))"', page)]
+    made = [step.seq for step in sheets.steps(campaign.entries, 2) if sheets.worth_telling(step.change)]
+    assert len(made) > 10
+    assert sorted(int(seq) for _, seq in links) == made
+    for address, seq in links[:10]:
+        assert listed(reader.html(unescape(address)))[0] == int(seq)
+
+
+def test_a_history_tells_the_story_and_folds_the_dice_away():
+    stored = play_until(with_vic(), 2)
+    html = Reader(stored.campaign, 3).html("characters/1/")
+    story, _, folded = html.partition('<div class="tale">')[2].partition("<details>")
+    assert "Vic answers a call" in words(story)
+    assert "The route driven: Home," in words(story)
+    assert 'class="die' not in story
+    assert 'class="die' in folded
+    other = stored.campaign.characters.get(number=2).name
+    assert f"{other} counts" not in words(html)
+
+
+def test_an_undone_move_leaves_the_story_and_stays_in_the_log():
+    stored = with_vic()
+    stored.move(2, TradeCash(1, 2, True, 40, "a winning ticket"))
+    reader = Reader(stored.campaign, 2)
+    assert "Cash 2 → 42" in reader.text("characters/1/")
+    stored.undo()
+    for page in ("characters/1/", "characters/1/sheet/", "nights/1/", "nights/1.md"):
+        assert not re.search("winning ticket|Cash (2 → )?42", reader.text(page))
+    assert "Undone Vic gains 40 cash" in reader.text("log/")
+
+
+def test_a_retired_character_keeps_their_history():
+    stored = play_until(with_vic(), 2)
+    stored.move(2, SetStatus(1, Status.RETIRED))
+    reader = Reader(play_until(stored, 3).campaign, 3)
+    assert f'href="{reader.home}characters/1/"' in reader.html()
+    assert "Retired" in reader.text("characters/1/")
+    assert "Vic answers a call" in reader.text("characters/1/")
+    assert "Retired" not in reader.text("characters/1/sheet/", night=1)
+
+
+def test_peoples_text_stays_text_on_every_page():
+    stored = with_vic()
+    stored.move(1, RenameCampaign(HOSTILE))
+    stored.move(2, RenameCharacter(1, HOSTILE))
+    stored.move(2, Say(HOSTILE))
+    reader = Reader(play_until(stored, 2).campaign, 1)
+    for page in [*every_page(stored.campaign), "previously/", "log/?q=<script>alert"]:
+        if not page.endswith(".md"):
+            assert "<script>alert" not in reader.html(page), page
+    assert "<mark>&lt;script&gt;</mark>" in reader.html("log/", q="<SCRIPT>")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "characters/9/",
+        f"characters/{10**30}/",
+        "characters/1/sheet/?night=0",
+        "characters/1/sheet/?night=2",
+        "characters/1/?before=-1",
+        f"nights/{10**30}/",
+        "nights/2.md",
+        f"log/?before={10**30}",
+        "log/?character=²",
+    ],
+)
+def test_what_does_not_exist_is_not_found(page):
+    assert Reader(with_vic().campaign, 1).get(page).status_code == 404
+
+
+def test_a_night_too_long_for_a_page_goes_on_in_the_next_and_downloads_whole(monkeypatch):
+    stored = with_vic()
+    for n in range(12):
+        stored.move(2, TradeCash(1, 2 + n, True, 1, f"errand {n}"))
+    monkeypatch.setattr(recaps, "PAGE", 5)
+    reader = Reader(stored.campaign, 2)
+    pages = [page.partition("<textarea")[0] for page in reader.pages("nights/1/")]
+    assert len(pages) == 3
+    for text in ("".join(pages), reader.html("nights/1.md")):
+        assert re.findall(r"errand (\d+)", text) == [str(n) for n in range(12)]
+
+
+def test_previously_shows_as_a_night_opens_until_it_is_dismissed_or_the_night_is_under_way():
+    stored = Stored()
+    ann, ben = Reader(stored.campaign, 2), Reader(stored.campaign, 3)
+    assert ann.html("previously/") == ""
+    play_until(stored, 2)
+    assert "Previously, on night 1" in ann.text("previously/")
+    ann.client.post(f"{ann.home}previously/")
+    assert ann.html("previously/") == ""
+    assert "Previously, on night 1" in ben.text("previously/")
+    stored.press(40)
+    assert ben.html("previously/") == ""
+    play_until(stored, 3)
+    assert "Previously, on night 2" in ann.text("previously/")
+
+
+def test_the_shared_link_reads_until_it_is_withdrawn_and_leads_nowhere_else():
+    campaign = play_until(Stored(), 2).campaign
+    gm = Reader(campaign, 1)
+    gm.client.post(f"{gm.table}share/")
+    stranger = Reader(campaign)
+    assert f'value="http://testserver{stranger.home}"' in gm.html()
+    assert stranger.home not in Reader(campaign, 2).html()
+    for page in every_page(campaign):
+        response = stranger.get(page)
+        assert response["X-Robots-Tag"] == "noindex"
+        assert not re.search(f"{campaign.slug}|{campaign.invite}|/seat/", response.content.decode())
+    gm.client.post(f"{gm.table}share/", {"withdraw": ""})
+    assert {stranger.get(page).status_code for page in every_page(campaign)} == {404}
+    gm.client.post(f"{gm.table}share/")
+    assert stranger.get().status_code == 404
+
+
+QUERIES = {"": 8, "characters/1/": 9, "characters/1/sheet/": 6, "nights/1/": 5, "web/": 6, "log/": 5, "log/?q=the": 5}
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("entries", [100, 1_500])
+def test_a_page_makes_as_many_queries_however_long_the_campaign(game, entries):
+    reader = Reader(demo.build(GAMES[game], entries).campaign, 1)
+    reader.get()  # the first visit of a day renews the session
+    made = {}
+    for page in QUERIES:
+        with CaptureQueriesContext(connection) as queries:
+            reader.html(page)
+        made[page] = sum(query["sql"] != "SELECT 1" for query in queries)
+    assert made == QUERIES

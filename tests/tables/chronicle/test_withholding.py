@@ -1,0 +1,113 @@
+import json
+from random import Random
+
+import pytest
+
+from rules.cards import DECK
+from rules.registry import GAMES
+from rules.table.checks import check
+from rules.table.deck import DrawFreeCard, GatherFreeDeck, PlayFreeCard, ShuffleDiscards
+from rules.table.notes import AddNote
+from rules.table.rehearsal import Rehearsal
+from rules.table.talk import Say
+from tables.chronicle import withholding
+from tables.play import log
+from tables.play.log import Record
+from tests.fixtures.make import exhaust_the_deck
+from tests.tables.chronicle.readers import Reader, exported, imported
+from tests.tables.stored import Stored
+
+NIGHTCRAWL = GAMES["nightcrawl"]
+
+
+def as_the_gm_gets_it(rehearsal, seed=0):
+    records = [Record(entry.seq, entry.seat, entry.events, entry.seq in rehearsal.voided) for entry in rehearsal.log]
+    gm = rehearsal.actor(1)
+    swaps = withholding.plan_swaps(rehearsal.game, records, gm, Random(seed))
+    return records, list(withholding.withheld(records, gm, swaps))
+
+
+def at_the_flop(table):
+    while not table.state.face_down:
+        table.press_first()
+    return table
+
+
+def test_the_gms_file_keeps_their_own_secrets_and_leaves_out_other_peoples_whispers():
+    stored = Stored()
+    for seat, text in [
+        (2, "/w Ben xylophone"),
+        (2, "/w GM for-the-gm"),
+        (1, "/w Ben from-the-gm"),
+        (3, "/sr d6 rolled"),
+    ]:
+        stored.move(seat, Say(text))
+    stored.move(1, AddNote("Plans", "noted", gm_only=True))
+    gm = Reader(stored.campaign, 1)
+    file = gm.html(f"{gm.table}export/")
+    assert "xylophone" not in file
+    assert all(secret in file for secret in ("for-the-gm", "from-the-gm", "rolled", "noted"))
+    before, whisper = json.loads(file)["entries"][2:4]
+    assert whisper == {"seq": 4, "at": before["at"], "seat": None, "events": []}
+    assert b"xylophone" in exported(stored.campaign)
+
+
+def test_the_gms_file_is_the_same_whichever_cards_lie_face_down():
+    """So it can say nothing of them."""
+
+    def file_when_dealt(reward, held):
+        rehearsal = Rehearsal(NIGHTCRAWL, ["Ann"])
+        rehearsal.chance.choice = lambda cards: next(dealt)
+        dealt = iter([held, *DECK[:3], reward, *DECK[3:8]])
+        rehearsal.move(2, DrawFreeCard(to_hand=True))
+        assert reward in at_the_flop(rehearsal).state.face_down.values()
+        return as_the_gm_gets_it(rehearsal)
+
+    (real, given), (other_real, other_given) = file_when_dealt(DECK[20], DECK[30]), file_when_dealt(DECK[21], DECK[31])
+    assert real != other_real
+    assert given == other_given
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_what_is_withheld_still_plays_and_looks_the_same_to_the_gm(seed):
+    rehearsal = Rehearsal(NIGHTCRAWL, ["Ann", "Ben", "Cho", "Dev", "Eli", "Fay"], seed=seed)
+    whim, gm, changed = rehearsal.whim, rehearsal.actor(1), 0
+    for step in range(1, 301):
+        rehearsal.press_first()
+        seat = whim.randint(1, 3)
+        hand = rehearsal.table.deck.hands.get(seat, DECK)
+        play = PlayFreeCard(str(hand[0]), show=whim.random() < 0.3)
+        commands = [DrawFreeCard(True), DrawFreeCard(False), play, ShuffleDiscards(), GatherFreeDeck(), None]
+        if command := whim.choices(commands, [20, 10, 20, 3, 1, 100])[0]:
+            rehearsal.attempt(seat, command)
+        if step % 50 == 0:
+            real, given = as_the_gm_gets_it(rehearsal, seed)
+            table = log.empty(0, NIGHTCRAWL).after(given).table
+            check(NIGHTCRAWL, table)
+            assert [record.told_to(gm) for record in given] == [record.told_to(gm) for record in real]
+            assert NIGHTCRAWL.view(table.play, True) == NIGHTCRAWL.view(rehearsal.state, True)
+            deck, real_deck = table.deck, rehearsal.table.deck
+            assert (deck.face_up, deck.hands.get(1)) == (real_deck.face_up, real_deck.hands.get(1))
+            assert {s: len(h) for s, h in deck.hands.items()} == {s: len(h) for s, h in real_deck.hands.items()}
+            changed += given != real
+    assert changed
+
+
+def test_a_night_with_a_second_deck_still_plays_and_the_next_is_withheld_again():
+    rehearsal = at_the_flop(Rehearsal(NIGHTCRAWL, ["Ann"]))
+    exhaust_the_deck(rehearsal)
+    while rehearsal.state.night == 1 or not rehearsal.state.face_down:
+        rehearsal.press_first()
+        if len(rehearsal.log) % 8 == 0:
+            check(NIGHTCRAWL, log.empty(0, NIGHTCRAWL).after(as_the_gm_gets_it(rehearsal)[1]).table)
+    given = log.empty(0, NIGHTCRAWL).after(as_the_gm_gets_it(rehearsal)[1]).table
+    assert given.play.face_down != rehearsal.state.face_down
+
+
+def test_the_gms_export_import_and_export_give_the_same_file():
+    stored = at_the_flop(Stored())
+    stored.move(2, DrawFreeCard(to_hand=True))
+    stored.move(2, Say("/w Ben psst"))
+    file = exported(stored.campaign, stored.actor(1))
+    assert file != exported(stored.campaign)
+    assert exported(imported(file), stored.actor(1)) == file
