@@ -35,6 +35,7 @@ def url(name: str, *args: object) -> str:
     return reverse(name, args=args)
 
 
+@lru_cache(maxsize=512)
 def markdown(text: str) -> Markup:
     return Markup(_MARKDOWN.render(text))
 

@@ -41,10 +41,11 @@ MOVES = Pace(20, burst=200)
 # Other workers are told of a seat's moves this many at a time, and count them too.
 MOVES_A_REPORT = 20
 # By campaign and seat. A frame counts once more for each FRAME_UNIT characters in it.
-FRAME_BURST = 1_000
-FRAMES = Pace(50, FRAME_BURST)
+FRAMES = Pace(50, burst=1_000)
 FRAME_UNIT = 2_000
 FRAMES_TO_CONNECT = 10
+# Five seconds' worth: a page that waited longer would reconnect, and have it all drawn again.
+FRAMES_TO_DRAW = 250
 # By household: pages, and sockets opened. A hall of fifty players reconnecting after a restart asks for a hundred.
 REQUESTS = Pace(30, burst=2_000)
 
@@ -53,7 +54,7 @@ SOCKETS_A_SEAT = max(round(16 * settings.LIMIT_SCALE), 1)
 
 @contextmanager
 def drawing_for(seat: Hashable) -> Iterator[None]:
-    """Each millisecond of work counts as a frame. Other tables' work can be mixed in, so one burst is the most."""
+    """Each millisecond of the worker's time counts as a frame, up to `FRAMES_TO_DRAW`."""
     started = process_time()
     yield
-    FRAMES.spend(seat, min((process_time() - started) * 1000, FRAME_BURST))
+    FRAMES.spend(seat, min((process_time() - started) * 1000, FRAMES_TO_DRAW))

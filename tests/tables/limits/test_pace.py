@@ -49,14 +49,14 @@ def test_quiet_keys_are_forgotten_and_busy_ones_are_not(clock):
     assert len(pace) < 2_000 and not pace.allows("ann")
 
 
-def test_drawing_is_paid_for_by_the_millisecond_up_to_one_burst(clock, monkeypatch):
-    frames = Pace(50, burst=1_000)
+def test_drawing_is_paid_for_by_the_millisecond_up_to_a_point(clock, monkeypatch):
+    frames = Pace(50, burst=100)
     monkeypatch.setattr("tables.limits.pace.FRAMES", frames)
-    monkeypatch.setattr("tables.limits.pace.process_time", iter([0, 0.5, 0, 60]).__next__)
+    monkeypatch.setattr("tables.limits.pace.process_time", iter([0, 0.1, 0, 60]).__next__)
     for _ in range(2):
         with drawing_for("ann"):
             pass
-    assert frames.spend("ann", 0) == pytest.approx(10)
+    assert frames.spend("ann", 0) == pytest.approx(5)
 
 
 def test_a_household_is_an_ipv4_address_or_an_ipv6_network():
