@@ -23,7 +23,7 @@ PLAYERS = ("Ines", "Malik", "Noor")
 NIGHTS = 4
 BETWEEN_MOVES = timedelta(seconds=75)
 # The chance, at each move, of something other than the first button.
-TALK, ERRAND, WHIM = 0.04, 0.04, 0.2
+TALK, ERRAND, WHIM = 0.04, 0.14, 0.2
 # Refusals and errands in a row after which a table counts as stuck.
 PATIENCE = 1_000
 
