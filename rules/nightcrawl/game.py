@@ -32,7 +32,7 @@ from rules.nightcrawl import (
 from rules.nightcrawl.board import View
 from rules.nightcrawl.state import NUMBERS, ROAD, Character, State
 from rules.offers import Offer, Panel, Phases, Prompt, Section
-from rules.sheets import Chart, Sheet, Status, Tie
+from rules.sheets import Chart, Sheet, Status
 from rules.table.state import Actor, Role
 
 _CONCEPTS = (
@@ -89,7 +89,7 @@ class Nightcrawl:
                 "Conditions": ", ".join(conditions.labels(character)),
                 "District": _PLACES.index(character.district),
             },
-            tuple(Tie(tie.name, tie.standing.value, tie.standing == "over") for tie in character.relationships),
+            relationships.as_ties(character.relationships),
         )
 
     def set_status(self, turn: Turn[State], character: int, status: Status) -> None:

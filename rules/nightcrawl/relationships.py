@@ -1,5 +1,6 @@
 """Relationships start tense, rise to good, and are over for good once they fall below bad."""
 
+from functools import lru_cache
 from typing import Any
 
 from rules.moves import Turn
@@ -7,6 +8,7 @@ from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.state import Character, Relationship, Standing, State
 from rules.offers import Choice
 from rules.refusal import found, require
+from rules.sheets import Tie
 from rules.story import Line
 from rules.table.people import PersonMet
 from rules.text import folded, isolated, one_line
@@ -32,6 +34,12 @@ class RelationshipChanged(CharacterEvent, frozen=True, tag="relationship_changed
         better = _STEPS.index(self.after) > _STEPS.index(self.before)
         text = f"Things between {self.who} and {name} go from {self.before} to {self.after}."
         return (Line(text, tone="good" if better else "bad"),)
+
+
+@lru_cache(maxsize=256)
+def as_ties(relationships: tuple[Relationship, ...]) -> tuple[Tie, ...]:
+    """Remembered, since every move makes a sheet, and few change a list that only grows."""
+    return tuple(Tie(tie.name, tie.standing.value, tie.standing is Standing.OVER) for tie in relationships)
 
 
 def named(character: Character, name: str) -> Relationship | None:
