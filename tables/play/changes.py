@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.sheets import Sheet
 from tables.play.log import Head
@@ -44,8 +45,10 @@ def revisions(before: Head, after: Head) -> list[Revision]:
 
 
 def changes(revision: Revision) -> Iterator[Change]:
-    old = _facts(revision.before) if revision.before else {}
-    new = _facts(revision.after)
+    before, after = revision.before, revision.after
+    if before and before.ties == after.ties:  # as after most moves, and a long life has hundreds
+        before, after = replace(before, ties=()), replace(after, ties=())
+    old, new = _facts(before) if before else {}, _facts(after)
     for key in old | new:
         if old.get(key) != new.get(key):
             yield Change(revision.character, *key, old.get(key), new.get(key))
