@@ -72,7 +72,10 @@
 
   // Scrolling to a focused control stops short of the dock.
   new ResizeObserver(([{ contentRect }]) => {
-    document.documentElement.style.setProperty("--dock-height", `${contentRect.height}px`);
+    // Not a custom property, which every element would inherit and be restyled for on each move.
+    for (const scroller of [document.documentElement, document.querySelector(".stage")]) {
+      scroller.style.scrollPaddingBottom = `${contentRect.height + 8}px`;
+    }
   }).observe(byId("dock"));
 
   // A phone's keyboard shrinks the window, which could leave the field behind it or behind the dock.

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from rules.registry import GAMES
 from tests.browser.screens import AWKWARD_NAMES, PLAIN_NAMES, SMALLEST_PHONE, Party, assert_fits_a_phone, in_full_view
-from tests.support.browser import PHONE, assert_accessible, press, say, your_move
+from tests.support.browser import PHONE, assert_accessible, log_entries, press, say, your_move
 
 KEYBOARD_UP = {"width": 360, "height": 380}
 each_game = pytest.mark.parametrize("game", GAMES)
@@ -57,6 +57,16 @@ def test_every_drawer_is_accessible_and_fits_a_phone_when_unfolded(server, visit
             assert_fits_a_phone(page)
             assert_accessible(page)
             page.get_by_role("button", name="Close", exact=True).first.click()
+
+
+def test_a_long_log_opens_at_its_end_and_stays_there_when_the_window_narrows(server, visitor):
+    with Party(server.url, "nightcrawl", ["Ada"]) as party:
+        for number in range(60):
+            party.gm.say(f"Line {number}. " * 12)
+        page = party.show(visitor(), party.gm)
+        expect(log_entries(page).last).to_be_in_viewport(ratio=0.95)
+        page.set_viewport_size({"width": 1100, "height": 700})
+        expect(log_entries(page).last).to_be_in_viewport(ratio=0.95)
 
 
 def test_a_paused_table_and_a_refusal_are_accessible(server, visitor):

@@ -33,8 +33,7 @@ def test_a_strangers_page(server, visitor, path):
 @pytest.mark.parametrize("game", GAMES)
 def test_the_pages_of_a_campaign(server, visitor, game):
     with Party(server.url, game, AWKWARD_NAMES[:3]) as party:
-        for _ in range(6):
-            party.play_round(own_names=True)
+        party.play_round(own_names=True)
         gm, stranger = party.show(visitor(), party.gm), visitor()
         table = server.url + party.gm.path
         seat_link = field_value(party.gm.get(party.gm.path + "my-seat/").text, "seat-link")
@@ -43,10 +42,20 @@ def test_the_pages_of_a_campaign(server, visitor, game):
             (stranger, seat_link),
             (gm, server.url),
             *((gm, table + path) for path in ("my-seat/", "manage/", "delete/")),
-            *((gm, f"{table}history/{path}") for path in HISTORY),
         ):
             assert page.goto(address).ok
             check(page)
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_history_fits_a_phone_whatever_people_are_called(server, visitor, game):
+    with Party(server.url, game, AWKWARD_NAMES[:3]) as party:
+        for _ in range(6):
+            party.play_round(own_names=True)
+        page = party.show(visitor(SMALLEST_PHONE), party.gm)
+        for path in HISTORY:
+            assert page.goto(f"{server.url}{party.gm.path}history/{path}").ok
+            assert_fits_a_phone(page)
 
 
 def test_an_account_and_its_refusals(server, visitor):
@@ -74,12 +83,13 @@ def test_an_error_that_a_link_leads_to(server, visitor, host, path, status):
     check(page)
 
 
-@pytest.mark.parametrize("status", [400, 403, 500])
-def test_an_error_page_needs_no_request(visitor, status):
+@pytest.mark.parametrize(("status", "context"), [(400, {}), (403, {}), (413, {"megabytes": 1}), (429, {}), (500, {})])
+def test_an_error_page_needs_no_request(visitor, status, context):
     page = visitor()
     page.route("**/static/**", lambda route: route.fulfill(path=ROOT / urlsplit(route.request.url).path[1:]))
     page.route(
-        "**/error", lambda route: route.fulfill(body=render_to_string(f"{status}.html"), content_type="text/html")
+        "**/error",
+        lambda route: route.fulfill(body=render_to_string(f"{status}.html", context), content_type="text/html"),
     )
     page.goto("http://errors.test/error")
     expect(page.get_by_role("link", name="Go to the home page")).to_be_visible()
