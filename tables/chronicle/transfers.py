@@ -45,10 +45,10 @@ def export(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = seat.campaign
     try:
         EXPORTS.use(slug)
-    except quotas.TooMany as refusal:
+        content = b"".join(exporting.export(campaign, access.reader(seat)))
+    except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect("manage", slug)
-    content = b"".join(exporting.export(campaign, access.reader(seat)))
     return download(content, "application/json", exporting.file_name(campaign, f"night-{campaign.night}.json"))
 
 

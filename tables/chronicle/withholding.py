@@ -14,6 +14,7 @@ from msgspec.structs import astuple, replace
 from rules.cards import DECK, Card
 from rules.game import AnyGame
 from rules.moves import Event, GameEvent
+from rules.refusal import require
 from rules.table.deck import DeckEvent, undrawn
 from rules.table.state import Actor, Table
 from tables.play.log import Record
@@ -21,6 +22,10 @@ from tables.play.log import Record
 Place = tuple[int, int]  # an entry's seq, and an event's index in it
 Unseen = tuple[Collection[Card], Collection[Card]]  # the undrawn cards, and those face down
 
+SECOND_DECK = (
+    "A second deck is open, so a file would give away the face-down cards. "
+    "Export once the deck is whole again, or ask the server's operator."
+)
 _START, _END = (0, 0), (2**63, 0)
 
 
@@ -92,6 +97,7 @@ def plan_swaps(game: AnyGame, records: Iterable[Record], reader: Actor, chance: 
                     if isinstance(event, watch.deck):
                         watch.follow(table, event, (record.seq, index), reader)
     for watch in watches:
+        require(not watch.doubled, SECOND_DECK)
         watch.settle(watch.hidden, _END)
     return [swap for watch in watches for swap in watch.swaps]
 

@@ -93,15 +93,18 @@ def test_what_is_withheld_still_plays_and_looks_the_same_to_the_gm(seed):
     assert changed
 
 
-def test_a_night_with_a_second_deck_still_plays_and_the_next_is_withheld_again():
-    rehearsal = at_the_flop(Rehearsal(NIGHTCRAWL, ["Ann"]))
-    exhaust_the_deck(rehearsal)
-    while rehearsal.state.night == 1 or not rehearsal.state.face_down:
-        rehearsal.press_first()
-        if len(rehearsal.log) % 8 == 0:
-            check(NIGHTCRAWL, log.empty(0, NIGHTCRAWL).after(as_the_gm_gets_it(rehearsal)[1]).table)
-    given = log.empty(0, NIGHTCRAWL).after(as_the_gm_gets_it(rehearsal)[1]).table
-    assert given.play.face_down != rehearsal.state.face_down
+def test_the_gm_gets_no_file_while_a_second_deck_is_open_and_the_next_night_is_withheld_again():
+    stored = at_the_flop(Stored())
+    exhaust_the_deck(stored)
+    gm = Reader(stored.campaign, 1)
+    assert gm.get(f"{gm.table}export/")["Location"] == f"{gm.table}manage/"
+    assert "A second deck is open" in gm.html(f"{gm.table}manage/")
+    assert b"deck_opened" in exported(stored.campaign)
+    while stored.state.night == 1 or not stored.state.face_down:
+        stored.press_first()
+    given = log.load(imported(gm.get(f"{gm.table}export/").content).pk, NIGHTCRAWL).table.play
+    assert given.calls == stored.state.calls
+    assert given.face_down != stored.state.face_down
 
 
 def test_the_gms_export_import_and_export_give_the_same_file():
