@@ -17,14 +17,32 @@ Phrase = Annotated[str, Meta(max_length=PHRASE_LIMIT)]
 Prose = Annotated[str, Meta(max_length=PROSE_LIMIT)]
 Document = Annotated[str, Meta(max_length=DOCUMENT_LIMIT)]
 
-_CONTROLS = dict.fromkeys(code for code in (*range(32), 127, *range(0xD800, 0xE000)) if chr(code) not in "\n\t")
+_CONTROLS = dict.fromkeys(
+    code for code in (*range(32), *range(127, 160), *range(0xD800, 0xE000)) if chr(code) not in "\n\t"
+)
 # Left in a name, these would reach past its end and turn the rest of the sentence around.
 _DIRECTION_CONTROLS = dict.fromkeys((*range(0x202A, 0x202F), *range(0x2066, 0x206A)))
 
 
 def tidy(text: str) -> str:
-    """Typed text without control characters, lone surrogates or space at its ends."""
-    return text.translate(_CONTROLS).strip()
+    """Typed text without control characters, lone surrogates or space at its ends. Empty if none of it shows."""
+    text = text.translate(_CONTROLS).strip()
+    return text if from_first_visible(text) else ""
+
+
+def from_first_visible(text: str) -> str:
+    """Keyboards for right-to-left scripts, and pastes, can put an invisible mark first."""
+    shown = (place for place, letter in enumerate(text) if not letter.isspace() and not _invisible(letter))
+    return text[next(shown, len(text)) :]
+
+
+def _invisible(letter: str) -> bool:
+    return unicodedata.category(letter) == "Cf"
+
+
+def printable(text: str) -> str:
+    """For a terminal: one line, with nothing that moves the cursor or turns the line around."""
+    return tidy(one_line(text)).translate(_DIRECTION_CONTROLS)
 
 
 def one_line(text: str) -> str:
@@ -38,7 +56,7 @@ def shortened(text: str, length: int) -> str:
 def folded(text: str) -> str:
     """The form in which two spellings are compared: letter case, spacing and invisible marks make no difference."""
     if not text.isascii():
-        text = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+        text = "".join(letter for letter in text if not _invisible(letter))
     return one_line(unicodedata.normalize("NFKC", text).casefold())
 
 

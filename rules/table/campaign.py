@@ -10,7 +10,7 @@ from rules.refusal import STALE, require
 from rules.story import Kind, Line
 from rules.table.seats import SeatTaken
 from rules.table.state import Role, Table
-from rules.text import Name, isolated
+from rules.text import Name, isolated, one_line
 
 
 class CampaignNamed(Event, frozen=True, tag="campaign_named"):
@@ -39,9 +39,10 @@ class RenameCampaign(Command, frozen=True, tag="rename_campaign"):
     name: Name
 
     def decide(self, turn: Turn[Any]) -> None:
-        require(self.name, "A campaign needs a name.")
-        require(self.name != turn.table.name, "That is its name already.")
-        turn.emit(CampaignNamed(self.name))
+        name = one_line(self.name)
+        require(name, "A campaign needs a name.")
+        require(name != turn.table.name, "That is its name already.")
+        turn.emit(CampaignNamed(name))
 
 
 class CampaignArchived(Event, frozen=True, tag="campaign_archived"):

@@ -5,10 +5,11 @@ from typing import Any
 
 from rules.moves import Access, Command, Event, Turn
 from rules.refusal import Refusal, found, require
+from rules.sheets import Status
 from rules.story import Audience, Kind, Line
 from rules.table.free_dice import roll_freely
-from rules.table.state import Role
-from rules.text import NAME_LIMIT, Prose, folded, isolated, listed
+from rules.table.state import Role, played_by
+from rules.text import NAME_LIMIT, Prose, folded, from_first_visible, isolated, listed
 
 ROLL = ("roll", "r")
 SECRET_ROLL = ("secret", "sr", "gmroll", "gr")
@@ -52,7 +53,7 @@ class Say(Command, frozen=True, tag="say"):
     def decide(self, turn: Turn[Any]) -> None:
         text = self.text.strip()
         require(text, "Type a message first.")
-        command = _COMMAND.match(text)
+        command = _COMMAND.match(from_first_visible(text))
         if command is None:
             turn.emit(Said(turn.actor.seat, turn.actor.name, text))
             return
@@ -68,15 +69,23 @@ class Say(Command, frozen=True, tag="say"):
 def _whisper(turn: Turn[Any], typed: str) -> None:
     seats = {number: seat for number, seat in turn.table.seats.items() if not seat.removed}
     names: dict[str, tuple[int, ...]] = {folded(seat.name): (number,) for number, seat in seats.items()}
+    characters = _players_by_character(turn)
     unknown = f"Nothing was sent. Begin a whisper with a name: {listed((s.name for s in seats.values()), 'or')}."
     if quoted := _QUOTED.match(typed):
-        hearers, text = found(names.get(folded(quoted[1])), unknown), quoted[2]
+        hearers, text = found((characters | names).get(folded(quoted[1])), unknown), quoted[2]
     else:
         gms = tuple(number for number, seat in seats.items() if seat.role is Role.GM)
         known = [*names.items(), *((title, gms) for title in {"gm", folded(turn.game.gm_title)})]
-        hearers, text = found(_addressed(typed.removeprefix("@"), known), unknown)
+        typed = typed.removeprefix("@")
+        hearers, text = found(_addressed(typed, known) or _addressed(typed, list(characters.items())), unknown)
     require(text, "Nothing was sent. Put your message after the name.")
     turn.emit(Whispered(turn.actor.seat, turn.actor.name, text, hearers, tuple(seats[n].name for n in hearers)))
+
+
+def _players_by_character(turn: Turn[Any]) -> dict[str, tuple[int, ...]]:
+    players = played_by(turn.table)
+    sheets = {number: turn.game.sheet(each) for number, each in turn.game.characters(turn.state).items()}
+    return {folded(sheet.name): (players[n],) for n, sheet in sheets.items() if sheet.status is Status.PLAYING}
 
 
 def _addressed(typed: str, known: list[tuple[str, tuple[int, ...]]]) -> tuple[tuple[int, ...], str] | None:

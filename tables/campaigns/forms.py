@@ -7,7 +7,7 @@ from django.core.exceptions import NON_FIELD_ERRORS
 
 from rules.refusal import Refusal
 from rules.registry import GAMES
-from rules.text import NAME_LIMIT, tidy
+from rules.text import NAME_LIMIT, one_line, tidy
 from tables.limits.quotas import TooMany
 
 
@@ -17,11 +17,11 @@ class NameField(forms.CharField):
         "max_length": f"A name can be up to {NAME_LIMIT} characters long.",
     }
 
-    def __init__(self) -> None:
-        super().__init__(max_length=NAME_LIMIT)
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=NAME_LIMIT, **options)
 
     def to_python(self, value: Any) -> str:
-        return " ".join(tidy(value or "").split())
+        return one_line(tidy(value or ""))
 
 
 class StartForm(forms.Form):
@@ -30,6 +30,10 @@ class StartForm(forms.Form):
         error_messages=dict.fromkeys(("required", "invalid_choice"), "Choose a game."),
     )
     name = NameField()
+
+
+class RenameForm(forms.Form):
+    name = NameField(error_messages={"required": "A campaign needs a name."})
 
 
 class JoinForm(forms.Form):

@@ -1,6 +1,7 @@
 import pytest
 
 from rules.codec import codec
+from rules.nightbeasts.feeding import Feed
 from rules.registry import GAMES
 from rules.table.talk import Say
 
@@ -22,3 +23,9 @@ def test_text_is_cleaned_of_what_cannot_be_stored():
 )
 def test_a_mistake_in_a_form_is_named_plainly(sent, message):
     assert str(read(sent)) == message
+
+
+def test_an_invisible_name_is_no_name():
+    """It would make an NPC without one, in a campaign that could then never be imported."""
+    sent = {"move": "feed", "character": 1, "turn": 0, "victim": "\u200b"}
+    assert codec(GAMES["nightbeasts"]).read_command(sent) == Feed(1, 0, "")

@@ -80,3 +80,9 @@ def test_a_name_that_could_mean_two_people_is_refused(play, typed):
     for name in ("Cho", "Cho Min", "GM"):
         play.join(name)
     assert "could mean two people" in play.refused(ANN, Say(typed))
+
+
+@pytest.mark.parametrize("mark", ["\u200f", "\u200b ", "\ufeff", "\u2066"])
+def test_an_invisible_mark_before_a_whisper_does_not_make_it_public(play, mark):
+    play.move(ANN, Say(f"{mark}/w Ben xylophone"))
+    assert readers(play, "xylophone") == ["Ann", "Ben"]
