@@ -1,6 +1,5 @@
 """A backup of the embedded set-up: a zip file of the database and the secret key, without which seats are lost."""
 
-import os
 import shutil
 import sqlite3
 import tempfile
@@ -15,6 +14,7 @@ import click
 from django.conf import settings
 
 from config.environment import DATABASE_FILE, SECRET_KEY_FILE
+from config.files import written_whole
 
 
 def automatic_path(label: str, folder: Path | None = None) -> Path:
@@ -29,19 +29,15 @@ def write(target: Path) -> Path:
     """SQLite's backup reads one moment of the database and holds up no move. The file appears whole or not at all."""
     try:
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
-            snapshot, packed = Path(scratch, DATABASE_FILE), Path(scratch, "backup.zip")
+            snapshot = Path(scratch, DATABASE_FILE)
             with (
                 closing(sqlite3.connect(settings.DATA_DIR / DATABASE_FILE)) as live,
                 closing(sqlite3.connect(snapshot)) as copy,
             ):
                 live.backup(copy)
-            with packed.open("wb") as file:
-                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-                    archive.write(snapshot, DATABASE_FILE)
-                    archive.writestr(SECRET_KEY_FILE, f"{settings.SECRET_KEY}\n")
-                file.flush()
-                os.fsync(file.fileno())
-            packed.replace(target)
+            with written_whole(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.write(snapshot, DATABASE_FILE)
+                archive.writestr(SECRET_KEY_FILE, f"{settings.SECRET_KEY}\n")
     except (OSError, sqlite3.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise click.ClickException(f"Cannot write the backup {target} ({cause}).") from error
@@ -53,10 +49,8 @@ def unpack(source: Path, folder: Path) -> list[tuple[str, str]]:
     try:
         with zipfile.ZipFile(source) as archive:
             for name in (DATABASE_FILE, SECRET_KEY_FILE):
-                with archive.open(name) as packed, (folder / name).open("wb") as file:
+                with archive.open(name) as packed, written_whole(folder / name) as file:
                     shutil.copyfileobj(packed, file)
-                    file.flush()
-                    os.fsync(file.fileno())
         with closing(sqlite3.connect(folder / DATABASE_FILE)) as database:
             if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
                 raise sqlite3.DatabaseError

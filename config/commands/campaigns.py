@@ -1,18 +1,17 @@
 """Campaigns as files, and the demo."""
 
-import os
 import sys
-import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
-from django.conf import settings
 
-from config.commands.operator import find_campaign
+from config.commands.operator import find_campaign, link_to, print_address_advice
 from config.commands.startup import with_database
+from config.files import written_whole
 from rules.refusal import Refusal
 from rules.registry import GAMES
+from rules.text import printable
 
 if TYPE_CHECKING:
     from tables.campaigns.models import Campaign
@@ -39,13 +38,8 @@ def export(table: str, file: Path | None) -> None:
     if file.exists():
         raise click.ClickException(f"{file} exists already. Name a new file.")
     try:
-        # Moved into place once it is whole, so that a full disk leaves no half of a campaign to be trusted.
-        with tempfile.TemporaryDirectory(dir=file.parent, prefix=".") as scratch:
-            with Path(scratch, "campaign").open("wb") as draft:
-                draft.writelines(exporting.export(campaign))
-                draft.flush()
-                os.fsync(draft.fileno())
-            Path(draft.name).replace(file)
+        with written_whole(file) as draft:
+            draft.writelines(exporting.export(campaign))
     except OSError as error:
         raise click.ClickException(f"Cannot write {file} ({error.strerror}).") from error
     click.echo(f"Exported to {file}")
@@ -67,10 +61,10 @@ def import_campaign(file: Path) -> None:
         campaign_file.require_size(len(data))
         campaign = importing.restore(campaign_file.decode(data)).campaign
     except Refusal as refusal:
-        raise click.ClickException(f"{refusal} Nothing was imported.") from refusal
+        raise click.ClickException(f"{printable(str(refusal))} Nothing was imported.") from refusal
     click.echo(f"Imported as table {campaign.slug}. Send each link to its player alone: whoever opens it has the seat.")
     _print_seats(campaign)
-    _print_address_advice()
+    print_address_advice()
 
 
 @click.command()
@@ -82,18 +76,11 @@ def demo() -> None:
     for game in GAMES.values():
         _print_seats(build(game).campaign)
     click.echo("\nWith `smallhours serve` running, open a link, take the seat and choose History.")
-    _print_address_advice()
+    print_address_advice()
 
 
 def _print_seats(campaign: "Campaign") -> None:
-    from tables.campaigns.access import seat_link
-
-    origin = settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}"
-    click.echo(f"\n{campaign.name}")
+    click.echo(f"\n{printable(campaign.name)}")
     for seat in campaign.seats.filter(removed=False).order_by("number"):
-        click.echo(f"  {seat_link(origin, seat)}  {seat.name} ({campaign.rules.gm_title if seat.is_gm else seat.role})")
-
-
-def _print_address_advice() -> None:
-    if not settings.PUBLIC_URL:
-        click.echo("If the server is at another address, put that before /seat/.")
+        role = campaign.rules.gm_title if seat.is_gm else seat.role
+        click.echo(f"  {link_to(seat)}  {printable(seat.name)} ({role})")

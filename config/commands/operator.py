@@ -13,10 +13,10 @@ from django.utils import timezone
 
 from config import archive
 from config.commands.startup import with_database
-from rules.text import count, folded
+from rules.text import count, folded, printable
 
 if TYPE_CHECKING:
-    from tables.campaigns.models import Campaign
+    from tables.campaigns.models import Campaign, Seat
 
 
 def campaigns() -> "QuerySet[Any]":
@@ -30,7 +30,7 @@ def campaigns() -> "QuerySet[Any]":
 
 def describe(campaign: Any) -> str:
     archived = " (archived)" if campaign.archived else ""
-    return f"{campaign.slug}  {campaign.played:%Y-%m-%d}  {campaign.game:<12} {campaign.name}{archived}"
+    return f"{campaign.slug}  {campaign.played:%Y-%m-%d}  {campaign.game:<12} {printable(campaign.name)}{archived}"
 
 
 def find_campaign(table: str) -> "Campaign":
@@ -41,6 +41,17 @@ def find_campaign(table: str) -> "Campaign":
     if campaign is None:
         raise click.ClickException(f"There is no table {table!r}. `smallhours tables` lists them.")
     return campaign
+
+
+def link_to(seat: "Seat") -> str:
+    from tables.campaigns.access import seat_link
+
+    return seat_link(settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}", seat)
+
+
+def print_address_advice() -> None:
+    if not settings.PUBLIC_URL:
+        click.echo("If the server is at another address, put that before /seat/.")
 
 
 @click.command()
@@ -59,17 +70,17 @@ def restore_seat(table: str, name: str | None) -> None:
 
     TABLE is the table's id or address. Every device that holds the seat loses it, and the table's log says so.
     """
-    from tables.campaigns import access, seats
+    from tables.campaigns import seats
 
     everyone = list(find_campaign(table).seats.filter(removed=False).order_by("number"))
     chosen = [seat for seat in everyone if (folded(seat.name) == folded(name.strip()) if name else seat.is_gm)]
     if len(chosen) != 1:
-        raise click.ClickException(f"Choose one seat with --seat: {', '.join(seat.name for seat in everyone)}.")
+        names = ", ".join(printable(seat.name) for seat in everyone)
+        raise click.ClickException(f"Choose one seat with --seat: {names}.")
     seat = seats.reissue(chosen[0])
-    click.echo(f"Send this to {seat.name} alone. Whoever opens it takes the seat.")
-    click.echo(access.seat_link(settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}", seat))
-    if not settings.PUBLIC_URL:
-        click.echo("If they reach the server at another address, put that before /seat/.")
+    click.echo(f"Send this to {printable(seat.name)} alone. Whoever opens it takes the seat.")
+    click.echo(link_to(seat))
+    print_address_advice()
 
 
 @click.command()

@@ -51,3 +51,11 @@ def test_the_demo_makes_a_campaign_of_each_game_with_nights_to_read(start_embedd
             seat.sit(seat.post(link))
             assert f"{game} demo" in seat.get(f"{seat.path}history/nights/4/").text
             assert "<dt>" in seat.get(f"{seat.path}history/web/").text
+
+
+def test_names_in_a_file_cannot_command_the_operators_terminal(server, sit):
+    file = server.run("export", sit(server, "Gail").path, "-").stdout.replace("Gail", r"Ga\u001b]0;x\u0007\u009b2J\nil")
+    outputs = [server.run("import", "-", answer=file).stdout, server.run("tables").stdout]
+    for output in outputs:
+        assert "Ga]0;x2J il’s" in output
+        assert output.replace("\n", "").isprintable()
