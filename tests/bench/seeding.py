@@ -88,8 +88,8 @@ def main(with_addresses):
         for game, entries, seed in json.decode(sys.stdin.read()):
             # Names differ between tables, or the server's caches would serve one table with another's panels.
             players = [f"{name} {seed % 10_000}" for name in NAMES]
-            seq = max(entries, SEATS)
-            campaign = build(GAMES[game], seq, players, seed).campaign
+            campaign = build(GAMES[game], max(entries, SEATS), players, seed).campaign
+            seq = campaign.entries.count()  # It may be a few more than were asked for.
             pages = addresses(campaign) if with_addresses else {}
             bookings.append(Booking(campaign.slug, game, seq, cookies(campaign), pages))
     print(json.encode(bookings).decode())
