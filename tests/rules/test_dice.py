@@ -9,6 +9,7 @@ from rules.cards import DECK
 from rules.dice import Dice
 from rules.notation import read_notation
 from rules.refusal import Refusal
+from tables.play import chance
 
 SAMPLES = 60_000
 FALSE_ALARM = 1e-12
@@ -24,8 +25,9 @@ def is_uniform(sample, outcomes):
     return seen.keys() == set(outcomes) and statistic < freedom + 2 * sqrt(freedom * rarity) + 2 * rarity
 
 
-def test_the_operating_systems_dice_and_draws_are_uniform():
-    dice, d20 = Dice(SystemRandom()), read_notation("d20")
+def test_the_tables_dice_and_draws_are_the_operating_systems_and_uniform():
+    assert type(chance.source) is SystemRandom
+    dice, d20 = Dice(chance.source), read_notation("d20")
     assert is_uniform(dice.die, FACES)
     assert is_uniform(dice.secret_die, FACES)
     assert is_uniform(lambda: dice.roll(2), list(product(FACES, repeat=2)))
