@@ -17,6 +17,7 @@ from rules.registry import GAMES
 from rules.table.cast import CHARACTER_LIMIT
 from rules.table.checks import check
 from rules.table.drawers import drawers
+from rules.table.seats import EVER_SEATED_LIMIT
 from rules.table.state import Actor, Role
 from rules.table.undo import undone_by
 from rules.text import shortened
@@ -34,7 +35,6 @@ CHUNK = 500
 ENTRY_SIZE_LIMIT = MEGABYTE
 EVENT_LIMIT = 5_000
 NIGHT_LIMIT = 20_000
-SEAT_LIMIT = 2_000  # those that were left or removed included
 # Real play replays ten times faster than this. A file built so that each entry costs more than the last does not.
 SECONDS_ALLOWED, SECONDS_AN_ENTRY = 20, 0.002
 # An import older than this that still has no seats was cut off by a crash.
@@ -113,7 +113,7 @@ def _prove(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
             head = head.after([record])
             require(record.seat is None or record.seat in head.table.seats, "its seat does not exist")
             require(0 <= game.phases(head.table.play).night <= NIGHT_LIMIT, "there is no such night")
-            require(len(head.table.seats) <= SEAT_LIMIT, f"a campaign can have had {SEAT_LIMIT:,} seats")
+            require(len(head.table.seats) <= EVER_SEATED_LIMIT, f"a campaign can have had {EVER_SEATED_LIMIT:,} seats")
             draw_entry(record, [line for event in record.events for line in event.tell()])
         allowed = SECONDS_ALLOWED + SECONDS_AN_ENTRY * record.seq
         require(time.thread_time() - started < allowed, f"This file takes too long to replay, by entry {record.seq}.")
