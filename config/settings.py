@@ -72,7 +72,6 @@ SERVESTATIC_KEEP_ONLY_HASHED_FILES = True
 # People
 
 AUTH_USER_MODEL = "accounts.User"
-LOGIN_URL = "login"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},

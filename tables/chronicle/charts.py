@@ -12,7 +12,7 @@ from rules.sheets import Chart
 from tables.chronicle.sheets import Step
 from tables.play.models import Entry
 
-WIDTH, HEIGHT = 320, 150
+WIDTH = 320
 TOP, BOTTOM, RIGHT = 10, 126, 312
 LETTER = 6.5  # about the width of one, in a label
 NIGHT_LABELS = 8

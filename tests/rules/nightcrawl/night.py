@@ -23,7 +23,7 @@ def cards(text):
 
 # Three calls, then each one's reward and obstacles.
 FLOP = "6C 4D 2H  7S 3C  9S 2S 3S  KH 5S"
-FIRE, OVERDOSE, COLLISION = 1, 2, 3
+FIRE, OVERDOSE = 1, 2
 
 
 class Night(Playing):
