@@ -1,4 +1,4 @@
-"""Each piece of gear re-rolls one die of a Night test, before its result is applied."""
+"""Gear: a second throw of one die, while a Night test has yet to take effect."""
 
 from typing import Any
 

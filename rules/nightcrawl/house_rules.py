@@ -1,4 +1,4 @@
-"""The settings of one campaign. Changing one is logged, and never rewrites past play."""
+"""The settings of one campaign. The log tells of each change, which counts only from then on."""
 
 from typing import Literal
 
