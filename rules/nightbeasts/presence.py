@@ -38,6 +38,9 @@ class BeastStatusChanged(BeastEvent, frozen=True, tag="beast_status_changed"):
         line = _TOLD[self.status]
         return (replace(line, text=f"{self.who} {line.text}"),)
 
+    def confined(self) -> bool:
+        return self.status in (Status.PLAYING, Status.AWAY)  # any other frees the name for someone else
+
 
 def become(turn: Turn[State], beast: Beast, status: Status) -> None:
     turn.emit(BeastStatusChanged(beast.who, status, turn.state.night))

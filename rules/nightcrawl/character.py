@@ -12,10 +12,11 @@ from rules.nightcrawl.decisions import CharacterEvent, changed, character_in, se
 from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State
 from rules.offers import Button, Choice, Field, Offer
 from rules.refusal import STALE, require
+from rules.sheets import Status
 from rules.story import Kind, Line, Who
 from rules.table.cast import claim
 from rules.table.state import Actor
-from rules.text import Name, Phrase, isolated, one_line
+from rules.text import Name, Phrase, folded, isolated, one_line
 
 CASH_LIMIT = 1_000_000
 Cash = Annotated[int, Meta(ge=0, le=CASH_LIMIT)]
@@ -31,6 +32,12 @@ def require_type(rules: HouseRules, name: str) -> None:
 
 def require_number(number: int) -> None:
     require(number in NUMBERS, "The number must be from 2 to 5.")
+
+
+def require_free_name(state: State, name: str, own: int = 0) -> None:
+    others = (other for other in state.characters.values() if other.id != own and other.status is not Status.RETIRED)
+    taken = folded(name) in (folded(other.name) for other in others)
+    require(not taken, f"Someone on the crew is already called {isolated(name)}.")
 
 
 class CharacterMade(GameEvent[State], frozen=True, tag="character_made"):
@@ -57,6 +64,7 @@ class MakeCharacter(Command, frozen=True, tag="make_character"):
         require(self.already == len(turn.actor.characters), STALE)
         require_type(turn.state.rules, self.type)
         require_number(self.number)
+        require_free_name(turn.state, self.name)
         turn.emit(CharacterMade(claim(turn, self.name), self.type, self.number, turn.state.rules.starting_cash))
 
 
@@ -69,11 +77,15 @@ class CharacterRenamed(CharacterEvent, frozen=True, tag="character_renamed"):
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"{isolated(self.before)} now goes by {self.who}.", Kind.DETAIL),)
 
+    def confined(self) -> bool:
+        return False  # someone else may take the old name
+
 
 def rename(turn: Turn[State], character: Character, name: str) -> None:
     name = one_line(name)
     require(name, "A character needs a name.")
     require(name != character.name, "That is their name already.")
+    require_free_name(turn.state, name, character.id)
     turn.emit(CharacterRenamed(Who(character.id, name), character.name))
 
 

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightcrawl import calls, cars, dawn
+from rules.nightcrawl.character import require_free_name
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, car, changed, character_in, mid_sentence
 from rules.nightcrawl.state import Character, City, Deck, Stage, State
 from rules.offers import Button, Offer
@@ -126,10 +127,15 @@ class StatusChanged(CharacterEvent, frozen=True, tag="status_changed"):
         }
         return (Line(f"{self.who} {does.get(self.status, f'is {self.status}')}."),)
 
+    def confined(self) -> bool:
+        return self.status is not Status.RETIRED  # which frees the name for someone else
+
 
 def set_status(turn: Turn[State], number: int, status: Status) -> None:
     character = character_in(turn.state, number)
     require(status is not character.status, f"{character.who} is already {status}.")
+    if character.status is Status.RETIRED:
+        require_free_name(turn.state, character.name)
     cars.leave(turn, character)
     turn.emit(StatusChanged(character.who, status))
 

@@ -1,10 +1,13 @@
 import pytest
 
-from rules.nightcrawl.character import MakeCharacter, TradeCash
+from rules.nightcrawl.character import MakeCharacter, RenameCharacter, TradeCash
 from rules.nightcrawl.content.types import INCIDENTS, TYPES
 from rules.refusal import STALE
-from tests.rules.nightcrawl.night import VIC, Night
-from tests.rules.playing import ANN
+from rules.sheets import Status
+from rules.table.lending import SetStatus
+from rules.table.undo import undoable
+from tests.rules.nightcrawl.night import MO, VIC, Night
+from tests.rules.playing import ANN, BEN, GM
 
 
 def test_there_are_five_types_each_with_thirteen_events():
@@ -24,6 +27,7 @@ def test_a_character_starts_with_two_cash():
         ("Mo", "Cabbie", 6, "2 to 5"),
         ("Mo", "Pilot", 3, "type"),
         ("", "Cabbie", 3, "name"),
+        ("VIC", "Cabbie", 3, "already called"),
     ],
 )
 def test_an_impossible_character_is_refused_with_the_cause(name, type, number, cause):
@@ -63,3 +67,14 @@ def test_a_player_can_rename_their_character():
     table = Night()
     table.press(ANN, "Rename", name="Victoria  Vale")
     assert table.game.sheet(table.vic).name == "Victoria Vale"
+
+
+def test_no_rename_undo_or_return_gives_two_of_the_crew_one_name():
+    night = Night(players=2)
+    assert "already called" in night.refused(BEN, RenameCharacter(MO, "vic"))
+    night.move(ANN, RenameCharacter(VIC, "Lou"))
+    night.move(BEN, RenameCharacter(MO, "Vic"))
+    assert undoable(night.table, night.actor(ANN)) is None
+    night.move(ANN, SetStatus(VIC, Status.RETIRED))
+    night.move(BEN, RenameCharacter(MO, "Lou"))
+    assert "already called" in night.refused(GM, SetStatus(VIC, Status.PLAYING))

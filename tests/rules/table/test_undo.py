@@ -33,3 +33,10 @@ def test_an_undo_sent_twice_takes_back_one_move(play):
     play.move(GM, undo)
     assert play.refused(GM, undo) == STALE
     assert len(play.table.deck.face_up) == 1
+
+
+def test_a_retirement_stands_once_someone_else_could_have_taken_the_name(play):
+    play.move(ANN, SetStatus(play.make_character(ANN), Status.RETIRED))
+    assert undoable(play.table, play.actor(ANN))
+    play.make_character(BEN)
+    assert undoable(play.table, play.actor(ANN)) is None
