@@ -9,7 +9,7 @@ from rules.nightbeasts.beast import Beast, Pool, Stakes
 from rules.nightbeasts.conditions import threaten
 from rules.nightbeasts.failing import FaceThreat
 from rules.nightbeasts.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
-from rules.nightbeasts.outcomes import Outcome, odds, outcome
+from rules.nightbeasts.outcomes import Outcome, chances, odds, outcome
 from rules.nightbeasts.stakes import BackOut, ChangePool, open_stakes, sentence
 from rules.nightbeasts.state import BeastRoll, State
 from rules.offers import Button, Offer
@@ -81,10 +81,14 @@ class RollAction(Command, frozen=True, tag="roll_action"):
     character: int
     turn: int
     revision: int
+    supernatural: bool = False  # names the threat and rolls in one move
 
     def decide(self, turn: Turn[State]) -> None:
         beast, stakes = open_stakes(turn.state, self.character, self.turn)
         require(self.revision == stakes.revision, "The stakes have just changed. Read the card again, then roll.")
+        if self.supernatural and not stakes.supernatural:
+            FaceThreat(self.character, self.turn).decide(turn)
+            beast, stakes = open_stakes(turn.state, self.character, self.turn)
         faces = iter(turn.dice.roll(stakes.pool.size + stakes.has_failure_die))
         human = next(faces) if stakes.pool.has_human_die else None
         hunger = hunger_roll(beast, next(faces)) if stakes.pool.has_hunger_die else None
@@ -113,6 +117,15 @@ def roll_offer(beast: Beast, stakes: Stakes) -> Offer:
     )
 
 
+def _threat_button(beast: Beast, stakes: Stakes) -> Button:
+    """After a click spent on a Power it rolls too, so that no action needs more than three."""
+    if not stakes.power:
+        return Button("Against the supernatural", FaceThreat(beast.id, beast.moves), tone="quiet")
+    roll = RollAction(beast.id, beast.moves, stakes.revision, supernatural=True)
+    risk = f"{dict(chances(stakes.pool.size, True))[Outcome.FAILURE]}% to fail"
+    return Button("Roll against the supernatural", roll, risk, "quiet", last_warning(beast))
+
+
 def revision_offer(beast: Beast, stakes: Stakes) -> Offer:
     def change(label: str, pool: Pool, power: str = "") -> Button:
         return Button(label, ChangePool(beast.id, beast.moves, pool, power), tone="quiet")
@@ -127,5 +140,5 @@ def revision_offer(beast: Beast, stakes: Stakes) -> Offer:
         missing = "Hunger" if stakes.pool is Pool.HUMAN else "human"
         buttons.append(change(f"Add the {missing} die", Pool.BOTH, stakes.power))
     if not stakes.supernatural:
-        buttons.append(Button("Against the supernatural", FaceThreat(beast.id, beast.moves), tone="quiet"))
+        buttons.append(_threat_button(beast, stakes))
     return Offer(f"revise-{beast.id}", tuple(buttons), text="Or first bring in a Power, or change the dice.")

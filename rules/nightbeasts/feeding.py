@@ -102,7 +102,7 @@ def feed_offer(beast: Beast) -> Offer:
         f"feed-{beast.id}",
         (Button("Feed", Feed(beast.id, beast.moves, stranger(beast)), f"{percent(beast.hunger - 1, 6)} to kill"),),
         "Feed",
-        f"{relief}; under {beast.hunger} kills." if beast.hunger > 1 else f"{relief}.",
+        f"{relief}; a roll under {beast.hunger} kills." if beast.hunger > 1 else f"{relief}.",
         (Field("victim", "Victim", choices=tuple(Choice(n, n) for n in dict.fromkeys(known) if n not in dead)),),
         rule="feeding",
     )

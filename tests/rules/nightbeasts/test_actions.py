@@ -213,3 +213,14 @@ def test_physical_dice_are_read_as_human_hunger_failure():
     play.move(GM, EnterDice(ANN, "2 3 4"))
     acted = play.roll()
     assert (acted.human_die, acted.hunger_roll.face, acted.failure_die) == (2, 3, 4)
+
+
+def test_a_power_against_the_supernatural_takes_three_clicks():
+    play = Coven()
+    play.press(ANN, "Act: both dice")
+    play.press(ANN, "With Flight")
+    assert play.button(ANN, "Roll against the supernatural").hint == "25% to fail"
+    play.force(2, 3, 4)
+    threat, acted = play.press(ANN, "Roll against the supernatural")
+    assert threat.supernatural
+    assert (acted.power, acted.failure_die, acted.outcome) == ("Flight", 4, Outcome.FAILURE)
