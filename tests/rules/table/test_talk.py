@@ -1,6 +1,7 @@
 import pytest
 
 from rules.refusal import Refusal
+from rules.table.lending import LendCharacter
 from rules.table.physical import EnterDice
 from rules.table.safety import Pause
 from rules.table.state import Role
@@ -86,3 +87,15 @@ def test_a_name_that_could_mean_two_people_is_refused(play, typed):
 def test_an_invisible_mark_before_a_whisper_does_not_make_it_public(play, mark):
     play.move(ANN, Say(f"{mark}/w Ben xylophone"))
     assert readers(play, "xylophone") == ["Ann", "Ben"]
+
+
+def test_a_whisper_to_a_character_reaches_whoever_plays_it_unless_a_seat_has_that_name(play):
+    character = play.make_character(BEN)
+    name = play.game.sheet(play.game.characters(play.state)[character]).name
+    play.move(ANN, Say(f"/w {name.lower()} first"))
+    play.move(BEN, LendCharacter(character, GM))
+    play.move(ANN, Say(f'/w "{name}" second'))
+    play.join(name, Role.PLAYER)
+    play.move(ANN, Say(f"/w {name} third"))
+    heard = [readers(play, words) for words in ("first", "second", "third")]
+    assert heard == [["Ann", "Ben"], ["Gwen", "Ann"], ["Ann", name]]
