@@ -1,5 +1,8 @@
 """The `smallhours` command."""
 
+import io
+import sys
+
 import click
 
 from config import __version__
@@ -13,6 +16,9 @@ def main() -> None:
 
     Run `smallhours serve` and open the address that it prints.
     """
+    # A pipe on Windows has no letters for most names, and an import must still print its links.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 main.add_command(serve.serve)

@@ -59,3 +59,11 @@ def test_names_in_a_file_cannot_command_the_operators_terminal(server, sit):
     for output in outputs:
         assert "Ga]0;x2J il’s" in output
         assert output.replace("\n", "").isprintable()
+
+
+def test_an_import_prints_its_links_where_a_name_cannot_be_written(server, sit, tmp_path):
+    file = tmp_path / "campaign.json"
+    server.run("export", sit(server, "Ян").path, file)
+    result = smallhours("import", file, "--data-dir", tmp_path / "data", env={"PYTHONIOENCODING": "latin-1"})
+    assert len(seat_paths(result)) == 1
+    assert "?? (host)" in result.stdout
