@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from rules.registry import GAMES
 from tests.browser.screens import AWKWARD_NAMES, PLAIN_NAMES, SMALLEST_PHONE, Party, assert_fits_a_phone, in_full_view
-from tests.support.browser import PHONE, assert_accessible, log_entries, press, say, your_move
+from tests.support.browser import PHONE, assert_accessible, log_entries, press, say, wait_online, your_move
 
 KEYBOARD_UP = {"width": 360, "height": 380}
 each_game = pytest.mark.parametrize("game", GAMES)
@@ -102,3 +102,30 @@ def test_a_phone_echoes_the_newest_entry_and_can_tuck_the_move_away_until_the_ne
         assert in_full_view(page.get_by_role("log"))
         party.play_round()
         expect(your_move(page)).to_be_visible()
+
+
+@each_game
+def test_playing_and_tabbing_in_the_dock_leave_a_phone_where_it_was_scrolled(server, visitor, game):
+    with Party(server.url, game, ["Ada"]) as party:
+        page = party.show(visitor(PHONE, reduced_motion="reduce"), party.gm)
+        your_move(page).focus()
+        page.keyboard.press("Tab")
+        your_move(page).get_by_role("button").first.focus()
+        for _ in range(4):
+            page.keyboard.press("Enter")
+            wait_online(page)
+            assert page.evaluate("scrollY") == 0
+
+
+def test_a_beast_with_four_powers_can_feed_without_scrolling_on_the_smallest_phone(server, visitor):
+    with Party(server.url, "nightbeasts", ["Ada", "Ben"]) as party:
+        page = party.show(visitor(SMALLEST_PHONE, reduced_motion="reduce"), party.seats[1])
+        page.get_by_role("radio", name="Rotten").check()
+        server.dice.force(5, 1, 2, 4, 1, 5, 4, 3)
+        press(page, "Roll Powers and wake")
+        party.gm.play(party.gm.page.moves()[0])
+        server.dice.force(1)
+        press(page, "Invisibility")
+        expect(your_move(page)).to_contain_text("Cause Hallucinations")
+        assert your_move(page).evaluate("(move) => move.scrollHeight <= move.clientHeight")
+        assert_fits_a_phone(page)
