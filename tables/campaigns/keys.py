@@ -1,4 +1,6 @@
-"""The pages that show or change a campaign's links, and the one that deletes it."""
+"""The pages that rename, archive or delete a campaign, and that show or change its links."""
+
+from contextlib import suppress
 
 import segno
 from django.contrib import messages
@@ -6,28 +8,48 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 from markupsafe import Markup
 
+from rules.refusal import Refusal
+from rules.table.campaign import ArchiveCampaign, RenameCampaign
 from tables.accounts.guests import known_as
 from tables.campaigns import access, seats
+from tables.campaigns.forms import RenameForm, explaining, problems
 from tables.campaigns.models import Campaign, Seat, new_token
 from tables.campaigns.views import form_page
 from tables.play.rooms import announce
 
 
-@require_safe
+@form_page
 @never_cache
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_gm_seat(request, slug)
     campaign = seat.campaign
+    form = RenameForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        with explaining(form):
+            seats.play_as(seat, RenameCampaign(form.cleaned_data["name"]))
+            messages.success(request, "The campaign is renamed.")
+            return redirect("manage", slug)
     context = {
+        "name": request.POST.get("name", campaign.name),
+        "problems": problems(form),
         "campaign": campaign,
         "game": campaign.rules,
         "invite": access.invite_link(access.origin(request), campaign.invite),
         "others": campaign.seats.filter(removed=False).exclude(pk=seat.pk).order_by("number"),
     }
     return render(request, "campaigns/manage.html", context)
+
+
+@require_POST
+def archive(request: HttpRequest, slug: str) -> HttpResponse:
+    archiving = "reopen" not in request.POST
+    with suppress(Refusal):  # it is so already
+        seats.play_as(access.my_gm_seat(request, slug), ArchiveCampaign(archiving))
+        messages.success(request, "The campaign is archived." if archiving else "The campaign is open again.")
+    return redirect("manage", slug)
 
 
 @require_POST

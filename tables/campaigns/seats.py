@@ -6,12 +6,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from rules.game import AnyGame
+from rules.moves import Command
 from rules.table.campaign import StartCampaign
 from rules.table.seats import ReissueSeat, SeatTaken, TakeSeat
 from rules.table.state import Role
 from rules.text import NAME_LIMIT
 from tables.accounts.models import User
-from tables.campaigns.models import Campaign, Holder, Seat
+from tables.campaigns.models import Campaign, Holder, Seat, new_token
 from tables.play import log, moves
 from tables.play.models import Entry
 from tables.play.moves import Move, server_move
@@ -47,6 +48,12 @@ def reissue(seat: Seat) -> Seat:
     _play(seat.campaign, server_move(ReissueSeat(seat.number)))
     seat.refresh_from_db()
     return seat
+
+
+@transaction.atomic
+def play_as(seat: Seat, command: Command) -> None:
+    """A move made from a page. Raises its `Refusal`."""
+    _play(seat.campaign, Move(command, seat.number, new_token(), seat.reissues))
 
 
 def hold(seat: Seat, user: User) -> None:
