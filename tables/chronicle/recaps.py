@@ -98,9 +98,9 @@ def _passages(reading: Reading, which: Q, batch: int, backwards: bool = False) -
 
 
 def _weight(passage: Passage, told: Told) -> float:
-    """A life that ends or begins, then a tie or a loose end, then someone's own words, then luck bad and good."""
+    """A life that ends or resumes, then a tie or a loose end, then someone's own words, then luck bad and good."""
     parts = {(change.part, change.label) for change in passage.changes if change.character in told.about}
-    fated = ("sheet", "status") in parts
+    fated = ("sheet", "status") in parts and ("sheet", "kind") not in parts  # a new sheet changes both
     tangled = any(part == "tie" for part, _ in parts) or any(isinstance(e, ThreadOpened) for e in passage.record.events)
     tone = {"bad": 1.5, "good": 1, "": 0}[told.line.tone]
     return (

@@ -191,3 +191,9 @@ def test_a_page_makes_as_many_queries_however_long_the_campaign(game, entries):
             reader.html(page)
         made[page] = sum(query["sql"] != "SELECT 1" for query in queries)
     assert made == QUERIES
+
+
+def test_the_first_night_is_teased_with_what_happened_rather_than_who_joined():
+    text = Reader(play_until(Stored(), 2).campaign, 2).text()
+    assert "Night 1" in text
+    assert "joins the night shift" not in text
