@@ -1,6 +1,6 @@
 """The moves open to a seat, and the panels of its screen. All hashable: what is unchanged is not rendered again."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +14,11 @@ class Choice(Struct, frozen=True):
     value: str | int
     label: str
     hint: str = ""
+
+
+def by_name(names: Iterable[str]) -> tuple[Choice, ...]:
+    """Choices that read as what they send, each once."""
+    return tuple(Choice(name, name) for name in dict.fromkeys(names))
 
 
 class Field(Struct, frozen=True):

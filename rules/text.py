@@ -70,6 +70,10 @@ def isolated(name: str) -> str:
     return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
 
 
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "!", "?", "…", "”", '"', "。")) else f"{text}."
+
+
 def count(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 

@@ -10,12 +10,12 @@ from rules.nightbeasts.conditions import threaten
 from rules.nightbeasts.failing import FaceThreat
 from rules.nightbeasts.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
 from rules.nightbeasts.outcomes import Outcome, chances, odds, outcome
-from rules.nightbeasts.stakes import BackOut, ChangePool, open_stakes, sentence
+from rules.nightbeasts.stakes import BackOut, ChangePool, open_stakes
 from rules.nightbeasts.state import BeastRoll, State
 from rules.offers import Button, Offer
 from rules.refusal import require
 from rules.story import Die, Line
-from rules.text import isolated, shortened
+from rules.text import isolated, sentence, shortened
 
 TITLE_LENGTH = 48  # the stakes card has the rest
 

@@ -8,13 +8,13 @@ from rules.nightbeasts.content import CONDITIONS
 from rules.nightbeasts.presence import become
 from rules.nightbeasts.stakes import StakesEvent, open_stakes
 from rules.nightbeasts.state import Acting, BeastEvent, State, View
-from rules.offers import Button, Choice, Field, Offer
+from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import STALE, found, require
 from rules.sheets import Status
 from rules.story import Kind, Line, Who
 from rules.text import Name, isolated
 
-CONDITION = Field("condition", "Condition", choices=tuple(Choice(name, name) for name in CONDITIONS))
+CONDITION = Field("condition", "Condition", choices=by_name(CONDITIONS))
 
 
 def next_condition(beast: Beast) -> str:

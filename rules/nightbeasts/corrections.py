@@ -8,12 +8,13 @@ from rules.moves import Access, Command, Event, Turn
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Age, Beast, Power
 from rules.nightbeasts.conditions import CONDITION, next_condition, remove_if_broken
 from rules.nightbeasts.creation import AGES
-from rules.nightbeasts.healing import require_condition, without
+from rules.nightbeasts.healing import require_condition
 from rules.nightbeasts.hunger import require_power, starve_if_spent
 from rules.nightbeasts.presence import become, require_room
 from rules.nightbeasts.stakes import BackedOut
 from rules.nightbeasts.state import BeastEvent, State, View
-from rules.offers import Button, Choice, Field, Offer, Section
+from rules.offers import Button, Choice, Field, Offer, Section, by_name
+from rules.piles import without
 from rules.refusal import STALE, require
 from rules.sheets import Status
 from rules.table.corrections import REASON, Corrected
@@ -164,10 +165,6 @@ def _offer(title: str, command: Correction, *fields: Field, value: object = "", 
     return Offer(key, (Button(label or title, command),), title, fields=(*fields, REASON), folded=True)
 
 
-def _choices(names: tuple[str, ...]) -> tuple[Choice, ...]:
-    return tuple(Choice(name, name) for name in dict.fromkeys(names))
-
-
 def _sheet_offers(view: View, beast: Beast) -> tuple[Offer, ...]:
     levels = range(beast.age.minimum_hunger, STARVATION + 1)
     hunger = Field("hunger", "Hunger", "radio", tuple(Choice(level, str(level)) for level in levels), "6 is death.")
@@ -177,16 +174,16 @@ def _sheet_offers(view: View, beast: Beast) -> tuple[Offer, ...]:
         _offer("Add a condition", CorrectConditions(held, next_condition(beast), True, beast=beast.id), CONDITION),
     ]
     if beast.conditions:
-        which = Field("condition", "Condition", "select", _choices(beast.conditions))
+        which = Field("condition", "Condition", "select", by_name(beast.conditions))
         offers.append(
             _offer("Remove a condition", CorrectConditions(held, beast.conditions[0], False, beast=beast.id), which)
         )
     if len(beast.powers) < POWER_LIMIT:
         others = tuple(power for power in view.house_rules.powers if folded(power) not in owned)
-        which = Field("power", "Power", choices=_choices(others))
+        which = Field("power", "Power", choices=by_name(others))
         offers.append(_offer("Give a Power", CorrectPowers(others[0], True, beast=beast.id), which, value=len(owned)))
     if beast.powers:
-        which = Field("power", "Power", "select", _choices(beast.power_names))
+        which = Field("power", "Power", "select", by_name(beast.power_names))
         offers.append(_offer("Remove a Power", CorrectPowers(beast.powers[0].name, False, beast=beast.id), which))
     tally = Field("stunned", "Stunned", "number"), Field("killed", "Killed", "number")
     return (

@@ -12,7 +12,7 @@ from rules.nightbeasts.content import BEAST_NAMES, suggestion
 from rules.nightbeasts.hunger import require_power
 from rules.nightbeasts.presence import require_room
 from rules.nightbeasts.state import BeastEvent, State, View
-from rules.offers import Button, Choice, Field, Offer
+from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import STALE, require
 from rules.story import Die, Kind, Line, Who
 from rules.table.cast import claim
@@ -105,7 +105,7 @@ def unused_name(view: View, actor: Actor) -> str:
 def powers_field(view: View) -> tuple[Field, ...]:
     if not view.house_rules.choose_powers:
         return ()
-    choices = tuple(Choice(name, name) for name in view.house_rules.powers)
+    choices = by_name(view.house_rules.powers)
     return (Field("powers", "Powers", "checks", choices, "Any that you leave unchosen are rolled."),)
 
 

@@ -6,7 +6,7 @@ from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightbeasts.beast import Beast, Nature, Victim
 from rules.nightbeasts.content import STRANGERS, suggestion
 from rules.nightbeasts.state import BeastRoll, Grave, State
-from rules.offers import Button, Choice, Field, Offer
+from rules.offers import Button, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Die, Line, Who
 from rules.table.people import PersonMet
@@ -103,6 +103,6 @@ def feed_offer(beast: Beast) -> Offer:
         (Button("Feed", Feed(beast.id, beast.moves, stranger(beast)), f"{percent(beast.hunger - 1, 6)} to kill"),),
         "Feed",
         f"{relief}; a roll under {beast.hunger} kills." if beast.hunger > 1 else f"{relief}.",
-        (Field("victim", "Victim", choices=tuple(Choice(n, n) for n in dict.fromkeys(known) if n not in dead)),),
+        (Field("victim", "Victim", choices=by_name(name for name in known if name not in dead)),),
         rule="feeding",
     )

@@ -7,17 +7,10 @@ from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
 from rules.nightbeasts.state import BeastEvent, BeastRoll, State, View
 from rules.offers import Button, Choice, Field, Offer
+from rules.piles import without
 from rules.refusal import STALE, require
 from rules.story import Die, Line
 from rules.text import Name, isolated, listed
-
-
-def without(conditions: tuple[str, ...], *cleared: str) -> tuple[str, ...]:
-    """A beast can have one condition twice, and each is cleared by itself."""
-    left = list(conditions)
-    for condition in cleared:
-        left.remove(condition)
-    return tuple(left)
 
 
 def require_condition(beast: Beast, condition: str) -> None:

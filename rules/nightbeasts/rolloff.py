@@ -5,14 +5,13 @@ from msgspec.structs import replace
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Beast, per_beast
 from rules.nightbeasts.content import PRIZES, suggestion
-from rules.nightbeasts.stakes import sentence
 from rules.nightbeasts.state import BeastRoll, State
-from rules.offers import Button, Choice, Field, Offer
+from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Die, Line, Who
-from rules.text import Phrase, isolated
+from rules.text import Phrase, isolated, sentence
 
-_PRIZE = Field("over", "At odds over", choices=tuple(Choice(prize, prize) for prize in PRIZES))
+_PRIZE = Field("over", "At odds over", choices=by_name(PRIZES))
 
 
 def margin(face: int, hunger: int, rival_face: int, rival_hunger: int) -> int:

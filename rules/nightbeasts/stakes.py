@@ -11,7 +11,7 @@ from rules.nightbeasts.state import BeastEvent, State
 from rules.offers import Button, Field, Offer
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line
-from rules.text import Name, Phrase, folded, isolated
+from rules.text import Name, Phrase, folded, isolated, sentence
 
 _WANT = Field("want", "I want to")
 
@@ -33,10 +33,6 @@ def _aim(want: str) -> str:
         if [folded(word) for word in words[: len(lead)]] == lead:
             words = words[len(lead) :]
     return " ".join(words).rstrip(".") or "do something dangerous"
-
-
-def sentence(text: str) -> str:
-    return text if text.endswith((".", "!", "?", "…", "”", '"', "。")) else f"{text}."
 
 
 class StakesSet(BeastEvent, frozen=True, tag="stakes_set"):

@@ -6,7 +6,7 @@ from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Beast, Bond, Nature
 from rules.nightbeasts.content import BONDS, MORTAL_NAMES, suggestion
 from rules.nightbeasts.state import BeastEvent, State, View
-from rules.offers import Button, Choice, Field, Offer
+from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import STALE, found, require
 from rules.story import Line
 from rules.table.people import PersonMet
@@ -15,7 +15,7 @@ from rules.text import Name, folded, isolated, one_line
 TIE_LIMIT = 100
 
 _NATURE = Field("nature", "Who is a", "radio", tuple(Choice(nature, nature.capitalize()) for nature in Nature))
-_STANDING = Field("standing", "How it stands", choices=tuple(Choice(bond, bond) for bond in BONDS))
+_STANDING = Field("standing", "How it stands", choices=by_name(BONDS))
 
 
 def bond_with(beast: Beast, name: str) -> Bond | None:
@@ -100,7 +100,7 @@ def tie_offers(view: View, beast: Beast, key: str = "tie") -> tuple[Offer, ...]:
                 (Button("Make the tie", MakeTie(beast.id, name, standing=suggestion(BONDS, len(beast.bonds)))),),
                 "Make or change a tie",
                 "Someone who matters. Name someone you are already tied to, and that tie changes.",
-                (Field("name", "Tied to", choices=tuple(Choice(name, name) for name in names)), _NATURE, _STANDING),
+                (Field("name", "Tied to", choices=by_name(names)), _NATURE, _STANDING),
                 rule="ties",
                 folded=True,
             )

@@ -10,7 +10,7 @@ from rules.nightcrawl import cars, poles
 from rules.nightcrawl.character import all_types
 from rules.nightcrawl.content.obstacles import TROUBLE
 from rules.nightcrawl.content.types import INCIDENTS
-from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, changed, key, mid_sentence, sentence
+from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, changed, key, mid_sentence
 from rules.nightcrawl.deck import CardsDiscarded, draw
 from rules.nightcrawl.state import Call, Character, City, Job, Pole, Stage, State, tests_to
 from rules.nightcrawl.travel import drive_on
@@ -18,7 +18,7 @@ from rules.offers import Button, Field, Offer
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line, Who
 from rules.table.people import PersonMet
-from rules.text import Name, count, isolated, listed
+from rules.text import Name, count, isolated, listed, sentence
 
 _TITLES = {
     Stage.FLOP: "The flop: answer one call",

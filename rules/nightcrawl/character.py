@@ -8,7 +8,7 @@ from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightcrawl import poles
 from rules.nightcrawl.content.suggestions import CHARACTERS, unused
 from rules.nightcrawl.content.types import TRADES, TYPES
-from rules.nightcrawl.decisions import CharacterEvent, changed, character_in, sentence
+from rules.nightcrawl.decisions import CharacterEvent, changed, character_in
 from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State
 from rules.offers import Button, Choice, Field, Offer
 from rules.refusal import STALE, require
@@ -16,7 +16,7 @@ from rules.sheets import Status
 from rules.story import Kind, Line, Who
 from rules.table.cast import claim
 from rules.table.state import Actor
-from rules.text import Name, Phrase, folded, isolated, one_line
+from rules.text import Name, Phrase, folded, isolated, one_line, sentence
 
 CASH_LIMIT = 1_000_000
 Cash = Annotated[int, Meta(ge=0, le=CASH_LIMIT)]

@@ -5,13 +5,13 @@ from typing import Any
 from rules.moves import Turn
 from rules.nightcrawl import conditions, relationships
 from rules.nightcrawl.content.suggestions import PERSONAL, PERSONAL_ALONE, PRACTICAL
-from rules.nightcrawl.decisions import CharacterEvent, Decision, key, sentence
+from rules.nightcrawl.decisions import CharacterEvent, Decision, key
 from rules.nightcrawl.poles import dice_of
 from rules.nightcrawl.state import Character, City, Roll, State
 from rules.offers import Button, Choice, Field, Offer
 from rules.story import Line
 from rules.table.threads import ThreadOpened
-from rules.text import Name, Phrase, isolated
+from rules.text import Name, Phrase, isolated, sentence
 
 
 class ComplicationArose(CharacterEvent, frozen=True, tag="complication_arose"):

@@ -3,12 +3,12 @@
 from typing import Any
 
 from rules.moves import Turn
-from rules.nightcrawl.decisions import CharacterEvent, mid_sentence, sentence
+from rules.nightcrawl.decisions import CharacterEvent, mid_sentence
 from rules.nightcrawl.state import Character, State
 from rules.offers import Choice
 from rules.refusal import found, require
 from rules.story import Line
-from rules.text import folded, one_line
+from rules.text import folded, one_line, sentence
 
 
 class ConditionGained(CharacterEvent, frozen=True, tag="condition_gained"):

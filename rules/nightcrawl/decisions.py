@@ -24,10 +24,6 @@ def key(name: str, character: Character) -> str:
     return f"{name}-{character.id}-{character.decision}"
 
 
-def sentence(text: str) -> str:
-    return text if text.endswith((".", "!", "?", "…")) else f"{text}."
-
-
 def mid_sentence(text: str) -> str:
     """A title as it reads after a colon. Capitals further in suggest a name, which is left alone."""
     return text.lower() if text[1:] == text[1:].lower() else text

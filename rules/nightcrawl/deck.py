@@ -1,22 +1,12 @@
 """One deck for the whole table, whole again each Night."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from rules.cards import DECK, Card
 from rules.moves import GameEvent, Turn
 from rules.nightcrawl.state import State
+from rules.piles import without
 from rules.story import Kind, Line
-
-
-def without(cards: Iterable[Card], *gone: Card) -> tuple[Card, ...]:
-    """Less one copy of each: with a second deck open, a card can be there twice."""
-    left = list(cards)
-    for card in gone:
-        if card in left:
-            left.remove(card)
-    return tuple(left)
 
 
 class CardDrawn(GameEvent[State], frozen=True, tag="card_drawn"):

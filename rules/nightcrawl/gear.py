@@ -7,16 +7,12 @@ from rules.nightcrawl import obstacles, poles, travel
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence
 from rules.nightcrawl.state import Character, City, Roll, State
 from rules.offers import Button, Choice, Field, Offer
+from rules.piles import without
 from rules.refusal import STALE, found, require
 from rules.story import Line
 from rules.text import Name, count, percent
 
 UNNAMED = "Gear re-roll"
-
-
-def less(gear: tuple[str, ...], item: str) -> tuple[str, ...]:
-    index = gear.index(item)
-    return gear[:index] + gear[index + 1 :]
 
 
 def choices(character: Character) -> tuple[Choice, ...]:
@@ -36,7 +32,7 @@ class DieRerolled(CharacterEvent, frozen=True, tag="die_rerolled"):
     roll: Roll
 
     def changes(self, character: Character) -> dict[str, Any]:
-        return {"gear": less(character.gear, self.gear), "roll": self.roll}
+        return {"gear": without(character.gear, self.gear), "roll": self.roll}
 
     def tell(self) -> tuple[Line, ...]:
         gear = f"gear ({mid_sentence(self.gear)})" if self.gear else "gear"

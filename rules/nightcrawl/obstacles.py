@@ -9,14 +9,14 @@ from rules.moves import Turn
 from rules.nightcrawl import conditions, poles, relationships
 from rules.nightcrawl.character import Cash, CashChanged
 from rules.nightcrawl.content.obstacles import SCENES, TROUBLE
-from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, Decision, car, key, sentence
-from rules.nightcrawl.deck import without
+from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, Decision, car, key
 from rules.nightcrawl.rewards import pay_if_through
 from rules.nightcrawl.state import Character, City, Effect, Fallout, HouseRules, Pole, Roll, State
 from rules.offers import Button, Choice, Field, Offer
+from rules.piles import without
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line
-from rules.text import NAME_LIMIT, Name, Phrase, isolated, listed
+from rules.text import NAME_LIMIT, Name, Phrase, isolated, listed, sentence
 
 
 def facing(city: City, character: Character) -> Card | None:

@@ -8,6 +8,7 @@ from rules.nightcrawl.character import Cash, number_field, rename, require_numbe
 from rules.nightcrawl.decisions import CharacterEvent, character_in
 from rules.nightcrawl.state import Character, City, Standing, State
 from rules.offers import Button, Choice, Field, Offer
+from rules.piles import without
 from rules.refusal import require
 from rules.table.corrections import REASON, Corrected
 from rules.text import Name, Phrase, isolated
@@ -109,7 +110,7 @@ class CorrectGear(Correction, frozen=True, tag="correct_gear"):
             turn.emit(GearCorrected(character.who, (*character.gear, self.gear)))
         else:
             require(self.gear in character.gear, f"{character.who} does not have that gear.")
-            turn.emit(GearCorrected(character.who, gear.less(character.gear, self.gear)))
+            turn.emit(GearCorrected(character.who, without(character.gear, self.gear)))
         before, after = (", ".join(gear.labels(one)) for one in (character, turn.state.characters[character.id]))
         self.log(turn, character, "gear", before, after)
 

@@ -9,12 +9,13 @@ from rules.moves import GameEvent, Turn
 from rules.nightcrawl import calls, obstacles, travel
 from rules.nightcrawl.content.obstacles import TROUBLE
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, car, character_in
-from rules.nightcrawl.deck import draw, without
+from rules.nightcrawl.deck import draw
 from rules.nightcrawl.poles import DiceStood
 from rules.nightcrawl.sheet_corrections import Correction, form
 from rules.nightcrawl.state import Call, Character, City, Stage, State
 from rules.nightcrawl.sunset import district_field
 from rules.offers import Button, Field, Offer, Section
+from rules.piles import without
 from rules.refusal import STALE, found, require
 from rules.table.corrections import Corrected
 from rules.table.people import PersonMet
@@ -46,16 +47,8 @@ class MoveCar(Correction, frozen=True, tag="move_car"):
         character = character_in(city, self.character)
         here = found(character.district, f"{character.who} has not headed out.")
         require(here is not self.district, "The car is there already.")
-        turn.emit(
-            Corrected(
-                turn.actor.name,
-                f"{character.who}'s district",
-                city.place(here),
-                city.place(self.district),
-                self.reason,
-                character.who,
-            )
-        )
+        what, before, after = f"{character.who}'s district", city.place(here), city.place(self.district)
+        turn.emit(Corrected(turn.actor.name, what, before, after, self.reason, character.who))
         if obstacles.facing(city, character):
             _reset(turn, character)
         turn.emit(CarPlaced(car(city, character), self.district))

@@ -7,12 +7,12 @@ from rules.moves import Turn
 from rules.nightcrawl import poles, relationships
 from rules.nightcrawl.character import spend
 from rules.nightcrawl.content.suggestions import GEAR, PEOPLE, unused
-from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence, sentence
+from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence
 from rules.nightcrawl.state import ROAD, Character, City, Pole, Stage, Standing, State
-from rules.offers import Button, Choice, Field, Offer
+from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Kind, Line
-from rules.text import Name, count
+from rules.text import Name, count, sentence
 
 PRICE = 1
 QUARTERS = dict(zip(ROAD, ("working class", "industrial", "nightlife and retail", "rich people"), strict=True))
@@ -175,7 +175,7 @@ def gear_offer(character: Character) -> Offer:
         (Button("Pack it", NameGear(character.id, character.decision, name)),),
         "Name your gear",
         "Hard mode: it re-rolls a die only where it would help.",
-        (Field("name", "Gear", choices=tuple(Choice(item, item) for item in GEAR)),),
+        (Field("name", "Gear", choices=by_name(GEAR)),),
         rule="gear",
     )
 

@@ -13,7 +13,7 @@ from rules.nightcrawl.decisions import CarEvent, Decision, car, key
 from rules.nightcrawl.deck import draw
 from rules.nightcrawl.rewards import pay_if_through
 from rules.nightcrawl.state import ROAD, Call, Character, City, Pole, Roll, State, tests_to
-from rules.offers import Button, Choice, Field, Offer
+from rules.offers import Button, Field, Offer, by_name
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line
 from rules.text import Name, count, listed
@@ -141,7 +141,7 @@ def settle_offer(city: City, driver: Character, roll: Roll) -> Offer:
     )[roll.successes]
     fields = []
     if roll.successes < 2:
-        fields.append(Field("condition", "Condition", choices=tuple(Choice(name, name) for name in ROAD_CONDITIONS)))
+        fields.append(Field("condition", "Condition", choices=by_name(ROAD_CONDITIONS)))
     if (left := tests_to(call, district) - 1) and not roll.doubles:
         fields.append(Field("drive_on", f"Then drive on ({count(left, 'test')} to go)", "switch"))
     title = f"On the road in {city.place(district)}"

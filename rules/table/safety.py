@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Event, Turn
-from rules.offers import Button, Choice, Field, Offer, Section
+from rules.offers import Button, Field, Offer, Section, by_name
 from rules.refusal import STALE, require
 from rules.story import Kind, Line
 from rules.table.state import Actor, Table
@@ -113,7 +113,7 @@ def sections(table: Table[Any], actor: Actor, requests: tuple[Offer, ...]) -> tu
     ]
     if actor.is_gm and (subjects := table.lines + table.veils):
         lift = Button("Take it off", LiftBoundary(subjects[0]), confirm="Has the whole table agreed?")
-        which = Field("text", "Line or veil", "select", tuple(Choice(subject, subject) for subject in subjects))
+        which = Field("text", "Line or veil", "select", by_name(subjects))
         offers.append(Offer("lift-boundary", (lift,), "Take one off the list", fields=(which,), folded=True))
     return (
         Section(
