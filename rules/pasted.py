@@ -7,7 +7,7 @@ from itertools import dropwhile, pairwise, product
 
 from rules.cards import DECK, Suit
 from rules.refusal import Refusal, require
-from rules.text import count, folded, listed, one_line, shortened
+from rules.text import count, folded, listed, one_line, shortened, tidy
 
 Labels = tuple[tuple[str, ...], ...]  # for each place in a list, the ways to write its label
 
@@ -60,7 +60,7 @@ def _rows(text: str) -> list[str]:
             cells = cells[0].split("|")
         elif len(cells) == 1 and (quoted := re.match(r'"[^"]*"([,;])"', cells[0])):
             cells = next(csv.reader(cells, delimiter=quoted[1]))
-        row = _COLUMN.join(filter(None, map(one_line, cells))).strip(",; ")
+        row = _COLUMN.join(filter(None, (tidy(one_line(cell)) for cell in cells))).strip(",; ")
         rows.append(row if row.strip("-=_*`:,;\t ") else "")
     return rows
 

@@ -116,3 +116,12 @@ def test_any_text_gives_the_right_number_of_items_or_a_refusal(lines):
         return
     assert len(items) == 4
     assert all(items)
+
+
+def test_a_row_of_invisible_marks_is_blank():
+    assert pasted_list("Docks\n\u200f\nMills\nStrip\n\u2060\nHill", 4, "districts") == (
+        "Docks",
+        "Mills",
+        "Strip",
+        "Hill",
+    )
