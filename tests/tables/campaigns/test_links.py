@@ -28,7 +28,7 @@ def test_the_home_page_lists_my_campaigns_and_characters(cast):
     ann.play(ann.page.moves()[0], name="Vic Marrow")
     ben.play(ben.page.moves()[0], name="Lou Tern")
     home = text_of(ann.get("/").text)
-    assert all(part in home for part in ("Gail’s Nightcrawl", "Sunset", "Vic Marrow"))
+    assert all(part in home for part in ("Gail’s Nightcrawl", "Night 1", "Vic Marrow"))
     assert "Lou Tern" not in home
 
 
