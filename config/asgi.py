@@ -1,5 +1,6 @@
 """The ASGI application: static files, then pages, and the tables' sockets."""
 
+import gc
 import os
 from typing import Any
 from wsgiref.headers import Headers
@@ -44,9 +45,17 @@ def public_scheme(scope: Message) -> str:
     return "http" if forwarded.split(b",")[0].strip() == b"http" else "https"
 
 
+def collect_garbage_seldom() -> None:
+    """Moves leave few cycles, yet by default Python would stop every table to scan the heap each few seconds."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+
+
 async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
     get_resolver().check()  # Imports every view now, and not during the first visit.
+    collect_garbage_seldom()
     await send({"type": "lifespan.startup.complete"})
     await receive()
     await rooms.shut_down()

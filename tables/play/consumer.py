@@ -120,17 +120,17 @@ class TableSocket(AsyncWebsocketConsumer):
         if admitted is None:
             return await self.end(Close.NO_SEAT)
         row, self.ticket = admitted
-        if query.get("v") != page_version(row.role):
+        seq = query.get("seq", "")
+        if query.get("v") != page_version(row.role) or not (seq.isascii() and seq.isdigit() and len(seq) < 12):
             return await self.end(Close.RELOAD)
         self._row, self.seat, self._payer = row, row.number, (row.campaign_id, row.number)
-        room = await rooms().enter(row.campaign_id, row.campaign.rules, row.campaign.invite, self)
+        room = await rooms().enter(row.campaign, int(seq), self)
         await self._pay(pace.FRAMES_TO_CONNECT)
         actor = room.stage.actors.get(self.seat)
-        seq = query.get("seq", "")
         if actor is None or self._row is None:
             return await self.end(Close.NO_SEAT)
         # A page that is ahead of the log was drawn before a backup was restored.
-        if not (seq.isascii() and seq.isdigit() and len(seq) < 12) or int(seq) > room.stage.head.seq:
+        if int(seq) > room.stage.head.seq:
             return await self.end(Close.RELOAD)
         self._feed = Feed(room, actor, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
         return await self._push()

@@ -44,7 +44,7 @@ class Feed:
         if self.drawer and _has_long_notes(set(screen["drawer"]).difference(self._screen.get("drawer", ()))):
             content = entries + await asyncio.to_thread(html.difference, self._screen, screen)
         else:
-            content = entries + html.difference(self._screen, screen)
+            content = entries + html.difference(self._screen, screen, stage.mends)
         self._screen, self.seq = screen, stage.head.seq
         return content
 

@@ -15,7 +15,7 @@ from rules.table.checks import check
 from rules.table.referee import decide
 from rules.table.state import STRANGER, actors
 from rules.table.undo import undone_by
-from rules.text import folded, tidy
+from rules.text import folded
 from tables.play import chance, log, rows
 from tables.play.changes import changes, revisions
 from tables.play.inserts import insert
@@ -84,7 +84,7 @@ def drafted(before: Head, after: Head, record: Record, command_id: str, at: date
         night=after.game.phases(after.table.play).night,
         kinds=_tags({line.kind for line in lines}),
         about=_tags(about | {change.character for change in changed}),
-        words=tidy(folded(" ".join(f"{line.speaker} {line.text}" for line in lines))),
+        words=folded(" ".join([f"{line.speaker} {line.text}" for line in lines])).replace("\0", ""),
         faces="".join(str(die.face) for die in dice if die.fresh and die.sides == 6),
         changes=write(changed) if changed else "",
     )

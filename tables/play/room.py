@@ -78,9 +78,11 @@ class Room:
                 self._tell(self.campaign, Saved(latest.seq))
             return refusal
 
-    async def catch_up(self) -> None:
+    async def reach(self, seq: int) -> None:
+        """Read the log, unless the head is already at this entry or past it."""
         async with self._turn:
-            await self._follow(await database.run(log.catch_up, self.stage.head))
+            if self.stage.head.seq < seq:
+                await self._follow(await database.run(log.catch_up, self.stage.head))
 
     async def hear_saved(self, saved: Saved) -> None:
         async with self._turn:
@@ -88,8 +90,7 @@ class Room:
             if saved.events and saved.seq == head.seq + 1:
                 record = Record(saved.seq, saved.seat, codec(head.game).read_events(saved.events))
                 self._show(head.after([record]), [record])
-        if saved.seq > self.stage.head.seq:
-            await self.catch_up()
+        await self.reach(saved.seq)
 
     def hear_here(self, here: Here) -> None:
         before, _ = self._elsewhere.get(here.worker, (frozenset(), 0))
@@ -133,10 +134,9 @@ class Room:
 
     async def _follow(self, latest: Head) -> None:
         seq = self.stage.head.seq
-        if seq < latest.seq <= seq + RECENT:
-            self._show(latest, await database.run(log.records, latest.campaign, latest.game, seq, latest.seq))
-        elif seq < latest.seq:
-            self._show(latest, [])
+        if seq < latest.seq:
+            after = max(seq, latest.seq - RECENT)
+            self._show(latest, await database.run(log.records, latest.campaign, latest.game, after, latest.seq))
 
     def _show(self, head: Head, records: list[Record]) -> None:
         previous, self.stage = self.stage, Stage(head, self.stage)

@@ -12,7 +12,6 @@ from django.conf import settings
 from django.db import Error, transaction
 from django.db.models import OuterRef, Subquery
 
-from rules.game import AnyGame
 from tables.campaigns.models import Campaign
 from tables.limits import pace
 from tables.play import admission, database, log, relay
@@ -58,22 +57,22 @@ class Rooms:
             self.start(self._relay.send_for_ever())
             self.start(self._mend(self._relay))
 
-    async def enter(self, campaign: int, game: AnyGame, invite: str | None, socket: Socket) -> Room:
-        """Join the group, then read, so that nothing falls between the two."""
-        new = campaign not in self.open
+    async def enter(self, campaign: Campaign, seq: int, socket: Socket) -> Room:
+        """A room that has reached `seq`, if the log has. It joins the group before it reads, and so misses nothing."""
+        new = campaign.pk not in self.open
         if new:
-            self.open[campaign] = Room(log.empty(campaign, game), self._writer, self.tell)
-        room = self.open[campaign]
-        room.invite = invite
+            self.open[campaign.pk] = Room(log.empty(campaign.pk, campaign.rules), self._writer, self.tell)
+        room = self.open[campaign.pk]
+        room.invite = campaign.invite
         room.watchers.add(socket)
-        seated = self._seated.setdefault((campaign, socket.seat), [])
+        seated = self._seated.setdefault((campaign.pk, socket.seat), [])
         seated.append(socket)
         # The newest wins, so that the dead sockets of a phone on a bad line never shut its owner out.
         if len(seated) > pace.SOCKETS_A_SEAT:
             self.start(seated.pop(0).end(Close.REPLACED))
         if self._relay:
-            await self._relay.join(campaign)
-        await room.catch_up()
+            await self._relay.join(campaign.pk)
+        await room.reach(max(seq, 1))
         room.say_who_is_here(new)
         room.presence_changed()
         return room
@@ -191,7 +190,7 @@ class Rooms:
                     self.start(socket.end(Close.RELOAD if seq else Close.NO_SEAT))
                 continue
             if seq > room.stage.head.seq:
-                self.start(room.catch_up())
+                self.start(room.reach(seq))
             if invite != room.invite:
                 room.invite = invite
                 room.wake()

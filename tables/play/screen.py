@@ -12,6 +12,8 @@ from rules.table.undo import undoable
 from tables.play.log import Head
 
 Screen = dict[str, tuple[Panel, ...]]
+# By slot: what a page had, what it should have, and the HTML between the two.
+Mends = dict[str, tuple[tuple[Panel, ...] | None, tuple[Panel, ...], str]]
 
 
 class Presence(Struct, frozen=True):
@@ -25,6 +27,7 @@ class Stage:
 
     def __init__(self, head: Head, previous: "Stage | None" = None) -> None:
         self.head = head
+        self.mends: Mends = {}
         table = head.table
         old = previous.head.table if previous else None
         same_seats = old is not None and old.seats is table.seats and old.cast is table.cast

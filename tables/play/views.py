@@ -2,6 +2,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+from markupsafe import Markup
 
 from rules.table.drawers import drawers
 from tables.campaigns import access
@@ -33,7 +34,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "seq": head.seq,
         "version": page_version(actor.role),
         "window": html.LOG_WINDOW,
-        "slots": {name: html.slot(panels) for name, panels in screen.items()},
+        "slots": {name: Markup(html.slot(panels)) for name, panels in screen.items()},
         "entries": html.entries(log.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
         "drawers": drawers(game, head.table, actor),
     }
