@@ -19,6 +19,7 @@ from rules.nightbeasts.stakes import act_offer
 from rules.nightbeasts.state import Phase, View
 from rules.nightbeasts.ties import tie_offers
 from rules.offers import Offer, Prompt, Section
+from rules.table.cast import on_loan
 from rules.table.state import Actor, Role
 from rules.text import isolated, listed
 
@@ -43,6 +44,8 @@ def prompt(view: View, actor: Actor) -> Prompt:
     if actor.is_gm:
         return _gm_prompt(view, actor, own, moves, extras)
     if not any(beast.present and beast.id in actor.characters for beast in view.shown):
+        if lent := [beast.who for beast in view.shown if beast.present and beast.id in actor.lent]:
+            return Prompt(waiting=f"{on_loan(lent)} {_awaited(view, actor)}", extras=extras)
         moves = _new_beast(view, actor)
     if moves:
         return Prompt(moves, extras=extras)

@@ -10,6 +10,7 @@ from rules.nightcrawl.character import making
 from rules.nightcrawl.state import Call, Character, City, HouseRules, Roll, Stage
 from rules.offers import Offer, Prompt
 from rules.sheets import Status
+from rules.table.cast import on_loan
 from rules.table.state import Actor, Role
 from rules.text import listed
 
@@ -96,6 +97,9 @@ def prompt(city: View, actor: Actor) -> Prompt:
             offers.append(pacing.offer(city))
         elif not offers:
             extras.append(pacing.regardless_offer(city, awaited))
+    if not mine and (lent := [one.who for one in city.crew if one.id in actor.lent]):
+        waiting = "" if offers else f"{on_loan(lent)} {_waiting(city, actor, mine, awaited)}"
+        return Prompt(tuple(offers), waiting, tuple(extras))
     if not mine and actor.role is not Role.SPECTATOR:
         # A host who let the first Sunset go by without a character is running the table, and is not nagged.
         only_hosting = actor.is_gm and pacing.can_move_on(city) and (city.night, city.stage) != (1, Stage.SUNSET)

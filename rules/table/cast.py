@@ -8,7 +8,7 @@ from rules.moves import Event, Turn
 from rules.refusal import require
 from rules.story import Who
 from rules.table.state import Part, Table
-from rules.text import one_line
+from rules.text import listed, one_line
 
 CHARACTER_LIMIT = 500
 
@@ -28,3 +28,8 @@ def claim(turn: Turn[Any], name: str, seat: int | None = None) -> Who:
     who = Who(max(turn.table.cast, default=0) + 1, one_line(name))
     turn.emit(CharacterClaimed(who, seat or turn.actor.seat))
     return who
+
+
+def on_loan(characters: list[Who]) -> str:
+    """For an owner who has nobody else to play."""
+    return f"You have lent {listed(characters)}. End the loan under “My characters”."

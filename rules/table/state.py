@@ -105,6 +105,7 @@ class Actor(Struct, frozen=True):
     role: Role
     characters: tuple[int, ...] = ()  # those it plays now, whatever their status
     newcomers: tuple[str, ...] = ()  # the other players who have yet to make a first character
+    lent: tuple[int, ...] = ()  # its own characters that someone else plays for now
 
     @property
     def is_gm(self) -> bool:
@@ -138,8 +139,11 @@ def actors(table: Table[S]) -> dict[int, Actor]:
     """Everyone who is seated, by seat."""
     seated = {number: seat for number, seat in table.seats.items() if not seat.removed}
     plays: dict[int, list[int]] = {part.owner: [] for part in table.cast.values()}
+    lent: dict[int, list[int]] = {}
     for character, number in played_by(table).items():
         plays.setdefault(number, []).append(character)
+        if number == (part := table.cast[character]).borrower:
+            lent.setdefault(part.owner, []).append(character)
     newcomers = [number for number, seat in seated.items() if seat.role is Role.PLAYER and number not in plays]
     return {
         number: Actor(
@@ -148,6 +152,7 @@ def actors(table: Table[S]) -> dict[int, Actor]:
             seat.role,
             tuple(plays.get(number, ())),
             tuple(seated[other].name for other in newcomers if other != number),
+            tuple(lent.get(number, ())),
         )
         for number, seat in seated.items()
     }

@@ -89,3 +89,12 @@ def test_names_stay_distinct_and_the_table_has_a_size(play):
     for number in range(SEAT_LIMIT - 3):
         play.join(f"Guest {number}")
     assert "full" in play.refused(None, TakeSeat("One more", Role.PLAYER))
+
+
+def test_someone_who_has_lent_their_character_is_told_so_and_not_asked_for_another(play):
+    character = play.make_character(ANN)
+    play.move(ANN, LendCharacter(character, BEN))
+    assert play.prompt(ANN).offers == ()
+    assert play.prompt(ANN).waiting.startswith("You have lent")
+    play.move(ANN, LendCharacter(character, ANN))
+    assert "You have lent" not in play.prompt(ANN).waiting
