@@ -30,11 +30,22 @@
   let choices = new Map();
   let focused = null;
 
+  // The night can move on under someone's writing.
+  function rescue(form) {
+    const written = choices.get(form).filter(({ field, value }) => field.matches("textarea") && value !== field.defaultValue);
+    const text = written.map(({ value }) => value).join(" ").replace(/\s+/g, " ").trim();
+    if (form.ariaBusy || !text) return;
+    const message = byId("message");
+    message.value = `${message.value} ${text}`.trim();
+    message.dispatchEvent(new Event("input", { bubbles: true }));
+    byId("refusal").textContent = "Play moved on before you sent what you wrote, so it is in the message box.";
+  }
+
   // Another's move can change a form's suggestions, or send it to a new place on the page.
   function keepChoices(old) {
     const form = byId(old.id);
     edited.delete(old);
-    if (!form) return;
+    if (!form) return rescue(old);
     edited.set(form, "");
     if (form !== old) unfold(form);
     for (const field of fieldsOf(form)) {

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.drawers import drawer, submit
+from tests.browser.screens import Party
 from tests.support.browser import (
     PHONE,
     log_entries,
@@ -181,3 +182,19 @@ def test_a_note_being_written_outlasts_a_closed_drawer_a_reload_and_its_deletion
     submit(draft, "Save the note")
     expect(drawer(gail, "Story", "Clues")).to_contain_text("A glove and a ticket")
     expect(draft).not_to_be_visible()
+
+
+def test_writing_that_play_moves_on_from_is_kept_in_the_message_box_but_writing_that_was_sent_is_not(server, visitor):
+    with Party(server.url, "nightbeasts", ["Gail", "Ann"]) as party:
+        page = party.show(visitor(), party.gm)
+        page.get_by_label("Opening scene").fill("Fog on the quay.\nA bell.")
+        party.gm.play(party.gm.page.moves()[0])
+        message = page.get_by_label("Message", exact=True)
+        expect(message).to_have_value("Fog on the quay. A bell.")
+        expect(page.locator("#refusal")).to_contain_text("in the message box")
+        message.fill("")
+        press(page, "End the night")
+        page.get_by_label("Opening scene").fill("Rain.")
+        press(page, "Begin the night")
+        expect(page.get_by_role("log")).to_contain_text("The scene: Rain.")
+        expect(message).to_have_value("")
