@@ -25,7 +25,7 @@ class PayTotalled(CharacterEvent, frozen=True, tag="pay_totalled"):
         return {"pay": 0, "cash": self.cash}
 
     def tell(self) -> tuple[Line, ...]:
-        return (Line(f"{self.who} counts the night's pay: {self.pay}, which makes {self.cash} cash.", tone="good"),)
+        return (Line(f"{self.who} counts the night's pay: {self.pay}, for {self.cash} cash in all.", tone="good"),)
 
 
 def total_pay(turn: Turn[State]) -> None:
