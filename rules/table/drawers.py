@@ -18,13 +18,13 @@ _DRAWERS = {
 }
 
 
-def drawers(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[tuple[str, str], ...]:
-    """The key and title of each drawer that this seat may open. The same for as long as its role is."""
-    return _DRAWERS[actor.role]
+def drawers(role: Role) -> tuple[tuple[str, str], ...]:
+    """The key and title of each drawer that a role may open."""
+    return _DRAWERS[role]
 
 
 def contents(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tuple[Section, ...]:
-    if drawer not in dict(drawers(game, table, actor)):
+    if drawer not in dict(drawers(actor.role)):
         return ()
     sections = _sections(game, table, actor, drawer)
     return _when_archived(drawer, sections) if table.archived else sections

@@ -107,7 +107,7 @@ class Rehearsal(Generic[S]):
         actor = self.actor(seat)
         return tuple(
             offer
-            for drawer, _ in drawers(self.game, self.table, actor)
+            for drawer, _ in drawers(actor.role)
             for section in contents(self.game, self.table, actor, drawer)
             for offer in section.offers
         )

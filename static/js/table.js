@@ -148,9 +148,6 @@
   document.addEventListener("DOMContentLoaded", () => {
     showTurn();
     scrollLog();
-    let following = true;
-    byId("log").addEventListener("scrollend", () => (following = logIsAtEnd(byId("log"))));
-    new ResizeObserver(() => following && scrollLog()).observe(byId("log"));
   });
 
   document.addEventListener("table:connection", ({ detail: state }) => {

@@ -8,9 +8,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from rules.refusal import Refusal
+from rules.text import isolated
 from tables.accounts.forms import TAKEN, NewPasswordForm, SignInForm, SignUpForm
 from tables.accounts.models import User
 from tables.campaigns import seats
+from tables.campaigns.access import origin, seat_link
 from tables.campaigns.forms import explaining, problems, status
 from tables.campaigns.views import form_page
 from tables.limits import quotas
@@ -34,7 +36,12 @@ def login(request: HttpRequest) -> HttpResponse:
     before, account = request.user, form.get_user()
     left = seats.campaigns_of(before.pk)
     if isinstance(before, User) and before.is_guest:
-        seats.adopt(before, account)
+        for seat in seats.adopt(before, account):
+            messages.warning(
+                request,
+                f"Your account has its own seat at {isolated(seat.campaign.name)}. To get back the one that this "
+                f"browser had as {isolated(seat.name)}, keep this link: {seat_link(origin(request), seat)}",
+            )
     auth.login(request, account)
     announce(left)
     return redirect("home")

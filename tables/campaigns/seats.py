@@ -66,9 +66,10 @@ def campaigns_of(user: int | None) -> list[int]:
     return list(Holder.objects.filter(user=user).values_list("campaign", flat=True)) if user else []
 
 
-def adopt(guest: User, account: User) -> None:
-    """Signing in keeps the seats that this browser held as a guest."""
+def adopt(guest: User, account: User) -> list[Seat]:
+    """Signing in keeps the guest's seats. Returns those that it cannot, where the account sits in another."""
     Holder.objects.filter(user=guest).exclude(campaign__in=campaigns_of(account.pk)).update(user=account)
+    return list(Seat.objects.filter(holder__user=guest).exclude(holder__user=account).select_related("campaign"))
 
 
 @transaction.atomic

@@ -128,7 +128,7 @@ def _prove(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
 
 
 def _draw_screen(stage: Stage, actor: Actor) -> None:
-    opened = (stage.drawer(actor, key) for key, _ in drawers(stage.head.game, stage.head.table, actor))
+    opened = (stage.drawer(actor, key) for key, _ in drawers(actor.role))
     for panels in (*stage.screen(actor).values(), *opened):
         html.slot(panels)
 

@@ -40,15 +40,15 @@ def difference(old: Screen, new: Screen, shared: Mends | None = None) -> str:
             continue
         known = shared.get(name)
         if not (known and known[0] is had and known[1] is panels):
-            known = shared[name] = had, panels, "" if panels == had else "".join(_mended(name, had or (), panels))
+            known = shared[name] = had, panels, "" if panels == had else "".join(_mended(name, had, panels))
         partials.append(known[2])
     return "".join(partials)
 
 
-def _mended(name: str, had: tuple[Panel, ...], panels: tuple[Panel, ...]) -> list[str]:
-    old = {panel.id: panel for panel in had}
+def _mended(name: str, had: tuple[Panel, ...] | None, panels: tuple[Panel, ...]) -> list[str]:
+    old = {panel.id: panel for panel in had or ()}
     ids = [panel.id for panel in panels]
-    if ids == list(old):
+    if had and ids == list(old):
         return [_morphed(panel) for panel, was in zip(panels, had, strict=True) if panel is not was and panel != was]
     kept = [id for id in ids if id in old]
     if not kept or kept != [id for id in old if id in kept]:

@@ -1,9 +1,10 @@
 """Reading a campaign's log, and the table that it adds up to."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, ValidationError
 
 from rules.codec import codec
 from rules.game import AnyGame
@@ -88,5 +89,6 @@ def _snapshot(campaign: int, game: AnyGame, before: int | None = None) -> Head:
     if before is not None:
         snapshots = snapshots.filter(seq__lt=before)
     if latest := snapshots.values_list("seq", "table").first():
-        return Head(campaign, game, latest[0], codec(game).read_table(latest[1]))
+        with suppress(ValidationError):  # It is of a release whose state had another shape, and only a cache.
+            return Head(campaign, game, latest[0], codec(game).read_table(latest[1]))
     return empty(campaign, game)

@@ -36,6 +36,6 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "window": html.LOG_WINDOW,
         "slots": {name: Markup(html.slot(panels)) for name, panels in screen.items()},
         "entries": html.entries(log.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
-        "drawers": drawers(game, head.table, actor),
+        "drawers": drawers(actor.role),
     }
     return render(request, "play/table.html", context)

@@ -138,8 +138,8 @@ class Seat:
 
     def open_drawer(self, key):
         self.socket.send(json.dumps({"open": key}))
-        while "#slot-drawer" not in self.receive().get("content", ""):
-            pass
+        seen = len(self.frames)
+        self.until(lambda: any("#slot-drawer" in frame for frame in self.frames[seen:]))
         return self.page.moves("drawer")
 
     def closed_with(self):

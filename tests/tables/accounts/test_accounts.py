@@ -1,3 +1,4 @@
+import re
 from secrets import token_hex
 
 import pytest
@@ -32,6 +33,13 @@ def test_signing_in_keeps_the_seats_of_the_guest(server, seat_at, ann, username)
     [guest] = seat_at(server.url, "Annie")
     guest.post("/login/", username=username, password=PASSWORD)
     assert [seat.get(path).status_code for seat in (guest, ann) for path in (guest.path, ann.path)] == [200] * 4
+
+
+def test_a_guest_whose_account_sits_at_the_same_table_is_given_the_link_to_the_other_seat(cast, ann, username):
+    gail = cast[0]
+    home = gail.post("/login/", username=username, password=PASSWORD).text
+    gail.sit(gail.post(re.search(r"/seat/\w+/", home)[0])).say("the host again")
+    assert gail.page.log[-1] == "Gail the host again"
 
 
 def test_a_wrong_password_signs_nobody_in(cast, ann, username):

@@ -15,10 +15,10 @@ def page_of(panels):
 
 
 @settings(derandomize=True, deadline=None, max_examples=400)
-@given(slots, slots)
-def test_the_difference_turns_any_slot_into_any_other(old, new):
+@given(slots, slots, st.booleans())
+def test_the_difference_turns_any_slot_into_any_other(old, new, old_is_known):
     page = page_of(old)
-    page.apply({"seq": 0, "content": html.difference({"crew": old}, {"crew": new})})
+    page.apply({"seq": 0, "content": html.difference({"crew": old} if old_is_known else {}, {"crew": new})})
     assert page.table == page_of(new).table
 
 

@@ -69,6 +69,12 @@ def test_undoing_everything_reaches_back_past_every_snapshot(monkeypatch):
     assert not Character.objects.exists()
 
 
+def test_a_snapshot_of_another_shape_is_passed_over():
+    stored = Stored().press(moves.SNAPSHOT_EVERY)
+    assert Snapshot.objects.update(table='{"play": 1}') == 1
+    assert stored.load() == stored.head
+
+
 def test_a_head_that_holds_an_undone_move_catches_up():
     stored = Stored().press(6)
     stale = stored.head
