@@ -170,4 +170,4 @@ def test_an_awkward_name_breaks_no_page_link_or_download(server, visitor, name):
     guest.get_by_role("button", name="Import").click()
     expect(guest.get_by_text(f"you have {name}’s seat")).to_be_visible()
     guest.goto(server.url)
-    expect(guest.get_by_role("link", name=f"{name}’s Nightcrawl")).to_have_count(2)
+    expect(guest.get_by_role("link", name=f"{name}’s Nightcrawl", exact=True)).to_have_count(2)
