@@ -45,17 +45,17 @@ def public_scheme(scope: Message) -> str:
     return "http" if forwarded.split(b",")[0].strip() == b"http" else "https"
 
 
-def collect_garbage_seldom() -> None:
-    """Moves leave few cycles, yet by default Python would stop every table to scan the heap each few seconds."""
+def keep_collections_short() -> None:
+    """Every table waits while garbage is collected: for a millisecond if it is the young, and for 100 if it is all."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(300, 1, 2_000)
 
 
 async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
     get_resolver().check()  # Imports every view now, and not during the first visit.
-    collect_garbage_seldom()
+    keep_collections_short()
     await send({"type": "lifespan.startup.complete"})
     await receive()
     await rooms.shut_down()
