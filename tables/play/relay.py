@@ -105,6 +105,9 @@ class Relay:
         if self._channel:
             await _attempt(lambda layer: layer.send(self._channel, {"worker": WORKER}))
 
+    async def close(self) -> None:
+        await _attempt(self._start_afresh)
+
     async def _start_afresh(self, layer: Any) -> None:
         async with self._opening:
             self._channel = None

@@ -69,13 +69,13 @@ class Room:
             draft = None if isinstance(move.command, Undo) else moves.draft(head, move)
             if isinstance(draft, Draft) and await self._writer.save(draft):
                 self._show(draft.step.after, [draft.record])
-                self._tell(self.campaign, Saved(draft.record.seq, draft.record.seat, draft.entry.events))
+                self._tell_seats_elsewhere(Saved(draft.record.seq, draft.record.seat, draft.entry.events))
                 return None
             # The head here may be stale, or the move a repeat, so the database has the last word.
             latest, refusal = await database.run(moves.commit, head, move)
             await self._follow(latest)
             if latest.seq > head.seq:
-                self._tell(self.campaign, Saved(latest.seq))
+                self._tell_seats_elsewhere(Saved(latest.seq))
             return refusal
 
     async def reach(self, seq: int) -> None:
@@ -97,6 +97,8 @@ class Room:
         self._elsewhere[here.worker] = here.seats, time.monotonic() + PRESENCE_LIFE
         if here.new:
             self.say_who_is_here()
+        if not before:  # That worker has been told of no move until now.
+            self._tell_seats_elsewhere(Saved(self.stage.head.seq))
         if here.seats != before:
             self.presence_changed()
 
@@ -131,6 +133,10 @@ class Room:
         if missing > len(self._recent):
             return None
         return [self._recent[-back] for back in range(missing, 0, -1)]
+
+    def _tell_seats_elsewhere(self, saved: Saved) -> None:
+        if any(seats for seats, _ in self._elsewhere.values()):
+            self._tell(self.campaign, saved)
 
     async def _follow(self, latest: Head) -> None:
         seq = self.stage.head.seq

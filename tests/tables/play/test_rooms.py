@@ -1,0 +1,38 @@
+import asyncio
+from contextlib import suppress
+
+from rules.registry import GAMES
+from tables.play import log
+from tables.play.relay import Here, Saved
+from tables.play.room import Room
+from tables.play.rooms import Rooms
+
+
+def test_stopping_ends_work_that_swallows_a_cancellation(settings):
+    settings.EMBEDDED = True
+    ended = []
+
+    async def stubborn():
+        with suppress(asyncio.CancelledError):
+            await asyncio.Event().wait()
+        try:
+            await asyncio.Event().wait()
+        finally:
+            ended.append(True)
+
+    async def start_and_stop():
+        rooms = Rooms()
+        rooms.start(stubborn())
+        await asyncio.sleep(0)
+        await asyncio.wait_for(rooms.stop(), 60)
+
+    asyncio.run(start_and_stop())
+    assert ended
+
+
+def test_a_worker_is_told_how_far_the_log_has_come_when_it_first_holds_a_seat():
+    told = []
+    room = Room(log.empty(1, GAMES["nightcrawl"]), None, lambda campaign, news: told.append(news))
+    for seats in ([], [2], [2, 3]):
+        room.hear_here(Here("other", frozenset(seats), new=False))
+    assert told == [Saved(0)]
