@@ -46,7 +46,7 @@ def public_scheme(scope: Message) -> str:
 
 
 def keep_collections_short() -> None:
-    """Every table waits while garbage is collected: for a millisecond if it is the young, and for 100 if it is all."""
+    """Every table waits while garbage is collected: a millisecond for the young, and up to a second for all of it."""
     gc.collect()
     gc.freeze()
     gc.set_threshold(300, 1, 2_000)
