@@ -1,6 +1,6 @@
 """The ASGI application: static files, then pages, and the tables' sockets."""
 
-import gc
+import asyncio
 import os
 from typing import Any
 from wsgiref.headers import Headers
@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import get_resolver
 from servestatic import ServeStaticASGI
 
-from config import assets
+from config import assets, garbage
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
@@ -45,19 +45,13 @@ def public_scheme(scope: Message) -> str:
     return "http" if forwarded.split(b",")[0].strip() == b"http" else "https"
 
 
-def keep_collections_short() -> None:
-    """Every table waits while garbage is collected: a millisecond for the young, and up to a second for all of it."""
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(300, 1, 2_000)
-
-
 async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
     get_resolver().check()  # Imports every view now, and not during the first visit.
-    keep_collections_short()
+    collecting = asyncio.create_task(garbage.collect_for_ever())
     await send({"type": "lifespan.startup.complete"})
     await receive()
+    collecting.cancel()
     await rooms.shut_down()
     await send({"type": "lifespan.shutdown.complete"})
 

@@ -1,4 +1,4 @@
-"""The moves open to a seat, and the panels of its screen. All hashable: what is unchanged is not rendered again."""
+"""The moves open to a seat, and the panels of its screen. All are values: what is equal is not sent again."""
 
 from collections.abc import Hashable, Iterable
 from typing import Literal
@@ -54,6 +54,9 @@ class Offer(Struct, frozen=True):
     rule: str = ""  # an anchor on the game's rules page
     folded: bool = False  # shows only its title until opened
     figure: "Panel | None" = None  # a picture above the title, drawn by one of the game's own macros
+
+    def prefilled(self, field: Field) -> object:
+        return getattr(self.buttons[0].command, field.name)
 
 
 class Prompt(Struct, frozen=True):

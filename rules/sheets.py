@@ -2,8 +2,11 @@
 
 from collections.abc import Mapping
 from enum import StrEnum
+from functools import cached_property
 
 from msgspec import Struct
+
+from rules.story import Who
 
 
 class Status(StrEnum):
@@ -12,6 +15,31 @@ class Status(StrEnum):
     RETIRED = "retired"
     REMOVED = "removed from play"
     DEAD = "dead"
+
+
+_PLAYING = Status.PLAYING  # asked a hundred times a move, and an enum is slow to look in
+PRESENT = (Status.PLAYING, Status.AWAY)
+FALLEN = (Status.DEAD, Status.REMOVED)
+
+
+class Figure(Struct, frozen=True, kw_only=True, dict=True):
+    """What a character is in any game."""
+
+    id: int
+    name: str
+    status: Status = Status.PLAYING
+
+    @cached_property
+    def who(self) -> Who:
+        return Who(self.id, self.name)
+
+    @property
+    def playing(self) -> bool:
+        return self.status is _PLAYING
+
+    @property
+    def present(self) -> bool:
+        return self.status in PRESENT
 
 
 class Tie(Struct, frozen=True):

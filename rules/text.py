@@ -26,6 +26,8 @@ _DIRECTION_CONTROLS = dict.fromkeys((*range(0x202A, 0x202F), *range(0x2066, 0x20
 
 def tidy(text: str) -> str:
     """Typed text without control characters, lone surrogates or space at its ends. Empty if none of it shows."""
+    if text.isprintable():
+        return text.strip()
     text = text.translate(_CONTROLS).strip()
     return text if from_first_visible(text) else ""
 
@@ -55,7 +57,7 @@ def shortened(text: str, length: int) -> str:
 
 def folded(text: str) -> str:
     """The form in which two spellings are compared: letter case, spacing and invisible marks make no difference."""
-    if not text.isascii():
+    if not text.isprintable():
         text = "".join(letter for letter in text if not _invisible(letter))
     return one_line(unicodedata.normalize("NFKC", text).casefold())
 

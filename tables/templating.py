@@ -13,11 +13,12 @@ from django.templatetags.static import static
 from django.urls import reverse
 from jinja2 import Environment, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from rules.codec import write
 from rules.offers import Panel
 from rules.registry import GAMES
+from tables import macros
 
 # Raw HTML stays text. No images, because fetching one would tell its host who is reading.
 _MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
@@ -42,14 +43,19 @@ def markdown(text: str) -> Markup:
 
 def single_quoted_json(value: object) -> Markup:
     """For an attribute in single quotes, where JSON's many double quotes need no escaping."""
-    return Markup(str(escape(write(value))).replace("&#34;", '"'))
+    return Markup(write(value).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("'", "&#39;"))
+
+
+@cache
+def _for_macros() -> Environment:
+    return macros.plain(cast(Jinja2, engines.all()[0]).env)
 
 
 @cache
 def macro(name: str) -> Callable[..., Markup]:
     """The macro called "folder/template.html:macro"."""
     template, attribute = name.split(":")
-    module = cast(Jinja2, engines.all()[0]).env.get_template(template).module
+    module = _for_macros().get_template(template).module
     return cast(Callable[..., Markup], getattr(module, attribute))
 
 

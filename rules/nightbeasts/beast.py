@@ -1,19 +1,15 @@
 """A nightbeast: its sheet, and the decisions that are open for it."""
 
 from enum import StrEnum
-from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
 
-from rules.sheets import Status
+from rules.sheets import Figure
 from rules.story import Die, Who
 
 STARVATION = 6  # the Hunger at which a beast dies
 TOO_MANY_CONDITIONS = 3
-
-# For what is drawn from beasts alone: a move changes one, and every seat is shown them all.
-per_beast = lru_cache(maxsize=2048)
 
 
 class Age(StrEnum):
@@ -119,15 +115,10 @@ class Moment(Struct, frozen=True):
     tone: Literal["", "good", "bad"] = ""
 
 
-class Beast(Struct, frozen=True, cache_hash=True):
-    """Its hash is kept, because its offers and panels are cached by it."""
-
-    id: int
-    name: str
+class Beast(Figure, frozen=True):
     age: Age
     hunger: int
     powers: tuple[Power, ...]
-    status: Status = Status.PLAYING
     conditions: tuple[str, ...] = ()
     bonds: tuple[Bond, ...] = ()
     victims: tuple[Victim, ...] = ()  # only the latest; the log has them all
@@ -144,21 +135,14 @@ class Beast(Struct, frozen=True, cache_hash=True):
     left_on: int = 0  # the night on which it last left play
 
     @property
-    def who(self) -> Who:
-        return Who(self.id, self.name)
-
-    @property
-    def playing(self) -> bool:
-        return self.status is Status.PLAYING
-
-    @property
-    def present(self) -> bool:
-        return self.status in (Status.PLAYING, Status.AWAY)
+    def asked_to_accept(self) -> bool:
+        """Whether a condition that came with no warning waits for its player's answer."""
+        return bool(self.harms) and not all(harm.warned for harm in self.harms)
 
     @property
     def tally(self) -> str:
         counts = ((self.stunned, "stunned"), (self.killed, "killed"))
-        return ", ".join(f"{count} {fate}" for count, fate in counts if count) or "none"
+        return ", ".join([f"{count} {fate}" for count, fate in counts if count]) or "none"
 
     @property
     def power_names(self) -> tuple[str, ...]:

@@ -2,16 +2,19 @@
 
 from msgspec import Struct
 
-from rules.nightbeasts.beast import Age, Beast, Bond, Moment, Power, Stakes, Victim, per_beast
+from rules.kept import kept
+from rules.nightbeasts.beast import Age, Beast, Bond, Moment, Power, Stakes, Victim
+from rules.nightbeasts.failing import failure_offers
 from rules.nightbeasts.hunger import on_the_brink
 from rules.nightbeasts.outcomes import Outcome, chances
-from rules.nightbeasts.state import Phase, View
+from rules.nightbeasts.state import Phase, State, View
 from rules.offers import Panel
 from rules.sheets import Status
 from rules.story import Who
 from rules.table.state import Actor
 
 TIES_SHOWN = 4
+LATELY_GONE = 6  # beasts that stay on the table for the rest of the night on which they left play
 
 
 class SceneCard(Struct, frozen=True):
@@ -57,22 +60,50 @@ def controller(beast: Beast) -> Panel:
     return Panel(f"controller-{beast.id}", "nightbeasts/sheet.html:controller", data)
 
 
-def board(view: View, actor: Actor) -> tuple[Panel, ...]:
-    """Every beast in play has a panel for its stakes, empty or not, so that a card comes and goes by itself."""
-    own_first = sorted(view.playing, key=lambda beast: beast.id not in actor.characters)
-    return (
-        Panel(
-            "scene",
-            "nightbeasts/scene.html:scene",
-            SceneCard(view.night, view.phase, view.scene.tonight, view.scene.text),
+@kept
+def public_view(state: State) -> View:
+    beasts = state.beasts.values()
+    present = [beast for beast in beasts if beast.present]
+    playing = tuple([beast for beast in present if beast.playing])
+    acting = tuple([(beast, beast.stakes) for beast in present if beast.stakes])
+    gone = [beast for beast in beasts if beast.left_on == state.night and not beast.present]
+    shown = (*present, *gone[-LATELY_GONE:])
+    scene = SceneCard(state.night, state.phase, state.scene.tonight, state.scene.text)
+    return View(
+        state.night,
+        state.phase,
+        state.scene,
+        state.beasts,
+        playing,
+        tuple([beast.who for beast in playing]),
+        acting,
+        shown,
+        state.house_rules,
+        state.sleeps,
+        state.last_roll,
+        state.risen,
+        board=(
+            Panel("scene", "nightbeasts/scene.html:scene", scene),
+            *[_stakes(beast) for beast in playing],
+            Panel("last-roll", "nightbeasts/board.html:last_roll", state.last_roll),
         ),
-        *map(_stakes, own_first),
-        Panel("last-roll", "nightbeasts/board.html:last_roll", view.last_roll),
+        crew=tuple([_card(beast) for beast in shown]),
+        failure_offers=failure_offers(acting),
     )
 
 
-@per_beast
+def board(view: View, actor: Actor) -> tuple[Panel, ...]:
+    """The seat's own stakes come first."""
+    own = [place for place, beast in enumerate(view.playing, 1) if beast.id in actor.characters]
+    panels = list(view.board)
+    for first, place in enumerate(own, 1):
+        panels.insert(first, panels.pop(place))
+    return tuple(panels)
+
+
+@kept
 def _stakes(beast: Beast) -> Panel:
+    """Every beast in play has this panel, empty or not, so that a card comes and goes by itself."""
     card = None
     if stakes := beast.stakes:
         card = StakesCard(
@@ -81,11 +112,7 @@ def _stakes(beast: Beast) -> Panel:
     return Panel(f"stakes-{beast.id}", "nightbeasts/board.html:stakes", card)
 
 
-def crew(view: View) -> tuple[Panel, ...]:
-    return tuple(map(_card, view.shown))
-
-
-@per_beast
+@kept
 def _card(beast: Beast) -> Panel:
     ties = [bond for bond in beast.bonds if not bond.over]
     shown = tuple(ties[-TIES_SHOWN:])

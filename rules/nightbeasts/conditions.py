@@ -1,9 +1,11 @@
 """Conditions: never automatic, always warned of or accepted, and three remove a beast from play."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
-from rules.nightbeasts.beast import TOO_MANY_CONDITIONS, Beast, Harm, Stakes, per_beast
+from rules.nightbeasts.beast import TOO_MANY_CONDITIONS, Beast, Harm, Stakes
 from rules.nightbeasts.content import CONDITIONS
 from rules.nightbeasts.presence import become
 from rules.nightbeasts.stakes import StakesEvent, open_stakes
@@ -126,7 +128,7 @@ class ProposeCondition(Command, frozen=True, tag="propose_condition"):
     def decide(self, turn: Turn[State]) -> None:
         beast = turn.state.playing(self.beast)
         require(self.condition, "Name the condition.")
-        require(all(harm.warned for harm in beast.harms), f"{beast.who} has yet to answer the last one.")
+        require(not beast.asked_to_accept, f"{beast.who} has yet to answer the last one.")
         threaten(turn, beast, self.condition, warned=False)
 
 
@@ -140,14 +142,13 @@ class AcceptCondition(Command, frozen=True, tag="accept_condition"):
         _settle(turn, self.character, self.harm, warned=False, taken=self.accepted)
 
 
-@per_beast
 def warning_offers(acting: Acting) -> tuple[Offer, ...]:
     """Unfolded, because the GM has only until the player rolls."""
+    if not acting:
+        return ()
     unwarned = [beast for beast, stakes in acting if not stakes.warning]
-    warn = tuple(
-        Button(f"Warn {beast.who}", WarnOfCondition(beast.id, beast.moves, next_condition(unwarned[0])))
-        for beast in unwarned
-    )
+    condition = next_condition(unwarned[0]) if unwarned else ""
+    warn = tuple([Button(f"Warn {beast.who}", WarnOfCondition(beast.id, beast.moves, condition)) for beast in unwarned])
     lift = tuple(
         Button(f"Lift {beast.who}'s warning", LiftWarning(beast.id, beast.moves), tone="quiet")
         for beast, stakes in acting
@@ -176,13 +177,13 @@ def harm_offer(beast: Beast, harm: Harm) -> Offer:
 
 
 def proposal_offers(view: View) -> tuple[Offer, ...]:
-    beasts = [beast for beast in view.playing if all(harm.warned for harm in beast.harms)]
+    beasts = [beast for beast in view.playing if not beast.asked_to_accept]
     if not beasts:
         return ()
-    return (_proposal_offer(tuple(beast.who for beast in beasts), next_condition(beasts[0])),)
+    return (_proposal_offer(tuple([beast.who for beast in beasts]), next_condition(beasts[0])),)
 
 
-@per_beast
+@lru_cache(maxsize=1024)
 def _proposal_offer(beasts: tuple[Who, ...], condition: str) -> Offer:
     return Offer(
         "propose-condition",

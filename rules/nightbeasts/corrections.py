@@ -16,7 +16,7 @@ from rules.nightbeasts.state import BeastEvent, State, View
 from rules.offers import Button, Choice, Field, Offer, Section, by_name
 from rules.piles import without
 from rules.refusal import STALE, require
-from rules.sheets import Status
+from rules.sheets import FALLEN, Status
 from rules.table.corrections import REASON, Corrected
 from rules.text import Name, Phrase, folded, isolated, listed, one_line
 
@@ -57,7 +57,7 @@ class Correction(Command, frozen=True, kw_only=True):
 
 
 def _require_standing(beast: Beast) -> None:
-    require(beast.status not in (Status.DEAD, Status.REMOVED), f"{beast.who} is {beast.status}. Restore them first.")
+    require(beast.status not in FALLEN, f"{beast.who} is {beast.status}. Restore them first.")
 
 
 class CorrectName(Correction, frozen=True, tag="correct_beast_name"):
@@ -147,7 +147,7 @@ class RestoreBeast(Correction, frozen=True, tag="restore_beast"):
     """Back by one step: to Hunger 5, or without the third condition."""
 
     def correct(self, turn: Turn[State], beast: Beast) -> None:
-        require(beast.status in (Status.DEAD, Status.REMOVED), f"{beast.who} is neither dead nor removed from play.")
+        require(beast.status in FALLEN, f"{beast.who} is neither dead nor removed from play.")
         require_room(turn.state, beast.name)
         if beast.status is Status.DEAD:
             hunger = STARVATION - 1
@@ -205,7 +205,7 @@ def corrections(view: View) -> tuple[Section, ...]:
         for beast in view.shown
         if beast.present
     ]
-    fallen = [beast for beast in view.beasts.values() if beast.status in (Status.DEAD, Status.REMOVED)]
+    fallen = [beast for beast in view.beasts.values() if beast.status in FALLEN]
     if fallen:
         choices = tuple(Choice(beast.id, f"{beast.name} ({beast.status})") for beast in reversed(fallen))
         restore = Offer(

@@ -52,7 +52,7 @@ class BeastMade(GameEvent[State], frozen=True, tag="beast_made"):
 
     def apply(self, state: State) -> State:
         powers = tuple(Power(name) for name in self.powers)
-        return state.with_beasts(Beast(self.who.id, self.who.name, self.age, self.hunger, powers))
+        return state.with_beasts(Beast(self.age, self.hunger, powers, id=self.who.id, name=self.who.name))
 
     def tell(self) -> tuple[Line, ...]:
         powers = listed(isolated(name) for name in self.powers)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
-from rules.nightbeasts.beast import Stakes, per_beast
+from rules.nightbeasts.beast import Stakes
 from rules.nightbeasts.content import FAILURES, suggestion
 from rules.nightbeasts.stakes import StakesEvent, open_stakes
 from rules.nightbeasts.state import Acting, State
@@ -76,9 +76,8 @@ class RuleOnThreat(Command, frozen=True, tag="rule_on_threat"):
         turn.emit(ThreatNamed(beast.who, self.supernatural))
 
 
-@per_beast
 def failure_offers(acting: Acting) -> tuple[Offer, ...]:
-    failure = suggestion(FAILURES, sum(beast.id + beast.moves for beast, _ in acting[:1]))
+    failure = suggestion(FAILURES, acting[0][0].id + acting[0][0].moves if acting else 0)
     buttons = tuple(
         Button(f"Failure die for {beast.who}", DescribeFailure(beast.id, beast.moves, failure))
         for beast, stakes in acting
@@ -89,7 +88,6 @@ def failure_offers(acting: Acting) -> tuple[Offer, ...]:
     return (offer,) if buttons else ()
 
 
-@per_beast
 def threat_offers(acting: Acting) -> tuple[Offer, ...]:
     buttons = tuple(
         Button(

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Mapping
 
+from msgspec.structs import replace
+
 from rules.cards import Card
 from rules.moves import Command, Event, Turn, kinds_in
 from rules.nightbeasts import (
@@ -26,7 +28,7 @@ from rules.nightbeasts import (
 )
 from rules.nightbeasts.beast import STARVATION, Age, Beast
 from rules.nightbeasts.content import POWERS
-from rules.nightbeasts.state import Phase, State, View, view
+from rules.nightbeasts.state import Phase, State, View
 from rules.offers import Offer, Panel, Phases, Prompt, Section
 from rules.sheets import Chart, Sheet, Status, Tie
 from rules.table.state import Actor
@@ -65,8 +67,8 @@ class Nightbeasts:
         return state.beasts
 
     def sheet(self, character: Beast) -> Sheet:
-        powers = (f"{power.name} ({power.note})" if power.note else power.name for power in character.powers)
-        victims = (f"{victim.name} ({'dead' if victim.dead else 'stunned'})" for victim in character.victims[::-1])
+        powers = [f"{power.name} ({power.note})" if power.note else power.name for power in character.powers]
+        victims = [f"{victim.name} ({'dead' if victim.dead else 'stunned'})" for victim in character.victims[::-1]]
         return Sheet(
             character.name,
             character.age.value,
@@ -91,7 +93,8 @@ class Nightbeasts:
         presence.set_status(turn, character, status)
 
     def view(self, state: State, gm: bool) -> View:
-        return view(state, gm)
+        view = board.public_view(state)
+        return replace(view, graves=state.graves) if gm else view
 
     def unseen(self, state: State) -> tuple[Collection[Card], Collection[Card]]:
         return (), ()
@@ -100,7 +103,7 @@ class Nightbeasts:
         return board.board(view, actor)
 
     def crew(self, view: View) -> tuple[Panel, ...]:
-        return board.crew(view)
+        return view.crew
 
     def prompt(self, view: View, actor: Actor) -> Prompt:
         return prompt.prompt(view, actor)

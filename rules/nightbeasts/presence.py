@@ -6,7 +6,7 @@ from rules.moves import Turn
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.state import BeastEvent, State
 from rules.refusal import require
-from rules.sheets import Status
+from rules.sheets import FALLEN, PRESENT, Status
 from rules.story import Kind, Line
 
 PRESENT_LIMIT = 60  # more than one for each seat at a full table
@@ -20,11 +20,13 @@ _TOLD = {
 }
 
 
+def undecided(beast: Beast) -> bool:
+    return bool(beast.stakes or beast.harms or beast.rested)
+
+
 def at_rest(beast: Beast) -> Beast:
     """The beast with no decision left open."""
-    if beast.stakes or beast.harms or beast.rested:
-        return replace(beast, stakes=None, harms=(), rested=False)
-    return beast
+    return replace(beast, stakes=None, harms=(), rested=False) if undecided(beast) else beast
 
 
 class BeastStatusChanged(BeastEvent, frozen=True, tag="beast_status_changed"):
@@ -39,7 +41,7 @@ class BeastStatusChanged(BeastEvent, frozen=True, tag="beast_status_changed"):
         return (replace(line, text=f"{self.who} {line.text}"),)
 
     def confined(self) -> bool:
-        return self.status in (Status.PLAYING, Status.AWAY)  # any other frees the name for someone else
+        return self.status in PRESENT  # any other frees the name for someone else
 
 
 def become(turn: Turn[State], beast: Beast, status: Status) -> None:
@@ -56,9 +58,9 @@ def require_room(state: State, name: str) -> None:
 def set_status(turn: Turn[State], character: int, status: Status) -> None:
     beast = turn.state.beast(character)
     require(status is not beast.status, f"{beast.who} is already {status}.")
-    require(status not in (Status.DEAD, Status.REMOVED), "Only Hunger or conditions can do that to a beast.")
+    require(status not in FALLEN, "Only Hunger or conditions can do that to a beast.")
     require(
-        beast.status not in (Status.DEAD, Status.REMOVED),
+        beast.status not in FALLEN,
         f"{beast.who} is {beast.status}. The GM can restore a beast under Corrections.",
     )
     if beast.status is Status.RETIRED:

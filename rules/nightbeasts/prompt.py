@@ -2,17 +2,18 @@
 
 from msgspec.structs import replace
 
+from rules.kept import kept
 from rules.nightbeasts.actions import revision_offer, roll_offer
-from rules.nightbeasts.beast import Beast, per_beast
+from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.board import controller
 from rules.nightbeasts.conditions import harm_offer, proposal_offers, warning_offers
 from rules.nightbeasts.creation import creation_offer, note_offers
-from rules.nightbeasts.failing import failure_offers, threat_offers
+from rules.nightbeasts.failing import threat_offers
 from rules.nightbeasts.feeding import feed_offer
 from rules.nightbeasts.healing import heal_offer, sleep_offers, waking_offer
 from rules.nightbeasts.hunger import on_the_brink, power_offer
 from rules.nightbeasts.nights import begin_offer, dawn_offers, scene_offers
-from rules.nightbeasts.presence import PRESENT_LIMIT, at_rest
+from rules.nightbeasts.presence import PRESENT_LIMIT, undecided
 from rules.nightbeasts.risen import risen_offers
 from rules.nightbeasts.rolloff import rolloff_offer
 from rules.nightbeasts.stakes import act_offer
@@ -33,24 +34,26 @@ def prompt(view: View, actor: Actor) -> Prompt:
     if actor.role is Role.SPECTATOR:
         return Prompt(waiting=f"You are watching. {_awaited(view, actor)}")
     own = [beast for beast in view.playing if beast.id in actor.characters]
-    # Of several beasts, the one with a decision open leads, then one that has yet to roll in this scene.
-    own.sort(key=lambda beast: (not _must_answer(beast), beast.last_scene == view.scene.number))
-    moves = tuple(
-        offer
-        for place, beast in enumerate(own)
-        for offer in _beast_offers(beast, view.phase is Phase.NIGHT, leads=place == 0)
-    )
-    extras = (*failure_offers(view.acting), *_rolloffs(view, own))
+    if len(own) > 1:
+        # The one with a decision open leads, then one that has yet to roll in this scene.
+        own.sort(key=lambda beast: (not _must_answer(beast), beast.last_scene == view.scene.number))
+    night = view.phase is Phase.NIGHT
+    moves: Offers = ()
+    extras = view.failure_offers
+    for beast in own:
+        moves += _beast_offers(beast, night, beast is own[0])
+        if night and len(view.playing) > 1 and not beast.stakes:
+            extras += (rolloff_offer(beast, view.names),)
     if actor.is_gm:
         return _gm_prompt(view, actor, own, moves, extras)
-    if not any(beast.present and beast.id in actor.characters for beast in view.shown):
+    if not own and not any(beast.present and beast.id in actor.characters for beast in view.shown):
         if lent := [beast.who for beast in view.shown if beast.present and beast.id in actor.lent]:
             return Prompt(waiting=f"{on_loan(lent)} {_awaited(view, actor)}", extras=extras)
         moves = _new_beast(view, actor)
     if moves:
         return Prompt(moves, extras=extras)
     if own:
-        return Prompt(waiting=_awaited(view, actor), extras=(*extras, *tie_offers(view, own[0], "waiting-tie")))
+        return Prompt(waiting=_awaited(view, actor), extras=(*extras, *tie_offers(own[0], view.names, "waiting-tie")))
     return Prompt(waiting=f"{_awaited(view, actor)} You are sitting out: come back under My characters.", extras=extras)
 
 
@@ -58,7 +61,7 @@ def sheet_tools(view: View, actor: Actor) -> tuple[Section, ...]:
     if actor.role is Role.SPECTATOR:
         return ()
     sections = [
-        Section(f"beast-{beast.id}", beast.name, (*tie_offers(view, beast), *note_offers(beast)))
+        Section(f"beast-{beast.id}", beast.name, (*tie_offers(beast, view.names, "tie"), *note_offers(beast)))
         for beast in view.shown
         if beast.present and beast.id in actor.characters
     ]
@@ -74,10 +77,10 @@ def _new_beast(view: View, actor: Actor, place: str = "move") -> Offers:
 
 
 def _must_answer(beast: Beast) -> bool:
-    return bool(beast.stakes) or beast.rested or not all(harm.warned for harm in beast.harms)
+    return bool(beast.stakes) or beast.rested or beast.asked_to_accept
 
 
-@per_beast
+@kept
 def _beast_offers(beast: Beast, night: bool, leads: bool) -> Offers:
     offers = [harm_offer(beast, harm) for harm in beast.harms if not harm.warned]
     if beast.rested:
@@ -104,25 +107,19 @@ def _free_moves(beast: Beast) -> list[Offer]:
     return feed + act + powers + heal if beast.hunger >= HUNGRY else act + powers + feed + heal
 
 
-def _rolloffs(view: View, own: list[Beast]) -> Offers:
-    if view.phase is not Phase.NIGHT or len(view.playing) < 2:
-        return ()
-    return tuple(rolloff_offer(beast, view.names) for beast in own if not beast.stakes)
-
-
 def _folded(offers: Offers) -> Offers:
     return tuple(replace(offer, folded=True) for offer in offers)
 
 
 def _gm_prompt(view: View, actor: Actor, own: list[Beast], moves: Offers, extras: Offers) -> Prompt:
-    rulings = tuple(harm_offer(beast, harm) for beast in view.playing for harm in beast.harms if harm.warned)
+    rulings = tuple([harm_offer(beast, harm) for beast in view.playing for harm in beast.harms if harm.warned])
     sleep = sleep_offers(view)
     extras = (*warning_offers(view.acting), *threat_offers(view.acting), *extras, *proposal_offers(view))
     if view.phase is not Phase.NIGHT:
         new = () if own else _folded(_new_beast(view, actor))
         return Prompt((*moves, begin_offer(view), *sleep), extras=(*extras, *new))
     next_scene, own_scene = scene_offers(view.scene.number)
-    dawn, quiet_dawn = dawn_offers(view.night, any(at_rest(beast) is not beast for beast in view.playing))
+    dawn, quiet_dawn = dawn_offers(view.night, any(map(undecided, view.playing)))
     extras = (*extras, *sleep, own_scene)
     if not view.playing and not actor.newcomers and _plays_alone(view, actor):
         return Prompt(_new_beast(view, actor), extras=(*extras, quiet_dawn))

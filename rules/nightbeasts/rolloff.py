@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from rules.kept import kept
 from rules.moves import Access, Command, Turn
-from rules.nightbeasts.beast import Beast, per_beast
+from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.content import PRIZES, suggestion
 from rules.nightbeasts.state import BeastRoll, State
 from rules.offers import Button, Choice, Field, Offer, by_name
@@ -72,7 +73,7 @@ class RollOff(Command, frozen=True, tag="roll_off"):
         turn.emit(RolledOff(beast.who, rival.who, self.over, tuple(rounds), winner))
 
 
-@per_beast
+@kept
 def rolloff_offer(beast: Beast, playing: tuple[Who, ...]) -> Offer:
     rivals = [who for who in playing if who.id != beast.id]
     prize = suggestion(PRIZES, beast.id)

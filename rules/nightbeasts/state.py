@@ -8,11 +8,10 @@ from msgspec.structs import replace
 from rules.moves import GameEvent
 from rules.nightbeasts.beast import STARVATION, Beast, Moment, Stakes
 from rules.nightbeasts.content import POWERS
+from rules.offers import Offer, Panel
 from rules.refusal import STALE, found, require
 from rules.story import Die, Kind, Line, Who
 from rules.text import folded
-
-LATELY_GONE = 6  # beasts that stay on the table for the rest of the night on which they left play
 
 
 class Phase(StrEnum):
@@ -52,7 +51,7 @@ class Risen(Struct, frozen=True):
     name: str
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, dict=True):
     night: int = 1
     phase: Phase = Phase.DUSK
     scene: Scene = Scene()
@@ -103,29 +102,11 @@ class View(Struct, frozen=True):
     sleeps: int
     last_roll: Moment | None
     risen: tuple[Risen, ...]
-    graves: tuple[Grave, ...]
-
-
-def view(state: State, gm: bool) -> View:
-    beasts = state.beasts.values()
-    present = [beast for beast in beasts if beast.present]
-    playing = tuple(beast for beast in present if beast.playing)
-    gone = [beast for beast in beasts if beast.left_on == state.night and not beast.present]
-    return View(
-        state.night,
-        state.phase,
-        state.scene,
-        state.beasts,
-        playing,
-        tuple(beast.who for beast in playing),
-        tuple((beast, beast.stakes) for beast in present if beast.stakes),
-        (*present, *gone[-LATELY_GONE:]),
-        state.house_rules,
-        state.sleeps,
-        state.last_roll,
-        state.risen,
-        state.graves if gm else (),
-    )
+    # What every seat is shown, made once.
+    board: tuple[Panel, ...]
+    crew: tuple[Panel, ...]
+    failure_offers: tuple[Offer, ...]
+    graves: tuple[Grave, ...] = ()
 
 
 class BeastEvent(GameEvent[State], frozen=True):

@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
+from rules.kept import kept
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Beast, Bond, Nature
 from rules.nightbeasts.content import BONDS, MORTAL_NAMES, suggestion
-from rules.nightbeasts.state import BeastEvent, State, View
+from rules.nightbeasts.state import BeastEvent, State
 from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import STALE, found, require
-from rules.story import Line
+from rules.story import Line, Who
 from rules.table.people import PersonMet
 from rules.text import Name, folded, isolated, one_line
 
@@ -84,10 +85,11 @@ class EndTie(Command, frozen=True, tag="end_tie"):
         turn.emit(TieEnded(beast.who, bond.name))
 
 
-def tie_offers(view: View, beast: Beast, key: str = "tie") -> tuple[Offer, ...]:
+@kept
+def tie_offers(beast: Beast, playing: tuple[Who, ...], key: str) -> tuple[Offer, ...]:
     tied = {folded(bond.name) for bond in beast.bonds}
     mortals = (suggestion(MORTAL_NAMES, 3 * beast.id + nth) for nth in range(len(MORTAL_NAMES)))
-    others = (other.name for other in view.playing if other.id != beast.id)
+    others = (other.name for other in playing if other.id != beast.id)
     names = [name for name in (*mortals, *others) if folded(name) not in tied and name != beast.name]
     living = [bond for bond in beast.bonds if not bond.over]
     whom = Field("name", "Tie", "select", tuple(Choice(bond.name, bond.name) for bond in living))

@@ -6,10 +6,12 @@ from itertools import combinations
 from msgspec import Struct
 
 from rules.cards import Suit
+from rules.kept import kept
+from rules.nightcrawl.cars import is_free
 from rules.nightcrawl.content.obstacles import TROUBLE
-from rules.nightcrawl.crew import paint, sheets
+from rules.nightcrawl.crew import paint, panel
 from rules.nightcrawl.rewards import worth
-from rules.nightcrawl.state import ROAD, Call, Character, City, Stage, State, tests_to
+from rules.nightcrawl.state import ROAD, Call, Character, City, Job, Stage, State, tests_to
 from rules.nightcrawl.sunset import QUARTERS
 from rules.offers import Panel
 from rules.table.state import Actor
@@ -53,19 +55,20 @@ class District(Struct, frozen=True):
 
 
 class View(City, frozen=True, kw_only=True):
+    streets: City  # without its characters
     crew: tuple[Character, ...]  # playing or sitting out
-    busy: tuple[str, ...]
+    free: tuple[Character, ...]  # to answer a call, and so to give a lift
+    in_company: frozenset[int]  # riders, and their drivers
     spots: tuple[Spot, ...]
-    beams: tuple[tuple[Suit, int, int], ...]
     road: tuple[Panel, ...]
     sheets: tuple[Panel, ...]
-    shared_paints: frozenset[int]
+    paints: tuple[int, ...]
 
 
+@kept
 def view(state: State) -> View:
-    crew = tuple([one for one in state.characters.values() if one.at_the_table])
-    paints = [paint(one.id) for one in crew]
-    spots = _spots(tuple(state.calls.values()), state.rules.districts)
+    streets = City(state.night, state.stage, state.rules, calls=state.calls)
+    crew = tuple([one for one in state.characters.values() if one.present])
     return View(
         state.night,
         state.stage,
@@ -73,13 +76,14 @@ def view(state: State) -> View:
         state.characters,
         state.calls,
         state.last_call,
+        streets=streets,
         crew=crew,
-        busy=state.still_busy(),
-        spots=spots,
-        beams=tuple([(spot.call.district, spot.column, spot.home) for spot in spots]),
+        free=tuple([one for one in crew if is_free(state, one)]),
+        in_company=frozenset([number for one in crew if one.riding_with for number in (one.id, one.riding_with)]),
+        spots=_spots(tuple(state.calls.values()), state.rules.districts),
         road=_road(state, crew),
-        sheets=sheets(state, crew),
-        shared_paints=frozenset([one for one in paints if paints.count(one) > 1]),
+        sheets=tuple([panel(one, streets, (driver := state.driver_of(one)).who, driver.job) for one in crew]),
+        paints=tuple([paint(one.id) for one in crew]),
     )
 
 
@@ -134,22 +138,33 @@ def _district(suit: Suit, name: str, cars: tuple[Car, ...]) -> Panel:
     return Panel(f"district-{suit}", "nightcrawl/board.html:district", District(suit, name, QUARTERS[suit], cars))
 
 
-def _stacks(view: View, viewer: Character | None) -> list[Panel]:
-    if not viewer:
-        return [_stack(spot, None, False) for spot in view.spots]
-    job = view.driver_of(viewer).job
+def _scanner(stage: Stage, spots: tuple[Spot, ...], yours: tuple[int, ...]) -> Panel:
+    beams = tuple([(spot.call.district, spot.column, spot.home) for spot in spots])
+    return Panel("scanner", "nightcrawl/board.html:scanner", Scanner(stage, beams, yours))
+
+
+def _stacks(spots: tuple[Spot, ...], viewer: Character | None, job: Job | None) -> list[Panel]:
+    if not (viewer and viewer.busy):
+        return [_stack(spot, None, False) for spot in spots]
     if not job:
-        return [_stack(spot, None if viewer.done else viewer.district, False) for spot in view.spots]
+        return [_stack(spot, None if viewer.done else viewer.district, False) for spot in spots]
     district = None if job.arrived else viewer.district
     return [
-        _stack(spot, district, True) if spot.call.number == job.call else _stack(spot, None, False)
-        for spot in view.spots
+        _stack(spot, district, True) if spot.call.number == job.call else _stack(spot, None, False) for spot in spots
     ]
+
+
+@kept
+def _seen_by(
+    viewer: Character, job: Job | None, stage: Stage, spots: tuple[Spot, ...], yours: tuple[int, ...]
+) -> tuple[Panel, ...]:
+    return _scanner(stage, spots, yours), *_stacks(spots, viewer, job)
 
 
 def board(view: View, actor: Actor) -> tuple[Panel, ...]:
     mine = [one for one in view.crew if one.id in actor.characters]
-    yours = tuple([own for one in mine if (own := paint(one.id)) not in view.shared_paints])
-    busy = [one for one in mine if one.busy]
-    scanner = Panel("scanner", "nightcrawl/board.html:scanner", Scanner(view.stage, view.beams, yours))
-    return scanner, *_stacks(view, busy[0] if busy else None), *view.road
+    if not mine:
+        return _scanner(view.stage, view.spots, ()), *_stacks(view.spots, None, None), *view.road
+    yours = tuple([own for one in mine if view.paints.count(own := paint(one.id)) == 1])
+    viewer = mine[0] if len(mine) == 1 else next((one for one in mine if one.busy), mine[0])
+    return _seen_by(viewer, view.driver_of(viewer).job, view.stage, view.spots, yours) + view.road

@@ -1,9 +1,11 @@
 """Riding together, and leaving a call unfinished."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
 
+from rules.kept import kept
 from rules.moves import GameEvent, Turn
 from rules.nightcrawl.decisions import CarEvent, Decision, car, changed, character_in, key, mid_sentence
 from rules.nightcrawl.state import Character, City, State
@@ -16,7 +18,7 @@ from rules.text import listed
 def is_free(city: City, character: Character) -> bool:
     """Whether this character is at their own wheel, with this round's call still to choose."""
     engaged = character.done or character.job or character.riding_with or character.owes_a_choice
-    return city.stage.is_night and character.playing and character.district is not None and not engaged
+    return not engaged and character.district is not None and character.playing and city.stage.is_night
 
 
 def can_leave(city: City, character: Character) -> bool:
@@ -41,17 +43,14 @@ class RideWith(Decision, frozen=True, tag="ride_with"):
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         driver = character_in(turn.state, self.driver)
-        require(driver in lifts(turn.state, character), f"{driver.who} is not waiting in your district.")
+        can_give_a_lift = is_free(turn.state, driver) and lifts(character, [driver])
+        require(can_give_a_lift, f"{driver.who} is not waiting in your district.")
         turn.emit(RideShared((*car(turn.state, driver), character.who)))
 
 
-def lifts(city: City, character: Character) -> list[Character]:
-    """The others who are waiting at their own wheel in this character's district."""
-    return [
-        other
-        for other in city.characters.values()
-        if other.id != character.id and other.district is character.district and is_free(city, other)
-    ]
+def lifts(character: Character, free: Iterable[Character]) -> list[Who]:
+    """Of those who are waiting at their own wheel, the others in this character's district."""
+    return [other.who for other in free if other.id != character.id and other.district is character.district]
 
 
 class RideEnded(CarEvent, frozen=True, tag="ride_ended"):
@@ -116,14 +115,13 @@ class Leave(Decision, frozen=True, tag="leave"):
         leave(turn, character)
 
 
-def ride_offers(city: City, character: Character) -> tuple[Offer, ...]:
-    drivers = lifts(city, character) if RideWith.is_open(city, character) else []
+@kept
+def ride_offer(character: Character, drivers: tuple[Who, ...]) -> Offer:
     buttons = tuple(
-        Button(f"Ride with {driver.who}", RideWith(character.id, character.decision, driver.id)) for driver in drivers
+        [Button(f"Ride with {driver}", RideWith(character.id, character.decision, driver.id)) for driver in drivers]
     )
     text = "They pick the call and drive. Either of you can face an obstacle, and you split the pay."
-    offer = Offer(key("ride", character), buttons, "Share a car", text, rule="together", folded=True)
-    return (offer,) if buttons else ()
+    return Offer(key("ride", character), buttons, "Share a car", text, rule="together", folded=True)
 
 
 def leaving_offers(city: City, character: Character) -> tuple[Offer, ...]:

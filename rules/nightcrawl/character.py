@@ -47,7 +47,7 @@ class CharacterMade(GameEvent[State], frozen=True, tag="character_made"):
     cash: int
 
     def apply(self, state: State) -> State:
-        return changed(state, Character(self.who.id, self.who.name, self.type, self.number, self.cash))
+        return changed(state, Character(self.type, self.number, self.cash, id=self.who.id, name=self.who.name))
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"{self.who} joins the night shift: {isolated(self.type.lower())}, number {self.number}."),)

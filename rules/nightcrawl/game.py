@@ -59,7 +59,6 @@ class Nightcrawl:
         Chart("Cash", "Cash"),
         Chart("District", "The route driven", tuple(enumerate(("Home", *map(str.title, ROAD)))), route=True),
     )
-    _latest: tuple[State, View] | None = None
 
     def start(self) -> State:
         return State()
@@ -96,11 +95,8 @@ class Nightcrawl:
         pacing.set_status(turn, character, status)
 
     def view(self, state: State, gm: bool) -> View:
-        """The host sees no more than a player, so the view just made for one serves the other."""
-        latest = self._latest
-        if latest is None or latest[0] is not state:
-            latest = self._latest = state, board.view(state)
-        return latest[1]
+        """The host sees no more than a player."""
+        return board.view(state)
 
     def unseen(self, state: State) -> tuple[Collection[Card], Collection[Card]]:
         return state.deck.undrawn, state.face_down.values()

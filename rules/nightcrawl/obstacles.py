@@ -22,7 +22,7 @@ from rules.text import NAME_LIMIT, Name, Phrase, isolated, listed, sentence
 def facing(city: City, character: Character) -> Card | None:
     """The obstacle in front of this character's car."""
     job = city.driver_of(character).job
-    return job.ahead[0] if job and job.arrived and job.ahead else None
+    return job.facing if job else None
 
 
 def price(fallout: Fallout) -> str:

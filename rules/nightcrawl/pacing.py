@@ -81,8 +81,13 @@ class CallExpired(CarEvent, frozen=True, tag="call_expired"):
         )
 
 
-def awaited(city: City, busy: tuple[str, ...], actor: Actor) -> tuple[str, ...]:
+def still_busy(city: City) -> tuple[str, ...]:
+    return tuple([isolated(one.name) for one in city.characters.values() if one.busy])
+
+
+def awaited(city: City, actor: Actor) -> tuple[str, ...]:
     """Who is still busy. Those yet to make a character are waited for only at Sunset: later, they join as they can."""
+    busy = still_busy(city)
     return (*busy, *map(isolated, actor.newcomers)) if city.stage is Stage.SUNSET else busy
 
 
@@ -100,7 +105,7 @@ class MoveOn(Command, frozen=True, tag="move_on"):
         city = turn.state
         require((self.night, self.stage) == (city.night, city.stage), STALE)
         require(can_move_on(city), "The night needs at least one character.")
-        if names := awaited(city, city.still_busy(), turn.actor):
+        if names := awaited(city, turn.actor):
             require(self.regardless, f"The table is still waiting for {listed(names)}.")
             turn.emit(WentOnWithout(names))
         for driver in city.characters.values():

@@ -1,13 +1,12 @@
 """What a seat can do now, with the natural next step first."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
+from rules.kept import kept
 from rules.nightcrawl import calls, cars, complications, dawn, gear, obstacles, pacing, sunset, travel
 from rules.nightcrawl.board import View
 from rules.nightcrawl.character import making
-from rules.nightcrawl.state import Call, Character, City, HouseRules, Roll, Stage
+from rules.nightcrawl.state import Character, City, Roll, Stage
 from rules.offers import Offer, Prompt
 from rules.sheets import Status
 from rules.table.cast import on_loan
@@ -40,7 +39,7 @@ def _offers(city: City, character: Character) -> tuple[Offer, ...]:
     if city.stage is Stage.SUNSET or character.district is None:
         return sunset.offers(city, character)
     if cars.is_free(city, character):
-        return calls.offer(city, character, character.district), *cars.ride_offers(city, character)
+        return (calls.offer(city, character, character.district),)
     if travel.on_the_road(character):
         return (travel.drive_offer(city, character),)
     if (card := obstacles.facing(city, character)) and obstacles.FaceObstacle.is_open(city, character):
@@ -48,21 +47,22 @@ def _offers(city: City, character: Character) -> tuple[Offer, ...]:
     return ()
 
 
-@lru_cache(maxsize=4096)
-def _in_company(
-    night: int, stage: Stage, rules: HouseRules, scanner: tuple[Call, ...], company: tuple[Character, ...], number: int
-) -> tuple[tuple[Offer, ...], tuple[Offer, ...]]:
-    city = City(night, stage, rules, {one.id: one for one in company}, {call.number: call for call in scanner})
-    character = city.characters[number]
-    return _offers(city, character), cars.leaving_offers(city, character)
-
-
-def _offers_and_extras(city: City, character: Character) -> tuple[tuple[Offer, ...], tuple[Offer, ...]]:
-    """Made from only those in the car or able to give a lift, so that anyone else's move finds them cached."""
+@kept
+def _alone(character: Character, streets: City) -> tuple[tuple[Offer, ...], tuple[Offer, ...], bool]:
+    """Made from a city with nobody else in it, so that nobody else's move can change them."""
+    city = replace(streets, characters={character.id: character})
     if not character.busy:
-        return (), ()
-    company = (*city.car_of(character), *(cars.lifts(city, character) if cars.is_free(city, character) else ()))
-    return _in_company(city.night, city.stage, city.rules, tuple(city.calls.values()), company, character.id)
+        return (), (), False
+    return _offers(city, character), cars.leaving_offers(city, character), cars.is_free(city, character)
+
+
+def _offers_and_extras(city: View, character: Character) -> tuple[tuple[Offer, ...], tuple[Offer, ...]]:
+    if character.id in city.in_company and character.busy:
+        return _offers(city, character), cars.leaving_offers(city, character)
+    offers, extras, may_ride = _alone(character, city.streets)
+    if may_ride and (drivers := cars.lifts(character, city.free)):
+        return (*offers, cars.ride_offer(character, tuple(drivers))), extras
+    return offers, extras
 
 
 def _waiting(city: City, actor: Actor, mine: list[Character], awaited: tuple[str, ...]) -> str:
@@ -91,7 +91,9 @@ def prompt(city: View, actor: Actor) -> Prompt:
             own, spare = (tuple(_named(character, offer) for offer in group) for group in (own, spare))
         offers += own
         extras += spare
-    awaited = pacing.awaited(city, city.busy, actor)
+    if offers and not actor.is_gm:
+        return Prompt(tuple(offers), "", tuple(extras))
+    awaited = pacing.awaited(city, actor)
     if actor.is_gm and pacing.can_move_on(city):
         if not awaited:
             offers.append(pacing.offer(city))

@@ -1,12 +1,12 @@
 """What a game of Nightcrawl holds. `City` is all that a seat may see, and `State` adds the hidden cards."""
 
 from enum import StrEnum
+from functools import cached_property
 
 from msgspec import Struct
 
 from rules.cards import DECK, Card, Suit
-from rules.sheets import Status
-from rules.story import Who
+from rules.sheets import Figure
 from rules.text import isolated
 
 ROAD = (Suit.HEARTS, Suit.SPADES, Suit.CLUBS, Suit.DIAMONDS)
@@ -24,7 +24,10 @@ class Stage(StrEnum):
 
     @property
     def is_night(self) -> bool:
-        return self not in (Stage.SUNSET, Stage.DAWN)
+        return self in _ROUNDS
+
+
+_ROUNDS = (Stage.FLOP, Stage.TURN, Stage.RIVER)
 
 
 class Pole(StrEnum):
@@ -96,14 +99,15 @@ class Job(Struct, frozen=True):
     ahead: tuple[Card, ...]  # the obstacles still to face, in order
     arrived: bool = False
 
+    @property
+    def facing(self) -> Card | None:
+        return self.ahead[0] if self.arrived and self.ahead else None
 
-class Character(Struct, frozen=True, omit_defaults=True):
-    id: int
-    name: str
+
+class Character(Figure, frozen=True, omit_defaults=True):
     type: str
     number: int
     cash: int
-    status: Status = Status.PLAYING
     gear: tuple[str, ...] = ()  # a re-roll each; "" unless hard mode named it
     conditions: dict[str, int] = {}  # how many times each is held
     relationships: tuple[Relationship, ...] = ()
@@ -126,28 +130,12 @@ class Character(Struct, frozen=True, omit_defaults=True):
     stakes: tuple[Fallout, ...] = ()  # of that roll, when it is against an obstacle
     drift: Pole | None = None  # this Dawn's direction
 
-    def __hash__(self) -> int:
-        """Written out because of the dict, so that what is drawn from a character can be cached."""
-        return hash((self.name, self.decision, self.cash, *self.conditions))
-
-    @property
-    def at_the_table(self) -> bool:
-        return self.status in (Status.PLAYING, Status.AWAY)
-
-    @property
-    def who(self) -> Who:
-        return Who(self.id, self.name)
-
-    @property
-    def playing(self) -> bool:
-        return self.status is Status.PLAYING
-
     @property
     def owes_a_choice(self) -> bool:
         """Whether a roll has left something to settle before anything else."""
         return bool(self.roll or self.complication or self.gear_to_name or self.connections)
 
-    @property
+    @cached_property
     def busy(self) -> bool:
         return self.playing and (not self.done or self.owes_a_choice)
 
@@ -173,9 +161,6 @@ class HouseRules(Struct, frozen=True):
     districts: tuple[str, ...] = tuple(suit.title() for suit in ROAD)
     types: dict[str, tuple[str, ...]] = {}  # the group's own, each with its 13 events
 
-    def __hash__(self) -> int:
-        return hash(self.districts)
-
 
 class Deck(Struct, frozen=True):
     """In no order: a card is picked when it is drawn. Any one pile would give away a face-down reward."""
@@ -197,9 +182,6 @@ class City(Struct, frozen=True):
     def place(self, district: Suit) -> str:
         return isolated(self.rules.districts[ROAD.index(district)])
 
-    def still_busy(self) -> tuple[str, ...]:
-        return tuple([isolated(one.name) for one in self.characters.values() if one.busy])
-
     def driver_of(self, character: Character) -> Character:
         return self.characters[character.riding_with] if character.riding_with else character
 
@@ -212,7 +194,7 @@ class City(Struct, frozen=True):
         return (driver, *self.riders(driver))
 
 
-class State(City, frozen=True):
+class State(City, frozen=True, dict=True):
     deck: Deck = Deck()
     face_down: dict[int, Card] = {}  # rewards, by call
 

@@ -9,13 +9,11 @@ from rules.game import AnyGame
 from rules.moves import Access, Command, Event, Turn
 from rules.offers import Button, Field, Offer, Section
 from rules.refusal import STALE, found, require
-from rules.sheets import Sheet, Status
+from rules.sheets import PRESENT, Sheet, Status
 from rules.story import Kind, Line, Who
 from rules.table.seats import playing, seat_choices
 from rules.table.state import Actor, Part, Table, played_by, players
 from rules.text import isolated
-
-_LIVE = (Status.PLAYING, Status.AWAY)
 
 
 class CharacterLent(Event, frozen=True, tag="character_lent"):
@@ -53,7 +51,7 @@ def _owns(actor: Actor, part: Part) -> bool:
 def _statuses(actor: Actor, part: Part, status: Status) -> tuple[Status, ...]:
     """Where this seat may take a character from here. Death and removal are the game's to undo."""
     owns = _owns(actor, part)
-    if status not in _LIVE:
+    if status not in PRESENT:
         return (Status.PLAYING,) if status is Status.RETIRED and actor.is_gm else ()
     other = Status.AWAY if status is Status.PLAYING else Status.PLAYING
     return (other, Status.RETIRED) if owns else (other,) if actor.seat == part.borrower else ()
@@ -131,13 +129,13 @@ def _sheets(game: AnyGame, table: Table[Any], wanted: Callable[[Part], bool]) ->
     """Those still in the story come first."""
     characters = game.characters(table.play)
     sheets = [(number, game.sheet(characters[number])) for number, part in table.cast.items() if wanted(part)]
-    return sorted(sheets, key=lambda pair: pair[1].status not in _LIVE)
+    return sorted(sheets, key=lambda pair: pair[1].status not in PRESENT)
 
 
 def _standing(table: Table[Any], actor: Actor, number: int, sheet: Sheet) -> Offer | None:
     part, text = table.cast[number], f"{sheet.status.capitalize()}."
     buttons = [_status_button(number, sheet, status) for status in _statuses(actor, part, sheet.status)]
-    if part.borrower and sheet.status in _LIVE:
+    if part.borrower and sheet.status in PRESENT:
         text += f" Lent by {isolated(table.seats[part.owner].name)} to {isolated(table.seats[part.borrower].name)}."
         if part.owner in players(table):
             buttons.append(Button("End the loan", LendCharacter(number, part.owner)))
@@ -154,7 +152,7 @@ def _status_button(character: int, sheet: Sheet, status: Status) -> Button:
 def _loan(table: Table[Any], actor: Actor, number: int, sheet: Sheet) -> Offer | None:
     part = table.cast[number]
     others = {seat: person for seat, person in players(table).items() if seat != part.player}
-    if sheet.status not in _LIVE or not others or not _owns(actor, part):
+    if sheet.status not in PRESENT or not others or not _owns(actor, part):
         return None
     first = next(iter(others))
     buttons = [Button("Lend", LendCharacter(number, first))]

@@ -1,6 +1,5 @@
 """The one door into the rules: guards in a fixed order, then the command's own say."""
 
-from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -10,7 +9,6 @@ from rules.moves import Access, Command, Event, Turn
 from rules.refusal import Refusal, require
 from rules.table.physical import PhysicalDiceUsed
 from rules.table.state import STRANGER, Actor, Role, Table
-from rules.table.undo import remember
 
 
 def decide(
@@ -29,14 +27,6 @@ def decide(
     if dice.entered_used:
         turn.emit(PhysicalDiceUsed(actor.seat, tuple(dice.entered[dice.entered_used :])))
     return tuple(turn.events)
-
-
-def advance(table: Table[Any], seq: int, seat: int | None, events: Sequence[Event], voided: bool = False) -> Table[Any]:
-    """The table after one entry of the log. Of a voided entry, only the lasting events count."""
-    standing = [event for event in events if event.lasting] if voided else events
-    for event in standing:
-        table = event.apply_to(table)
-    return remember(table, seq, seat, standing)
 
 
 def guard(game: AnyGame, table: Table[Any], actor: Actor, command: Command) -> None:

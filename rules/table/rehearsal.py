@@ -1,10 +1,9 @@
 """A table in memory, with no server: for the demo, for building long campaigns, and for tests."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from random import Random
 from typing import Any, Generic, TypeVar
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.game import Game
@@ -14,7 +13,8 @@ from rules.refusal import Refusal
 from rules.story import Line
 from rules.table.campaign import StartCampaign
 from rules.table.drawers import contents, drawers
-from rules.table.referee import advance, decide
+from rules.table.record import Record, marked, replay
+from rules.table.referee import decide
 from rules.table.seats import TakeSeat
 from rules.table.state import STRANGER, Actor, Role, Table, actors
 from rules.table.undo import Undo, undoable, undone_by
@@ -23,19 +23,6 @@ S = TypeVar("S")
 
 GM_SEAT = 1
 _WORDS = ("Marlowe", "the night nurse", "Odile", "a borrowed coat", "Rain on the ring road", "Dr Okafor")
-
-
-class Entry(Struct, frozen=True):
-    seq: int
-    seat: int | None  # None for an anonymous move, and for one that the server made
-    events: tuple[Event, ...]
-
-
-def replay(start: S, log: Iterable[Entry], voided: Collection[int]) -> Table[S]:
-    table = Table(start)
-    for entry in log:
-        table = advance(table, entry.seq, entry.seat, entry.events, entry.seq in voided)
-    return table
 
 
 class Rehearsal(Generic[S]):
@@ -54,8 +41,7 @@ class Rehearsal(Generic[S]):
         self.chance = Random(seed)
         self.whim = Random(f"choices {seed}")  # apart from the dice, so that forcing one leaves the other alone
         self.table = Table(game.start())
-        self.log: list[Entry] = []
-        self.voided: set[int] = set()
+        self.log: list[Record] = []
         self.move(None, StartCampaign(name, gm))
         for player in players:
             self.join(player)
@@ -79,13 +65,11 @@ class Rehearsal(Generic[S]):
         events = decide(self.game, self.table, self.actor(seat), command, self.chance)
         if isinstance(events, Refusal):
             return events
-        entry = Entry(len(self.log) + 1, None if command.anonymous else seat, events)
-        self.log.append(entry)
-        if (undone := undone_by(events)) is None:
-            self.table = advance(self.table, entry.seq, entry.seat, events)
+        self.log.append(Record(len(self.log) + 1, None if command.anonymous else seat, events))
+        if undone_by(events) is None:
+            self.table = replay(self.table, self.log[-1:])
         else:
-            self.voided.add(undone)
-            self.table = replay(self.game.start(), self.log, self.voided)
+            self.table = replay(Table(self.game.start()), marked(self.log))
         return events
 
     def move(self, seat: int | None, command: Command) -> tuple[Event, ...]:
@@ -119,8 +103,7 @@ class Rehearsal(Generic[S]):
     def story(self, seat: int) -> list[Line]:
         """The log as one seat reads it."""
         actor = self.actor(seat)
-        told = (line for entry in self.log for event in entry.events for line in event.tell())
-        return [line for line in told if actor.may_read(line.audience)]
+        return [line for record in self.log for line in record.told_to(actor)]
 
     def press_first(self, seat: int | None = None) -> bool:
         """Press the first button in "Your move": this seat's, or that of any seat with one. False if there is none."""

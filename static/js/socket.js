@@ -93,7 +93,9 @@ const tableSocket = (() => {
   });
 
   document.addEventListener("htmx:ws:before:message:incoming", ({ detail: { message } }) => {
-    const push = (message.push = JSON.parse(message.data));
+    const end = message.data.indexOf("\n");
+    const push = (message.push = { ...JSON.parse(message.data.slice(0, end)), content: message.data.slice(end + 1) });
+    message.data = push.content;
     seq = push.seq;
     failures = suspicions = 0;
     resumeFromHere();

@@ -8,11 +8,11 @@ from django.utils.text import slugify
 from msgspec import Raw
 
 from rules.codec import codec, write
+from rules.table.record import Record
 from rules.table.state import Actor
 from tables.campaigns.models import Campaign
 from tables.chronicle import campaign_file, withholding
 from tables.chronicle.campaign_file import FiledEntry, Header
-from tables.play.log import Record
 from tables.play.models import Entry
 
 Row = tuple[int, datetime, int | None, str, bool]

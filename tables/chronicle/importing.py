@@ -17,6 +17,7 @@ from rules.registry import GAMES
 from rules.table.cast import CHARACTER_LIMIT
 from rules.table.checks import check
 from rules.table.drawers import drawers
+from rules.table.record import Record
 from rules.table.seats import EVER_SEATED_LIMIT
 from rules.table.state import Actor, Role
 from rules.table.undo import undone_by
@@ -25,9 +26,10 @@ from tables.campaigns.models import Campaign, Seat, new_token
 from tables.chronicle.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FiledEntry
 from tables.play import html, log, moves, rows
 from tables.play.changes import revisions
-from tables.play.log import Head, Record
+from tables.play.inserts import Row, insert
+from tables.play.log import Head
 from tables.play.models import Entry
-from tables.play.screen import Stage
+from tables.play.screen import Screens
 from tables.templating import macro
 
 # Each is one short transaction, so that other tables' moves get SQLite's write lock in between.
@@ -114,7 +116,7 @@ def _prove(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
             require(record.seat is None or record.seat in head.table.seats, "its seat does not exist")
             require(0 <= game.phases(head.table.play).night <= NIGHT_LIMIT, "there is no such night")
             require(len(head.table.seats) <= EVER_SEATED_LIMIT, f"a campaign can have had {EVER_SEATED_LIMIT:,} seats")
-            draw_entry(record, [line for event in record.events for line in event.tell()])
+            draw_entry(record, record.lines)
         allowed = SECONDS_ALLOWED + SECONDS_AN_ENTRY * record.seq
         require(time.thread_time() - started < allowed, f"This file takes too long to replay, by entry {record.seq}.")
     with _blaming("in its header"):
@@ -122,20 +124,20 @@ def _prove(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
     with _blaming("at its end"):
         check(game, head.table)
         require(all(0 < number <= CHARACTER_LIMIT for number in head.table.cast), "a character is misnumbered")
-        stage = Stage(head)
-        for actor in stage.actors.values():
-            _draw_screen(stage, actor)
+        screens = Screens(head)
+        for actor in screens.actors.values():
+            _draw_screen(screens, actor)
 
 
-def _draw_screen(stage: Stage, actor: Actor) -> None:
-    opened = (stage.drawer(actor, key) for key, _ in drawers(actor.role))
-    for panels in (*stage.screen(actor).values(), *opened):
-        html.slot(panels)
+def _draw_screen(screens: Screens, actor: Actor) -> None:
+    opened = (screens.drawer(actor, key) for key, _ in drawers(actor.role))
+    for panels in (*screens.whole(actor).values(), *opened):
+        html.Painter().slot(panels)
 
 
 def _write_log(head: Head, file: CampaignFile, voided: set[int]) -> list[Head]:
     """Returns the heads that deserve a snapshot, the newest last."""
-    chunk: list[Entry] = []
+    chunk: list[Row] = []
     recent: list[Head] = []
     for record, at in _read(head.game, file, voided):
         with _blaming(f"at entry {record.seq}"):
@@ -146,7 +148,8 @@ def _write_log(head: Head, file: CampaignFile, voided: set[int]) -> list[Head]:
         if last or record.seq % moves.SNAPSHOT_EVERY == 0:
             recent = [*recent, head][-moves.SNAPSHOTS_KEPT :]
         if last or len(chunk) == CHUNK:
-            Entry.objects.bulk_create(chunk)
+            with transaction.atomic():
+                insert(Entry, chunk)
             chunk = []
     return recent
 

@@ -17,12 +17,12 @@ from msgspec import Struct
 
 from rules.codec import codec
 from rules.story import Line
+from rules.table.record import Record
 from rules.table.state import STRANGER, Actor
 from tables.campaigns import access
 from tables.campaigns.models import Campaign
 from tables.chronicle.models import SharedLink
 from tables.play.changes import Change
-from tables.play.log import Record
 from tables.play.models import Entry
 
 P = ParamSpec("P")

@@ -16,8 +16,8 @@ from rules.game import AnyGame
 from rules.moves import Event, GameEvent
 from rules.refusal import require
 from rules.table.deck import DeckEvent, undrawn
+from rules.table.record import Record
 from rules.table.state import Actor, Table
-from tables.play.log import Record
 
 Place = tuple[int, int]  # an entry's seq, and an event's index in it
 Unseen = tuple[Collection[Card], Collection[Card]]  # the undrawn cards, and those face down

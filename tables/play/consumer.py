@@ -2,11 +2,10 @@
 
 import asyncio
 import logging
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from typing import Any, cast
 
 from channels.consumer import get_handler_name
-from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.db import Error, InterfaceError, InternalError, OperationalError
@@ -22,8 +21,8 @@ from tables.play.admission import Ticket
 from tables.play.feed import Feed
 from tables.play.frames import Answer, Close, Push, Request
 from tables.play.moves import Move
-from tables.play.room import RECENT
 from tables.play.rooms import rooms
+from tables.play.stage import RECENT
 from tables.templating import release
 
 logger = logging.getLogger(__name__)
@@ -46,57 +45,56 @@ def page_version(role: str) -> str:
 
 
 class TableSocket(AsyncWebsocketConsumer):
-    # News reaches a worker once, through its relay, rather than once for each of its sockets.
-    channel_layer_alias = "none"
+    """One task reads the browser's requests, and another sends it whatever it lacks."""
 
     seat = 0
     ticket: Ticket
     _row: Seat | None = None
     _feed: Feed | None = None  # while the socket is open for play
     _payer: tuple[int, int]  # its campaign and seat, whose limits it shares
-    _woken = _beat = _unsaved = False
+    _beat = _unsaved = False
+    _woken: asyncio.Future[None]
+    _answers: list[Answer]  # yet to be sent. A browser that never reads is cut off, so they cannot pile up for long.
     _overdue: asyncio.TimerHandle
 
-    async def dispatch(self, message: dict[str, Any]) -> None:
-        # Channels would first hop to Django's one sync thread, to close connections that this thread never has.
-        await getattr(self, get_handler_name(message))(message)
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels' own loop gives each message a task and a hop to Django's one sync thread, so as to listen to the
+        # channel layer too. Here news reaches a worker once, through its relay, rather than once for each socket.
+        self.scope, self.base_send = scope, send
+        self._woken, self._answers = asyncio.get_running_loop().create_future(), []
+        try:
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await getattr(self, get_handler_name(message))(message)
+        finally:
+            self._leave()
 
     async def connect(self) -> None:
-        self._sending = asyncio.Lock()
         # Accepted even when it will be closed, because a browser cannot see why a handshake failed.
         await self.accept()
         try:
             await self._sit(QueryDict(self.scope["query_string"]))
         except (Error, TimeoutError):
             await self.end(Close.NO_DATABASE)
-        except BaseException:
-            self._leave()
-            raise
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         frame = text_data or bytes_data or ""
-        if self._feed:
-            await self._pay(1 + len(frame) / pace.FRAME_UNIT)
+        if self._feed and (debt := self._owed(1 + len(frame) / pace.FRAME_UNIT)):
+            await asyncio.sleep(debt)
         if not (feed := self._feed):
             return
         request = frames.read(frame)
         if request is None:
-            await self._push(Answer("", UNREADABLE))
+            self._answers.append(Answer("", UNREADABLE))
         elif request.move is not None:
-            await self._push(Answer(request.id, str(await self._answer(feed, request) or "")))
-        else:
-            self._beat = True
-            await self._push(drawer=request.open)
-
-    async def websocket_disconnect(self, message: Any) -> None:
-        self._leave()
-        raise StopConsumer
+            self._answers.append(Answer(request.id, str(await self._answer(feed, request) or "")))
+        elif request.open is not None:
+            feed.open(request.open)
+        self.wake(beat=True)
 
     def wake(self, beat: bool = False) -> None:
         self._beat |= beat
-        if self._feed and not self._woken:
-            self._woken = True
-            rooms().start(self._push_news())
+        if not self._woken.done():
+            self._woken.set_result(None)
 
     async def readmit(self) -> None:
         admitted = await self._admit()
@@ -125,20 +123,20 @@ class TableSocket(AsyncWebsocketConsumer):
             return await self.end(Close.RELOAD)
         self._row, self.seat, self._payer = row, row.number, (row.campaign_id, row.number)
         room = await rooms().enter(row.campaign, int(seq), self)
-        await self._pay(pace.FRAMES_TO_CONNECT)
-        actor = room.stage.actors.get(self.seat)
-        if actor is None or self._row is None:
+        if debt := self._owed(pace.FRAMES_TO_CONNECT):
+            await asyncio.sleep(debt)
+        if self.seat not in room.stage.actors or self._row is None:
             return await self.end(Close.NO_SEAT)
         # A page that is ahead of the log was drawn before a backup was restored.
         if int(seq) > room.stage.head.seq:
             return await self.end(Close.RELOAD)
-        self._feed = Feed(room, actor, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
-        return await self._push()
+        self._feed = Feed(room, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
+        self.wake(beat=True)
+        return rooms().start(self._keep_up())
 
-    async def _pay(self, frames: float) -> None:
-        """A seat that asks for too much is not read for a while, which costs other tables nothing."""
-        if debt := pace.FRAMES.spend(self._payer, frames):
-            await asyncio.sleep(debt)
+    def _owed(self, frames: float) -> float:
+        """The seconds for which a seat that asks for too much is left waiting, which costs other tables nothing."""
+        return pace.FRAMES.spend(self._payer, frames)
 
     async def _answer(self, feed: Feed, request: Request) -> Refusal | None:
         if not request.id or request.move is None or not (row := self._row):
@@ -182,47 +180,49 @@ class TableSocket(AsyncWebsocketConsumer):
 
         self._overdue = asyncio.get_running_loop().call_later(SECONDS_UNTIL_UNSAVED, overdue)
 
-    async def _push_news(self) -> None:
-        if self._feed and self._feed.drawer:
-            await self._pay(0)
-        await self._push(woken=True)
-
-    async def _push(self, answer: Answer | None = None, drawer: str | None = None, woken: bool = False) -> None:
+    async def _keep_up(self) -> None:
         """A reader who is slow waits here, and is then sent one frame for all that it missed."""
-        async with self._sending:
-            if woken:
-                self._woken = False
-            if not (feed := self._feed) or not (row := self._row):
-                return
-            stage = feed.room.stage
-            actor = stage.actors.get(self.seat)
-            if actor is None or stage.head.table.seats[self.seat].reissues != row.reissues:
-                await self.end(Close.NO_SEAT)
-                return
-            if actor.role != row.role:
-                await self.end(Close.RELOAD)
-                return
-            if drawer is not None:
-                feed.open(drawer)
-            if not (answer or self._beat or drawer is not None or feed.is_behind(stage)):
-                return
-            self._beat = False
-            try:
-                costly = feed.drawer or feed.seq + RECENT < stage.head.seq  # The limit on moves covers the rest.
-                with pace.drawing_for(self._payer) if costly else nullcontext():
-                    content = await feed.advance(stage, actor)
-                if self._feed:
-                    await self.send(write(Push(feed.seq, content or None, answer, self._unsaved)))
-            except OSError:  # the browser has gone
-                self._leave()
-            except Error:
-                await self.end(Close.NO_DATABASE)
-            except Exception:
-                if self._feed:  # Otherwise it was closed while this frame waited to be sent.
-                    logger.exception("A seat's screen could not be sent.")
-                    await self.end(Close.BROKEN)
+        new_future = asyncio.get_running_loop().create_future
+        try:
+            while True:
+                await self._woken
+                if self._feed and self._feed.drawer and (debt := self._owed(0)):
+                    await asyncio.sleep(debt)
+                if not (self._feed and self._row):
+                    return
+                self._woken = new_future()
+                await self._push(self._feed, self._row)
+        except OSError:  # the browser has gone
+            self._leave()
+        except Error:
+            await self.end(Close.NO_DATABASE)
+        except Exception:
+            if self._feed:  # Otherwise it was closed while a frame waited to be sent.
+                logger.exception("A seat's screen could not be sent.")
+                await self.end(Close.BROKEN)
+
+    async def _push(self, feed: Feed, row: Seat) -> None:
+        stage, had = feed.room.stage, feed.seq
+        actor = stage.actors.get(self.seat)
+        if actor is None or stage.head.table.seats[self.seat].reissues != row.reissues:
+            return await self.end(Close.NO_SEAT)
+        if actor.role != row.role:
+            return await self.end(Close.RELOAD)
+        answer = self._answers.pop(0) if self._answers else None
+        beat, self._beat = self._beat, False
+        if self._answers:
+            self.wake()
+        if feed.drawer or had + RECENT < stage.head.seq:  # The limit on moves covers the rest.
+            with pace.drawing_for(self._payer):
+                content = await feed.advance(stage, actor)
+        else:
+            content = await feed.advance(stage, actor)
+        if self._feed and (content or answer or beat or had < feed.seq):
+            await self.send(f"{write(Push(feed.seq, answer, self._unsaved))}\n{content}")
+        return None
 
     def _leave(self) -> None:
         if self._row:
             rooms().leave(self._row.campaign_id, self)
         self._row = self._feed = None
+        self.wake()

@@ -8,54 +8,57 @@ from rules.table.state import Actor
 from rules.table.undo import undone_by
 from tables.campaigns.access import invite_link
 from tables.play import database, html, log
+from tables.play.html import Painter, Screen
 from tables.play.log import Head
 from tables.play.room import Room
-from tables.play.screen import Screen, Stage, invitation
+from tables.play.screen import invitation
+from tables.play.stage import Stage
 
 
 class Feed:
-    def __init__(self, room: Room, actor: Actor, origin: str, seq: int, drawer: str) -> None:
+    def __init__(self, room: Room, origin: str, seq: int, drawer: str) -> None:
         self.room = room
         self.origin = origin
         self.seq = seq
         self.drawer = drawer
-        self._screen: Screen = room.stage.screen(actor) if seq == room.stage.head.seq else {}
-        self._invite: object = ...
-
-    def is_behind(self, stage: Stage) -> bool:
-        room = self.room
-        return self.seq < stage.head.seq or self._invite != room.invite or self._screen["online"] != room.presence()
+        self._screens = room.stage.screens if seq == room.stage.head.seq else None
+        # The slots that the log alone does not decide, and the room's `changes` when they were drawn.
+        self._aside: Screen = {}
+        self._changes: int | None = None
 
     def open(self, drawer: str) -> None:
-        self.drawer = drawer
-        self._screen.pop("drawer", None)
+        self.drawer, self._changes = drawer, None
+        self._aside.pop("drawer", None)
 
     async def advance(self, stage: Stage, actor: Actor) -> str:
-        """The HTML that brings the page up to this stage, which must be the room's when it is called."""
-        recent = self.room.since(self.seq)
-        screen = stage.screen(actor) | {"online": self.room.presence(), "drawer": stage.drawer(actor, self.drawer)}
-        if self._invite != self.room.invite:
-            self._invite = self.room.invite
-            screen["invitation"] = invitation(actor, invite_link(self.origin, self.room.invite))
-        if recent is None:
-            entries = await database.run(_read_entries, stage.head, self.seq, actor)
-        else:
-            entries = _appended("".join([told.to(actor) for told in recent]))
-        if self.drawer and _has_long_notes(set(screen["drawer"]).difference(self._screen.get("drawer", ()))):
-            content = entries + await asyncio.to_thread(html.difference, self._screen, screen)
-        else:
-            content = entries + html.difference(self._screen, screen, stage.mends)
-        self._screen, self.seq = screen, stage.head.seq
+        """The HTML that brings the page up to this stage."""
+        content = ""
+        if self.seq < stage.head.seq:
+            entries = stage.entries_after(self.seq, actor)
+            if entries is None:
+                entries = await database.run(_read_entries, stage.head, self.seq, actor)
+            content = entries + stage.panels_after(self._screens, actor)
+        elif self._changes == self.room.changes:
+            return content
+        if self.drawer or self._changes != self.room.changes:
+            content += await self._advance_aside(stage, actor)
+        self._screens, self.seq = stage.screens, stage.head.seq
         return content
+
+    async def _advance_aside(self, stage: Stage, actor: Actor) -> str:
+        had, drawer = self._aside, stage.screens.drawer(actor, self.drawer)
+        link = invite_link(self.origin, self.room.invite)
+        aside = {"online": self.room.presence(), "invitation": invitation(actor, link), "drawer": drawer}
+        # A copy, because a drawer may be opened while this one is drawn.
+        self._aside, self._changes = aside.copy(), self.room.changes
+        if _has_long_notes(set(drawer).difference(had.get("drawer", ()))):
+            return await asyncio.to_thread(Painter().difference, had, aside)
+        return Painter().difference(had, aside)
 
 
 def _has_long_notes(panels: Iterable[Panel]) -> bool:
     """A full notebook's Markdown can take over a second, which other tables must not wait for."""
     return sum(len(panel.data.markdown) for panel in panels if isinstance(panel.data, Section)) > 2_000
-
-
-def _appended(entries: str) -> str:
-    return html.partial("entries", "beforeend", entries) if entries else ""
 
 
 def _read_entries(head: Head, seq: int, actor: Actor) -> str:
@@ -68,4 +71,4 @@ def _read_entries(head: Head, seq: int, actor: Actor) -> str:
         if (undone := undone_by(record.events)) and oldest < undone <= seq:
             redrawn = html.entries(log.records(head.campaign, head.game, undone - 1, undone), actor)
             struck.append(html.partial(f"e{undone}", "outerMorph", redrawn) if redrawn else "")
-    return "".join(struck) + _appended(html.entries(records, actor))
+    return "".join(struck) + html.appended(html.entries(records, actor))

@@ -21,10 +21,9 @@ class Answer(Struct, frozen=True):
 
 
 class Push(Struct, frozen=True, omit_defaults=True):
-    """To the browser: the HTML that brings its page up to entry `seq`."""
+    """To the browser, as a frame's first line. The rest is the HTML that brings its page up to entry `seq`."""
 
     seq: int
-    content: str | None = None
     answer: Answer | None = None
     unsaved: bool = False  # the oldest move without an answer is still waiting for the database
 

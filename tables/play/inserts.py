@@ -1,31 +1,36 @@
-"""`bulk_create` for the rows that every move writes, without compiling the same SQL again for each move."""
+"""`bulk_create` for the rows that every move writes, without a model instance or new SQL for each of them."""
 
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.models import Field, Model
+from django.db.models import DateTimeField, JSONField
+
+Row = dict[str, Any]  # by column
 
 
-def insert(rows: Sequence[Model], replacing: tuple[str, ...] = ()) -> None:
-    """Rows of one model. Each overwrites any that it matches in the unique columns named by `replacing`."""
+def insert(model: Any, rows: Sequence[Row], replacing: tuple[str, ...] = ()) -> None:
+    """Rows that name the same columns in the same order. Each overwrites any that it matches in `replacing`."""
     if not rows:
         return
     connection = connections[DEFAULT_DB_ALIAS]
-    model: Any = type(rows[0])
-    fields, sql = _statement(model, replacing)
-    values = [[field.get_db_prep_save(getattr(row, field.attname), connection) for field in fields] for row in rows]
+    sql, adapted = _statement(model, tuple(rows[0]), replacing)
+    values = [list(row.values()) for row in rows]
+    for place, field in adapted:
+        for row in values:
+            row[place] = field.get_db_prep_save(row[place], connection)
     with connection.cursor() as cursor:
         cursor.executemany(sql, values)
 
 
 @cache
-def _statement(model: type[Model], replacing: tuple[str, ...]) -> tuple[list["Field[Any, Any]"], str]:
-    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
-    columns = [f'"{field.column}"' for field in fields]
-    sql = f'INSERT INTO "{model._meta.db_table}" ({", ".join(columns)}) VALUES ({", ".join(["%s"] * len(fields))})'
+def _statement(model: Any, columns: tuple[str, ...], replacing: tuple[str, ...]) -> tuple[str, list[tuple[int, Any]]]:
+    """The SQL, and the fields whose values a driver does not take as they are."""
+    quoted = ", ".join(f'"{column}"' for column in columns)
+    sql = f'INSERT INTO "{model._meta.db_table}" ({quoted}) VALUES ({", ".join(["%s"] * len(columns))})'
     if replacing:
-        updates = ", ".join(f"{column} = excluded.{column}" for column in columns if column[1:-1] not in replacing)
+        updates = ", ".join(f'"{column}" = excluded."{column}"' for column in columns if column not in replacing)
         sql += f" ON CONFLICT ({', '.join(replacing)}) DO UPDATE SET {updates}"
-    return fields, sql
+    fields = enumerate(map(model._meta.get_field, columns))
+    return sql, [(place, field) for place, field in fields if isinstance(field, DateTimeField | JSONField)]

@@ -1,32 +1,18 @@
 """Reading a campaign's log, and the table that it adds up to."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 from msgspec import Struct, ValidationError
+from msgspec.structs import replace
 
 from rules.codec import codec
 from rules.game import AnyGame
-from rules.moves import Event
-from rules.story import Line
-from rules.table.referee import advance
-from rules.table.state import Actor, Table
+from rules.table.record import Record, replay
+from rules.table.state import Table
 from rules.table.undo import undone_by
 from tables.play.models import Entry, Snapshot
-
-
-class Record(Struct, frozen=True):
-    """An entry, decoded."""
-
-    seq: int
-    seat: int | None
-    events: tuple[Event, ...]
-    voided: bool = False
-
-    def told_to(self, reader: Actor) -> tuple[Line, ...]:
-        """The one filter between the log and any reader."""
-        return tuple(line for event in self.events for line in event.tell() if reader.may_read(line.audience))
 
 
 class Head(Struct, frozen=True):
@@ -37,11 +23,8 @@ class Head(Struct, frozen=True):
     seq: int
     table: Table[Any]
 
-    def after(self, records: Iterable[Record]) -> "Head":
-        seq, table = self.seq, self.table
-        for record in records:
-            seq, table = record.seq, advance(table, record.seq, record.seat, record.events, record.voided)
-        return Head(self.campaign, self.game, seq, table)
+    def after(self, records: Sequence[Record]) -> "Head":
+        return Head(self.campaign, self.game, records[-1].seq, replay(self.table, records)) if records else self
 
 
 def empty(campaign: int, game: AnyGame) -> Head:
@@ -60,23 +43,21 @@ def records(campaign: int, game: AnyGame, after: int, up_to: int | None = None) 
 
 
 def load(campaign: int, game: AnyGame) -> Head:
-    return _replay(_snapshot(campaign, game))
+    return _to_the_end(_snapshot(campaign, game))
 
 
 def catch_up(head: Head) -> Head:
-    return _replay(head) if head.seq else load(head.campaign, head.game)
+    return _to_the_end(head) if head.seq else load(head.campaign, head.game)
 
 
 def without(head: Head, undone: int) -> Head:
     """The same head, had one more of its entries been voided."""
     start = _snapshot(head.campaign, head.game, before=undone)
-    return start.after(
-        Record(record.seq, record.seat, record.events, record.voided or record.seq == undone)
-        for record in records(head.campaign, head.game, start.seq, head.seq)
-    )
+    tail = records(head.campaign, head.game, start.seq, head.seq)
+    return start.after([replace(record, voided=True) if record.seq == undone else record for record in tail])
 
 
-def _replay(head: Head) -> Head:
+def _to_the_end(head: Head) -> Head:
     tail = records(head.campaign, head.game, head.seq)
     if any((undone_by(record.events) or record.seq) <= head.seq for record in tail):
         # This head holds a move that has since been undone. The undo deleted every snapshot that did.

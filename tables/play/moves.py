@@ -1,6 +1,6 @@
 """The one write path: a command becomes a draft, and drafts are saved."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from secrets import token_hex
 
@@ -12,14 +12,15 @@ from rules.codec import write
 from rules.moves import Access, Command
 from rules.refusal import Refusal
 from rules.table.checks import check
+from rules.table.record import Record
 from rules.table.referee import decide
-from rules.table.state import STRANGER, actors
+from rules.table.state import STRANGER, Actor, actors
 from rules.table.undo import undone_by
 from rules.text import folded
 from tables.play import chance, log, rows
 from tables.play.changes import changes, revisions
-from tables.play.inserts import insert
-from tables.play.log import Head, Record
+from tables.play.inserts import Row, insert
+from tables.play.log import Head
 from tables.play.models import Entry, Snapshot
 
 # A page replays at most this many entries, which takes about a millisecond.
@@ -41,7 +42,7 @@ class Draft(Struct, frozen=True):
     """An entry that is decided but not yet saved. No seat may learn of it."""
 
     record: Record
-    entry: Entry
+    entry: Row
     step: rows.Step
 
 
@@ -49,9 +50,10 @@ def server_move(command: Command) -> Move:
     return Move(command, None, token_hex(16))
 
 
-def draft(head: Head, move: Move) -> Draft | Refusal:
-    """Touches the database only for an undo."""
-    actor = STRANGER if move.command.access is Access.SERVER else actors(head.table).get(move.seat or 0)
+def draft(head: Head, move: Move, seated: dict[int, Actor] | None = None) -> Draft | Refusal:
+    """Touches the database only for an undo. A caller who has the head's actors at hand may pass them."""
+    seated = seated or actors(head.table)
+    actor = STRANGER if move.command.access is Access.SERVER else seated.get(move.seat or 0)
     if actor is None or (move.reissues is not None and move.reissues != head.table.seats[actor.seat].reissues):
         return Refusal("You no longer have a seat at this table.")
     events = decide(head.game, head.table, actor, move.command, chance.source)
@@ -68,38 +70,39 @@ def draft(head: Head, move: Move) -> Draft | Refusal:
 def drafted(before: Head, after: Head, record: Record, command_id: str, at: datetime) -> Draft:
     """The rows for an entry that leads from one head to the next."""
     step = rows.Step(before, after, revisions(before, after))
-    lines = [line for event in record.events for line in event.tell()]
+    lines = record.lines
     dice = [die for line in lines if line.audience is None for die in line.dice]
     # What an undo changes is already told by the voided entry's changes no longer counting.
     changed = [] if undone_by(record.events) else [change for sheet in step.revised for change in changes(sheet)]
     about = {character for event in record.events for character in event.about()}
-    entry = Entry(
-        campaign_id=after.campaign,
-        seq=record.seq,
-        command_id=command_id,
-        seat=record.seat,
-        at=at,
-        events=write(record.events),
-        voided=record.voided,
-        night=after.game.phases(after.table.play).night,
-        kinds=_tags({line.kind for line in lines}),
-        about=_tags(about | {change.character for change in changed}),
-        words=folded(" ".join([f"{line.speaker} {line.text}" for line in lines])).replace("\0", ""),
-        faces="".join(str(die.face) for die in dice if die.fresh and die.sides == 6),
-        changes=write(changed) if changed else "",
-    )
+    entry = {
+        "campaign_id": after.campaign,
+        "seq": record.seq,
+        "command_id": command_id,
+        "seat": record.seat,
+        "at": at,
+        "events": write(record.events),
+        "voided": record.voided,
+        "night": after.game.phases(after.table.play).night,
+        "kinds": _tags({line.kind for line in lines}),
+        "about": _tags(about | {change.character for change in changed}),
+        "words": folded(" ".join([f"{line.speaker} {line.text}" for line in lines])).replace("\0", ""),
+        "faces": "".join([str(die.face) for die in dice if die.fresh and die.sides == 6]),
+        "changes": write(changed) if changed else "",
+    }
     return Draft(record, entry, step)
 
 
-def save(drafts: Sequence[Draft]) -> None:
+def save(drafts: Sequence[Draft], committing: Callable[[], object] = lambda: None) -> None:
     """Commit drafts of different campaigns together. Raises `IntegrityError` if any head has moved."""
     # In one order, so that two workers' batches cannot deadlock.
-    drafts = sorted(drafts, key=lambda draft: draft.entry.campaign_id)
+    drafts = sorted(drafts, key=lambda draft: draft.step.after.campaign)
     with transaction.atomic():
-        insert([draft.entry for draft in drafts])
+        insert(Entry, [draft.entry for draft in drafts])
         for saved in drafts:
             _keep_snapshots(saved)
         rows.write([draft.step for draft in drafts])
+        committing()
 
 
 def commit(head: Head, move: Move) -> tuple[Head, Refusal | None]:

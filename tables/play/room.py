@@ -2,24 +2,21 @@
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import Callable
 from typing import Protocol
 
 from rules.codec import codec
 from rules.offers import Panel
 from rules.refusal import Refusal
-from rules.table.state import Actor
-from rules.table.undo import Undo, undone_by
-from tables.play import database, html, log, moves
+from rules.table.record import Record
+from rules.table.undo import Undo
+from tables.play import database, log, moves
 from tables.play.database import Writer
-from tables.play.log import Head, Record
+from tables.play.log import Head
 from tables.play.moves import Draft, Move
 from tables.play.relay import WORKER, Here, News, Saved
-from tables.play.screen import Stage
+from tables.play.stage import RECENT, Stage
 
-# A socket further behind than this reads the database.
-RECENT = 16
 # Seconds for which another worker's word on who is online holds. It repeats it every heartbeat.
 PRESENCE_LIFE = 35
 
@@ -31,34 +28,16 @@ class Watcher(Protocol):
         """Send whatever the seat lacks. For a beat, send a frame even if that is nothing."""
 
 
-class Told:
-    """A recent entry. One that every seat may read is rendered once."""
-
-    __slots__ = ("_public", "_shared", "record")
-
-    def __init__(self, record: Record) -> None:
-        self.record = record
-        self._public = all(line.audience is None for event in record.events for line in event.tell())
-        self._shared: str | None = None
-
-    def to(self, reader: Actor) -> str:
-        if not self._public:
-            return html.entries([self.record], reader)
-        if self._shared is None:
-            self._shared = html.entries([self.record], reader)
-        return self._shared
-
-
 class Room:
     def __init__(self, head: Head, writer: Writer, tell: Callable[[int, News], None]) -> None:
         self.campaign = head.campaign
         self.stage = Stage(head)
         self.invite: str | None = None
+        self.changes = 0  # to the invitation and to who is online
         self.watchers: set[Watcher] = set()
         self._writer = writer
         self._tell = tell
         self._turn = asyncio.Lock()
-        self._recent: deque[Told] = deque(maxlen=RECENT)
         self._elsewhere: dict[str, tuple[frozenset[int], float]] = {}
         self._presence: tuple[Panel, ...] | None = None
 
@@ -66,10 +45,8 @@ class Room:
         """Returns once the move is durable or refused."""
         async with self._turn:
             head = self.stage.head
-            draft = None if isinstance(move.command, Undo) else moves.draft(head, move)
-            if isinstance(draft, Draft) and await self._writer.save(draft):
-                self._show(draft.step.after, [draft.record])
-                self._tell_seats_elsewhere(Saved(draft.record.seq, draft.record.seat, draft.entry.events))
+            draft = None if isinstance(move.command, Undo) else moves.draft(head, move, self.stage.actors)
+            if isinstance(draft, Draft) and await self._save(draft):
                 return None
             # The head here may be stale, or the move a repeat, so the database has the last word.
             latest, refusal = await database.run(moves.commit, head, move)
@@ -89,7 +66,7 @@ class Room:
             head = self.stage.head
             if saved.events and saved.seq == head.seq + 1:
                 record = Record(saved.seq, saved.seat, codec(head.game).read_events(saved.events))
-                self._show(head.after([record]), [record])
+                self._show(Stage(head.after([record]), self.stage, [record]))
         await self.reach(saved.seq)
 
     def hear_here(self, here: Here) -> None:
@@ -107,19 +84,26 @@ class Room:
 
     def presence_changed(self) -> None:
         self._presence = None
+        self.changes += 1
         self.wake()
+
+    def invite_with(self, token: str | None) -> None:
+        if token != self.invite:
+            self.invite = token
+            self.changes += 1
+            self.wake()
 
     def presence(self) -> tuple[Panel, ...]:
         if self._presence is None:
             here = frozenset(watcher.seat for watcher in self.watchers)
-            self._presence = self.stage.presence(here.union(*(seats for seats, _ in self._elsewhere.values())))
+            self._presence = self.stage.screens.presence(here.union(*(seats for seats, _ in self._elsewhere.values())))
         return self._presence
 
     def beat(self) -> None:
         now = time.monotonic()
         for worker in [worker for worker, (_, until) in self._elsewhere.items() if until < now]:
             del self._elsewhere[worker]
-            self._presence = None
+            self.presence_changed()
         self.say_who_is_here()
         self.wake(beat=True)
 
@@ -127,32 +111,29 @@ class Room:
         for watcher in self.watchers:
             watcher.wake(beat)
 
-    def since(self, seq: int) -> list[Told] | None:
-        """The entries after `seq`, if they are all at hand and none of them voids another."""
-        missing = self.stage.head.seq - seq
-        if missing > len(self._recent):
-            return None
-        return [self._recent[-back] for back in range(missing, 0, -1)]
+    async def _save(self, draft: Draft) -> bool:
+        """Its screens are drawn during the commit, and no socket can reach them until that has succeeded."""
+        record, screens = draft.record, self.stage.screens
+        stage = Stage(draft.step.after, self.stage, [record])
+        if saved := await self._writer.save(draft, lambda: stage.prepare(screens, {one.seat for one in self.watchers})):
+            self._show(stage)
+            self._tell_seats_elsewhere(Saved(record.seq, record.seat, draft.entry["events"]))
+        return saved
 
     def _tell_seats_elsewhere(self, saved: Saved) -> None:
-        if any(seats for seats, _ in self._elsewhere.values()):
+        if self._elsewhere and any(seats for seats, _ in self._elsewhere.values()):
             self._tell(self.campaign, saved)
 
     async def _follow(self, latest: Head) -> None:
         seq = self.stage.head.seq
         if seq < latest.seq:
             after = max(seq, latest.seq - RECENT)
-            self._show(latest, await database.run(log.records, latest.campaign, latest.game, after, latest.seq))
+            records = await database.run(log.records, latest.campaign, latest.game, after, latest.seq)
+            self._show(Stage(latest, self.stage, records))
 
-    def _show(self, head: Head, records: list[Record]) -> None:
-        previous, self.stage = self.stage, Stage(head, self.stage)
-        if self.stage.actors is not previous.actors:
-            self._presence = None
-        if previous.head.seq + len(records) < head.seq:
-            self._recent.clear()
-        for record in records:
-            if undone_by(record.events) is None:
-                self._recent.append(Told(record))
-            else:
-                self._recent.clear()
-        self.wake()
+    def _show(self, stage: Stage) -> None:
+        previous, self.stage = self.stage, stage
+        if stage.actors is previous.actors:
+            self.wake()
+        else:
+            self.presence_changed()

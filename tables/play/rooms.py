@@ -63,7 +63,7 @@ class Rooms:
         if new:
             self.open[campaign.pk] = Room(log.empty(campaign.pk, campaign.rules), self._writer, self.tell)
         room = self.open[campaign.pk]
-        room.invite = campaign.invite
+        room.invite_with(campaign.invite)
         room.watchers.add(socket)
         seated = self._seated.setdefault((campaign.pk, socket.seat), [])
         seated.append(socket)
@@ -195,9 +195,7 @@ class Rooms:
                 continue
             if seq > room.stage.head.seq:
                 self.start(room.reach(seq))
-            if invite != room.invite:
-                room.invite = invite
-                room.wake()
+            room.invite_with(invite)
 
 
 def _sockets(room: Room) -> list[Socket]:

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from tables.campaigns.models import Campaign, Holder, Seat, new_token
 from tables.characters.models import Character, Relationship
 from tables.play.changes import Revision
-from tables.play.inserts import insert
+from tables.play.inserts import Row, insert
 from tables.play.log import Head
 
 
@@ -22,7 +23,7 @@ class Step(Struct, frozen=True):
 def write(steps: Sequence[Step]) -> None:
     """Takes at most one step for a campaign."""
     characters = [_character(step.after, revision) for step in steps for revision in step.revised]
-    insert(characters, replacing=("campaign_id", "number"))
+    insert(Character, characters, replacing=("campaign_id", "number"))
     for step in steps:
         before, after = step.before, step.after
         for revision in step.revised:
@@ -35,19 +36,19 @@ def write(steps: Sequence[Step]) -> None:
             Campaign.objects.filter(pk=after.campaign).update(**standing)
 
 
-def _character(head: Head, revision: Revision) -> Character:
+def _character(head: Head, revision: Revision) -> Row:
     sheet, part = revision.after, head.table.cast[revision.character]
-    return Character(
-        campaign_id=head.campaign,
-        number=revision.character,
-        owner=part.owner,
-        player=part.player,
-        name=sheet.name,
-        kind=sheet.kind,
-        status=sheet.status,
-        summary=sheet.summary,
-        values=list(sheet.values.items()),
-    )
+    return {
+        "campaign_id": head.campaign,
+        "number": revision.character,
+        "owner": part.owner,
+        "player": part.player,
+        "name": sheet.name,
+        "kind": sheet.kind,
+        "status": sheet.status,
+        "summary": sheet.summary,
+        "values": list(sheet.values.items()),
+    }
 
 
 def _write_ties(campaign: int, revision: Revision) -> None:
@@ -59,7 +60,7 @@ def _write_ties(campaign: int, revision: Revision) -> None:
     if gone := [tie.name for tie in old if tie not in kept]:
         Relationship.objects.filter(character=character, name__in=gone).delete()
     ties = [tie for tie in new if tie not in kept]
-    insert([Relationship(character_id=character, name=tie.name, standing=tie.standing, over=tie.over) for tie in ties])
+    insert(Relationship, [{"character_id": character} | asdict(tie) for tie in ties])
 
 
 def _standing(head: Head) -> dict[str, object]:

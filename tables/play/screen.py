@@ -1,19 +1,15 @@
-"""What one seat sees of the table, as slots full of panels."""
+"""What each seat sees of the table, as slots full of panels."""
 
-from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
-from rules.offers import Offer, Panel
+from rules.offers import Offer, Panel, Phases
 from rules.table import drawers
-from rules.table.state import Actor, Role, actors
+from rules.table.state import Actor, Role, Table, actors
 from rules.table.undo import undoable
+from tables.play.html import Screen
 from tables.play.log import Head
-
-Screen = dict[str, tuple[Panel, ...]]
-# By slot: what a page had, what it should have, and the HTML between the two.
-Mends = dict[str, tuple[tuple[Panel, ...] | None, tuple[Panel, ...], str]]
 
 
 class Presence(Struct, frozen=True):
@@ -22,25 +18,64 @@ class Presence(Struct, frozen=True):
     online: bool
 
 
-class Stage:
-    """One head, with the work that its seats' screens share done once."""
+class Screens:
+    """The screens of one head, built when first asked for. What is unchanged since `previous` is taken from it."""
 
-    def __init__(self, head: Head, previous: "Stage | None" = None) -> None:
+    __slots__ = ("_heading", "_own", "_views", "actors", "head")
+
+    def __init__(self, head: Head, previous: "Screens | None" = None) -> None:
         self.head = head
-        self.mends: Mends = {}
         table = head.table
-        old = previous.head.table if previous else None
-        same_seats = old is not None and old.seats is table.seats and old.cast is table.cast
-        same_play = old is not None and old.play is table.play
-        self.actors: dict[int, Actor] = previous.actors if previous and same_seats else actors(table)
-        self._views: dict[bool, tuple[Any, tuple[Panel, ...]]] = previous._views if previous and same_play else {}
-        self._games: dict[int, Screen] = previous._games if previous and same_play and same_seats else {}
+        self.actors: dict[int, Actor]
+        self._heading: tuple[str, Phases, bool, bool] = (
+            table.name,
+            head.game.phases(table.play),
+            table.paused,
+            table.archived,
+        )
+        self._views: dict[bool, tuple[Any, Screen]] = {}  # by whether it is a GM's
+        self._own: dict[int, Screen] = {}
+        if previous and _same_seats(previous.head.table, table):
+            self.actors = previous.actors
+            if _same_play(previous.head.table, table) and previous._heading == self._heading:
+                self._views, self._own = previous._views, previous._own
+        else:
+            self.actors = actors(table)
 
-    def screen(self, actor: Actor) -> Screen:
+    def whole(self, actor: Actor) -> Screen:
         """The slots that follow from the log alone."""
-        move = undoable(self.head.table, actor)
-        undo = (_part("undo", (move.seq, move.summary)),) if move and not self.head.table.archived else ()
-        return self._shared | self._game(actor) | {"undo": undo}
+        return self.heading() | self.crew(actor.is_gm) | self.own(actor.seat)
+
+    def heading(self, known: "Screens | None" = None) -> Screen:
+        """Nothing, if it is the one that `known` has."""
+        if known and known._heading == self._heading:
+            return {}
+        name, phases, paused, archived = self._heading
+        # It fetches its own content, and again in each phase, by when it has usually had its day.
+        previously = f"previously-{phases.night}-{phases.names.index(phases.current)}"
+        return {
+            "name": (_part("name", name),),
+            "phases": (_part("phases", phases),),
+            "previously": (Panel(previously, "play/parts.html:previously", None),) if phases.night > 1 else (),
+            "banner": (_part("banner", (paused, archived)),),
+        }
+
+    def crew(self, gm: bool) -> Screen:
+        return self._view(gm)[1]
+
+    def own(self, seat: int) -> Screen:
+        if seat not in self._own:
+            game, table, actor = self.head.game, self.head.table, self.actors[seat]
+            view = self._view(actor.is_gm)[0]
+            prompt = game.prompt(view, actor)
+            move = undoable(table, actor)
+            self._own[seat] = {
+                "board": game.board(view, actor),
+                "move": _offers(prompt.offers) if prompt.offers else (_part("waiting", prompt.waiting),),
+                "extras": _offers(prompt.extras) if prompt.extras else (),
+                "undo": (_part("undo", move),) if move and not table.archived else (),
+            }
+        return self._own[seat]
 
     def presence(self, online: frozenset[int]) -> tuple[Panel, ...]:
         titles = {Role.GM: self.head.game.gm_title, Role.PLAYER: "", Role.SPECTATOR: "watching"}
@@ -51,34 +86,11 @@ class Stage:
         sections = drawers.contents(self.head.game, self.head.table, actor, key) if key else ()
         return tuple(Panel(f"section-{section.key}", "components/offers.html:section", section) for section in sections)
 
-    @cached_property
-    def _shared(self) -> Screen:
-        table = self.head.table
-        phases = self.head.game.phases(table.play)
-        # It fetches its own content, and again in each phase, by when it has usually had its day.
-        previously = f"previously-{phases.night}-{phases.names.index(phases.current)}"
-        return {
-            "name": (_part("name", table.name),),
-            "phases": (_part("phases", phases),),
-            "previously": (Panel(previously, "chronicle/pieces.html:previously", None),) if phases.night > 1 else (),
-            "banner": (_part("banner", (table.paused, table.archived)),),
-        }
-
-    def _game(self, actor: Actor) -> Screen:
-        if actor.seat not in self._games:
-            game = self.head.game
-            if actor.is_gm not in self._views:
-                view = game.view(self.head.table.play, actor.is_gm)
-                self._views[actor.is_gm] = view, game.crew(view)
-            view, crew = self._views[actor.is_gm]
-            prompt = game.prompt(view, actor)
-            self._games[actor.seat] = {
-                "board": game.board(view, actor),
-                "crew": crew,
-                "move": _offers(prompt.offers) or (_part("waiting", prompt.waiting),),
-                "extras": _offers(prompt.extras),
-            }
-        return self._games[actor.seat]
+    def _view(self, gm: bool) -> tuple[Any, Screen]:
+        if gm not in self._views:
+            view = self.head.game.view(self.head.table.play, gm)
+            self._views[gm] = view, {"crew": self.head.game.crew(view)}
+        return self._views[gm]
 
 
 def invitation(actor: Actor, link: str) -> tuple[Panel, ...]:
@@ -86,9 +98,17 @@ def invitation(actor: Actor, link: str) -> tuple[Panel, ...]:
     return () if actor.role is Role.SPECTATOR else (_part("invitation", link),)
 
 
+def _same_seats(old: Table[Any], new: Table[Any]) -> bool:
+    return old.seats is new.seats and old.cast is new.cast
+
+
+def _same_play(old: Table[Any], new: Table[Any]) -> bool:
+    return old.play is new.play and old.last_move is new.last_move
+
+
 def _part(name: str, data: Any) -> Panel:
     return Panel(f"table-{name}", f"play/parts.html:{name}", data)
 
 
 def _offers(offers: tuple[Offer, ...]) -> tuple[Panel, ...]:
-    return tuple(Panel(f"panel-{offer.key}", "components/offers.html:offer", offer) for offer in offers)
+    return tuple([Panel(f"panel-{offer.key}", "components/offers.html:offer", offer) for offer in offers])

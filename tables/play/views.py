@@ -8,7 +8,7 @@ from rules.table.drawers import drawers
 from tables.campaigns import access
 from tables.play import html, log
 from tables.play.consumer import page_version
-from tables.play.screen import Stage, invitation
+from tables.play.screen import Screens, invitation
 
 
 @require_safe
@@ -17,12 +17,12 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_seat(request, slug)
     campaign, game = seat.campaign, seat.campaign.rules
     head = log.load(campaign.pk, game)
-    stage = Stage(head)
-    actor = stage.actors.get(seat.number)
+    screens = Screens(head)
+    actor = screens.actors.get(seat.number)
     if actor is None:
         raise Http404
-    screen = stage.screen(actor) | {
-        "online": stage.presence(frozenset({actor.seat})),
+    screen = screens.whole(actor) | {
+        "online": screens.presence(frozenset({actor.seat})),
         "invitation": invitation(actor, access.invite_link(access.origin(request), campaign.invite)),
         "drawer": (),
     }
@@ -34,7 +34,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "seq": head.seq,
         "version": page_version(actor.role),
         "window": html.LOG_WINDOW,
-        "slots": {name: Markup(html.slot(panels)) for name, panels in screen.items()},
+        "slots": {name: Markup(html.Painter().slot(panels)) for name, panels in screen.items()},
         "entries": html.entries(log.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
         "drawers": drawers(actor.role),
     }

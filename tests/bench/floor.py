@@ -3,16 +3,14 @@
 import sys
 from collections import defaultdict
 
-from msgspec import json
-
 from config.cli import main
 
 # About the mean size of a real push.
-FRAME_BYTES = 4000
-_CONTENT = json.encode(
+FRAME_BYTES = 2300
+_CONTENT = (
     '<hx-partial hx-target="#slot-move" hx-swap="innerMorph"><div id="panel-floor" class="panel">'
     """<button name="move" value='{"move":"floor"}'></div></hx-partial>""".ljust(FRAME_BYTES)
-).decode()
+)
 _ANSWER = ',"answer":{"id":"","refusal":""}'
 
 _sockets = defaultdict(list)
@@ -20,7 +18,7 @@ _seqs = defaultdict(int)
 
 
 def push(seq, answer=""):
-    return {"type": "websocket.send", "text": f'{{"seq":{seq},"content":{_CONTENT}{answer}}}'}
+    return {"type": "websocket.send", "text": f'{{"seq":{seq}{answer}}}\n{_CONTENT}'}
 
 
 async def fixed_frames(scope, receive, send):

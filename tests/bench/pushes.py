@@ -5,23 +5,18 @@ from html import unescape
 
 from msgspec import json
 
-# The HTML is still inside its JSON string, so each double quote has a backslash before it.
+from tables.play.frames import Push
+
+_HEADER = json.Decoder(Push)
 _MOVE_SLOT = b"slot-move"
-_PARTIAL = re.compile(rb'hx-target=\\"#(slot-move|panel-[^\\]+|table-waiting)\\" hx-swap=\\"(\w+)')
+_PARTIAL = re.compile(rb'hx-target="#(slot-move|panel-[^"]+|table-waiting)" hx-swap="(\w+)')
 _END = b"</hx-partial>"
-_PANEL = re.compile(rb'<div id=\\"([^\\]+)\\" class=\\"panel\\">')
-_BUTTON = re.compile(rb"""name=\\"move\\" value='([^']*)'([^>]*)>""")
-_ANSWER = b'"answer":{'
+_PANEL = re.compile(rb'<div id="([^"]+)" class="panel">')
+_BUTTON = re.compile(rb"""name="move" value='([^']*)'([^>]*)>""")
 
 
-def seq_of(frame):
-    return int(frame[len(b'{"seq":') : 20].split(b",", 1)[0].rstrip(b"}"))
-
-
-def refusal_in(frame):
-    """The refusal, "" for a saved move, or None if the frame answers nothing."""
-    at = frame.rfind(_ANSWER)
-    return None if at < 0 else json.decode(b"{" + frame[at:])["answer"]["refusal"]
+def header_of(frame):
+    return _HEADER.decode(frame[: frame.index(b"\n")])
 
 
 def _panels(html):
@@ -63,4 +58,4 @@ class YourMove:
 
 
 def unescaped(command):
-    return unescape(json.decode(b'"%s"' % command)).encode()
+    return unescape(command.decode()).encode()

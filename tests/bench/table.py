@@ -6,7 +6,7 @@ from time import perf_counter
 
 from msgspec import Struct, json
 
-from tests.bench.pushes import YourMove, refusal_in, seq_of, unescaped
+from tests.bench.pushes import YourMove, header_of, unescaped
 from tests.bench.wire import Wire
 
 SEATS = 6
@@ -59,14 +59,14 @@ class Seat:
         raise ConnectionError(f"A seat could not sit down: {trouble}")
 
     def _heard(self, frame):
-        table, had = self.table, self.seq
-        self.seq = seq_of(frame)
+        table, had, push = self.table, self.seq, header_of(frame)
+        self.seq = push.seq
         self.your_move.unread.append(frame)
         table.bytes += len(frame)
         if had < table.seq <= self.seq:
             table.reached()
-        if table.mover is self and (refusal := refusal_in(frame)) is not None:
-            table.answered(refusal)
+        if table.mover is self and push.answer:
+            table.answered(push.answer.refusal)
         if self.sitting:
             self._sat(None)
 

@@ -15,7 +15,7 @@ from rules.table.state import actors  # noqa: E402
 from rules.table.undo import undone_by  # noqa: E402
 from tables.campaigns.models import Campaign  # noqa: E402
 from tables.play import html, log  # noqa: E402
-from tables.play.screen import Stage  # noqa: E402
+from tables.play.screen import Screens  # noqa: E402
 from tests.faults.player import checksum, told  # noqa: E402
 from tests.tables.play.test_log import assert_rows_match  # noqa: E402
 
@@ -28,10 +28,10 @@ def screens(start, records):
         if undone := undone_by(record.events):
             standing[undone - 1] = replace(standing[undone - 1], voided=True)
         head = start.after(standing) if undone else head.after(standing[-1:])
-        stage = Stage(head)
+        shown, painter = Screens(head), html.Painter()
         yield {
-            actor.name: {name: checksum(html.slot(panels)) for name, panels in stage.screen(actor).items()}
-            for actor in stage.actors.values()
+            actor.name: {name: checksum(painter.slot(panels)) for name, panels in shown.whole(actor).items()}
+            for actor in shown.actors.values()
         }
 
 

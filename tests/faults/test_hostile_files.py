@@ -18,7 +18,7 @@ from tables.campaigns.models import Campaign
 from tables.chronicle import exporting
 from tables.play import html, log, moves
 from tables.play.moves import Move
-from tables.play.screen import Stage
+from tables.play.screen import Screens
 from tests.faults.awkward import TEXTS, WRONG, assert_only_text
 from tests.rules.evenings import a_gm
 from tests.tables.stored import Stored
@@ -72,9 +72,9 @@ def play_on(campaign, seed):
         if chosen := chooser.random_move() if step < 8 else last and (gm, Undo(last.seq)):
             head, _ = moves.commit(head, Move(chosen[1], chosen[0], token_hex(8)))
             check(game, head.table)
-            stage = Stage(head)
-            for panels in stage.screen(stage.actors[gm]).values():
-                assert_only_text(html.slot(panels))
+            screens = Screens(head)
+            for panels in screens.whole(screens.actors[gm]).values():
+                assert_only_text(html.Painter().slot(panels))
 
 
 @pytest.mark.django_db

@@ -16,7 +16,7 @@ from rules.registry import GAMES
 from tables.play import frames
 from tables.play.consumer import BROKEN, UNREADABLE
 from tests.faults.awkward import TEXTS, WRONG, assert_only_text
-from tests.support.seat import Seat, field_value, settle
+from tests.support.seat import Seat, field_value, read_push, settle
 
 ANY_JSON = st.recursive(
     st.sampled_from(TEXTS + WRONG) | st.text() | st.integers() | st.floats(),
@@ -94,7 +94,7 @@ def test_every_field_of_every_button_takes_any_value(server, seat_at, game):
     for seat in seats:
         assert seat.page.table == seat.load().table
         for frame in seat.frames:
-            assert_only_text(json.loads(frame).get("content", ""))
+            assert_only_text(read_push(frame)["content"])
     for page in linked_pages(gail):
         assert_only_text(page.text)
     exported = gail.get(f"{gail.path}export/").content

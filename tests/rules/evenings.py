@@ -12,7 +12,7 @@ from rules.table.physical import EnterDice
 from rules.table.safety import Resume
 from rules.table.state import Table, actors, players
 from rules.table.talk import Say
-from rules.table.undo import Undo, undoable, undone_by
+from rules.table.undo import Undo, undoable
 from tests.rules.playing import Playing
 
 TABLE_SIZES = range(1, 7)
@@ -72,7 +72,6 @@ def resumed(play, step):
     """A separate table, as it stood just after this step."""
     copy = Playing(play.game, 0, seed=step.seq)
     copy.table, copy.log = step.after, play.log[: step.seq]
-    copy.voided = {undone_by(entry.events) for entry in copy.log} - {None}
     return copy
 
 

@@ -14,9 +14,9 @@ from rules.sheets import Status
 from rules.table.checks import check
 from rules.table.lending import SetStatus
 from rules.table.physical import ClearDice
-from rules.table.referee import advance, decide
-from rules.table.rehearsal import Entry, replay
-from rules.table.state import Role, actors
+from rules.table.record import Record, marked, replay
+from rules.table.referee import decide
+from rules.table.state import Role, Table, actors
 from tests.rules.evenings import TABLE_SIZES, a_gm, as_sent, evening, resumed, screen, steps_of
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
@@ -104,9 +104,9 @@ def test_every_form_is_well_made_and_survives_the_browser(game):
             assert codec(game).read_command(as_sent(button.command, offer.fields)) == button.command
 
 
-def test_a_screen_is_hashable_and_its_ids_are_unique(game):
+def test_a_screens_ids_are_unique(game):
     for _, _, shown in screens_of(game, every=9):
-        hash(shown)
+        hash(shown.sections)  # A feed looks for those that are new.
         for ids in ([p.id for p in shown.panels], [o.key for o in shown.offers], [s.key for s in shown.sections]):
             assert [key for key, uses in Counter(ids).items() if uses > 1 or not re.fullmatch("[a-z0-9_-]+", key)] == []
 
@@ -127,8 +127,8 @@ def test_events_and_snapshots_come_back_from_storage_the_same(game):
 
 def test_replaying_the_stored_log_gives_the_snapshot(game):
     for _, play in copies_of(game, every=40):
-        log = [Entry(entry.seq, entry.seat, codec(game).read_events(write(entry.events))) for entry in play.log]
-        assert write(replay(game.start(), log, play.voided)) == write(play.table)
+        log = [Record(entry.seq, entry.seat, codec(game).read_events(write(entry.events))) for entry in play.log]
+        assert write(replay(Table(game.start()), marked(log))) == write(play.table)
 
 
 def test_a_move_changes_nothing_in_place(game):
@@ -146,7 +146,7 @@ def test_undoing_any_move_restores_the_table_before_it(game):
             continue
         undone[type(step.command)] += 1
         play.undo(a_gm(play.table))
-        assert play.table == advance(step.before, step.seq, step.seat, lasting), step.command
+        assert play.table == replay(step.before, [Record(step.seq, step.seat, tuple(lasting))]), step.command
     assert undone.total() > 100
 
 
@@ -185,7 +185,7 @@ def _is_refused_or_legal(game, table, actor, command):
     events = decide(game, table, actor, command, Random(0))
     if not isinstance(events, Refusal):
         assert codec(game).read_events(write(events)) == events
-        after = advance(table, 10**6, actor.seat, events)
+        after = replay(table, [Record(10**6, actor.seat, events)])
         check(game, after)
         screen(game, after, actor)
 

@@ -10,7 +10,8 @@ from rules.dice import Dice
 from rules.refusal import Refusal
 from rules.registry import GAMES
 from rules.table.deck import undrawn
-from rules.table.referee import advance, decide
+from rules.table.record import Record, replay
+from rules.table.referee import decide
 from rules.table.state import actors
 from rules.table.undo import undoable
 from tests.rules.evenings import a_gm, screen, steps_of
@@ -29,7 +30,7 @@ def redecided(game, step, seat=None):
 
 
 def seen_by(game, step, events, actor):
-    table = advance(step.before, step.seq, step.seat, events)
+    table = replay(step.before, [Record(step.seq, step.seat, events)])
     lines = [line for event in events for line in event.tell() if actor.may_read(line.audience)]
     return lines, screen(game, table, actor), undoable(table, actor)
 

@@ -58,7 +58,7 @@ class Page:
     def apply(self, push):
         # htmx finds every target before it swaps any.
         homes = {panel: name for name, panels in self.slots.items() for panel in panels}
-        for target, swap, content in _PARTIAL.findall(push.get("content", "")):
+        for target, swap, content in _PARTIAL.findall(push["content"]):
             if target == "entries":
                 self.entries = (self.entries if swap == "beforeend" else []) + _entries(content)
             elif target.startswith("slot-"):

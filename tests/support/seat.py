@@ -19,6 +19,11 @@ def field_value(html, field_id):
     return unescape(re.search(rf'<input[^>]* (?:id|name)="{field_id}"[^>]* value="([^"]*)"', html)[1])
 
 
+def read_push(frame):
+    header, _, content = frame.partition("\n")
+    return json.loads(header) | {"content": content}
+
+
 class Seat:
     def __init__(self, url):
         self.url = url
@@ -99,7 +104,7 @@ class Seat:
     def receive(self, timeout=PATIENCE):
         frame = self.socket.recv(timeout)
         self.frames.append(frame)
-        push = json.loads(frame)
+        push = read_push(frame)
         self.page.apply(push)
         if answer := push.get("answer"):
             self.answers[answer["id"]] = answer["refusal"]
@@ -109,7 +114,7 @@ class Seat:
         """Receive frames until it holds. Heartbeats keep coming, so their number is the limit."""
         idle = 0
         while not condition():
-            idle = 0 if "content" in self.receive() else idle + 1
+            idle = 0 if self.receive()["content"] else idle + 1
             assert idle < 5, "The frame that was waited for never came."
         return self
 

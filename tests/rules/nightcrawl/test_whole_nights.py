@@ -8,7 +8,9 @@ from rules.nightcrawl.decisions import Decision
 from rules.nightcrawl.game import NIGHTCRAWL
 from rules.refusal import STALE, Refusal
 from rules.sheets import Status
-from rules.table.rehearsal import Rehearsal, replay
+from rules.table.record import marked, replay
+from rules.table.rehearsal import Rehearsal
+from rules.table.state import Table
 from tests.rules.playing import GM, NAMES, Playing
 
 
@@ -57,7 +59,7 @@ def test_random_play_keeps_every_invariant_never_sticks_and_replays(players, in_
         copy.table = replace(table.table, paused=False, archived=False, entered_dice={})
         if any(character.status is Status.PLAYING for character in copy.state.characters.values()):
             first_buttons(copy, 1)
-    assert replay(NIGHTCRAWL.start(), table.log, table.voided) == table.table
+    assert replay(Table(NIGHTCRAWL.start()), marked(table.log)) == table.table
 
 
 def test_every_decision_sent_twice_is_refused_the_second_time():

@@ -3,7 +3,7 @@
 from rules.table.campaign import ArchiveCampaign
 from rules.table.drawers import contents
 from rules.table.people import NotePerson, PersonMet, RemovePerson
-from rules.table.referee import advance
+from rules.table.record import Record, replay
 from rules.table.state import Person
 from rules.table.threads import MoveThread, OpenThread
 from tests.rules.playing import ANN, BEN, GM
@@ -14,7 +14,7 @@ def story(play, seat=ANN):
 
 
 def test_the_same_name_is_the_same_person_and_nothing_written_is_lost(play):
-    play.table = advance(play.table, 9, None, [PersonMet("Odile", "Vic's sister")])
+    play.table = replay(play.table, [Record(9, None, (PersonMet("Odile", "Vic's sister"),))])
     play.move(ANN, NotePerson(" ODILE ", "A nurse"))
     play.move(BEN, NotePerson("odile", "Owes money"))
     assert play.table.people == {"odile": Person("Odile", "A nurse\nOwes money", ("Vic's sister",))}

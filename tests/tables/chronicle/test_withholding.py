@@ -8,11 +8,11 @@ from rules.registry import GAMES
 from rules.table.checks import check
 from rules.table.deck import DrawFreeCard, GatherFreeDeck, PlayFreeCard, ShuffleDiscards
 from rules.table.notes import AddNote
+from rules.table.record import marked
 from rules.table.rehearsal import Rehearsal
 from rules.table.talk import Say
 from tables.chronicle import withholding
 from tables.play import log
-from tables.play.log import Record
 from tests.fixtures.make import exhaust_the_deck
 from tests.tables.chronicle.readers import Reader, exported, imported
 from tests.tables.stored import Stored
@@ -21,7 +21,7 @@ NIGHTCRAWL = GAMES["nightcrawl"]
 
 
 def as_the_gm_gets_it(rehearsal, seed=0):
-    records = [Record(entry.seq, entry.seat, entry.events, entry.seq in rehearsal.voided) for entry in rehearsal.log]
+    records = marked(rehearsal.log)
     gm = rehearsal.actor(1)
     swaps = withholding.plan_swaps(rehearsal.game, records, gm, Random(seed))
     return records, list(withholding.withheld(records, gm, swaps))

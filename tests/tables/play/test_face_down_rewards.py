@@ -1,6 +1,5 @@
 """A face-down reward makes no difference to any byte that any seat is sent."""
 
-import json
 import re
 import sys
 from contextlib import closing
@@ -36,9 +35,9 @@ def everything_sent(start_server, order, call):
                 for seat in seats:
                     for drawer in re.findall(r'data-drawer="([\w-]+)"', seat.get(seat.path).text):
                         seat.open_drawer(drawer)
-                    seat.frames.append(json.dumps({"content": repr(seat.load().table)}))
+                    seat.frames.append(repr(seat.load().table))
         random_parts = re.compile("|".join((re.escape(host.invite), host.path)))
-        return [[random_parts.sub("", frame) for frame in seat.frames if '"content"' in frame] for seat in seats]
+        return [[random_parts.sub("", frame) for frame in seat.frames if "<" in frame] for seat in seats]
 
 
 def test_two_tables_that_differ_only_in_a_face_down_reward_send_every_seat_the_same_bytes(start_server):

@@ -55,7 +55,7 @@ def everything_sent(server, secret_die):
 
         sent = {name: pages(seat) for name, seat in seats.items()}
         for name, seat in seats.items():
-            sent[name] += [frame for frame in seat.frames if '"content"' in frame or '"answer"' in frame]
+            sent[name] += [frame for frame in seat.frames if "<" in frame or '"answer"' in frame]
         with closing(Seat(server.url)) as old_tab:
             old_tab.http.cookies, old_tab.path, old_tab.page = ann.http.cookies, ann.path, before_the_kill
             sent["catch-up"] = old_tab.connect().frames

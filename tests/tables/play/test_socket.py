@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from websockets.exceptions import InvalidStatus
 
@@ -31,7 +29,7 @@ def test_a_move_sends_only_the_panels_that_it_changed(cast):
     press_first_buttons(cast, 5)
     gail.say("hello")
     settle(*cast)
-    assert json.loads(ann.frames[-1])["content"].count("<hx-partial") == 1
+    assert ann.frames[-1].count("<hx-partial") == 1
 
 
 @pytest.mark.parametrize("missed", [1, 40, LOG_WINDOW + 5])

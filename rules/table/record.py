@@ -1,0 +1,49 @@
+"""An entry of the log, and the table that entries add up to."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.moves import Event
+from rules.story import Line
+from rules.table.state import Actor, Table
+from rules.table.undo import remember, undone_by
+
+
+class Record(Struct, frozen=True, dict=True):
+    seq: int
+    seat: int | None  # none for an anonymous move, and for one that the server made
+    events: tuple[Event, ...]
+    voided: bool = False
+
+    @cached_property
+    def lines(self) -> tuple[Line, ...]:
+        """Secret ones too."""
+        return tuple([line for event in self.events for line in event.tell()])
+
+    @property
+    def standing(self) -> tuple[Event, ...]:
+        """Of a voided entry, only the lasting events count."""
+        return tuple([event for event in self.events if event.lasting]) if self.voided else self.events
+
+    def told_to(self, reader: Actor) -> tuple[Line, ...]:
+        """The one filter between the log and any reader."""
+        return tuple([line for line in self.lines if reader.may_read(line.audience)])
+
+
+def replay(table: Table[Any], records: Iterable[Record]) -> Table[Any]:
+    for record in records:
+        events = record.standing
+        for event in events:
+            table = event.apply_to(table)
+        table = remember(table, record.seq, record.seat, events)
+    return table
+
+
+def marked(records: Sequence[Record]) -> list[Record]:
+    """The same entries, each voided if a later one undoes it."""
+    undone = {undone_by(record.events) for record in records}
+    return [replace(record, voided=record.seq in undone) for record in records]
