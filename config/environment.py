@@ -119,7 +119,8 @@ def _sqlite(path: Path) -> dict[str, Any]:
             # SQLite has no row locks, so every transaction takes the write lock at its start.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # The move that fills the write-ahead log waits for it to be copied, so that is one in 800, and not in 200.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA wal_autocheckpoint=4000",
         },
     }
 

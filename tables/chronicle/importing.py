@@ -26,10 +26,10 @@ from tables.campaigns.models import Campaign, Seat, new_token
 from tables.chronicle.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FiledEntry
 from tables.play import html, log, moves, rows
 from tables.play.changes import revisions
-from tables.play.inserts import Row, insert
 from tables.play.log import Head
 from tables.play.models import Entry
 from tables.play.screen import Screens
+from tables.play.sql import Row, insert
 from tables.templating import macro
 
 # Each is one short transaction, so that other tables' moves get SQLite's write lock in between.

@@ -19,9 +19,9 @@ from rules.table.undo import undone_by
 from rules.text import folded
 from tables.play import chance, log, rows
 from tables.play.changes import changes, revisions
-from tables.play.inserts import Row, insert
 from tables.play.log import Head
 from tables.play.models import Entry, Snapshot
+from tables.play.sql import Row, insert
 
 # A page replays at most this many entries, which takes about a millisecond.
 SNAPSHOT_EVERY = 100

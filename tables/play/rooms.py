@@ -28,8 +28,6 @@ logger = logging.getLogger(__name__)
 SWEEP = 3.0
 # Seconds in which each socket is sent a frame: proxies close a connection that is silent for a minute.
 BEAT = 15.0
-# Rooms tended at a time, so that no move waits long behind a round of them.
-SLICE = 20
 
 
 class Socket(Watcher, Protocol):
@@ -50,9 +48,10 @@ class Rooms:
         self._seated: dict[tuple[int, int], list[Socket]] = {}  # by campaign and seat, the oldest first
         self._unreported: Counter[tuple[int, int]] = Counter()
         # Each has its own round, so that heartbeats go on while the database or Redis hangs.
-        self.start(self._every(SWEEP, self._sweep))
-        self.start(self._every(BEAT, self._beat))
-        self.start(self._every(BEAT, self._check_tickets))
+        # It takes as many rooms at a time as cost about a millisecond, so that no move waits longer behind it.
+        self.start(self._every(SWEEP, 40, self._sweep))
+        self.start(self._every(BEAT, 3, self._beat))
+        self.start(self._every(BEAT, 8, self._check_tickets))
         if self._relay:
             self.start(self._relay.send_for_ever())
             self.start(self._mend(self._relay))
@@ -132,10 +131,10 @@ class Rooms:
         if not task.cancelled() and (error := task.exception()):
             _report(error)
 
-    async def _every(self, seconds: float, tend: Callable[[list[Room]], Awaitable[None]]) -> None:
+    async def _every(self, seconds: float, size: int, tend: Callable[[list[Room]], Awaitable[None]]) -> None:
         while True:
             campaigns = list(self.open)
-            slices = [campaigns[start : start + SLICE] for start in range(0, len(campaigns), SLICE)] or [[]]
+            slices = [campaigns[start : start + size] for start in range(0, len(campaigns), size)] or [[]]
             for some in slices:
                 await asyncio.sleep(seconds / len(slices))
                 try:

@@ -3,13 +3,17 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from tables.campaigns.models import Campaign, Holder, Seat, new_token
 from tables.characters.models import Character, Relationship
 from tables.play.changes import Revision
-from tables.play.inserts import Row, insert
 from tables.play.log import Head
+from tables.play.sql import Row, execute_for_each, insert
+
+_CHARACTER = f"(SELECT id FROM {Character._meta.db_table} WHERE campaign_id = %s AND number = %s)"
+_TIES = Relationship._meta.db_table
+_END_TIE = f"DELETE FROM {_TIES} WHERE character_id = {_CHARACTER} AND name = %s"
+_ADD_TIE = f'INSERT INTO {_TIES} (character_id, name, standing, "over") VALUES ({_CHARACTER}, %s, %s, %s)'
 
 
 class Step(Struct, frozen=True):
@@ -55,12 +59,9 @@ def _write_ties(campaign: int, revision: Revision) -> None:
     old, new = revision.before.ties if revision.before else (), revision.after.ties
     if old == new:
         return
-    character = Character.objects.values_list("pk", flat=True).get(campaign=campaign, number=revision.character)
-    kept = set(old) & set(new)
-    if gone := [tie.name for tie in old if tie not in kept]:
-        Relationship.objects.filter(character=character, name__in=gone).delete()
-    ties = [tie for tie in new if tie not in kept]
-    insert(Relationship, [{"character_id": character} | asdict(tie) for tie in ties])
+    character, kept = (campaign, revision.character), set(old) & set(new)
+    execute_for_each(_END_TIE, [(*character, tie.name) for tie in old if tie not in kept])
+    execute_for_each(_ADD_TIE, [(*character, tie.name, tie.standing, tie.over) for tie in new if tie not in kept])
 
 
 def _standing(head: Head) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""`bulk_create` for the rows that every move writes, without a model instance or new SQL for each of them."""
+"""Statements that run for every move. The ORM would take longer to write each one than the database takes to run it."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -20,8 +20,13 @@ def insert(model: Any, rows: Sequence[Row], replacing: tuple[str, ...] = ()) -> 
     for place, field in adapted:
         for row in values:
             row[place] = field.get_db_prep_save(row[place], connection)
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, values)
+    execute_for_each(sql, values)
+
+
+def execute_for_each(sql: str, values: Sequence[Sequence[Any]]) -> None:
+    if values:
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            cursor.executemany(sql, values)
 
 
 @cache
