@@ -4,7 +4,7 @@ from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
 
-from config import environment
+from config import __version__, environment
 from config.assets import fingerprint
 
 DEBUG = False
@@ -66,6 +66,8 @@ CHANNEL_LAYERS = {} if EMBEDDED else {"default": REDIS_LAYER}
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [environment.bundled("static")]
 STATIC_ROOT = DATA_DIR / "static" / fingerprint(STATICFILES_DIRS[0])
+# Changes with the version, templates and static files, so that a page left open across an upgrade can tell.
+RELEASE = f"{__version__}.{fingerprint(environment.bundled('templates'))[:6]}{STATIC_ROOT.name[:6]}"
 STORAGES = {"staticfiles": {"BACKEND": "servestatic.storage.CompressedManifestStaticFilesStorage"}}
 SERVESTATIC_KEEP_ONLY_HASHED_FILES = True
 

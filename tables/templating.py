@@ -2,11 +2,8 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
-from hashlib import sha256
-from pathlib import Path
 from typing import Any, cast
 
-from django.conf import settings
 from django.template import engines
 from django.template.backends.jinja2 import Jinja2
 from django.templatetags.static import static
@@ -66,13 +63,3 @@ def draw(panel: Panel) -> Markup:
 def remembered(macro: Callable[..., Markup]) -> Callable[..., Markup]:
     """For a small macro that pushes call again and again with the same hashable arguments."""
     return lru_cache(maxsize=1024, typed=True)(macro)
-
-
-@cache
-def release() -> str:
-    """Changes with the templates and static files, so that a page left open across an upgrade can tell."""
-    digest = sha256()
-    for folder in (*engines.all()[0].dirs, *settings.STATICFILES_DIRS):
-        for path in sorted(Path(folder).rglob("*.*")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:8]

@@ -2,9 +2,8 @@
 
 from secrets import token_hex
 
-from django.contrib.auth import get_user, login
+from django.contrib.auth import login
 from django.contrib.sessions.backends.base import UpdateError
-from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 from django.utils import timezone
 
@@ -33,11 +32,3 @@ def stay_signed_in(request: HttpRequest) -> None:
             request.session.save()
         except UpdateError:  # The disk is full, which is no reason to keep anyone from their table.
             request.session.modified = False
-
-
-def signed_in(session_key: str) -> User | None:
-    """The user of a session as it is stored now, by Django's own checks."""
-    request = HttpRequest()
-    request.session = SessionStore(session_key)
-    user = get_user(request)
-    return user if isinstance(user, User) else None

@@ -16,14 +16,13 @@ from rules.refusal import Refusal
 from rules.table.safety import Pause
 from tables.campaigns.models import Seat
 from tables.limits import pace
-from tables.play import admission, database, frames
-from tables.play.admission import Ticket
+from tables.play import frames
+from tables.play.admission import Caller, Ticket
 from tables.play.feed import Feed
 from tables.play.frames import Answer, Close, Push, Request
 from tables.play.moves import Move
 from tables.play.rooms import rooms
 from tables.play.stage import RECENT
-from tables.templating import release
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +40,7 @@ SECONDS_TO_ADMIT = 10
 
 def page_version(role: str) -> str:
     """What a page is drawn for. Its socket is refused once that changes, and it reloads."""
-    return f"{release()}-{role}"
+    return f"{settings.RELEASE}-{role}"
 
 
 class TableSocket(AsyncWebsocketConsumer):
@@ -111,7 +110,7 @@ class TableSocket(AsyncWebsocketConsumer):
     async def _admit(self) -> tuple[Seat, Ticket] | None:
         session = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
         async with asyncio.timeout(SECONDS_TO_ADMIT):
-            return await database.run(admission.admit, session, self.scope["url_route"]["kwargs"]["slug"])
+            return await rooms().admissions.add(Caller(session, self.scope["url_route"]["kwargs"]["slug"]))
 
     async def _sit(self, query: QueryDict) -> None:
         admitted = await self._admit()

@@ -19,7 +19,7 @@ logger = logging.getLogger(__name__)
 WORKER = token_hex(8)
 # Redis answers in well under a millisecond; a wait this long means that it is away.
 PATIENCE = 2.0
-BACKLOG = 10_000
+BACKLOG = 1_000  # for each group
 
 
 class Saved(Struct, frozen=True, tag=True):
@@ -51,16 +51,19 @@ class Spent(Struct, frozen=True, tag=True):
 
 News = Saved | Changed | Here | Spent
 
-_decoder: msgspec.json.Decoder[News] = msgspec.json.Decoder(News)
+Told = tuple[int, News]  # with its campaign
+
+_decoder = msgspec.json.Decoder(list[Told])
 
 
-async def publish(campaign: int, news: News) -> bool:
-    message = {"type": "news", "worker": WORKER, "campaign": campaign, "news": msgspec.json.encode(news)}
-    return await _attempt(lambda layer: layer.group_send(_group(campaign), message))
+async def publish(group: int | str, told: list[Told]) -> bool:
+    """To the workers in a campaign's group, or to the one worker in the group of its own name."""
+    message = {"type": "news", "worker": WORKER, "told": msgspec.json.encode(told)}
+    return await _attempt(lambda layer: layer.group_send(_group(group), message))
 
 
 class Relay:
-    """One worker's channel, in the group of each campaign that it has a room for."""
+    """One worker's channel: in its own group, and in that of each campaign that it has a room for."""
 
     def __init__(self, hear: Callable[[int, News], None]) -> None:
         self._hear = hear
@@ -68,24 +71,30 @@ class Relay:
         self._opening = asyncio.Lock()
         self._listening: asyncio.Task[None] | None = None
         self._echoed = True
-        self._outbox: asyncio.Queue[tuple[int, News]] = asyncio.Queue(BACKLOG)
+        self._outbox: dict[int | str, list[Told]] = {}  # by group
+        self._has_news = asyncio.Event()
 
-    def tell(self, campaign: int, news: News) -> None:
-        if not self._outbox.full():
-            self._outbox.put_nowait((campaign, news))
+    def tell(self, campaign: int, news: News, worker: str | None = None) -> None:
+        if len(told := self._outbox.setdefault(worker or campaign, [])) < BACKLOG:
+            told.append((campaign, news))
+        self._has_news.set()
 
     async def send_for_ever(self) -> None:
-        while True:
-            if not await publish(*await self._outbox.get()):
-                # By the time that Redis is back, the database will have given everyone this news.
-                while not self._outbox.empty():
-                    self._outbox.get_nowait()
+        """All that has gathered for a worker goes in one message. A busy worker therefore sends few."""
+        while await self._has_news.wait():
+            self._has_news.clear()
+            outbox, self._outbox = self._outbox, {}
+            for group, told in outbox.items():
+                if not await publish(group, told):
+                    break  # By the time that Redis is back, the database will have given everyone this news.
 
     async def join(self, campaign: int) -> bool:
         async def join(layer: Any) -> None:
             async with self._opening:
                 if self._channel is None:
-                    self._channel = await layer.new_channel()
+                    channel = await layer.new_channel()
+                    await layer.group_add(_group(WORKER), channel)
+                    self._channel = channel
                     self._listening = asyncio.create_task(self._listen(layer), context=Context())
             await layer.group_add(_group(campaign), self._channel)
 
@@ -120,10 +129,8 @@ class Relay:
             message = await layer.receive(self._channel)
             self._echoed = True
             if message["worker"] != WORKER:
-                try:
-                    self._hear(message["campaign"], _decoder.decode(message["news"]))
-                except msgspec.DecodeError:
-                    logger.warning("Ignored news from a worker of another release.")
+                for campaign, news in _decoder.decode(message["told"]):
+                    self._hear(campaign, news)
 
 
 _answering = True
@@ -143,11 +150,11 @@ async def _attempt(call: Callable[[Any], Awaitable[None]]) -> bool:
     return _answering
 
 
-def _group(campaign: int) -> str:
-    return f"{_deployment()}.{campaign}"
+def _group(name: int | str) -> str:
+    return f"{_deployment()}.{name}"
 
 
 @cache
 def _deployment() -> str:
-    """Servers that share a Redis number their campaigns alike, and must not hear each other."""
-    return salted_hmac("relay", str(settings.DATABASES["default"]["NAME"])).hexdigest()[:16]
+    """Servers that share a Redis number their campaigns alike, and must not hear each other. Nor must two releases."""
+    return salted_hmac("relay", f"{settings.DATABASES['default']['NAME']} {settings.RELEASE}").hexdigest()[:16]

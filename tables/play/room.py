@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Callable
 from typing import Protocol
 
 from rules.codec import codec
@@ -11,14 +10,19 @@ from rules.refusal import Refusal
 from rules.table.record import Record
 from rules.table.undo import Undo
 from tables.play import database, log, moves
-from tables.play.database import Writer
 from tables.play.log import Head
 from tables.play.moves import Draft, Move
 from tables.play.relay import WORKER, Here, News, Saved
 from tables.play.stage import RECENT, Stage
+from tables.play.writer import Saving, Writer
 
 # Seconds for which another worker's word on who is online holds. It repeats it every heartbeat.
 PRESENCE_LIFE = 35
+
+
+class Tell(Protocol):
+    def __call__(self, campaign: int, news: News, worker: str | None = None) -> None:
+        """Pass news on to one worker, or to all that have a room for the campaign."""
 
 
 class Watcher(Protocol):
@@ -29,7 +33,7 @@ class Watcher(Protocol):
 
 
 class Room:
-    def __init__(self, head: Head, writer: Writer, tell: Callable[[int, News], None]) -> None:
+    def __init__(self, head: Head, writer: Writer, tell: Tell) -> None:
         self.campaign = head.campaign
         self.stage = Stage(head)
         self.invite: str | None = None
@@ -115,14 +119,16 @@ class Room:
         """Its screens are drawn during the commit, and no socket can reach them until that has succeeded."""
         record, screens = draft.record, self.stage.screens
         stage = Stage(draft.step.after, self.stage, [record])
-        if saved := await self._writer.save(draft, lambda: stage.prepare(screens, {one.seat for one in self.watchers})):
+        saving = Saving(draft, lambda: stage.prepare(screens, {watcher.seat for watcher in self.watchers}))
+        if saved := await self._writer.add(saving):
             self._show(stage)
             self._tell_seats_elsewhere(Saved(record.seq, record.seat, draft.entry["events"]))
         return saved
 
     def _tell_seats_elsewhere(self, saved: Saved) -> None:
-        if self._elsewhere and any(seats for seats, _ in self._elsewhere.values()):
-            self._tell(self.campaign, saved)
+        for worker, (seats, _) in self._elsewhere.items():
+            if seats:
+                self._tell(self.campaign, saved, worker)
 
     async def _follow(self, latest: Head) -> None:
         seq = self.stage.head.seq

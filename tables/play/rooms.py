@@ -12,15 +12,16 @@ from django.conf import settings
 from django.db import Error, transaction
 from django.db.models import OuterRef, Subquery
 
-from tables.campaigns.models import Campaign
+from tables.campaigns.models import Campaign, Seat
 from tables.limits import pace
 from tables.play import admission, database, log, relay
-from tables.play.admission import Ticket
-from tables.play.database import Writer
+from tables.play.admission import Caller, Ticket
+from tables.play.batches import Batches
 from tables.play.frames import Close
 from tables.play.models import Entry
 from tables.play.relay import Changed, Here, News, Relay, Saved, Spent
 from tables.play.room import Room, Watcher
+from tables.play.writer import writer
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +29,8 @@ logger = logging.getLogger(__name__)
 SWEEP = 3.0
 # Seconds in which each socket is sent a frame: proxies close a connection that is silent for a minute.
 BEAT = 15.0
+
+Admissions = Batches[Caller, tuple[Seat, Ticket] | None]
 
 
 class Socket(Watcher, Protocol):
@@ -42,7 +45,8 @@ class Socket(Watcher, Protocol):
 class Rooms:
     def __init__(self) -> None:
         self.open: dict[int, Room] = {}
-        self._writer = Writer()
+        self.admissions = Admissions(lambda callers: database.run(admission.admit, callers), lanes=2)
+        self._writer = writer()
         self._relay = None if settings.EMBEDDED else Relay(self.hear)
         self._tasks: set[asyncio.Task[None]] = set()
         self._seated: dict[tuple[int, int], list[Socket]] = {}  # by campaign and seat, the oldest first
@@ -95,9 +99,9 @@ class Rooms:
             self.tell(campaign, Spent(seat, self._unreported.pop(key)))
         return True
 
-    def tell(self, campaign: int, news: News) -> None:
+    def tell(self, campaign: int, news: News, worker: str | None = None) -> None:
         if self._relay:
-            self._relay.tell(campaign, news)
+            self._relay.tell(campaign, news, worker)
 
     def hear(self, campaign: int, news: News) -> None:
         if room := self.open.get(campaign):
@@ -234,7 +238,7 @@ def announce(campaigns: Iterable[int]) -> None:
             if _rooms:
                 _rooms.hear(campaign, Changed())
                 _rooms.tell(campaign, Changed())
-            elif not settings.EMBEDDED and not await relay.publish(campaign, Changed()):
+            elif not settings.EMBEDDED and not await relay.publish(campaign, [(campaign, Changed())]):
                 break
 
     transaction.on_commit(async_to_sync(tell_everyone))

@@ -5,6 +5,7 @@ import gc
 import math
 from collections import Counter
 from contextlib import asynccontextmanager
+from itertools import cycle
 from time import perf_counter, process_time
 
 import psutil
@@ -32,10 +33,12 @@ async def seated(rig, bookings, seed, versions=None):
     """A socket must name the version of its page, which is the same at every table."""
     versions = versions or rig.page_versions(bookings[0])
     tables = [Table(booking, versions, seed) for booking in bookings]
+    # In pairs, since the games alternate.
+    ports = cycle(server.port for server in rig.servers for _ in range(2))
     try:
         for first in range(0, len(tables), TABLES_SITTING_AT_ONCE):
             some = tables[first : first + TABLES_SITTING_AT_ONCE]
-            await asyncio.wait_for(asyncio.gather(*(table.sit(rig.server.port) for table in some)), PATIENCE)
+            await asyncio.wait_for(asyncio.gather(*(table.sit(next(ports)) for table in some)), PATIENCE)
         yield tables
     finally:
         for table in tables:

@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from time import perf_counter
 
 from tests.bench.floor import FRAME_BYTES
@@ -16,12 +16,13 @@ MISSED = 3
 
 
 @asynccontextmanager
-async def in_play(plan, setup, count, workers=1):
+async def in_play(plan, setup, count, workers=1, two_servers=False):
     with installed(setup, workers) as rig:
         bookings = rig.book_in_play(count, plan.games, plan.whim())
         rig.server.start()
-        async with seated(rig, bookings, plan.seed) as tables:
-            yield rig, tables
+        with rig.with_another_server() if two_servers else nullcontext():
+            async with seated(rig, bookings, plan.seed) as tables:
+                yield rig, tables
 
 
 def _load(tables, seconds, rate=None):
@@ -84,14 +85,19 @@ async def soak(plan):
 async def workers(plan):
     """Two workers against one, on Postgres and Redis."""
     count, seconds = plan.size(tables=50, seconds=10)
-    method(f"{_load(count, seconds)} Each socket goes to whichever worker accepts it, so tables span both.")
+    method(_load(count, seconds))
+    arrangements = {
+        "one worker": {},
+        "two workers, each table on one, as behind the proxies in deploy/": {"two_servers": True},
+        "two workers on one port, so that tables span both": {"workers": 2},
+    }
     rates = []
-    for number, name in ((1, "one worker"), (2, "two workers")):
-        async with in_play(plan, "postgres", count, number) as (rig, tables):
+    for name, arrangement in arrangements.items():
+        async with in_play(plan, "postgres", count, **arrangement) as (rig, tables):
             run = await Run(rig, tables, seconds).play()
-            result(name, *run.report(), f"sockets held by each worker: {rig.sockets_by_worker()}")
-        rates.append(run.rate)
-    result("two against one", f"{rates[1] / rates[0]:.2f} times the moves a second")
+            rates.append(run.rate)
+            held = f"sockets held by each worker: {rig.sockets_by_worker()}"
+            result(name, *run.report(), held, f"{run.rate / rates[0]:.2f} times one worker")
 
 
 async def reconnect(plan):

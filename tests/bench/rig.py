@@ -39,20 +39,29 @@ def _cpu_seconds(processes):
 class Rig:
     def __init__(self, server, services):
         self.server, self.services = server, services
+        self.servers = [server]
+
+    @contextmanager
+    def with_another_server(self):
+        """On the same data, at a port of its own."""
+        with closing(Server(self.server.folder, env=self.server.env, program=SMALLHOURS)) as another:
+            self.servers.append(another.start())
+            yield
 
     def cpu_seconds(self):
         """Of the server, and of Postgres and Redis."""
-        return _cpu_seconds([self.server]), _cpu_seconds(self.services)
+        return _cpu_seconds(self.servers), _cpu_seconds(self.services)
 
     def memory_gauge(self):
         """A quick function for the server's resident memory, in MiB."""
-        family = _family([self.server])
+        family = _family(self.servers)
         return lambda: sum(process.memory_info().rss for process in family) / 2**20
 
     def sockets_by_worker(self):
+        ports = [server.port for server in self.servers]
         counts = (
-            sum(each.laddr.port == self.server.port and bool(each.raddr) for each in process.net_connections())
-            for process in _family([self.server])
+            sum(each.laddr.port in ports and bool(each.raddr) for each in process.net_connections())
+            for process in _family(self.servers)
         )
         return [count for count in counts if count]
 

@@ -139,7 +139,7 @@ def test_a_subscription_that_falls_silent_is_replaced(redis, wire_to, settings, 
         heard.clear()
         for _ in range(30):
             await listener.mend([7])
-            news = {"worker": "another", "campaign": 7, "news": b'{"type": "Changed"}'}
+            news = {"worker": "another", "told": b'[[7, {"type": "Changed"}]]'}
             await relay._attempt(lambda layer, news=news: layer.group_send(relay._group(7), news))
             await asyncio.sleep(0.2)
             if heard:

@@ -46,4 +46,4 @@ def test_the_table_page_and_a_socket_ask_the_same_at_any_length(client, played):
     client.get(path)  # The day's first visit renews the session.
     is_it_up = connection.vendor == "postgresql"  # A page first checks its pooled connection.
     assert statements(lambda: client.get(path)) == 6 + is_it_up
-    assert statements(lambda: admission.admit(session, stored.campaign.slug)) == 3
+    assert statements(lambda: admission.admit([admission.Caller(session, stored.campaign.slug)] * 9)) == 2

@@ -32,7 +32,7 @@ def test_stopping_ends_work_that_swallows_a_cancellation(settings):
 
 def test_a_worker_is_told_how_far_the_log_has_come_when_it_first_holds_a_seat():
     told = []
-    room = Room(log.empty(1, GAMES["nightcrawl"]), None, lambda campaign, news: told.append(news))
+    room = Room(log.empty(1, GAMES["nightcrawl"]), None, lambda campaign, news, worker: told.append((news, worker)))
     for seats in ([], [2], [2, 3]):
         room.hear_here(Here("other", frozenset(seats), new=False))
-    assert told == [Saved(0)]
+    assert told == [(Saved(0), "other")]
