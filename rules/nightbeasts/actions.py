@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Beast, Pool, Stakes
 from rules.nightbeasts.conditions import threaten
+from rules.nightbeasts.events import BeastRoll
 from rules.nightbeasts.failing import FaceThreat
 from rules.nightbeasts.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
 from rules.nightbeasts.outcomes import Outcome, chances, odds, outcome
 from rules.nightbeasts.stakes import BackOut, ChangePool, open_stakes
-from rules.nightbeasts.state import BeastRoll, State
+from rules.nightbeasts.state import State
 from rules.offers import Button, Offer
 from rules.refusal import require
 from rules.story import Die, Line

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import TOO_MANY_CONDITIONS, Beast, Harm, Stakes
 from rules.nightbeasts.content import CONDITIONS
+from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.presence import become
 from rules.nightbeasts.stakes import StakesEvent, open_stakes
-from rules.nightbeasts.state import Acting, BeastEvent, State, View
+from rules.nightbeasts.state import Acting, State, View
 from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import STALE, found, require
 from rules.sheets import Status

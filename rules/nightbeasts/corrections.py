@@ -8,11 +8,12 @@ from rules.moves import Access, Command, Event, Turn
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Age, Beast, Power
 from rules.nightbeasts.conditions import CONDITION, next_condition, remove_if_broken
 from rules.nightbeasts.creation import AGES
+from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.healing import require_condition
 from rules.nightbeasts.hunger import require_power, starve_if_spent
 from rules.nightbeasts.presence import become, require_room
 from rules.nightbeasts.stakes import BackedOut
-from rules.nightbeasts.state import BeastEvent, State, View
+from rules.nightbeasts.state import State, View
 from rules.offers import Button, Choice, Field, Offer, Section, by_name
 from rules.piles import without
 from rules.refusal import STALE, require

@@ -9,9 +9,10 @@ from rules.dice import Dice
 from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightbeasts.beast import Age, Beast, Power
 from rules.nightbeasts.content import BEAST_NAMES, suggestion
+from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.hunger import require_power
 from rules.nightbeasts.presence import require_room
-from rules.nightbeasts.state import BeastEvent, State, View
+from rules.nightbeasts.state import State, View
 from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import STALE, require
 from rules.story import Die, Kind, Line, Who

@@ -5,7 +5,8 @@ from msgspec.structs import replace
 from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightbeasts.beast import Beast, Nature, Victim
 from rules.nightbeasts.content import STRANGERS, suggestion
-from rules.nightbeasts.state import BeastRoll, Grave, State
+from rules.nightbeasts.events import BeastRoll
+from rules.nightbeasts.state import Grave, State
 from rules.offers import Button, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Die, Line, Who

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightbeasts.beast import Beast
+from rules.nightbeasts.events import BeastEvent, BeastRoll
 from rules.nightbeasts.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
-from rules.nightbeasts.state import BeastEvent, BeastRoll, State, View
+from rules.nightbeasts.state import State, View
 from rules.offers import Button, Choice, Field, Offer
 from rules.piles import without
 from rules.refusal import STALE, require

@@ -5,8 +5,9 @@ from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import STARVATION, Beast
+from rules.nightbeasts.events import BeastRoll
 from rules.nightbeasts.presence import become
-from rules.nightbeasts.state import BeastRoll, State
+from rules.nightbeasts.state import State
 from rules.offers import Button, Offer
 from rules.refusal import require
 from rules.sheets import Status

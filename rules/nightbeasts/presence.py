@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from rules.moves import Turn
 from rules.nightbeasts.beast import Beast
-from rules.nightbeasts.state import BeastEvent, State
+from rules.nightbeasts.events import BeastEvent
+from rules.nightbeasts.state import State
 from rules.refusal import require
 from rules.sheets import FALLEN, PRESENT, Status
 from rules.story import Kind, Line

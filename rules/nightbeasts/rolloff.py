@@ -6,7 +6,8 @@ from rules.kept import kept
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.content import PRIZES, suggestion
-from rules.nightbeasts.state import BeastRoll, State
+from rules.nightbeasts.events import BeastRoll
+from rules.nightbeasts.state import State
 from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Die, Line, Who

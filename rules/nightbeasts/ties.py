@@ -6,7 +6,8 @@ from rules.kept import kept
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Beast, Bond, Nature
 from rules.nightbeasts.content import BONDS, MORTAL_NAMES, suggestion
-from rules.nightbeasts.state import BeastEvent, State
+from rules.nightbeasts.events import BeastEvent
+from rules.nightbeasts.state import State
 from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import STALE, found, require
 from rules.story import Line, Who

@@ -1,8 +1,6 @@
-"""Making a character, and the changes that its player may make at any time."""
+"""Making a character, and naming it."""
 
-from typing import Annotated, Any
-
-from msgspec import Meta
+from typing import Any
 
 from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightcrawl import poles
@@ -16,10 +14,7 @@ from rules.sheets import Status
 from rules.story import Kind, Line, Who
 from rules.table.cast import claim
 from rules.table.state import Actor
-from rules.text import Name, Phrase, folded, isolated, one_line, sentence
-
-CASH_LIMIT = 1_000_000
-Cash = Annotated[int, Meta(ge=0, le=CASH_LIMIT)]
+from rules.text import Name, folded, isolated, one_line
 
 
 def all_types(rules: HouseRules) -> dict[str, tuple[str, ...]]:
@@ -98,44 +93,6 @@ class RenameCharacter(Command, frozen=True, tag="rename_character"):
         rename(turn, character_in(turn.state, self.character), self.name)
 
 
-class CashChanged(CharacterEvent, frozen=True, tag="cash_changed"):
-    before: int
-    after: int
-    reason: str = ""  # with none, it is told by the event that caused it
-
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"cash": self.after}
-
-    def tell(self) -> tuple[Line, ...]:
-        if not self.reason:
-            return ()
-        does = "gains" if self.after > self.before else "spends"
-        return (Line(sentence(f"{self.who} {does} {abs(self.after - self.before)} cash: {self.reason}")),)
-
-
-def spend(turn: Turn[State], character: Character, price: int, reason: str = "") -> None:
-    require(character.cash >= price, f"That costs {price}, and {character.who} has {character.cash} cash.")
-    turn.emit(CashChanged(character.who, character.cash, character.cash - price, reason))
-
-
-class TradeCash(Command, frozen=True, tag="trade_cash"):
-    """A gain or a spend that the story calls for."""
-
-    access = Access.CHARACTER
-    character: int
-    before: int
-    gain: bool
-    amount: Cash
-    reason: Phrase
-
-    def decide(self, turn: Turn[State]) -> None:
-        character = character_in(turn.state, self.character)
-        require(character.cash == self.before, STALE)
-        require(self.amount, "The amount must be at least 1.")
-        require(self.reason, "Say what the cash is for.")
-        spend(turn, character, -self.amount if self.gain else self.amount, self.reason)
-
-
 def type_field(rules: HouseRules, name: str = "type") -> Field:
     choices = (Choice(kind, f"{kind}: {TRADES[kind]}" if kind in TRADES else kind) for kind in all_types(rules))
     return Field(name, "Type", "select", tuple(choices))
@@ -162,25 +119,11 @@ def making(city: City, actor: Actor, key: str = "make", folded: bool = False) ->
     )
 
 
-def tools(character: Character) -> tuple[Offer, ...]:
-    def trade(label: str, gain: bool) -> Button:
-        return Button(label, TradeCash(character.id, character.cash, gain, 1, "a favour"))
-
-    return (
-        Offer(
-            f"trade-{character.id}",
-            (trade("Spend", False), trade("Gain", True)) if character.cash else (trade("Gain", True),),
-            "Spend or gain cash",
-            f"{character.who} has {character.cash}.",
-            (Field("amount", "Amount", "number"), Field("reason", "What for")),
-            rule="cash",
-            folded=True,
-        ),
-        Offer(
-            f"rename-{character.id}",
-            (Button("Rename", RenameCharacter(character.id, character.name)),),
-            "Change name",
-            fields=(Field("name", "New name"),),
-            folded=True,
-        ),
+def rename_offer(character: Character) -> Offer:
+    return Offer(
+        f"rename-{character.id}",
+        (Button("Rename", RenameCharacter(character.id, character.name)),),
+        "Change name",
+        fields=(Field("name", "New name"),),
+        folded=True,
     )

@@ -4,7 +4,7 @@ from typing import Any
 
 from rules.moves import Turn
 from rules.nightcrawl import conditions, poles
-from rules.nightcrawl.character import spend
+from rules.nightcrawl.cash import spend
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence
 from rules.nightcrawl.state import NUMBERS, Character, City, Pole, Stage, State
 from rules.offers import Button, Field, Offer

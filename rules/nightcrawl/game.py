@@ -8,6 +8,7 @@ from rules.nightcrawl import (
     board,
     calls,
     cars,
+    cash,
     character,
     complications,
     conditions,
@@ -20,6 +21,7 @@ from rules.nightcrawl import (
     obstacles,
     pacing,
     poles,
+    presence,
     prompt,
     reference,
     relationships,
@@ -36,8 +38,8 @@ from rules.sheets import Chart, Sheet, Status
 from rules.table.state import Actor, Role
 
 _CONCEPTS = (
-    calls, cars, character, complications, conditions, dawn, decisions, deck, gear, house_rules, obstacles, pacing,
-    poles, relationships, rewards, sheet_corrections, street_corrections, sunset, travel,
+    calls, cars, cash, character, complications, conditions, dawn, decisions, deck, gear, house_rules, obstacles,
+    pacing, poles, presence, relationships, rewards, sheet_corrections, street_corrections, sunset, travel,
 )  # fmt: skip
 
 _PLACES = (None, *ROAD)
@@ -92,7 +94,7 @@ class Nightcrawl:
         )
 
     def set_status(self, turn: Turn[State], character: int, status: Status) -> None:
-        pacing.set_status(turn, character, status)
+        presence.set_status(turn, character, status)
 
     def view(self, state: State, gm: bool) -> View:
         """The host sees no more than a player."""
@@ -114,7 +116,11 @@ class Nightcrawl:
         if actor.role is Role.SPECTATOR:
             return ()
         sheets = (
-            Section(f"sheet-{one.id}", one.name, (*character.tools(one), *calls.meeting_offers(view, one)))
+            Section(
+                f"sheet-{one.id}",
+                one.name,
+                (cash.trade_offer(one), character.rename_offer(one), *calls.meeting_offers(view, one)),
+            )
             for number in actor.characters
             if (one := view.characters[number]).playing
         )

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, GameEvent, Turn
-from rules.nightcrawl.character import Cash
+from rules.nightcrawl.cash import Cash
 from rules.nightcrawl.content.types import INCIDENTS, TYPES
 from rules.nightcrawl.decisions import changed
 from rules.nightcrawl.state import ROAD, City, State

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.cards import Card
 from rules.moves import Turn
 from rules.nightcrawl import conditions, poles, relationships
-from rules.nightcrawl.character import Cash, CashChanged
+from rules.nightcrawl.cash import Cash, CashChanged
 from rules.nightcrawl.content.obstacles import SCENES, TROUBLE
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, Decision, car, key
 from rules.nightcrawl.rewards import pay_if_through

@@ -1,17 +1,15 @@
-"""The host moves the night on, and characters come and go."""
+"""The host moves the night on."""
 
 from typing import Any
 
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, GameEvent, Turn
-from rules.nightcrawl import calls, cars, dawn
-from rules.nightcrawl.character import require_free_name
-from rules.nightcrawl.decisions import CarEvent, CharacterEvent, car, changed, character_in, mid_sentence
+from rules.nightcrawl import calls, dawn
+from rules.nightcrawl.decisions import CarEvent, car, changed, mid_sentence
 from rules.nightcrawl.state import Character, City, Deck, Stage, State
 from rules.offers import Button, Offer
 from rules.refusal import STALE, require
-from rules.sheets import Status
 from rules.story import Kind, Line
 from rules.table.state import Actor
 from rules.text import isolated, listed
@@ -116,33 +114,6 @@ class MoveOn(Command, frozen=True, tag="move_on"):
         calls.deal(turn, _CALLS.get(stage, 0))
         if stage is Stage.DAWN:
             dawn.total_pay(turn)
-
-
-class StatusChanged(CharacterEvent, frozen=True, tag="status_changed"):
-    status: Status
-
-    def changes(self, character: Character) -> dict[str, Any]:
-        return {"status": self.status, "decision": character.decision + 1}
-
-    def tell(self) -> tuple[Line, ...]:
-        does = {
-            Status.PLAYING: "is back behind the wheel",
-            Status.AWAY: "sits out",
-            Status.RETIRED: "hangs up the keys",
-        }
-        return (Line(f"{self.who} {does.get(self.status, f'is {self.status}')}."),)
-
-    def confined(self) -> bool:
-        return self.status is not Status.RETIRED  # which frees the name for someone else
-
-
-def set_status(turn: Turn[State], number: int, status: Status) -> None:
-    character = character_in(turn.state, number)
-    require(status is not character.status, f"{character.who} is already {status}.")
-    if character.status is Status.RETIRED:
-        require_free_name(turn.state, character.name)
-    cars.leave(turn, character)
-    turn.emit(StatusChanged(character.who, status))
 
 
 def next_step(city: City) -> str:

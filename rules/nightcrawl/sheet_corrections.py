@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from rules.moves import Access, Command, Turn
 from rules.nightcrawl import conditions, gear, relationships
-from rules.nightcrawl.character import Cash, number_field, rename, require_number, require_type, type_field
+from rules.nightcrawl.cash import Cash
+from rules.nightcrawl.character import number_field, rename, require_number, require_type, type_field
 from rules.nightcrawl.decisions import CharacterEvent, character_in
 from rules.nightcrawl.state import Character, City, Standing, State
 from rules.offers import Button, Choice, Field, Offer

@@ -5,7 +5,7 @@ from typing import Any
 from rules.cards import Suit
 from rules.moves import Turn
 from rules.nightcrawl import poles, relationships
-from rules.nightcrawl.character import spend
+from rules.nightcrawl.cash import spend
 from rules.nightcrawl.content.suggestions import GEAR, PEOPLE, unused
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence
 from rules.nightcrawl.state import ROAD, Character, City, Pole, Stage, Standing, State

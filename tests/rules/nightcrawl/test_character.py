@@ -1,6 +1,7 @@
 import pytest
 
-from rules.nightcrawl.character import MakeCharacter, RenameCharacter, TradeCash
+from rules.nightcrawl.cash import TradeCash
+from rules.nightcrawl.character import MakeCharacter, RenameCharacter
 from rules.nightcrawl.content.types import INCIDENTS, TYPES
 from rules.refusal import STALE
 from rules.sheets import Status

@@ -5,7 +5,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from rules.nightcrawl.character import MakeCharacter, RenameCharacter, TradeCash
+from rules.nightcrawl.cash import TradeCash
+from rules.nightcrawl.character import MakeCharacter, RenameCharacter
 from rules.registry import GAMES
 from rules.sheets import Status
 from rules.table.campaign import RenameCampaign

@@ -1,0 +1,39 @@
+"""Sitting out, retiring and coming back."""
+
+from typing import Any
+
+from rules.moves import Turn
+from rules.nightcrawl import cars
+from rules.nightcrawl.character import require_free_name
+from rules.nightcrawl.decisions import CharacterEvent, character_in
+from rules.nightcrawl.state import Character, State
+from rules.refusal import require
+from rules.sheets import Status
+from rules.story import Line
+
+
+class StatusChanged(CharacterEvent, frozen=True, tag="status_changed"):
+    status: Status
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"status": self.status, "decision": character.decision + 1}
+
+    def tell(self) -> tuple[Line, ...]:
+        does = {
+            Status.PLAYING: "is back behind the wheel",
+            Status.AWAY: "sits out",
+            Status.RETIRED: "hangs up the keys",
+        }
+        return (Line(f"{self.who} {does.get(self.status, f'is {self.status}')}."),)
+
+    def confined(self) -> bool:
+        return self.status is not Status.RETIRED  # which frees the name for someone else
+
+
+def set_status(turn: Turn[State], number: int, status: Status) -> None:
+    character = character_in(turn.state, number)
+    require(status is not character.status, f"{character.who} is already {status}.")
+    if character.status is Status.RETIRED:
+        require_free_name(turn.state, character.name)
+    cars.leave(turn, character)
+    turn.emit(StatusChanged(character.who, status))
