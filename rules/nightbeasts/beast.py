@@ -40,9 +40,7 @@ class Nature(StrEnum):
     BEAST = "beast"
 
 
-class Bond(Struct, frozen=True):
-    """A tie to someone."""
-
+class Tie(Struct, frozen=True):
     name: str
     nature: Nature
     standing: str = ""
@@ -120,7 +118,7 @@ class Beast(Figure, frozen=True):
     hunger: int
     powers: tuple[Power, ...]
     conditions: tuple[str, ...] = ()
-    bonds: tuple[Bond, ...] = ()
+    ties: tuple[Tie, ...] = ()
     victims: tuple[Victim, ...] = ()  # only the latest; the log has them all
     stunned: int = 0
     killed: int = 0

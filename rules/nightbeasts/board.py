@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from rules.kept import kept
-from rules.nightbeasts.beast import Age, Beast, Bond, Moment, Power, Stakes, Victim
+from rules.nightbeasts.beast import Age, Beast, Moment, Power, Stakes, Tie, Victim
 from rules.nightbeasts.failing import failure_offers
 from rules.nightbeasts.hunger import on_the_brink
 from rules.nightbeasts.outcomes import Outcome, chances
@@ -39,7 +39,7 @@ class BeastCard(Struct, frozen=True):
     hunger: int
     conditions: tuple[str, ...]
     powers: tuple[Power, ...]
-    ties: tuple[Bond, ...]
+    ties: tuple[Tie, ...]
     more_ties: int
     victims: tuple[Victim, ...]  # the latest first
     tally: str
@@ -114,7 +114,7 @@ def _stakes(beast: Beast) -> Panel:
 
 @kept
 def _card(beast: Beast) -> Panel:
-    ties = [bond for bond in beast.bonds if not bond.over]
+    ties = [tie for tie in beast.ties if not tie.over]
     shown = tuple(ties[-TIES_SHOWN:])
     card = BeastCard(
         beast.id,

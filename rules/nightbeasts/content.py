@@ -81,7 +81,7 @@ FAILURES = (
 
 CONDITIONS = ("torched", "shot", "rattled", "staked", "sun-scarred", "maimed", "haunted")
 
-BONDS = ("devoted", "in debt", "afraid", "suspicious", "in love", "a rival", "family")
+STANDINGS = ("devoted", "in debt", "afraid", "suspicious", "in love", "a rival", "family")
 
 PRIZES = ("who leads", "the first bite", "the last word", "who takes the blame")
 

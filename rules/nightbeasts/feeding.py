@@ -95,7 +95,7 @@ def stranger(beast: Beast) -> str:
 
 def feed_offer(beast: Beast) -> Offer:
     dead = {victim.name for victim in beast.victims if victim.dead}
-    known = [bond.name for bond in beast.bonds if bond.nature is not Nature.BEAST]
+    known = [tie.name for tie in beast.ties if tie.nature is not Nature.BEAST]
     known += [victim.name for victim in beast.victims if victim.name not in STRANGERS]
     minimum = beast.age.minimum_hunger
     relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"

@@ -9,7 +9,7 @@ from rules.moves import Command, Event, Turn, kinds_in
 from rules.nightbeasts import (
     actions,
     board,
-    check,
+    checks,
     conditions,
     corrections,
     creation,
@@ -58,7 +58,7 @@ class Nightbeasts:
         return State()
 
     def check(self, state: State) -> None:
-        check.check(state)
+        checks.check(state)
 
     def phases(self, state: State) -> Phases:
         return Phases(state.night, _PHASES, state.phase.value)
@@ -84,8 +84,7 @@ class Nightbeasts:
                 "Latest victims": ", ".join(victims),
             },
             tuple(
-                Tie(bond.name, ", ".join(filter(None, (bond.nature, bond.standing))), bond.over)
-                for bond in character.bonds
+                Tie(tie.name, ", ".join(filter(None, (tie.nature, tie.standing))), tie.over) for tie in character.ties
             ),
         )
 

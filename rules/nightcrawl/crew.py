@@ -65,7 +65,7 @@ def _targets(low_number_drives: bool, number: int) -> tuple[tuple[Target, str], 
 @kept
 def panel(character: Character, streets: City, driver: Who, job: Job | None) -> Panel:
     """`driver` and `job` are those of the character's car."""
-    ties = relationships.living(character)[::-1]
+    living = relationships.living(character)[::-1]
     sheet = CrewSheet(
         paint(character.id),
         character.name,
@@ -76,8 +76,8 @@ def panel(character: Character, streets: City, driver: Who, job: Job | None) -> 
         character.pay,
         gear.labels(character),
         conditions.labels(character),
-        ties[:RELATIONSHIPS_SHOWN],
-        len(ties[RELATIONSHIPS_SHOWN:]),
+        living[:RELATIONSHIPS_SHOWN],
+        len(living[RELATIONSHIPS_SHOWN:]),
         _doing(streets, character, driver, job),
         character.busy,
         not character.playing,

@@ -10,6 +10,7 @@ from rules.nightcrawl import (
     cars,
     cash,
     character,
+    checks,
     complications,
     conditions,
     dawn,
@@ -17,7 +18,6 @@ from rules.nightcrawl import (
     deck,
     gear,
     house_rules,
-    invariants,
     obstacles,
     pacing,
     poles,
@@ -66,7 +66,7 @@ class Nightcrawl:
         return State()
 
     def check(self, state: State) -> None:
-        invariants.check(state)
+        checks.check(state)
 
     def phases(self, state: State) -> Phases:
         return Phases(

@@ -171,11 +171,11 @@ def _suggested(fallout: Fallout, name: str) -> Fallout:
 
 
 def _fields(character: Character) -> tuple[Field, ...]:
-    ties = relationships.living(character)
+    living = relationships.living(character)
     effects = (
         Choice(Effect.CONDITION.value, "A condition"),
         Choice(Effect.CASH.value, "Lost cash"),
-        *([Choice(Effect.RELATIONSHIP.value, "A damaged relationship")] if ties else []),
+        *([Choice(Effect.RELATIONSHIP.value, "A damaged relationship")] if living else []),
         Choice(Effect.STORY.value, "Story only"),
     )
     return (
@@ -185,7 +185,7 @@ def _fields(character: Character) -> tuple[Field, ...]:
         Field("second", "Second fallout"),
         Field("second_effect", "The second is", "select", effects),
         Field("cash", "Cash at stake", "number"),
-        *([Field("relationship", "Relationship at stake", "select", relationships.choices(ties))] if ties else []),
+        *([Field("relationship", "Relationship at stake", "select", relationships.choices(living))] if living else []),
     )
 
 

@@ -39,27 +39,30 @@ class RelationshipChanged(CharacterEvent, frozen=True, tag="relationship_changed
 @lru_cache(maxsize=256)
 def as_ties(relationships: tuple[Relationship, ...]) -> tuple[Tie, ...]:
     """Remembered, since every move makes a sheet, and few change a list that only grows."""
-    return tuple(Tie(tie.name, tie.standing.value, tie.standing is Standing.OVER) for tie in relationships)
+    return tuple(Tie(one.name, one.standing.value, one.standing is Standing.OVER) for one in relationships)
 
 
 def named(character: Character, name: str) -> Relationship | None:
-    return next((tie for tie in character.relationships if folded(tie.name) == folded(name)), None)
+    return next((one for one in character.relationships if folded(one.name) == folded(name)), None)
 
 
 def living(character: Character) -> tuple[Relationship, ...]:
-    return tuple(tie for tie in character.relationships if tie.standing is not Standing.OVER)
+    return tuple(one for one in character.relationships if one.standing is not Standing.OVER)
 
 
 def living_named(character: Character, name: str) -> Relationship:
-    tie = found(named(character, name), f"{character.who} has no relationship by that name.")
-    require(tie.standing is not Standing.OVER, f"It is over between {character.who} and {isolated(tie.name)}.")
-    return tie
+    relationship = found(named(character, name), f"{character.who} has no relationship by that name.")
+    require(
+        relationship.standing is not Standing.OVER,
+        f"It is over between {character.who} and {isolated(relationship.name)}.",
+    )
+    return relationship
 
 
 def at_risk(character: Character, salt: int) -> str:
     """The relationship to suggest for damage, or "" when there is none."""
-    ties = living(character)
-    return ties[salt % len(ties)].name if ties else ""
+    standing = living(character)
+    return standing[salt % len(standing)].name if standing else ""
 
 
 def step(standing: Standing, by: int) -> Standing:
@@ -77,17 +80,26 @@ def create(turn: Turn[State], character: Character, name: str, standing: Standin
 
 
 def strengthen(turn: Turn[State], character: Character, name: str) -> None:
-    tie = living_named(character, name)
-    require(tie.standing is not Standing.GOOD, f"Things with {isolated(tie.name)} are already as good as they get.")
-    turn.emit(RelationshipChanged(character.who, tie.name, tie.standing, step(tie.standing, 1)))
+    relationship = living_named(character, name)
+    require(
+        relationship.standing is not Standing.GOOD,
+        f"Things with {isolated(relationship.name)} are already as good as they get.",
+    )
+    turn.emit(
+        RelationshipChanged(character.who, relationship.name, relationship.standing, step(relationship.standing, 1))
+    )
 
 
 def damage(turn: Turn[State], character: Character, name: str) -> None:
     """One step down. A relationship that has ended since it was put at stake has nothing left to lose."""
-    tie = named(turn.state.characters[character.id], name)
-    if tie and tie.standing is not Standing.OVER:
-        turn.emit(RelationshipChanged(character.who, tie.name, tie.standing, step(tie.standing, -1)))
+    relationship = named(turn.state.characters[character.id], name)
+    if relationship and relationship.standing is not Standing.OVER:
+        turn.emit(
+            RelationshipChanged(
+                character.who, relationship.name, relationship.standing, step(relationship.standing, -1)
+            )
+        )
 
 
-def choices(ties: tuple[Relationship, ...]) -> tuple[Choice, ...]:
-    return tuple(Choice(tie.name, f"{isolated(tie.name)} ({tie.standing})") for tie in ties)
+def choices(relationships: tuple[Relationship, ...]) -> tuple[Choice, ...]:
+    return tuple(Choice(one.name, f"{isolated(one.name)} ({one.standing})") for one in relationships)

@@ -123,10 +123,20 @@ class CorrectRelationship(Correction, frozen=True, tag="correct_relationship"):
 
     def decide(self, turn: Turn[State]) -> None:
         character = character_in(turn.state, self.character)
-        tie = relationships.named(character, self.name)
-        self.log(turn, character, f"standing with {isolated(self.name)}", tie.standing if tie else "", self.standing)
-        if tie:
-            turn.emit(relationships.RelationshipChanged(character.who, tie.name, tie.standing, self.standing))
+        relationship = relationships.named(character, self.name)
+        self.log(
+            turn,
+            character,
+            f"standing with {isolated(self.name)}",
+            relationship.standing if relationship else "",
+            self.standing,
+        )
+        if relationship:
+            turn.emit(
+                relationships.RelationshipChanged(
+                    character.who, relationship.name, relationship.standing, self.standing
+                )
+            )
         else:
             relationships.create(turn, character, self.name, self.standing)
 
@@ -138,7 +148,7 @@ def offers(city: City, character: Character) -> tuple[Offer, ...]:
         return form(f"{name}-{one}", title, (Button(label, command),), *fields)
 
     standings = tuple(Choice(standing.value, standing.title()) for standing in reversed(Standing))
-    known = tuple(Choice(tie.name, tie.name) for tie in character.relationships)
+    known = tuple(Choice(relationship.name, relationship.name) for relationship in character.relationships)
     removals = []
     if character.conditions:
         remove = CorrectCondition(one, False, next(iter(character.conditions)))
@@ -181,7 +191,7 @@ def offers(city: City, character: Character) -> tuple[Offer, ...]:
         single("equip", "Give gear", "Give the gear", CorrectGear(one, True), Field("gear", "Its name (optional)")),
         *removals,
         single(
-            "tie",
+            "relationship",
             "Add or change a relationship",
             "Set the relationship",
             CorrectRelationship(one, known[0].label if known else "", Standing.TENSE),

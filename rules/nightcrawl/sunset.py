@@ -183,8 +183,8 @@ def gear_offer(character: Character) -> Offer:
 def connection_offers(character: Character) -> tuple[Offer, ...]:
     at = character.id, character.decision
     left = f"{count(character.connections, 'success', 'successes')} to spend."
-    mendable = tuple(tie for tie in relationships.living(character) if tie.standing is not Standing.GOOD)
-    stranger = unused(PEOPLE, 5 * (character.id - 1), (tie.name for tie in character.relationships))
+    mendable = tuple(one for one in relationships.living(character) if one.standing is not Standing.GOOD)
+    stranger = unused(PEOPLE, 5 * (character.id - 1), (one.name for one in character.relationships))
     create = Offer(
         key("create", character),
         (Button("Start a relationship", SpendConnection(*at, stranger, new=True)),),

@@ -79,12 +79,12 @@ class Night(Playing):
     def dawn(self):
         return self.until(Stage.DAWN)
 
-    def having(self, *, gear=(), conditions=(), ties=None, **amounts):
+    def having(self, *, gear=(), conditions=(), relationships=None, **amounts):
         for item in gear:
             self.move(GM, CorrectGear(VIC, True, item))
         for condition in conditions:
             self.move(GM, CorrectCondition(VIC, True, condition))
-        for name, standing in (ties or {}).items():
+        for name, standing in (relationships or {}).items():
             self.move(GM, CorrectRelationship(VIC, name, standing))
         for what, value in amounts.items():
             if getattr(self.vic, what) != value:
@@ -92,7 +92,7 @@ class Night(Playing):
         return self
 
     def standings(self):
-        return {tie.name: tie.standing for tie in self.vic.relationships}
+        return {one.name: one.standing for one in self.vic.relationships}
 
     def at(self, character=VIC):
         """The start of any command that answers this character's open decision."""

@@ -28,7 +28,7 @@ def test_a_practical_complication_gives_a_condition_and_stays_an_open_thread():
 
 
 def test_a_written_complication_can_fray_a_relationship_until_it_is_over():
-    table = Night().having(ties={"Rosa": Standing.BAD})
+    table = Night().having(relationships={"Rosa": Standing.BAD})
     table.roll((6, 6), "Prepare")
     table.press(ANN, "Make it so", text="She changes the locks", relationship="Rosa")
     assert table.told()[-2:] == ["A complication for Vic: She changes the locks.", "It is over between Vic and Rosa."]

@@ -39,7 +39,7 @@ def test_a_correction_cannot_break_the_range_of_the_number():
 
 
 def test_the_host_can_reopen_a_relationship_that_is_over():
-    table = Night().having(ties={"Rosa": Standing.OVER}).having(ties={"rosa": Standing.BAD})
+    table = Night().having(relationships={"Rosa": Standing.OVER}).having(relationships={"rosa": Standing.BAD})
     assert table.standings() == {"Rosa": Standing.BAD}
 
 

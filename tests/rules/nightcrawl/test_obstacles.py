@@ -57,7 +57,7 @@ def test_lost_cash_stops_at_zero():
 
 
 def test_fallout_can_be_rewritten_as_a_damaged_relationship_or_as_story_only():
-    table = Night().having(ties={"Rosa": Standing.GOOD}).at_the_fire()
+    table = Night().having(relationships={"Rosa": Standing.GOOD}).at_the_fire()
     rewritten = {"first": "She sees", "first_effect": Effect.RELATIONSHIP, "second_effect": Effect.STORY}
     table.roll(NONE, "Test Drive", **rewritten)
     assert (table.standings(), table.vic.cash, table.vic.conditions) == ({"Rosa": Standing.TENSE}, 2, {})

@@ -68,7 +68,7 @@ def test_two_successes_may_create_and_then_strengthen_the_same_relationship():
 
 
 def test_strengthening_lifts_bad_to_tense():
-    table = Night().having(ties={"Rosa": Standing.BAD})
+    table = Night().having(relationships={"Rosa": Standing.BAD})
     table.roll((1, 6), "Connect")
     table.press(ANN, "Strengthen")
     assert table.standings() == {"Rosa": Standing.TENSE}
@@ -79,7 +79,7 @@ def test_strengthening_lifts_bad_to_tense():
     [(Standing.GOOD, False, "as good as"), (Standing.OVER, False, "It is over"), (Standing.OVER, True, "a history")],
 )
 def test_good_is_the_cap_and_what_is_over_stays_over(standing, new, cause):
-    table = Night().having(ties={"Rosa": standing})
+    table = Night().having(relationships={"Rosa": standing})
     table.roll(TWO_BEING, "Connect")
     assert cause in table.refused(ANN, SpendConnection(*table.at(), "ROSA", new))
     assert table.first().label == "Start a relationship"

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.nightbeasts.beast import Age, Bond, Nature, Pool, Power, Stakes
+from rules.nightbeasts.beast import Age, Nature, Pool, Power, Stakes, Tie
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.state import Grave, HouseRules, Phase
 from rules.refusal import Refusal
@@ -20,7 +20,7 @@ from tests.rules.nightbeasts.coven import Coven
         ({"conditions": ("a", "b", "c")}, "with 3 conditions"),
         ({"status": Status.REMOVED}, "with 0 conditions"),
         ({"powers": (Power("Flight"), Power("Flight"))}, "Power twice"),
-        ({"bonds": (Bond("Jory", Nature.MORTAL), Bond("jory", Nature.GHOUL))}, "two ties"),
+        ({"ties": (Tie("Jory", Nature.MORTAL), Tie("jory", Nature.GHOUL))}, "two ties"),
         ({"stakes": Stakes("run", Pool.NEITHER)}, "no dice"),
         ({"stakes": Stakes("run", Pool.HUMAN, "Flight")}, "without the Hunger die"),
         ({"stakes": Stakes("run", Pool.BOTH, "Fog")}, "that it lacks"),

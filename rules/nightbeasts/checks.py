@@ -38,7 +38,7 @@ def _check_beast(beast: Beast) -> None:
         f"{who} is {beast.status} with {conditions} conditions, but the third, and only that, removes a beast.",
     )
     require(len(set(beast.power_names)) == len(beast.powers), f"{who} has a Power twice.")
-    require(len({folded(bond.name) for bond in beast.bonds}) == len(beast.bonds), f"{who} has two ties to one person.")
+    require(len({folded(tie.name) for tie in beast.ties}) == len(beast.ties), f"{who} has two ties to one person.")
     require(min(beast.stunned, beast.killed) >= 0, f"{who} has fewer than no victims.")
     require(beast.playing or at_rest(beast) is beast, f"{who} is {beast.status}, yet has a decision open.")
     require(beast.conditions or not beast.rested, f"{who} is sleeping off a condition, and has none.")

@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.nightcrawl.checks import check
 from rules.nightcrawl.decisions import changed
-from rules.nightcrawl.invariants import check
 from rules.nightcrawl.state import Deck, Job
 from rules.refusal import Refusal
 from tests.rules.nightcrawl.night import FIRE, HEARTS, Night, cards

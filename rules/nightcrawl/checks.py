@@ -51,7 +51,7 @@ def _check_sheet(state: State, character: Character) -> None:
     require(character.type in all_types(state.rules), f"{who} is of a type that this table does not have.")
     require(all(times > 0 for times in character.conditions.values()), f"{who} holds a condition less than once.")
     require(min(character.gear_to_name, character.connections) >= 0, f"{who} has spent successes never rolled.")
-    names = {folded(tie.name) for tie in character.relationships}
+    names = {folded(relationship.name) for relationship in character.relationships}
     require(len(names) == len(character.relationships), f"{who} has the same relationship twice.")
 
 
