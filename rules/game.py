@@ -20,7 +20,6 @@ class Game(Protocol[S, V, C]):
     slug: str  # also its folder in `templates/` and the name of its stylesheet
     title: str
     tagline: str
-    authors: str
     gm_title: str  # what it calls whoever runs the table
     commands: tuple[type[Command], ...]
     events: tuple[type[Event], ...]

@@ -54,12 +54,11 @@ class Victim(Struct, frozen=True):
 
 
 class Pool(StrEnum):
-    """The dice that a beast puts into an action."""
+    """The dice that a beast puts into an action: never neither."""
 
     HUMAN = "human"
     HUNGER = "hunger"
     BOTH = "both"
-    NEITHER = "neither"  # can be asked for, and is refused
 
     @property
     def has_human_die(self) -> bool:

@@ -1,6 +1,6 @@
 """What is always true of a Nightbeasts table."""
 
-from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Beast, Pool
+from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Beast
 from rules.nightbeasts.house_rules import require_powers_table
 from rules.nightbeasts.presence import at_rest
 from rules.nightbeasts.state import Phase, State
@@ -43,6 +43,5 @@ def _check_beast(beast: Beast) -> None:
     require(beast.playing or at_rest(beast) is beast, f"{who} is {beast.status}, yet has a decision open.")
     require(beast.conditions or not beast.rested, f"{who} is sleeping off a condition, and has none.")
     if stakes := beast.stakes:
-        require(stakes.pool is not Pool.NEITHER, f"{who} is about to act with no dice.")
         require(not stakes.power or stakes.pool.has_hunger_die, f"{who} is using a Power without the Hunger die.")
         require(not stakes.power or stakes.power in beast.power_names, f"{who} is using a Power that it lacks.")

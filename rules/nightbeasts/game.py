@@ -44,7 +44,6 @@ class Nightbeasts:
     slug = "nightbeasts"
     title = "Nightbeasts"
     tagline = "Vampires with terrible Powers, and a red die that counts what each one costs."
-    authors = "Gromb"
     gm_title = "GM"
     ages = tuple(Age)  # these two are for the rules page
     powers = POWERS

@@ -23,10 +23,6 @@ def open_stakes(state: State, character: int, turn: int) -> tuple[Beast, Stakes]
     return beast, found(beast.stakes, STALE)
 
 
-def _require_dice(pool: Pool) -> None:
-    require(pool is not Pool.NEITHER, "An action needs the human die, the Hunger die or both.")
-
-
 def _aim(want: str) -> str:
     """What was typed, made fit to follow "wants to"."""
     words = want.split()
@@ -56,7 +52,6 @@ class SetStakes(Command, frozen=True, tag="set_stakes"):
 
     def decide(self, turn: Turn[State]) -> None:
         beast = turn.state.ready(self.character, self.turn)
-        _require_dice(self.pool)
         turn.emit(StakesSet(beast.who, _aim(self.want), self.pool))
 
 
@@ -90,7 +85,6 @@ class ChangePool(Command, frozen=True, tag="change_pool"):
 
     def decide(self, turn: Turn[State]) -> None:
         beast, stakes = open_stakes(turn.state, self.character, self.turn)
-        _require_dice(self.pool)
         if self.power:
             require_power(beast, self.power)
             require(self.pool.has_hunger_die, "Using a Power takes the Hunger die.")

@@ -93,9 +93,9 @@ class RenameCharacter(Command, frozen=True, tag="rename_character"):
         rename(turn, character_in(turn.state, self.character), self.name)
 
 
-def type_field(rules: HouseRules, name: str = "type") -> Field:
+def type_field(rules: HouseRules) -> Field:
     choices = (Choice(kind, f"{kind}: {TRADES[kind]}" if kind in TRADES else kind) for kind in all_types(rules))
-    return Field(name, "Type", "select", tuple(choices))
+    return Field("type", "Type", "select", tuple(choices))
 
 
 def number_field(rules: HouseRules, name: str = "number") -> Field:

@@ -69,6 +69,7 @@ def _check_car(state: State, character: Character) -> None:
         require(at_scene and job.ahead, f"{who} is at a scene that is elsewhere, or already over.")
     if roll:
         require(all(1 <= face <= 6 for face in roll.faces), f"{who} rolled a face that no die has.")
+        require(roll.successes < 2 or roll.doubles, f"{who} has dice down that leave nothing to choose.")
         require(job or facing(state, character), f"{who} has dice down with nothing to test.")
     stakes = 2 if roll and facing(state, character) else 0
     require(len(character.stakes) == stakes, f"{who} must have two fallouts at stake against an obstacle, else none.")

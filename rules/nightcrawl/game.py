@@ -49,7 +49,6 @@ class Nightcrawl:
     slug = "nightcrawl"
     title = "Nightcrawl"
     tagline = "Drive the city from sunset to dawn, chasing what the scanner says."
-    authors = "Paul C and Tom M"
     gm_title = "host"
     odds, ranks = reference.ODDS, reference.RANKS
     commands = kinds_in(Command, *_CONCEPTS)

@@ -70,7 +70,7 @@ def offer(character: Character, roll: Roll) -> Offer:
             Reroll(character.id, character.decision, die, character.gear[0]),
             f"Needs {roll.target}: {hit}",
         )
-        for die in ([0] if roll.doubles else missed or [0, 1])
+        for die in ([0] if roll.doubles else missed)
     )
     return Offer(
         key("reroll", character),

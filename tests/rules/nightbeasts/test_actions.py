@@ -3,6 +3,7 @@ from itertools import product
 
 import pytest
 
+from rules.codec import codec
 from rules.nightbeasts.actions import RollAction
 from rules.nightbeasts.beast import Pool
 from rules.nightbeasts.conditions import WarnOfCondition
@@ -11,9 +12,10 @@ from rules.nightbeasts.feeding import Feed
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.outcomes import Outcome, chances
 from rules.nightbeasts.stakes import BackOut, ChangePool, SetStakes
-from rules.refusal import STALE
+from rules.refusal import STALE, Refusal
 from rules.sheets import Status
 from rules.table.physical import EnterDice
+from tests.rules.evenings import as_sent
 from tests.rules.nightbeasts.coven import FACES, ILSE, OSRIC, Coven
 from tests.rules.playing import ANN, BEN, GM
 
@@ -46,11 +48,12 @@ def test_the_highest_die_sets_the_result_and_it_is_said_in_words(dice, words):
     assert words in play.last_told(2)
 
 
-def test_an_action_with_no_dice_is_refused():
+@pytest.mark.parametrize("kind", [SetStakes, ChangePool])
+def test_an_action_with_no_dice_is_refused(kind):
     play = Coven()
-    assert "human die, the Hunger die or both" in play.refused(ANN, play.current(SetStakes, "run", Pool.NEITHER))
-    play.stake()
-    assert "human die, the Hunger die or both" in play.refused(ANN, play.current(ChangePool, Pool.NEITHER))
+    sent = as_sent(play.current(kind, *(["run"] if kind is SetStakes else []), Pool.BOTH))
+    assert isinstance(codec(play.game).read_command(sent), kind)
+    assert isinstance(codec(play.game).read_command(sent | {"pool": "neither"}), Refusal)
 
 
 def test_only_the_hunger_die_raises_hunger_and_it_needs_no_power():

@@ -21,7 +21,6 @@ from tests.rules.nightbeasts.coven import Coven
         ({"status": Status.REMOVED}, "with 0 conditions"),
         ({"powers": (Power("Flight"), Power("Flight"))}, "Power twice"),
         ({"ties": (Tie("Jory", Nature.MORTAL), Tie("jory", Nature.GHOUL))}, "two ties"),
-        ({"stakes": Stakes("run", Pool.NEITHER)}, "no dice"),
         ({"stakes": Stakes("run", Pool.HUMAN, "Flight")}, "without the Hunger die"),
         ({"stakes": Stakes("run", Pool.BOTH, "Fog")}, "that it lacks"),
         ({"stakes": Stakes("run", Pool.BOTH), "status": Status.AWAY}, "decision open"),
