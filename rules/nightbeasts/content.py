@@ -1,7 +1,5 @@
 """The printed table of Powers, and our own suggestions for everything that the players make up."""
 
-from collections.abc import Sequence
-
 # In d66 order, from 11 to 66.
 POWERS = (
     *("Age Object", "Age Person", "Blood Spear", "Boil Blood", "Cause Hallucinations", "Cause Remorse"),
@@ -84,8 +82,3 @@ CONDITIONS = ("torched", "shot", "rattled", "staked", "sun-scarred", "maimed", "
 STANDINGS = ("devoted", "in debt", "afraid", "suspicious", "in love", "a rival", "family")
 
 PRIZES = ("who leads", "the first bite", "the last word", "who takes the blame")
-
-
-def suggestion(options: Sequence[str], turn: int) -> str:
-    """A different one each turn, without chance: offers are made from the state alone."""
-    return options[turn % len(options)]

@@ -1,14 +1,12 @@
 """Making a beast."""
 
-from itertools import count
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.dice import Dice
 from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightbeasts.beast import Age, Beast, Power
-from rules.nightbeasts.content import BEAST_NAMES, suggestion
+from rules.nightbeasts.content import BEAST_NAMES
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.hunger import require_power
 from rules.nightbeasts.presence import require_room
@@ -16,9 +14,10 @@ from rules.nightbeasts.state import State, View
 from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import STALE, require
 from rules.story import Die, Kind, Line, Who
+from rules.suggesting import suggestion, unused
 from rules.table.cast import claim
 from rules.table.state import Actor
-from rules.text import Name, Phrase, folded, isolated, listed
+from rules.text import Name, Phrase, isolated, listed
 
 AGES = tuple(Choice(age, age, f"{age.powers} Powers, minimum Hunger {age.minimum_hunger}") for age in Age)
 
@@ -97,10 +96,8 @@ class MakeBeast(Command, frozen=True, tag="make_beast"):
 
 def unused_name(view: View, actor: Actor) -> str:
     """Seats start at different names, so that two who make a beast at once do not clash."""
-    taken = {folded(beast.name) for beast in view.beasts.values()}
     name = suggestion(BEAST_NAMES, actor.seat - 1 + 7 * len(actor.characters))
-    names = (name if nth == 1 else f"{name} {nth}" for nth in count(1))
-    return next(name for name in names if folded(name) not in taken)
+    return unused((name,), 0, (beast.name for beast in view.beasts.values()))
 
 
 def powers_field(view: View) -> tuple[Field, ...]:

@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Stakes
-from rules.nightbeasts.content import FAILURES, suggestion
+from rules.nightbeasts.content import FAILURES
 from rules.nightbeasts.stakes import StakesEvent, open_stakes
 from rules.nightbeasts.state import Acting, State
 from rules.offers import Button, Field, Offer
 from rules.refusal import STALE, require
 from rules.story import Kind, Line
+from rules.suggesting import suggestion
 from rules.text import Phrase, isolated, sentence
 
 _FAILURE = Field("failure", "How it goes wrong")

@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightbeasts.beast import Beast, Nature, Victim
-from rules.nightbeasts.content import STRANGERS, suggestion
+from rules.nightbeasts.content import STRANGERS
 from rules.nightbeasts.events import BeastRoll
 from rules.nightbeasts.state import Grave, State
 from rules.offers import Button, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Die, Line, Who
+from rules.suggesting import suggestion
 from rules.table.people import PersonMet
 from rules.text import Name, folded, isolated, one_line, percent
 

@@ -5,13 +5,14 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, GameEvent, Turn
-from rules.nightbeasts.content import SCENES, suggestion
+from rules.nightbeasts.content import SCENES
 from rules.nightbeasts.presence import at_rest
 from rules.nightbeasts.stakes import BackedOut
 from rules.nightbeasts.state import Phase, Scene, State, View
 from rules.offers import Button, Field, Offer
 from rules.refusal import STALE, require
 from rules.story import Kind, Line
+from rules.suggesting import suggestion
 from rules.text import Prose
 
 

@@ -5,12 +5,13 @@ from msgspec.structs import replace
 from rules.kept import kept
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Beast
-from rules.nightbeasts.content import PRIZES, suggestion
+from rules.nightbeasts.content import PRIZES
 from rules.nightbeasts.events import BeastRoll
 from rules.nightbeasts.state import State
 from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Die, Line, Who
+from rules.suggesting import suggestion
 from rules.text import Phrase, isolated, sentence
 
 _PRIZE = Field("over", "At odds over", choices=by_name(PRIZES))

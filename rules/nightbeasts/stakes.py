@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Beast, Pool, Stakes
-from rules.nightbeasts.content import WANTS, suggestion
+from rules.nightbeasts.content import WANTS
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.hunger import hunger_risk, on_the_brink, require_power
 from rules.nightbeasts.outcomes import without_cost
@@ -12,6 +12,7 @@ from rules.nightbeasts.state import State
 from rules.offers import Button, Field, Offer
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line
+from rules.suggesting import suggestion
 from rules.text import Name, Phrase, folded, isolated, sentence
 
 _WANT = Field("want", "I want to")

@@ -5,12 +5,13 @@ from msgspec.structs import replace
 from rules.kept import kept
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Beast, Nature, Tie
-from rules.nightbeasts.content import MORTAL_NAMES, STANDINGS, suggestion
+from rules.nightbeasts.content import MORTAL_NAMES, STANDINGS
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.state import State
 from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import STALE, found, require
 from rules.story import Line, Who
+from rules.suggesting import in_turn, suggestion, unused
 from rules.table.people import PersonMet
 from rules.text import Name, folded, isolated, one_line
 
@@ -89,14 +90,14 @@ class EndTie(Command, frozen=True, tag="end_tie"):
 @kept
 def tie_offers(beast: Beast, playing: tuple[Who, ...], key: str) -> tuple[Offer, ...]:
     tied = {folded(tie.name) for tie in beast.ties}
-    mortals = (suggestion(MORTAL_NAMES, 3 * beast.id + nth) for nth in range(len(MORTAL_NAMES)))
+    mortals = in_turn(MORTAL_NAMES, 3 * beast.id)
     others = (other.name for other in playing if other.id != beast.id)
     names = [name for name in (*mortals, *others) if folded(name) not in tied and name != beast.name]
     living = [tie for tie in beast.ties if not tie.over]
     whom = Field("name", "Tie", "select", tuple(Choice(tie.name, tie.name) for tie in living))
     offers = []
     if len(beast.ties) < TIE_LIMIT:
-        name = names[0] if names else f"Stranger {len(beast.ties) + 1}"
+        name = names[0] if names else unused(MORTAL_NAMES, 0, (beast.name, *tied))
         offers.append(
             Offer(
                 f"{key}-{beast.id}-{len(beast.ties)}",

@@ -4,7 +4,7 @@ from typing import Any
 
 from rules.moves import Access, Command, GameEvent, Turn
 from rules.nightcrawl import poles
-from rules.nightcrawl.content.suggestions import CHARACTERS, unused
+from rules.nightcrawl.content.suggestions import CHARACTERS
 from rules.nightcrawl.content.types import TRADES, TYPES
 from rules.nightcrawl.decisions import CharacterEvent, changed, character_in
 from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State
@@ -12,6 +12,7 @@ from rules.offers import Button, Choice, Field, Offer
 from rules.refusal import STALE, require
 from rules.sheets import Status
 from rules.story import Kind, Line, Who
+from rules.suggesting import suggestion, unused
 from rules.table.cast import claim
 from rules.table.state import Actor
 from rules.text import Name, folded, isolated, one_line
@@ -107,7 +108,7 @@ def making(city: City, actor: Actor, key: str = "make", folded: bool = False) ->
     already = len(actor.characters)
     start = actor.seat - 1 + 7 * already
     name = unused(CHARACTERS, start, (character.name for character in city.characters.values()))
-    command = MakeCharacter(already, name, tuple(TYPES)[start % len(TYPES)], 3 if city.rules.low_number_drives else 4)
+    command = MakeCharacter(already, name, suggestion(tuple(TYPES), start), 3 if city.rules.low_number_drives else 4)
     return Offer(
         f"{key}-{already}",
         (Button("Join the night shift", command),),

@@ -10,6 +10,7 @@ from rules.nightcrawl.poles import dice_of
 from rules.nightcrawl.state import Character, City, Roll, State
 from rules.offers import Button, Choice, Field, Offer
 from rules.story import Line
+from rules.suggesting import suggestion
 from rules.table.threads import ThreadOpened
 from rules.text import Name, Phrase, isolated, sentence
 
@@ -49,10 +50,9 @@ class Complicate(Decision, frozen=True, tag="complicate"):
 def offers(character: Character, doubles: Roll) -> tuple[Offer, ...]:
     at = character.id, character.decision
     salt = sum(at) + doubles.faces[0]
-    practical, condition = PRACTICAL[salt % len(PRACTICAL)]
+    practical, condition = suggestion(PRACTICAL, salt)
     name = relationships.at_risk(character, salt)
-    pool = PERSONAL if name else PERSONAL_ALONE
-    personal = pool[salt % len(pool)].format(name=isolated(name))
+    personal = suggestion(PERSONAL if name else PERSONAL_ALONE, salt).format(name=isolated(name))
     fields = [Field("text", "What happens"), Field("condition", "Condition it gives (optional)")]
     if name:
         frayable = (Choice("", "None"), *relationships.choices(relationships.living(character)))

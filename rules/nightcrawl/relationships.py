@@ -10,6 +10,7 @@ from rules.offers import Choice
 from rules.refusal import found, require
 from rules.sheets import Tie
 from rules.story import Line
+from rules.suggesting import suggestion
 from rules.table.people import PersonMet
 from rules.text import folded, isolated, one_line
 
@@ -61,8 +62,8 @@ def living_named(character: Character, name: str) -> Relationship:
 
 def at_risk(character: Character, salt: int) -> str:
     """The relationship to suggest for damage, or "" when there is none."""
-    standing = living(character)
-    return standing[salt % len(standing)].name if standing else ""
+    relationships = living(character)
+    return suggestion(relationships, salt).name if relationships else ""
 
 
 def step(standing: Standing, by: int) -> Standing:

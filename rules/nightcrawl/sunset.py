@@ -6,12 +6,13 @@ from rules.cards import Suit
 from rules.moves import Turn
 from rules.nightcrawl import poles, relationships
 from rules.nightcrawl.cash import spend
-from rules.nightcrawl.content.suggestions import GEAR, PEOPLE, unused
+from rules.nightcrawl.content.suggestions import GEAR, PEOPLE
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence
 from rules.nightcrawl.state import ROAD, Character, City, Pole, Stage, Standing, State
 from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Kind, Line
+from rules.suggesting import unused
 from rules.text import Name, count, sentence
 
 PRICE = 1

@@ -16,6 +16,7 @@ from rules.nightcrawl.state import ROAD, Call, Character, City, Pole, Roll, Stat
 from rules.offers import Button, Field, Offer, by_name
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line
+from rules.suggesting import in_turn
 from rules.text import Name, count, listed
 
 Suffered = Literal["nothing", "condition", "obstacle", "both"]
@@ -122,8 +123,8 @@ def drive_offer(city: City, driver: Character) -> Offer:
 
 def settle_offer(city: City, driver: Character, roll: Roll) -> Offer:
     call, district = _trip(city, driver)
-    start = (driver.id + driver.decision) % len(ROAD_CONDITIONS)
-    condition = min(ROAD_CONDITIONS[start:] + ROAD_CONDITIONS[:start], key=lambda name: driver.conditions.get(name, 0))
+    suggested = in_turn(ROAD_CONDITIONS, driver.id + driver.decision)
+    condition = min(suggested, key=lambda name: driver.conditions.get(name, 0))
 
     def button(label: str, suffer: Suffered, hint: str = "") -> Button:
         return Button(label, SettleTravel(driver.id, driver.decision, suffer, condition), hint)

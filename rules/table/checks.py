@@ -7,7 +7,7 @@ from rules.refusal import require
 from rules.table.cast import CHARACTER_LIMIT
 from rules.table.safety import BOUNDARY_LIMIT
 from rules.table.seats import SEAT_LIMIT
-from rules.table.state import Role, Table
+from rules.table.state import Role, Table, at_table
 from rules.text import folded
 
 
@@ -22,7 +22,7 @@ def check(game: AnyGame, table: Table[Any]) -> None:
 
 def _check_seats(table: Table[Any]) -> None:
     require(list(table.seats) == list(range(1, len(table.seats) + 1)), "The seats are not numbered in order from 1.")
-    seated = [seat for seat in table.seats.values() if not seat.removed]
+    seated = at_table(table).values()
     require(len(seated) <= SEAT_LIMIT, f"There are more than {SEAT_LIMIT} seats.")
     require(any(seat.role is Role.GM for seat in seated), "Nobody runs the table.")
     names = {folded(seat.name) for seat in seated}

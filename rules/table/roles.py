@@ -10,7 +10,7 @@ from rules.story import Kind, Line
 from rules.table.deck import give_up_hand
 from rules.table.lending import sheet_of
 from rules.table.seats import RenameSeat, seated, with_seat
-from rules.table.state import Actor, Role, Seat, Table, players
+from rules.table.state import Actor, Role, Seat, Table, at_table, players
 from rules.text import isolated
 
 
@@ -101,7 +101,7 @@ class LeaveTable(SeatCommand, frozen=True, tag="leave_table"):
 
 def sections(table: Table[Any], actor: Actor, gm_title: str) -> tuple[Section, Section]:
     """Everyone at the table, and this seat's own choices."""
-    seats = {number: seat for number, seat in table.seats.items() if not seat.removed}
+    seats = at_table(table)
     labels = {n: f"{isolated(s.name)} ({gm_title if s.role is Role.GM else s.role})" for n, s in seats.items()}
     if actor.is_gm:
         offers = tuple(

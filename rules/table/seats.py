@@ -8,7 +8,7 @@ from rules.moves import Access, Command, Event, Turn
 from rules.offers import Choice
 from rules.refusal import found, require
 from rules.story import Kind, Line
-from rules.table.state import Role, Seat, Table, players
+from rules.table.state import Role, Seat, Table, at_table, players
 from rules.text import Name, folded, isolated, one_line
 
 SEAT_LIMIT = 50
@@ -16,8 +16,7 @@ EVER_SEATED_LIMIT = 1_000
 
 
 def seated(table: Table[Any], number: int) -> Seat:
-    seat = table.seats.get(number)
-    return found(seat if seat and not seat.removed else None, "That seat is no longer at the table.")
+    return found(at_table(table).get(number), "That seat is no longer at the table.")
 
 
 def playing(table: Table[Any], number: int) -> Seat:
@@ -33,7 +32,7 @@ def with_seat(table: Table[Any], number: int, **changes: object) -> Table[Any]:
 
 
 def _names(table: Table[Any], but: int = 0) -> list[str]:
-    return [folded(seat.name) for number, seat in table.seats.items() if not seat.removed and number != but]
+    return [folded(seat.name) for number, seat in at_table(table).items() if number != but]
 
 
 class SeatTaken(Event, frozen=True, tag="seat_taken"):

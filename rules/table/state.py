@@ -118,11 +118,14 @@ class Actor(Struct, frozen=True):
 STRANGER = Actor(0, "", Role.SPECTATOR)
 
 
+def at_table(table: Table[S]) -> dict[int, Seat]:
+    """The seats that nobody has left or been removed from."""
+    return {number: seat for number, seat in table.seats.items() if not seat.removed}
+
+
 def players(table: Table[S]) -> dict[int, Seat]:
     """The seats that can play, GMs included."""
-    return {
-        number: seat for number, seat in table.seats.items() if not seat.removed and seat.role is not Role.SPECTATOR
-    }
+    return {number: seat for number, seat in at_table(table).items() if seat.role is not Role.SPECTATOR}
 
 
 def played_by(table: Table[S]) -> dict[int, int]:
@@ -137,7 +140,7 @@ def played_by(table: Table[S]) -> dict[int, int]:
 
 def actors(table: Table[S]) -> dict[int, Actor]:
     """Everyone who is seated, by seat."""
-    seated = {number: seat for number, seat in table.seats.items() if not seat.removed}
+    seated = at_table(table)
     plays: dict[int, list[int]] = {part.owner: [] for part in table.cast.values()}
     lent: dict[int, list[int]] = {}
     for character, number in played_by(table).items():

@@ -8,7 +8,7 @@ from rules.refusal import Refusal, found, require
 from rules.sheets import Status
 from rules.story import Audience, Kind, Line
 from rules.table.free_dice import roll_freely
-from rules.table.state import Role, played_by
+from rules.table.state import Role, at_table, played_by
 from rules.text import NAME_LIMIT, Prose, folded, from_first_visible, isolated, listed
 
 ROLL = ("roll", "r")
@@ -67,7 +67,7 @@ class Say(Command, frozen=True, tag="say"):
 
 
 def _whisper(turn: Turn[Any], typed: str) -> None:
-    seats = {number: seat for number, seat in turn.table.seats.items() if not seat.removed}
+    seats = at_table(turn.table)
     names: dict[str, tuple[int, ...]] = {folded(seat.name): (number,) for number, seat in seats.items()}
     characters = _players_by_character(turn)
     unknown = f"Nothing was sent. Begin a whisper with a name: {listed((s.name for s in seats.values()), 'or')}."

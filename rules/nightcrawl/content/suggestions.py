@@ -1,10 +1,6 @@
 """Names, gear, complications and twists. A player may always write their own instead."""
 
-from collections.abc import Iterable, Sequence
-from itertools import count
-
 from rules.cards import Suit
-from rules.text import folded
 
 CHARACTERS = (
     "Vic", "Marlowe", "Dolores", "Sonny", "Inez", "Teague", "Odessa", "Rook", "Lupe", "Harlan", "Mina", "Cole",
@@ -72,13 +68,3 @@ TWISTS = {
         "The mayor's office rings to ask what you want.",
     ),
 }
-
-
-def unused(names: Sequence[str], start: int, taken: Iterable[str]) -> str:
-    """The first of these names from `start` on that is not taken, numbered once they all are."""
-    used = {folded(name) for name in taken}
-    candidates = (
-        names[(start + step) % len(names)] + (f" {step // len(names) + 1}" if step >= len(names) else "")
-        for step in count()
-    )
-    return next(name for name in candidates if folded(name) not in used)
