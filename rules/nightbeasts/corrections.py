@@ -1,10 +1,8 @@
 """The GM's hand on a beast's sheet."""
 
-from typing import ClassVar
-
 from msgspec.structs import replace
 
-from rules.moves import Access, Command, Event, Turn
+from rules.moves import Turn
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Age, Beast, Power
 from rules.nightbeasts.conditions import CONDITION, next_condition, remove_if_broken
 from rules.nightbeasts.creation import AGES
@@ -18,8 +16,8 @@ from rules.offers import Button, Choice, Field, Offer, Section, by_name
 from rules.piles import without
 from rules.refusal import STALE, require
 from rules.sheets import FALLEN, Status
-from rules.table.corrections import REASON, Corrected
-from rules.text import Name, Phrase, folded, isolated, listed, one_line
+from rules.table.corrections import REASON, Correction, correction_form, log_correction
+from rules.text import Name, folded, isolated, listed, one_line
 
 POWER_LIMIT = 36
 
@@ -41,10 +39,8 @@ class SheetCorrected(BeastEvent, frozen=True, tag="beast_corrected"):
         return replace(beast, rested=beast.rested and bool(beast.conditions))
 
 
-class Correction(Command, frozen=True, kw_only=True):
-    access: ClassVar[Access] = Access.GM
+class BeastCorrection(Correction, frozen=True, kw_only=True):
     beast: int
-    reason: Phrase = ""
 
     def correct(self, turn: Turn[State], beast: Beast) -> None:
         raise NotImplementedError
@@ -52,63 +48,66 @@ class Correction(Command, frozen=True, kw_only=True):
     def decide(self, turn: Turn[State]) -> None:
         self.correct(turn, turn.state.beast(self.beast))
 
-    def told(self, turn: Turn[State], what: str, before: object, after: object) -> Event:
-        who = turn.state.beasts[self.beast].who
-        return Corrected(turn.actor.name, f"{who}'s {what}", str(before), str(after), self.reason, who)
-
 
 def _require_standing(beast: Beast) -> None:
     require(beast.status not in FALLEN, f"{beast.who} is {beast.status}. Restore them first.")
 
 
-class CorrectName(Correction, frozen=True, tag="correct_beast_name"):
+def _set_hunger(turn: Turn[State], beast: Beast, hunger: int, reason: str) -> None:
+    log_correction(turn, "Hunger", beast.hunger, hunger, reason, beast.who)
+    turn.emit(SheetCorrected(beast.who, hunger=hunger))
+
+
+def _set_conditions(turn: Turn[State], beast: Beast, conditions: tuple[str, ...], reason: str) -> None:
+    log_correction(turn, "conditions", beast.conditions, conditions, reason, beast.who, listed)
+    turn.emit(SheetCorrected(beast.who, conditions=conditions))
+
+
+class CorrectName(BeastCorrection, frozen=True, tag="correct_beast_name"):
     name: Name
 
     def correct(self, turn: Turn[State], beast: Beast) -> None:
         name = one_line(self.name)
         require(name, "A beast needs a name.")
         require(turn.state.present(name) in (None, beast), "A beast of that name is already at the table.")
-        if name != beast.name:
-            turn.emit(self.told(turn, "name", beast.who, isolated(name)), SheetCorrected(beast.who, name=name))
+        log_correction(turn, "name", beast.name, name, self.reason, beast.who, isolated)
+        turn.emit(SheetCorrected(beast.who, name=name))
 
 
-class CorrectAge(Correction, frozen=True, tag="correct_age"):
+class CorrectAge(BeastCorrection, frozen=True, tag="correct_age"):
     age: Age
 
     def correct(self, turn: Turn[State], beast: Beast) -> None:
         hunger = max(beast.hunger, self.age.minimum_hunger)
-        if self.age is not beast.age:
-            turn.emit(self.told(turn, "age", beast.age, self.age), SheetCorrected(beast.who, age=self.age))
+        log_correction(turn, "age", beast.age, self.age, self.reason, beast.who)
+        turn.emit(SheetCorrected(beast.who, age=self.age))
         if hunger != beast.hunger:
-            turn.emit(self.told(turn, "Hunger", beast.hunger, hunger), SheetCorrected(beast.who, hunger=hunger))
+            _set_hunger(turn, beast, hunger, self.reason)
 
 
-class CorrectHunger(Correction, frozen=True, tag="correct_hunger"):
+class CorrectHunger(BeastCorrection, frozen=True, tag="correct_hunger"):
     hunger: int
 
     def correct(self, turn: Turn[State], beast: Beast) -> None:
         _require_standing(beast)
         minimum = beast.age.minimum_hunger
         require(minimum <= self.hunger <= STARVATION, f"A {beast.age} beast's Hunger runs from {minimum} to 6.")
-        if self.hunger != beast.hunger:
-            told = self.told(turn, "Hunger", beast.hunger, self.hunger)
-            turn.emit(told, SheetCorrected(beast.who, hunger=self.hunger))
-            starve_if_spent(turn, beast.id)
+        _set_hunger(turn, beast, self.hunger, self.reason)
+        starve_if_spent(turn, beast.id)
 
 
-class CorrectVictims(Correction, frozen=True, tag="correct_victims"):
+class CorrectVictims(BeastCorrection, frozen=True, tag="correct_victims"):
     stunned: int
     killed: int
 
     def correct(self, turn: Turn[State], beast: Beast) -> None:
         require(0 <= self.stunned < 1_000_000 and 0 <= self.killed < 1_000_000, "A tally runs from 0 to 999,999.")
         after = replace(beast, stunned=self.stunned, killed=self.killed)
-        if after != beast:
-            told = self.told(turn, "victims", beast.tally, after.tally)
-            turn.emit(told, SheetCorrected(beast.who, stunned=self.stunned, killed=self.killed))
+        log_correction(turn, "victims", beast.tally, after.tally, self.reason, beast.who)
+        turn.emit(SheetCorrected(beast.who, stunned=self.stunned, killed=self.killed))
 
 
-class CorrectPowers(Correction, frozen=True, tag="correct_powers"):
+class CorrectPowers(BeastCorrection, frozen=True, tag="correct_powers"):
     power: Name
     has: bool
 
@@ -121,13 +120,14 @@ class CorrectPowers(Correction, frozen=True, tag="correct_powers"):
         else:
             require_power(beast, self.power)
             powers = tuple(power for power in beast.powers if power.name != self.power)
-        told = self.told(turn, "Powers", listed(beast.power_names), listed(power.name for power in powers))
-        turn.emit(told, SheetCorrected(beast.who, powers=powers))
+        names = tuple(power.name for power in powers)
+        log_correction(turn, "Powers", beast.power_names, names, self.reason, beast.who, listed)
+        turn.emit(SheetCorrected(beast.who, powers=powers))
         if beast.stakes and beast.stakes.power == self.power:
             turn.emit(BackedOut(beast.who, beast.stakes.want))
 
 
-class CorrectConditions(Correction, frozen=True, tag="correct_conditions"):
+class CorrectConditions(BeastCorrection, frozen=True, tag="correct_conditions"):
     held: int  # how many the beast had, since it can take one condition twice
     condition: Name
     has: bool
@@ -139,31 +139,27 @@ class CorrectConditions(Correction, frozen=True, tag="correct_conditions"):
         if not self.has:
             require_condition(beast, self.condition)
         conditions = (*beast.conditions, self.condition) if self.has else without(beast.conditions, self.condition)
-        told = self.told(turn, "conditions", listed(beast.conditions), listed(conditions))
-        turn.emit(told, SheetCorrected(beast.who, conditions=conditions))
+        _set_conditions(turn, beast, conditions, self.reason)
         remove_if_broken(turn, beast.id)
 
 
-class RestoreBeast(Correction, frozen=True, tag="restore_beast"):
+class RestoreBeast(BeastCorrection, frozen=True, tag="restore_beast"):
     """Back by one step: to Hunger 5, or without the third condition."""
 
     def correct(self, turn: Turn[State], beast: Beast) -> None:
         require(beast.status in FALLEN, f"{beast.who} is neither dead nor removed from play.")
         require_room(turn.state, beast.name)
         if beast.status is Status.DEAD:
-            hunger = STARVATION - 1
-            turn.emit(self.told(turn, "Hunger", beast.hunger, hunger), SheetCorrected(beast.who, hunger=hunger))
+            _set_hunger(turn, beast, STARVATION - 1, self.reason)
         else:
-            kept = beast.conditions[: TOO_MANY_CONDITIONS - 1]
-            told = self.told(turn, "conditions", listed(beast.conditions), listed(kept))
-            turn.emit(told, SheetCorrected(beast.who, conditions=kept))
+            _set_conditions(turn, beast, beast.conditions[: TOO_MANY_CONDITIONS - 1], self.reason)
         become(turn, beast, Status.PLAYING)
 
 
-def _offer(title: str, command: Correction, *fields: Field, value: object = "", label: str = "") -> Offer:
+def _offer(title: str, command: BeastCorrection, *fields: Field, value: object = "") -> Offer:
     """The key holds the value being corrected, so that the form starts afresh when play changes it."""
-    key = f"{'-'.join(title.lower().split())}-{command.beast}-{value}"
-    return Offer(key, (Button(label or title, command),), title, fields=(*fields, REASON), folded=True)
+    key = f"{'-'.join(title.lower().removeprefix('correct').split())}-{command.beast}-{value}"
+    return correction_form(key, title, (Button(title, command),), *fields)
 
 
 def _sheet_offers(view: View, beast: Beast) -> tuple[Offer, ...]:

@@ -1,6 +1,7 @@
 """The settings of a campaign, and its own table of Powers."""
 
 from collections import Counter
+from functools import partial
 from typing import Literal
 
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from rules.nightbeasts.state import State, View
 from rules.offers import Button, Field, Offer, Section
 from rules.pasted import pasted_list
 from rules.refusal import require
-from rules.table.corrections import REASON, Corrected
+from rules.table.corrections import REASON, log_correction
 from rules.text import NAME_LIMIT, Document, Phrase, folded, isolated, listed
 
 Setting = Literal["choose_powers", "one_per_sleep"]
@@ -39,9 +40,8 @@ class ChangeSetting(Command, frozen=True, tag="change_setting"):
 
     def decide(self, turn: Turn[State]) -> None:
         what, *ways = _SETTINGS[self.setting]
-        require(getattr(turn.state.house_rules, self.setting) != self.on, "That is the house rule already.")
-        told = Corrected(turn.actor.name, what, ways[not self.on], ways[self.on], self.reason)
-        turn.emit(told, SettingChanged(self.setting, self.on))
+        log_correction(turn, what, ways[getattr(turn.state.house_rules, self.setting)], ways[self.on], self.reason)
+        turn.emit(SettingChanged(self.setting, self.on))
 
 
 class PowersTableSet(GameEvent[State], frozen=True, tag="powers_table_set"):
@@ -58,10 +58,10 @@ def require_powers_table(powers: tuple[str, ...]) -> None:
         require(times[folded(power)] == 1, f"{isolated(power)} is on the list more than once.")
 
 
-def _differences(powers: tuple[str, ...], others: tuple[str, ...]) -> str:
+def _differences(shared: set[str], powers: tuple[str, ...]) -> str:
     if powers == POWERS:
         return "the printed one"
-    own = [isolated(power) for power in powers if power not in others]
+    own = [isolated(power) for power in powers if power not in shared]
     return f"one with {listed(own if len(own) <= 3 else [*own[:2], f'{len(own) - 2} more'])}" if own else "our own"
 
 
@@ -75,9 +75,9 @@ class SetPowersTable(Command, frozen=True, tag="set_powers_table"):
         for power in after:
             require(len(power) <= NAME_LIMIT, f"“{power[:30]}…” is longer than a Power's {NAME_LIMIT} characters.")
         require_powers_table(after)
-        require(after != before, "That is the table already.")
-        change = _differences(before, after), _differences(after, before)
-        turn.emit(Corrected(turn.actor.name, "the Powers table", *change, self.reason), PowersTableSet(after))
+        words = partial(_differences, set(before) & set(after))
+        log_correction(turn, "the Powers table", before, after, self.reason, words=words)
+        turn.emit(PowersTableSet(after))
 
 
 def _setting_offer(view: View, setting: Setting, title: str, labels: tuple[str, str], rule: str) -> Offer:

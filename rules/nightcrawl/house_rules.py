@@ -13,7 +13,7 @@ from rules.nightcrawl.sunset import QUARTERS
 from rules.offers import Button, Field, Offer, Section
 from rules.pasted import pasted_list
 from rules.refusal import require
-from rules.table.corrections import Corrected
+from rules.table.corrections import log_correction
 from rules.text import NAME_LIMIT, PHRASE_LIMIT, Document, Name, folded, isolated, listed
 
 TYPE_LIMIT = 30
@@ -79,11 +79,6 @@ class TypeWritten(GameEvent[State], frozen=True, tag="type_written"):
         return replace(state, rules=replace(state.rules, types=types))
 
 
-def _log(turn: Turn[State], what: str, before: object, after: object) -> None:
-    require(before != after, "That is how it is already.")
-    turn.emit(Corrected(turn.actor.name, what, str(before), str(after)))
-
-
 class SetSwitch(Command, frozen=True, tag="set_switch"):
     access = Access.GM
     rule: Switch
@@ -91,7 +86,9 @@ class SetSwitch(Command, frozen=True, tag="set_switch"):
 
     def decide(self, turn: Turn[State]) -> None:
         words = ("off", "on")
-        _log(turn, f"“{_SWITCHES[self.rule][0]}”", words[getattr(turn.state.rules, self.rule)], words[self.on])
+        log_correction(
+            turn, f"“{_SWITCHES[self.rule][0]}”", words[getattr(turn.state.rules, self.rule)], words[self.on]
+        )
         turn.emit(SwitchSet(self.rule, self.on))
         if self.rule == "low_number_drives":
             turn.emit(NumbersMirrored({one.id: 7 - one.number for one in turn.state.characters.values()}))
@@ -103,7 +100,7 @@ class SetAmount(Command, frozen=True, tag="set_amount"):
     amount: Cash
 
     def decide(self, turn: Turn[State]) -> None:
-        _log(turn, f"the {_AMOUNTS[self.rule][0].lower()}", getattr(turn.state.rules, self.rule), self.amount)
+        log_correction(turn, f"the {_AMOUNTS[self.rule][0].lower()}", getattr(turn.state.rules, self.rule), self.amount)
         turn.emit(AmountSet(self.rule, self.amount))
 
 
@@ -114,7 +111,9 @@ class NameDistricts(Command, frozen=True, tag="name_districts"):
     def decide(self, turn: Turn[State]) -> None:
         names = pasted_list(self.names, len(ROAD), "districts")
         require(max(map(len, names)) <= NAME_LIMIT, f"A district's name can be at most {NAME_LIMIT} characters.")
-        _log(turn, "the districts", listed(map(isolated, turn.state.rules.districts)), listed(map(isolated, names)))
+        log_correction(
+            turn, "the districts", listed(map(isolated, turn.state.rules.districts)), listed(map(isolated, names))
+        )
         turn.emit(DistrictsNamed(names))
 
 
@@ -131,7 +130,7 @@ class WriteType(Command, frozen=True, tag="write_type"):
         require(name in types or len(types) < TYPE_LIMIT, f"A campaign holds at most {TYPE_LIMIT} types of its own.")
         events = pasted_list(self.events, len(INCIDENTS), "events")
         require(max(map(len, events)) <= PHRASE_LIMIT, f"An event can be at most {PHRASE_LIMIT} characters.")
-        _log(turn, f"the events of {isolated(name)}", "; ".join(types.get(name, ())), "; ".join(events))
+        log_correction(turn, f"the events of {isolated(name)}", "; ".join(types.get(name, ())), "; ".join(events))
         turn.emit(TypeWritten(name, events))
 
 
@@ -145,7 +144,7 @@ class RemoveType(Command, frozen=True, tag="remove_type"):
         require(self.name in types, "There is no such type at this table.")
         users = [one.who for one in turn.state.characters.values() if one.type == self.name]
         require(not users, f"That is the type of {listed(users)}. Correct that first.")
-        _log(turn, f"the events of {isolated(self.name)}", "; ".join(types[self.name]), "")
+        log_correction(turn, f"the events of {isolated(self.name)}", "; ".join(types[self.name]), "")
         turn.emit(TypeWritten(self.name, ()))
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from rules.moves import Access, Command, Turn
+from rules.moves import Command, Turn
 from rules.nightcrawl import conditions, gear, relationships
 from rules.nightcrawl.cash import Cash
 from rules.nightcrawl.character import number_field, rename, require_number, require_type, type_field
@@ -11,24 +11,10 @@ from rules.nightcrawl.state import Character, City, Standing, State
 from rules.offers import Button, Choice, Field, Offer
 from rules.piles import without
 from rules.refusal import require
-from rules.table.corrections import REASON, Corrected
-from rules.text import Name, Phrase, isolated
+from rules.table.corrections import Correction, correction_form, log_correction
+from rules.text import Name, isolated
 
 GEAR_LIMIT = 50
-
-
-class Correction(Command, frozen=True, kw_only=True):
-    access = Access.GM
-    reason: Phrase = ""
-
-    def log(self, turn: Turn[State], character: Character, what: str, before: object, after: object) -> None:
-        require(before != after, "That is how it is already.")
-        who = character.who
-        turn.emit(Corrected(turn.actor.name, f"{who}'s {what}", str(before), str(after), self.reason, who))
-
-
-def form(key: str, title: str, buttons: tuple[Button, ...], *fields: Field, text: str = "") -> Offer:
-    return Offer(f"correct-{key}", buttons, title, text, (*fields, REASON), folded=True)
 
 
 class AmountCorrected(CharacterEvent, frozen=True, tag="amount_corrected"):
@@ -48,7 +34,7 @@ class CorrectAmount(Correction, frozen=True, tag="correct_amount"):
         character = character_in(turn.state, self.character)
         if self.what == "number":
             require_number(self.value)
-        self.log(turn, character, self.what, getattr(character, self.what), self.value)
+        log_correction(turn, self.what, getattr(character, self.what), self.value, self.reason, character.who)
         turn.emit(AmountCorrected(character.who, self.what, self.value))
 
 
@@ -58,7 +44,7 @@ class CorrectName(Correction, frozen=True, tag="correct_name"):
 
     def decide(self, turn: Turn[State]) -> None:
         character = character_in(turn.state, self.character)
-        self.log(turn, character, "name", character.who, isolated(self.name))
+        log_correction(turn, "name", isolated(character.name), isolated(self.name), self.reason, character.who)
         rename(turn, character, self.name)
 
 
@@ -76,7 +62,7 @@ class CorrectType(Correction, frozen=True, tag="correct_type"):
     def decide(self, turn: Turn[State]) -> None:
         character = character_in(turn.state, self.character)
         require_type(turn.state.rules, self.type)
-        self.log(turn, character, "type", character.type, self.type)
+        log_correction(turn, "type", character.type, self.type, self.reason, character.who)
         turn.emit(TypeCorrected(character.who, self.type))
 
 
@@ -89,7 +75,7 @@ class CorrectCondition(Correction, frozen=True, tag="correct_condition"):
         character = character_in(turn.state, self.character)
         (conditions.gain if self.give else conditions.lose)(turn, character, self.condition)
         before, after = (", ".join(conditions.labels(one)) for one in (character, turn.state.characters[character.id]))
-        self.log(turn, character, "conditions", before, after)
+        log_correction(turn, "conditions", before, after, self.reason, character.who)
 
 
 class GearCorrected(CharacterEvent, frozen=True, tag="gear_corrected"):
@@ -113,7 +99,7 @@ class CorrectGear(Correction, frozen=True, tag="correct_gear"):
             require(self.gear in character.gear, f"{character.who} does not have that gear.")
             turn.emit(GearCorrected(character.who, without(character.gear, self.gear)))
         before, after = (", ".join(gear.labels(one)) for one in (character, turn.state.characters[character.id]))
-        self.log(turn, character, "gear", before, after)
+        log_correction(turn, "gear", before, after, self.reason, character.who)
 
 
 class CorrectRelationship(Correction, frozen=True, tag="correct_relationship"):
@@ -124,13 +110,8 @@ class CorrectRelationship(Correction, frozen=True, tag="correct_relationship"):
     def decide(self, turn: Turn[State]) -> None:
         character = character_in(turn.state, self.character)
         relationship = relationships.named(character, self.name)
-        self.log(
-            turn,
-            character,
-            f"standing with {isolated(self.name)}",
-            relationship.standing if relationship else "",
-            self.standing,
-        )
+        what, before = f"standing with {isolated(self.name)}", relationship.standing if relationship else ""
+        log_correction(turn, what, before, self.standing, self.reason, character.who)
         if relationship:
             turn.emit(
                 relationships.RelationshipChanged(
@@ -145,7 +126,7 @@ def offers(city: City, character: Character) -> tuple[Offer, ...]:
     one = character.id
 
     def single(name: str, title: str, label: str, command: Command, *fields: Field) -> Offer:
-        return form(f"{name}-{one}", title, (Button(label, command),), *fields)
+        return correction_form(f"{name}-{one}", title, (Button(label, command),), *fields)
 
     standings = tuple(Choice(standing.value, standing.title()) for standing in reversed(Standing))
     known = tuple(Choice(relationship.name, relationship.name) for relationship in character.relationships)

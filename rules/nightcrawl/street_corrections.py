@@ -11,13 +11,12 @@ from rules.nightcrawl.content.obstacles import TROUBLE
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, car, character_in
 from rules.nightcrawl.deck import draw
 from rules.nightcrawl.poles import DiceStood
-from rules.nightcrawl.sheet_corrections import Correction, form
 from rules.nightcrawl.state import Call, Character, City, Stage, State
 from rules.nightcrawl.sunset import district_field
 from rules.offers import Button, Field, Offer, Section
 from rules.piles import without
 from rules.refusal import STALE, found, require
-from rules.table.corrections import Corrected
+from rules.table.corrections import Correction, correction_form, log_correction
 from rules.table.people import PersonMet
 from rules.text import Name, count, listed
 
@@ -46,9 +45,7 @@ class MoveCar(Correction, frozen=True, tag="move_car"):
         city = turn.state
         character = character_in(city, self.character)
         here = found(character.district, f"{character.who} has not headed out.")
-        require(here is not self.district, "The car is there already.")
-        what, before, after = f"{character.who}'s district", city.place(here), city.place(self.district)
-        turn.emit(Corrected(turn.actor.name, what, before, after, self.reason, character.who))
+        log_correction(turn, "district", here, self.district, self.reason, character.who, city.place)
         if obstacles.facing(city, character):
             _reset(turn, character)
         turn.emit(CarPlaced(car(city, character), self.district))
@@ -64,7 +61,8 @@ class WaiveTest(Correction, frozen=True, tag="waive_test"):
         driver = character_in(turn.state, self.character)
         require(driver.job and driver.decision == self.decision, STALE)
         card = obstacles.facing(turn.state, driver)
-        self.log(turn, driver, f"test against {TROUBLE[card.suit].lower()}" if card else "travel test", "due", "waived")
+        what = f"test against {TROUBLE[card.suit].lower()}" if card else "travel test"
+        log_correction(turn, what, "due", "waived", self.reason, driver.who)
         _reset(turn, driver)
         if card:
             obstacles.clear(turn, driver, card)
@@ -85,7 +83,7 @@ class ReturnRound(Correction, frozen=True, tag="return_round"):
     def decide(self, turn: Turn[State]) -> None:
         character = character_in(turn.state, self.character)
         require(character.done, STALE)
-        self.log(turn, character, "round", "finished", "open")
+        log_correction(turn, "round", "finished", "open", self.reason, character.who)
         turn.emit(RoundReturned(character.who))
 
 
@@ -112,7 +110,7 @@ class CorrectCarObstacles(Correction, frozen=True, tag="correct_car_obstacles"):
     def decide(self, turn: Turn[State]) -> None:
         driver = character_in(turn.state, self.character)
         card = _checked(found(driver.job, STALE).ahead, self.held, self.remove)
-        self.log(turn, driver, "obstacles", self.held, self.held + (-1 if card else 1))
+        log_correction(turn, "obstacles", self.held, self.held + (-1 if card else 1), self.reason, driver.who)
         if card:
             _take_from_car(turn, driver, card)
         else:
@@ -141,10 +139,8 @@ class CorrectCallObstacles(Correction, frozen=True, tag="correct_call_obstacles"
         gone = _checked(call.obstacles, self.held, self.remove)
         after = without(call.obstacles, gone) if gone else (*call.obstacles, draw(turn))
         what = f"the obstacles of a call ({calls.title(turn.state, call)})"
-        turn.emit(
-            Corrected(turn.actor.name, what, listed(call.obstacles), listed(after), self.reason),
-            CallObstaclesSet(call.number, after),
-        )
+        log_correction(turn, what, call.obstacles, after, self.reason, words=listed)
+        turn.emit(CallObstaclesSet(call.number, after))
         for driver in calls.drivers_on(turn.state, call):
             if gone:
                 _take_from_car(turn, driver, gone)
@@ -165,7 +161,7 @@ class WriteCall(Correction, frozen=True, tag="write_call"):
         require(len(city.calls) < CALL_LIMIT, f"The scanner holds at most {CALL_LIMIT} calls.")
         require(self.incident, "Say what the call is.")
         before, after = count(len(city.calls), "call"), count(len(city.calls) + 1, "call")
-        turn.emit(Corrected(turn.actor.name, "the scanner", before, after, self.reason))
+        log_correction(turn, "the scanner", before, after, self.reason)
         calls.lay_out(turn, self.incident, self.district)
         if self.person:
             where = calls.title(city, turn.state.calls[turn.state.last_call])
@@ -190,23 +186,23 @@ def car_offers(city: City, character: Character) -> tuple[Offer, ...]:
         waive = (Button("Waive the test", WaiveTest(one, character.decision)),)
         buttons = _obstacle_buttons(CorrectCarObstacles, one, character.job.ahead)
         offers += [
-            form(
+            correction_form(
                 f"waive-{one}", "Waive a test", waive, text="The next test counts as clean, even if its dice are down."
             ),
-            form(f"ahead-{one}", "This car's obstacles", buttons),
+            correction_form(f"ahead-{one}", "This car's obstacles", buttons),
         ]
     if character.district:
         move = (Button("Move the car", MoveCar(one, character.district)),)
-        offers.append(form(f"move-{one}", "Move the car", move, district_field(city)))
+        offers.append(correction_form(f"move-{one}", "Move the car", move, district_field(city)))
     if character.done and character.playing:
         title = "Give the round back" if city.stage.is_night else f"Reopen their {city.stage.title()}"
-        offers.append(form(f"reopen-{one}", title, (Button("Let them act again", ReturnRound(one)),)))
+        offers.append(correction_form(f"reopen-{one}", title, (Button("Let them act again", ReturnRound(one)),)))
     return tuple(offers)
 
 
 def _call_offer(city: City, call: Call) -> Offer:
     buttons = _obstacle_buttons(CorrectCallObstacles, call.number, call.obstacles)
-    return form(f"call-{call.number}", f"Obstacles: {calls.title(city, call)}", buttons)
+    return correction_form(f"call-{call.number}", f"Obstacles: {calls.title(city, call)}", buttons)
 
 
 def scanner_sections(city: City) -> tuple[Section, ...]:
@@ -216,7 +212,7 @@ def scanner_sections(city: City) -> tuple[Section, ...]:
                 "scanner", "The scanner", text="Once the flop is dealt, you can write calls and change their obstacles."
             ),
         )
-    write = form(
+    write = correction_form(
         f"write-{city.last_call}",
         "Write a call",
         (Button("Put it on the scanner", WriteCall(city.last_call, "Body in the reservoir", Suit.CLUBS)),),

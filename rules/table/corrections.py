@@ -1,9 +1,15 @@
 """The record that goes with every change a GM makes by hand."""
 
-from rules.moves import Event
-from rules.offers import Field
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from rules.moves import Access, Command, Event, Turn
+from rules.offers import Button, Field, Offer
+from rules.refusal import require
 from rules.story import Kind, Line, Who
-from rules.text import isolated
+from rules.text import Phrase, isolated
+
+T = TypeVar("T")
 
 REASON = Field("reason", "Reason (optional)")
 
@@ -24,3 +30,26 @@ class Corrected(Event, frozen=True, tag="corrected"):
 
     def confined(self) -> bool:
         return False
+
+
+class Correction(Command, frozen=True, kw_only=True):
+    access = Access.GM
+    reason: Phrase = ""
+
+
+def log_correction(
+    turn: Turn[Any],
+    what: str,
+    before: T,
+    after: T,
+    reason: str = "",
+    who: Who | None = None,
+    words: Callable[[T], str] = str,
+) -> None:
+    """Refuses a change that is none. The values are compared, not their `words`, since two can read alike."""
+    require(before != after, "That is how it is already.")
+    turn.emit(Corrected(turn.actor.name, f"{who}'s {what}" if who else what, words(before), words(after), reason, who))
+
+
+def correction_form(key: str, title: str, buttons: tuple[Button, ...], *fields: Field, text: str = "") -> Offer:
+    return Offer(f"correct-{key}", buttons, title, text, (*fields, REASON), folded=True)

@@ -9,7 +9,7 @@ from rules.moves import Access, Command, Event, Turn
 from rules.offers import Button, Field, Offer, Section
 from rules.refusal import require
 from rules.story import Kind, Line
-from rules.table.corrections import REASON, Corrected
+from rules.table.corrections import REASON, log_correction
 from rules.table.seats import playing, seat_choices
 from rules.table.state import Actor, Table, players
 from rules.text import Phrase, isolated, listed
@@ -46,7 +46,8 @@ def _enter(turn: Turn[Any], seat: int, faces: tuple[int, ...], reason: str) -> N
     name, before = playing(turn.table, seat).name, turn.table.entered_dice.get(seat, ())
     require(faces != before, "Those dice are entered already." if faces else "No dice are entered for that seat.")
     what = f"the physical dice for {isolated(name)}'s next roll"
-    turn.emit(Corrected(turn.actor.name, what, listed(before), listed(faces), reason), PhysicalDiceEntered(seat, faces))
+    log_correction(turn, what, before, faces, reason, words=listed)
+    turn.emit(PhysicalDiceEntered(seat, faces))
 
 
 class EnterDice(Command, frozen=True, tag="enter_dice"):
