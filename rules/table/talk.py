@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from rules.moves import Access, Command, Event, Turn
-from rules.refusal import Refusal, found, require
-from rules.sheets import Status
+from rules.refusal import Refusal, require
+from rules.sheets import PRESENT, Status
 from rules.story import Audience, Kind, Line
 from rules.table.free_dice import roll_freely
 from rules.table.state import Role, at_table, played_by
@@ -69,26 +69,33 @@ class Say(Command, frozen=True, tag="say"):
 def _whisper(turn: Turn[Any], typed: str) -> None:
     seats = at_table(turn.table)
     names: dict[str, tuple[int, ...]] = {folded(seat.name): (number,) for number, seat in seats.items()}
-    characters = _players_by_character(turn)
+    gms = tuple(number for number, seat in seats.items() if seat.role is Role.GM)
+    titles = dict.fromkeys(("gm", folded(turn.game.gm_title)), gms)
+    # Of two names that are spelt alike, a character's gives way.
+    everyone = _players_by_character(turn) | titles | names
     unknown = f"Nothing was sent. Begin a whisper with a name: {listed((s.name for s in seats.values()), 'or')}."
     if quoted := _QUOTED.match(typed):
-        hearers, text = found((characters | names).get(folded(quoted[1])), unknown), quoted[2]
+        hearers, text = everyone.get(folded(quoted[1]), ()), quoted[2]
     else:
-        gms = tuple(number for number, seat in seats.items() if seat.role is Role.GM)
-        known = [*names.items(), *((title, gms) for title in {"gm", folded(turn.game.gm_title)})]
-        typed = typed.removeprefix("@")
-        hearers, text = found(_addressed(typed, known) or _addressed(typed, list(characters.items())), unknown)
+        hearers, text = _addressed(typed.removeprefix("@"), [*everyone.items(), *titles.items()])
+    require(hearers, unknown)
     require(text, "Nothing was sent. Put your message after the name.")
     turn.emit(Whispered(turn.actor.seat, turn.actor.name, text, hearers, tuple(seats[n].name for n in hearers)))
 
 
 def _players_by_character(turn: Turn[Any]) -> dict[str, tuple[int, ...]]:
+    """Those out of play count too, or their names would be read as someone else's."""
     players = played_by(turn.table)
     sheets = {number: turn.game.sheet(each) for number, each in turn.game.characters(turn.state).items()}
-    return {folded(sheet.name): (players[n],) for n, sheet in sheets.items() if sheet.status is Status.PLAYING}
+    hearers: dict[str, tuple[int, ...]] = {}
+    for number, sheet in sorted(sheets.items(), key=lambda pair: pair[1].status in PRESENT):
+        part = turn.table.cast[number]
+        has_player = sheet.status is Status.PLAYING or players[number] in (part.owner, part.player)
+        hearers[folded(sheet.name)] = (players[number],) if has_player else ()
+    return hearers
 
 
-def _addressed(typed: str, known: list[tuple[str, tuple[int, ...]]]) -> tuple[tuple[int, ...], str] | None:
+def _addressed(typed: str, known: list[tuple[str, tuple[int, ...]]]) -> tuple[tuple[int, ...], str]:
     """Whom a whisper opens with, by whole name or its first words, and the rest. A wrong guess would be a leak."""
     readings: list[tuple[tuple[int, ...], str]] = []
     for end in _NAME_END.finditer(typed):
@@ -103,4 +110,4 @@ def _addressed(typed: str, known: list[tuple[str, tuple[int, ...]]]) -> tuple[tu
             readings += [(hearers, text) for hearers in whole | partial]
     if len({hearers for hearers, _ in readings}) > 1:
         raise Refusal('Nothing was sent: that name could mean two people. Put it in quotes: /w "Name" message.')
-    return readings[-1] if readings else None
+    return readings[-1] if readings else ((), "")

@@ -1,12 +1,16 @@
 import pytest
 
+from rules.nightcrawl.character import MakeCharacter
+from rules.nightcrawl.game import NIGHTCRAWL
 from rules.refusal import Refusal
-from rules.table.lending import LendCharacter
+from rules.sheets import Status
+from rules.table.lending import LendCharacter, SetStatus
 from rules.table.physical import EnterDice
+from rules.table.roles import LeaveTable
 from rules.table.safety import Pause
 from rules.table.state import Role
 from rules.table.talk import Say
-from tests.rules.playing import ANN, BEN, GM
+from tests.rules.playing import ANN, BEN, GM, Playing
 
 
 def readers(play, words):
@@ -99,3 +103,35 @@ def test_a_whisper_to_a_character_reaches_whoever_plays_it_unless_a_seat_has_tha
     play.move(ANN, Say(f"/w {name} third"))
     heard = [readers(play, words) for words in ("first", "second", "third")]
     assert heard == [["Ann", "Ben"], ["Gwen", "Ann"], ["Ann", name]]
+
+
+def where_ben_plays(name):
+    play = Playing(NIGHTCRAWL)
+    play.join("Vic Jones")
+    play.move(BEN, MakeCharacter(0, name, "Cabbie", 3))
+    return play
+
+
+@pytest.mark.parametrize("status", [Status.PLAYING, Status.AWAY, Status.RETIRED])
+@pytest.mark.parametrize("name", ["Ann Lee", "Vic", "Host Jr"])
+def test_a_characters_name_is_not_taken_for_a_seats_that_begins_alike(name, status):
+    play = where_ben_plays(name)
+    if status is not Status.PLAYING:
+        play.move(BEN, SetStatus(1, status))
+    cho = play.join("Cho")
+    assert "could mean two people" in play.refused(cho, Say(f"/w {name} psst"))
+    play.move(cho, Say(f"/w {name}: psst"))
+    assert readers(play, "psst") == ["Ben", "Cho"]
+
+
+@pytest.mark.parametrize("typed", ["/w gm psst", '/w "GM" psst'])
+def test_a_character_called_gm_does_not_hear_what_is_for_the_gm(typed):
+    play = where_ben_plays("GM")
+    play.move(ANN, Say(typed))
+    assert readers(play, "psst") == ["Gwen", "Ann"]
+
+
+def test_a_whisper_to_a_character_whose_player_has_left_is_not_sent():
+    play = where_ben_plays("Vic")
+    play.move(BEN, LeaveTable())
+    assert play.refused(ANN, Say("/w Vic: psst")).startswith("Nothing was sent")
