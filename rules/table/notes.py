@@ -38,7 +38,12 @@ class NoteSaved(Event, frozen=True, tag="note_saved"):
     merged: bool = False
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return replace(table, notes={**table.notes, self.note: Note(self.title, self.text, gm_only=self.note < 0)})
+        return replace(
+            table,
+            notes={**table.notes, self.note: Note(self.title, self.text)},
+            last_shared_note=max(table.last_shared_note, self.note),
+            last_private_note=min(table.last_private_note, self.note),
+        )
 
     def tell(self) -> tuple[Line, ...]:
         did = "saved changes alongside someone else's in" if self.merged else "saved"
@@ -62,9 +67,13 @@ def _checksum(note: Note) -> int:
     return crc32(note.text.encode())
 
 
+def _notes(table: Table[Any], gm_only: bool) -> dict[int, Note]:
+    return {number: note for number, note in table.notes.items() if (number < 0) == gm_only}
+
+
 def _notebook(turn: Turn[Any], gm_only: bool) -> dict[int, Note]:
     require(turn.actor.is_gm or not gm_only, f"Only the {turn.game.gm_title} keeps private notes.")
-    return {number: note for number, note in turn.table.notes.items() if note.gm_only == gm_only}
+    return _notes(turn.table, gm_only)
 
 
 def _save(turn: Turn[Any], number: int, title: str, text: str, merged: bool = False) -> None:
@@ -92,8 +101,8 @@ class AddNote(Command, frozen=True, tag="add_note"):
     gm_only: bool = False
 
     def decide(self, turn: Turn[Any]) -> None:
-        number = max(map(abs, _notebook(turn, self.gm_only)), default=0) + 1
-        _save(turn, -number if self.gm_only else number, self.title, self.text)
+        number = turn.table.last_private_note - 1 if self.gm_only else turn.table.last_shared_note + 1
+        _save(turn, number, self.title, self.text)
 
 
 class EditNote(Command, frozen=True, tag="edit_note"):
@@ -149,13 +158,13 @@ def sections(table: Table[Any], actor: Actor, gm_only: bool) -> tuple[Section, .
     key, title = ("private-notes", "Private notes") if gm_only else ("shared-notes", "Shared notes")
     add = Button("Add the note", AddNote("", "", gm_only))
     new = Offer(f"new-{key}", (add,), f"Write a {title[:-1].lower()}", fields=(_TITLE, _TEXT), folded=True)
-    notes = [(number, note) for number, note in table.notes.items() if note.gm_only == gm_only]
+    notes = _notes(table, gm_only)
     text = "Players never see these." if gm_only else "" if notes else "None yet."
     return (
         Section(key, title, (new,) if writes else (), text),
         *(
             Section(f"{key}-{abs(n)}", note.title, _offers(n, note) if writes else (), markdown=note.text, folded=True)
-            for n, note in notes
+            for n, note in notes.items()
         ),
     )
 
@@ -164,7 +173,7 @@ def _offers(number: int, note: Note) -> tuple[Offer, ...]:
     save = Button("Save the note", EditNote(number, note.title, note.text, note.title, note.text))
     checksum = _checksum(note)
     buttons = [Button("Delete", DeleteNote(number, checksum), tone="quiet", confirm="Delete this note for good?")]
-    if note.gm_only:
+    if number < 0:
         share = ShareNote(number, checksum)
         buttons.insert(0, Button("Share with the table", share, tone="quiet", confirm="Let everyone read this note?"))
     return (

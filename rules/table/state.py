@@ -1,7 +1,7 @@
 """Everything that a campaign's log adds up to. Values are never changed in place, dicts included."""
 
 from enum import StrEnum
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -44,18 +44,19 @@ class Person(Struct, frozen=True):
     links: tuple[str, ...] = ()
 
 
+Progress = Literal["open", "picked up", "closed"]
+
+
 class Thread(Struct, frozen=True):
     text: str
     source: str
     night: int
-    picked_up: bool = False
-    closed: bool = False
+    progress: Progress = "open"
 
 
 class Note(Struct, frozen=True):
     title: str
     text: str
-    gm_only: bool
 
 
 class FreeDeck(Struct, frozen=True):
@@ -87,6 +88,9 @@ class Table(Struct, Generic[S], frozen=True):
     people: dict[str, Person] = {}  # by folded name, the most recently met last
     threads: tuple[Thread, ...] = ()  # numbered from 1
     notes: dict[int, Note] = {}  # GM-only notes count down from -1, so that they leave no gap among the shared ones
+    # The furthest numbers issued. None is issued twice, or a late edit of a deleted note would land in another.
+    last_shared_note: int = 0
+    last_private_note: int = 0
     deck: FreeDeck = FreeDeck()
     paused: bool = False
     lines: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
 """Loose ends of the story, to pick up and close."""
 
-from typing import Any, Literal
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -8,18 +8,12 @@ from rules.moves import Access, Command, Event, Turn
 from rules.offers import Button, Choice, Field, Offer, Section
 from rules.refusal import STALE, require
 from rules.story import Line, Who
-from rules.table.state import Actor, Role, Table, Thread
+from rules.table.state import Actor, Progress, Role, Table, Thread
 from rules.text import Phrase, isolated, one_line, shortened
 
 THREAD_LIMIT = 2_000
 # The rest share one form, so that the drawer stays light however long the campaign runs.
 RECENT = 8
-
-Progress = Literal["open", "picked up", "closed"]
-
-
-def _progress(thread: Thread) -> Progress:
-    return "closed" if thread.closed else "picked up" if thread.picked_up else "open"
 
 
 class ThreadOpened(Event, frozen=True, tag="thread_opened"):
@@ -62,7 +56,7 @@ class ThreadMoved(Event, frozen=True, tag="thread_moved"):
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
         threads = dict(enumerate(table.threads, 1))
-        moved = replace(threads[self.thread], picked_up=self.to == "picked up", closed=self.to == "closed")
+        moved = replace(threads[self.thread], progress=self.to)
         return replace(table, threads=tuple({**threads, self.thread: moved}.values()))
 
     def tell(self) -> tuple[Line, ...]:
@@ -78,14 +72,14 @@ class MoveThread(Command, frozen=True, tag="move_thread"):
     def decide(self, turn: Turn[Any]) -> None:
         require(1 <= self.thread <= len(turn.table.threads), STALE)
         thread = turn.table.threads[self.thread - 1]
-        require(_progress(thread) != self.to, f"That thread is {self.to} already.")
+        require(thread.progress != self.to, f"That thread is {self.to} already.")
         turn.emit(ThreadMoved(self.thread, thread.text, self.to, turn.actor.name))
 
 
 def sections(table: Table[Any], actor: Actor) -> tuple[Section, ...]:
     numbered = list(enumerate(table.threads, 1))[::-1]
-    closed = [(number, thread) for number, thread in numbered if thread.closed]
-    live = sorted((pair for pair in numbered if not pair[1].closed), key=lambda pair: not pair[1].picked_up)
+    closed = [(number, thread) for number, thread in numbered if thread.progress == "closed"]
+    live = [pair for progress in ("picked up", "open") for pair in numbered if pair[1].progress == progress]
     text = "" if live else "Loose ends from play collect here until someone closes them."
     if actor.role is Role.SPECTATOR:
         return (Section("threads", "Open threads", text=text, items=tuple(thread.text for _, thread in live)),)
@@ -104,18 +98,22 @@ def sections(table: Table[Any], actor: Actor) -> tuple[Section, ...]:
 
 def _origin(thread: Thread) -> str:
     origin = thread.source.capitalize() + (f", night {thread.night}" if thread.night else "")
-    return f"{origin}. Picked up." if thread.picked_up else f"{origin}."
+    return f"{origin}. Picked up." if thread.progress == "picked up" else f"{origin}."
 
 
 def _buttons(number: int, thread: Thread) -> tuple[Button, ...]:
-    if thread.closed:
+    if thread.progress == "closed":
         return (Button("Reopen", MoveThread(number, "open")),)
     close = Button("Close thread", MoveThread(number, "closed"), tone="quiet")
-    return (close,) if thread.picked_up else (Button("Pick up", MoveThread(number, "picked up"), tone="quiet"), close)
+    return (
+        (close,)
+        if thread.progress == "picked up"
+        else (Button("Pick up", MoveThread(number, "picked up"), tone="quiet"), close)
+    )
 
 
 def _one_of(key: str, title: str, threads: list[tuple[int, Thread]]) -> Offer:
     choices = tuple(Choice(number, shortened(thread.text, 120)) for number, thread in threads)
     which = Field("thread", "Thread", "select", choices)
-    buttons = _buttons(*min(threads, key=lambda pair: pair[1].picked_up))
+    buttons = _buttons(*min(threads, key=lambda pair: pair[1].progress == "picked up"))
     return Offer(key, buttons, f"{title} ({len(threads)})", fields=(which,), folded=True)

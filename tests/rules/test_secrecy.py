@@ -54,7 +54,7 @@ def test_private_notes_and_others_hands_reach_no_screen(game):
         hands = {seat: tuple(spare.pop() for _ in hand) for seat, hand in table.deck.hands.items()}
         for actor in actors(table).values():
             own = {seat: hand for seat, hand in table.deck.hands.items() if seat == actor.seat}
-            notes = {number: note for number, note in table.notes.items() if actor.is_gm or not note.gm_only}
+            notes = {number: note for number, note in table.notes.items() if actor.is_gm or number > 0}
             other = replace(table, notes=notes, deck=replace(table.deck, hands=hands | own))
             if other != table:
                 changed += 1

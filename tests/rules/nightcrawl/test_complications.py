@@ -23,7 +23,7 @@ def test_a_practical_complication_gives_a_condition_and_stays_an_open_thread():
     suggestion = table.first().command
     table.press_first(ANN)
     assert table.vic.conditions == {suggestion.condition: 1}
-    assert [(thread.text, thread.closed) for thread in table.table.threads] == [(f"Vic: {suggestion.text}.", False)]
+    assert [(thread.text, thread.progress) for thread in table.table.threads] == [(f"Vic: {suggestion.text}.", "open")]
     assert not table.vic.complication
 
 

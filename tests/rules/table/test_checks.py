@@ -22,7 +22,7 @@ GWEN = Seat("Gwen", Role.GM)
         ({"deck": FreeDeck(hands={9: DECK[:1]})}, "does not exist"),
         ({"entered_dice": {ANN: (7,)}}, "face"),
         ({"people": {"": Person("")}}, "no name"),
-        ({"notes": {1: Note("Plot", "", gm_only=True)}}, "shared and private"),
+        ({"notes": {0: Note("Plot", "")}}, "neither shared nor private"),
     ],
 )
 def test_a_table_that_play_cannot_reach_is_refused(play, change, complaint):

@@ -1,6 +1,8 @@
+import pytest
 from msgspec.structs import replace
 
 from rules.table.notes import NOTE_LIMIT, NOTEBOOK_LIMIT, AddNote, DeleteNote, EditNote
+from rules.table.state import Note
 from rules.table.threads import OpenThread
 from rules.text import DOCUMENT_LIMIT
 from tests.rules.playing import ANN, BEN, GM
@@ -26,6 +28,17 @@ def test_saving_a_note_that_was_deleted_meanwhile_brings_it_back(play):
     assert [note.text for note in play.table.notes.values()] == ["A glove\nA key"]
 
 
+@pytest.mark.parametrize("gm_only", [False, True])
+def test_a_late_edit_of_a_deleted_note_leaves_a_newer_note_alone(play, gm_only):
+    play.move(GM, AddNote("Clues", "A glove", gm_only))
+    form = button(play, GM, "Save the note")
+    play.press(GM, "Delete")
+    play.move(GM, AddNote("Debts", "Ten to Sal", gm_only))
+    play.move(GM, replace(form, text="A glove\nA key"))
+    sign = -1 if gm_only else 1
+    assert play.table.notes == {2 * sign: Note("Debts", "Ten to Sal"), 3 * sign: Note("Clues", "A glove\nA key")}
+
+
 def test_deleting_a_note_that_has_just_changed_is_refused(play):
     play.move(ANN, AddNote("Clues", "A glove"))
     delete = button(play, BEN, "Delete")
@@ -46,7 +59,7 @@ def test_a_player_cannot_tell_whether_a_private_note_exists(play):
 def test_a_private_note_can_be_shared(play):
     play.move(GM, AddNote("Handout", "A map", gm_only=True))
     play.press(GM, "Share with the table")
-    assert [(note.text, note.gm_only) for note in play.table.notes.values()] == [("A map", False)]
+    assert {number: note.text for number, note in play.table.notes.items()} == {1: "A map"}
 
 
 def test_a_note_outlives_an_undo(play):
