@@ -45,6 +45,7 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
     """An outcome, stored for good under its tag. Applying it never rolls or consults a rule."""
 
     reveals: ClassVar[bool] = False  # rolls, draws or shows something, so only a GM may undo it
+    final: ClassVar[bool] = False  # no undo reaches it, or any move before it; it cannot be `confined`
     lasting: ClassVar[bool] = False  # outlives an undo, so it must not depend on any event that does not
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:

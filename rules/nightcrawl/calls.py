@@ -126,6 +126,7 @@ class Pass(Decision, frozen=True, tag="pass"):
 
 
 class CallWithdrawn(GameEvent[State], frozen=True, tag="call_withdrawn"):
+    final = True  # it rests on the deal, so it cannot outlive an undo as the other safety tools do
     call: int
     freed: tuple[Who, ...]  # they were on it, and have their round back
 

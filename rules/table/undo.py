@@ -62,6 +62,8 @@ def remember(table: Table[Any], seq: int, seat: int | None, events: Sequence[Eve
             for other, earlier in table.retractable.items()
             if other != seat and earlier.characters and characters.isdisjoint(earlier.characters)
         }
+    elif any(event.final for event in events):
+        return replace(table, last_move=None, retractable={})
     else:
         # With no characters, it can be retracted only while it is the very last move.
         move = replace(move, characters=())

@@ -138,11 +138,15 @@ def test_a_move_changes_nothing_in_place(game):
         assert write(before) == stored
 
 
+def _is_final(step):
+    return any(event.final for event in step.events)
+
+
 def test_undoing_any_move_restores_the_table_before_it(game):
     undone = Counter()
     for step, play in copies_of(game, every=1):
         lasting = [event for event in step.events if event.lasting]
-        if len(lasting) == len(step.events) or undone[type(step.command)] >= 8:
+        if len(lasting) == len(step.events) or _is_final(step) or undone[type(step.command)] >= 8:
             continue
         undone[type(step.command)] += 1
         play.undo(a_gm(play.table))
@@ -150,12 +154,14 @@ def test_undoing_any_move_restores_the_table_before_it(game):
     assert undone.total() > 100
 
 
-def test_the_gm_can_step_all_the_way_back(game):
+def test_the_gm_can_step_back_to_the_last_final_move_or_else_the_start(game):
     play, steps = evening(game, 3)
-    play = resumed(play, steps[len(steps) // 2])
+    steps = steps[: len(steps) // 2]
+    play = resumed(play, steps[-1])
     while play.table.last_move:
         play.undo(a_gm(play.table))
-    assert (play.state, play.table.cast, play.table.threads) == (game.start(), {}, ())
+    start = next((step.after for step in reversed(steps) if _is_final(step)), Table(game.start()))
+    assert (play.state, play.table.cast, play.table.threads) == (start.play, start.cast, start.threads)
 
 
 def test_a_players_undo_past_other_moves_leaves_a_legal_table_and_their_characters_alone(game):

@@ -2,6 +2,9 @@ from rules.cards import DECK
 from rules.nightcrawl.calls import AnswerCall, RedrawCall
 from rules.nightcrawl.state import Stage
 from rules.refusal import STALE
+from rules.table.record import Record, marked, replay
+from rules.table.state import Table
+from rules.table.undo import Undo, Undone
 from tests.rules.nightcrawl.night import CLEAN, CLUBS, FIRE, ONE, OVERDOSE, Night, cards
 from tests.rules.playing import ANN, BEN, GM
 
@@ -75,6 +78,26 @@ def test_a_redraw_never_brings_the_same_incident():
     table.force(cards=cards("4H"))
     table.move(ANN, RedrawCall(OVERDOSE))
     assert "Overdose" not in [call.incident for call in table.state.calls.values()]
+
+
+def test_no_undo_reaches_a_redraw_or_what_came_before_it():
+    table = Night(players=2).flop()
+    table.press(ANN, "Pass")
+    table.move(ANN, RedrawCall(OVERDOSE))
+    redrawn, seq = table.state, len(table.log)
+    table.press(ANN + 1, "Pass")
+    table.undo()
+    assert "nothing for you to undo" in table.refused(GM, Undo(seq))
+    assert "nothing for you to undo" in table.refused(ANN, Undo(seq - 1))
+    assert table.state == redrawn
+
+
+def test_a_stored_log_that_undid_a_redraw_still_folds_without_it():
+    table = Night().flop()
+    before = table.table
+    table.move(ANN, RedrawCall(OVERDOSE))
+    undo = Record(len(table.log) + 1, GM, (Undone(len(table.log), "Gwen", ""),))
+    assert replay(Table(table.game.start()), marked([*table.log, undo])) == before
 
 
 def test_someone_named_at_a_call_is_linked_to_it():
