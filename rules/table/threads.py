@@ -27,6 +27,9 @@ class ThreadOpened(Event, frozen=True, tag="thread_opened"):
     def apply_to(self, table: Table[Any]) -> Table[Any]:
         return replace(table, threads=(*table.threads, Thread(self.text, self.source, self.night)))
 
+    def confined(self) -> bool:
+        return False  # threads are numbered by their place
+
 
 class ThreadWritten(Event, frozen=True, tag="thread_written"):
     text: str

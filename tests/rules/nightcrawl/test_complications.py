@@ -1,6 +1,6 @@
 from rules.nightcrawl.state import Standing
 from tests.rules.nightcrawl.night import Night
-from tests.rules.playing import ANN
+from tests.rules.playing import ANN, BEN
 
 
 def test_doubles_at_sunset_bring_a_complication_and_the_successes_stand():
@@ -40,3 +40,13 @@ def test_a_complication_left_to_talk_changes_no_sheet_but_is_still_a_thread():
     table.roll((6, 6), "Prepare")
     table.press(ANN, "Leave it to talk")
     assert (table.vic.conditions, len(table.table.threads)) == ({}, 1)
+
+
+def test_a_player_cannot_take_back_a_thread_once_another_has_been_numbered_after_it():
+    table = Night(players=2)
+    for seat in (ANN, BEN):
+        table.roll((1, 1), "Connect", seat)
+    table.press(ANN, "Leave it to talk")
+    assert ANN in table.table.retractable
+    table.press(BEN, "Leave it to talk")
+    assert list(table.table.retractable) == [BEN]
