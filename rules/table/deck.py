@@ -25,6 +25,10 @@ def _lifted(deck: FreeDeck, cards: tuple[Card, ...]) -> FreeDeck:
     return FreeDeck(face_up, {seat: hand for seat, hand in hands.items() if hand}, deck.discards)
 
 
+def _discarded(deck: FreeDeck, cards: tuple[Card, ...]) -> FreeDeck:
+    return replace(_lifted(deck, cards), discards=deck.discards + cards)
+
+
 def _named(cards: tuple[Card, ...]) -> str:
     return listed(f"the {card}" for card in cards)
 
@@ -76,7 +80,7 @@ class FreeCardsDiscarded(DeckEvent, frozen=True, tag="free_cards_discarded"):
     from_hand: bool = False
 
     def change(self, deck: FreeDeck) -> FreeDeck:
-        return replace(_lifted(deck, self.cards), discards=deck.discards + self.cards)
+        return _discarded(deck, self.cards)
 
     def tell(self) -> tuple[Line, ...]:
         what = f"{count(len(self.cards), 'card')} face down" if self.from_hand else _named(self.cards)
@@ -143,9 +147,8 @@ class GatherFreeDeck(Command, frozen=True, tag="gather_free_deck"):
         turn.emit(FreeDeckShuffled(turn.actor.name, everything=True))
 
 
-def give_up_hand(turn: Turn[Any], seat: int) -> None:
-    if hand := turn.table.deck.hands.get(seat):
-        turn.emit(FreeCardsDiscarded(turn.table.seats[seat].name, hand, from_hand=True))
+def without_hand(table: Table[Any], seat: int) -> Table[Any]:
+    return replace(table, deck=_discarded(table.deck, table.deck.hands.get(seat, ())))
 
 
 def sections(table: Table[Any], actor: Actor) -> tuple[Section, ...]:

@@ -7,7 +7,7 @@ from rules.offers import Button, Field, Offer, Section
 from rules.refusal import require
 from rules.sheets import Status
 from rules.story import Kind, Line
-from rules.table.deck import give_up_hand
+from rules.table.deck import without_hand
 from rules.table.lending import sheet_of
 from rules.table.seats import RenameSeat, seated, with_seat
 from rules.table.state import Actor, Role, Seat, Table, at_table, players
@@ -19,9 +19,11 @@ class RoleChanged(Event, frozen=True, tag="role_changed"):
     seat: int
     name: str
     role: Role
+    discards_hand: bool = False  # whatever it holds by then, so that no undo leaves cards with it
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return with_seat(table, self.seat, role=self.role)
+        table = with_seat(table, self.seat, role=self.role)
+        return without_hand(table, self.seat) if self.discards_hand else table
 
     def tell(self) -> tuple[Line, ...]:
         now = {Role.GM: "now runs the table", Role.PLAYER: "is now a player", Role.SPECTATOR: "is now watching"}
@@ -33,9 +35,11 @@ class SeatRemoved(Event, frozen=True, tag="seat_removed"):
     seat: int
     name: str
     by: str = ""  # empty for someone who left
+    discards_hand: bool = False
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return with_seat(table, self.seat, removed=True)
+        table = with_seat(table, self.seat, removed=True)
+        return without_hand(table, self.seat) if self.discards_hand else table
 
     def tell(self) -> tuple[Line, ...]:
         name = isolated(self.name)
@@ -54,7 +58,6 @@ def _change(turn: Turn[Any], event: RoleChanged | SeatRemoved) -> None:
     able = players(turn.table)
     if event.seat in able:
         return
-    give_up_hand(turn, event.seat)
     for character, part in turn.table.cast.items():
         theirs = {part.owner, part.player}
         if event.seat in theirs and theirs.isdisjoint(able) and sheet_of(turn, character).status is Status.PLAYING:
@@ -73,7 +76,7 @@ class SetRole(SeatCommand, frozen=True, tag="set_role"):
     def decide(self, turn: Turn[Any]) -> None:
         seat = seated(turn.table, self.seat)
         require(seat.role is not self.role, f"{isolated(seat.name)} has that role already.")
-        _change(turn, RoleChanged(self.seat, seat.name, self.role))
+        _change(turn, RoleChanged(self.seat, seat.name, self.role, discards_hand=self.role is Role.SPECTATOR))
 
 
 class HandOver(SeatCommand, frozen=True, tag="hand_over"):
@@ -89,7 +92,7 @@ class RemoveSeat(SeatCommand, frozen=True, tag="remove_seat"):
 
     def decide(self, turn: Turn[Any]) -> None:
         by = "" if self.seat == turn.actor.seat else turn.actor.name
-        _change(turn, SeatRemoved(self.seat, seated(turn.table, self.seat).name, by))
+        _change(turn, SeatRemoved(self.seat, seated(turn.table, self.seat).name, by, discards_hand=True))
 
 
 class LeaveTable(SeatCommand, frozen=True, tag="leave_table"):

@@ -1,3 +1,5 @@
+import pytest
+
 from rules.sheets import Status
 from rules.table.deck import DrawFreeCard
 from rules.table.lending import GiveCharacter, LendCharacter, SetStatus
@@ -41,6 +43,18 @@ def test_an_undo_does_not_bring_back_a_removed_seat_and_the_gm_plays_its_charact
     play.undo()
     assert play.seats == [GM, BEN]
     assert (status(play, character), play.actor(GM).characters) == (Status.PLAYING, (character,))
+
+
+@pytest.mark.parametrize("going", [RemoveSeat(ANN), SetRole(ANN, Role.SPECTATOR)])
+def test_no_undo_gives_cards_back_to_a_seat_that_cannot_play_them(play, going):
+    play.make_character(ANN)
+    play.move(ANN, DrawFreeCard(to_hand=True))
+    play.move(ANN, DrawFreeCard(to_hand=True))
+    play.press(ANN, "Show")
+    play.move(GM, going)
+    for discarded in (1, 2, 1, 0):
+        play.undo()
+        assert (play.table.deck.hands, len(play.table.deck.discards)) == ({}, discarded)
 
 
 def test_a_spectator_who_plays_again_has_their_character_back(play):
