@@ -39,6 +39,9 @@ class Game(Protocol[S, V, C]):
 
     def sheet(self, character: C) -> Sheet: ...
 
+    def unsettled(self, state: S, character: int) -> str:
+        """A sentence on what this character would dodge by leaving play now, if anything. Only a GM may let it."""
+
     def set_status(self, turn: Turn[S], character: int, status: Status) -> None:
         """Sit a character out, retire it or bring it back, at any point of play, leaving nobody stuck."""
 

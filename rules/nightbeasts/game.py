@@ -87,6 +87,9 @@ class Nightbeasts:
             ),
         )
 
+    def unsettled(self, state: State, character: int) -> str:
+        return presence.unsettled(state.beasts[character])
+
     def set_status(self, turn: Turn[State], character: int, status: Status) -> None:
         presence.set_status(turn, character, status)
 

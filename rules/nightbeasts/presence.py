@@ -56,6 +56,11 @@ def require_room(state: State, name: str) -> None:
     require(present < PRESENT_LIMIT, f"The table holds {PRESENT_LIMIT} beasts at once. Retire one first.")
 
 
+def unsettled(beast: Beast) -> str:
+    warned = any(harm.warned for harm in beast.harms)
+    return f"The GM has yet to rule on a condition for {beast.who}." if warned else ""
+
+
 def set_status(turn: Turn[State], character: int, status: Status) -> None:
     beast = turn.state.beast(character)
     require(status is not beast.status, f"{beast.who} is already {status}.")

@@ -92,6 +92,9 @@ class Nightcrawl:
             relationships.as_ties(character.relationships),
         )
 
+    def unsettled(self, state: State, character: int) -> str:
+        return presence.unsettled(state, state.characters[character])
+
     def set_status(self, turn: Turn[State], character: int, status: Status) -> None:
         presence.set_status(turn, character, status)
 

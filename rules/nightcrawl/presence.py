@@ -30,6 +30,10 @@ class StatusChanged(CharacterEvent, frozen=True, tag="status_changed"):
         return self.status is not Status.RETIRED  # which frees the name for someone else
 
 
+def unsettled(state: State, character: Character) -> str:
+    return "" if cars.can_leave(state, character) else f"Dice are down for {character.who}'s car."
+
+
 def set_status(turn: Turn[State], number: int, status: Status) -> None:
     character = character_in(turn.state, number)
     require(status is not character.status, f"{character.who} is already {status}.")

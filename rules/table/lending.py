@@ -57,6 +57,12 @@ def _statuses(actor: Actor, part: Part, status: Status) -> tuple[Status, ...]:
     return (other, Status.RETIRED) if owns else (other,) if actor.seat == part.borrower else ()
 
 
+def _held_back(game: AnyGame, table: Table[Any], actor: Actor, character: int) -> str:
+    """Why this seat may not take a character out of play just now, and what to do instead."""
+    cause = "" if actor.is_gm else game.unsettled(table.play, character)
+    return cause and f"{cause} Sit out or retire once that is settled. To go sooner, ask the {game.gm_title} to do it."
+
+
 class SetStatus(Command, frozen=True, tag="set_character_status"):
     access = Access.PLAYER
     while_paused = True
@@ -69,6 +75,8 @@ class SetStatus(Command, frozen=True, tag="set_character_status"):
             self.status in _statuses(turn.actor, turn.table.cast[self.character], sheet.status),
             f"You cannot do that with {isolated(sheet.name)}, who is {sheet.status}.",
         )
+        held_back = _held_back(turn.game, turn.table, turn.actor, self.character)
+        require(not held_back, held_back)
         turn.game.set_status(turn, self.character, self.status)
 
 
@@ -105,13 +113,17 @@ class GiveCharacter(Command, frozen=True, tag="give_character"):
 
 
 def own_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
-    offers = []
+    offers, notices = [], []
     for number, sheet in _sheets(game, table, lambda part: actor.seat in (part.owner, part.borrower)):
-        if standing := _standing(table, actor, number, sheet):
+        if held_back := _held_back(game, table, actor, number):
+            notices.append(held_back)
+        if standing := _standing(table, actor, number, sheet, bool(held_back)):
             offers.append(replace(standing, key=f"my-{standing.key}", title=sheet.name))
         if loan := _loan(table, actor, number, sheet):
             offers.append(replace(loan, key=f"my-{loan.key}", title=f"Lend {isolated(sheet.name)}", folded=True))
-    return (Section("my-cast", "Sit out, lend or retire", tuple(offers)),) if offers else ()
+    return (
+        (Section("my-cast", "Sit out, lend or retire", tuple(offers), " ".join(notices)),) if offers or notices else ()
+    )
 
 
 def gm_sections(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
@@ -132,9 +144,10 @@ def _sheets(game: AnyGame, table: Table[Any], wanted: Callable[[Part], bool]) ->
     return sorted(sheets, key=lambda pair: pair[1].status not in PRESENT)
 
 
-def _standing(table: Table[Any], actor: Actor, number: int, sheet: Sheet) -> Offer | None:
+def _standing(table: Table[Any], actor: Actor, number: int, sheet: Sheet, held_back: bool = False) -> Offer | None:
     part, text = table.cast[number], f"{sheet.status.capitalize()}."
-    buttons = [_status_button(number, sheet, status) for status in _statuses(actor, part, sheet.status)]
+    statuses = () if held_back else _statuses(actor, part, sheet.status)
+    buttons = [_status_button(number, sheet, status) for status in statuses]
     if part.borrower and sheet.status in PRESENT:
         text += f" Lent by {isolated(table.seats[part.owner].name)} to {isolated(table.seats[part.borrower].name)}."
         if part.owner in players(table):

@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from rules.nightcrawl.checks import check
 from rules.nightcrawl.decisions import changed
-from rules.nightcrawl.state import Deck, Job
+from rules.nightcrawl.state import Deck, Job, Pole, Roll, Target
 from rules.refusal import Refusal
 from tests.rules.nightcrawl.night import FIRE, HEARTS, Night, cards
 
@@ -16,6 +16,7 @@ from tests.rules.nightcrawl.night import FIRE, HEARTS, Night, cards
         ({"type": "Pilot"}, "type"),
         ({"conditions": {"Tired": 0}}, "less than once"),
         ({"district": HEARTS}, "scene that is elsewhere"),
+        ({"roll": Roll(Target(Pole.DRIVE, 4, at_most=True), (1, 2))}, "nothing to choose"),
         ({"riding_with": 9}, "riding with"),
         ({"done": True}, "without being out"),
         ({"job": Job(99, ())}, "not on the scanner"),
