@@ -164,12 +164,16 @@ def _status_button(character: int, sheet: Sheet, status: Status) -> Button:
 
 def _loan(table: Table[Any], actor: Actor, number: int, sheet: Sheet) -> Offer | None:
     part = table.cast[number]
-    others = {seat: person for seat, person in players(table).items() if seat != part.player}
-    if sheet.status not in PRESENT or not others or not _owns(actor, part):
+    everyone = players(table)
+    borrowers = [seat for seat in everyone if seat != part.player]
+    # A borrower cannot be lent what they have, but can be given it.
+    takers = [seat for seat in everyone if Part(seat) != part] if actor.is_gm else borrowers
+    if sheet.status not in PRESENT or not takers or not _owns(actor, part):
         return None
-    first = next(iter(others))
-    buttons = [Button("Lend", LendCharacter(number, first))]
+    first = (borrowers or takers)[0]
+    buttons = [Button("Lend", LendCharacter(number, first))] if borrowers else []
     if actor.is_gm:
         buttons.append(Button("Give for good", GiveCharacter(number, first)))
-    whom = Field("seat", "Lend or give to" if actor.is_gm else "Lend to", "select", seat_choices(others))
+    choices = seat_choices({seat: everyone[seat] for seat in takers})
+    whom = Field("seat", "Lend or give to" if actor.is_gm else "Lend to", "select", choices)
     return Offer(f"loan-{number}", tuple(buttons), fields=(whom,))

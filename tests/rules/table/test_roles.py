@@ -1,11 +1,12 @@
 import pytest
+from msgspec.structs import replace
 
 from rules.sheets import Status
 from rules.table.deck import DrawFreeCard
 from rules.table.lending import GiveCharacter, LendCharacter, SetStatus
 from rules.table.roles import HandOver, LeaveTable, RemoveSeat, SetRole
 from rules.table.seats import SEAT_LIMIT, RenameSeat, TakeSeat
-from rules.table.state import Role
+from rules.table.state import Part, Role
 from tests.rules.playing import ANN, BEN, GM
 
 
@@ -112,3 +113,12 @@ def test_someone_who_has_lent_their_character_is_told_so_and_not_asked_for_anoth
     assert play.prompt(ANN).waiting.startswith("You have lent")
     play.move(ANN, LendCharacter(character, ANN))
     assert "You have lent" not in play.prompt(ANN).waiting
+
+
+def test_the_gm_can_give_a_character_to_its_borrower(play):
+    character = play.make_character(ANN)
+    play.move(ANN, LendCharacter(character, BEN))
+    [form] = [offer for offer in play.drawer_offers(GM) if offer.key == f"loan-{character}"]
+    assert [choice.label for choice in form.fields[0].choices] == ["Gwen", "Ann", "Ben"]
+    play.move(GM, replace(form.buttons[1].command, seat=BEN))
+    assert play.table.cast[character] == Part(BEN)
