@@ -124,7 +124,7 @@ class CorrectPowers(BeastCorrection, frozen=True, tag="correct_powers"):
         log_correction(turn, "Powers", beast.power_names, names, self.reason, beast.who, listed)
         turn.emit(SheetCorrected(beast.who, powers=powers))
         if beast.stakes and beast.stakes.power == self.power:
-            turn.emit(BackedOut(beast.who, beast.stakes.want))
+            turn.emit(BackedOut(beast.who, beast.stakes.want, cause="lost power"))
 
 
 class CorrectConditions(BeastCorrection, frozen=True, tag="correct_conditions"):

@@ -38,9 +38,11 @@ class SceneSet(GameEvent[State], frozen=True, tag="scene_set"):
 
 class DawnBroke(GameEvent[State], frozen=True, tag="dawn_broke"):
     night: int
+    keeps_sleep: bool = False
 
     def apply(self, state: State) -> State:
-        return replace(state.with_beasts(*map(at_rest, state.beasts.values())), phase=Phase.DAWN)
+        beasts = (at_rest(beast, self.keeps_sleep) for beast in state.beasts.values())
+        return replace(state.with_beasts(*beasts), phase=Phase.DAWN)
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"Dawn ends night {self.night}, and the beasts go to ground.", Kind.CHAPTER),)
@@ -77,8 +79,10 @@ class EndNight(Command, frozen=True, tag="end_night"):
 
     def decide(self, turn: Turn[State]) -> None:
         require(turn.state.phase is Phase.NIGHT and self.night == turn.state.night, STALE)
-        beasts = turn.state.beasts.values()
-        turn.emit(DawnBroke(self.night), *(BackedOut(beast.who, beast.stakes.want) for beast in beasts if beast.stakes))
+        for beast in turn.state.beasts.values():
+            if beast.stakes:
+                turn.emit(BackedOut(beast.who, beast.stakes.want, cause="dawn"))
+        turn.emit(DawnBroke(self.night, keeps_sleep=True))
 
 
 def begin_offer(view: View) -> Offer:

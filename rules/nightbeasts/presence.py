@@ -22,12 +22,13 @@ _TOLD = {
 
 
 def undecided(beast: Beast) -> bool:
-    return bool(beast.stakes or beast.harms or beast.rested)
+    return bool(beast.stakes or beast.harms)
 
 
-def at_rest(beast: Beast) -> Beast:
-    """The beast with no decision left open."""
-    return replace(beast, stakes=None, harms=(), rested=False) if undecided(beast) else beast
+def at_rest(beast: Beast, keeps_sleep: bool = False) -> Beast:
+    """The beast with no decision left open, unless it is the condition to sleep off."""
+    rested = beast.rested and keeps_sleep
+    return replace(beast, stakes=None, harms=(), rested=rested) if undecided(beast) or rested != beast.rested else beast
 
 
 class BeastStatusChanged(BeastEvent, frozen=True, tag="beast_status_changed"):

@@ -1,5 +1,7 @@
 """Doing things, before the roll: the stakes card and the dice that go on it."""
 
+from typing import Literal
+
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
@@ -95,12 +97,18 @@ class ChangePool(Command, frozen=True, tag="change_pool"):
 
 class BackedOut(BeastEvent, frozen=True, tag="backed_out"):
     want: str
+    cause: Literal["choice", "dawn", "lost power"] = "choice"
 
     def change(self, beast: Beast) -> Beast:
         return replace(beast, stakes=None, moves=beast.moves + 1)
 
     def tell(self) -> tuple[Line, ...]:
-        return (Line(f"{self.who} thinks better of trying to {sentence(isolated(self.want))}", Kind.DETAIL),)
+        lead = {
+            "choice": f"{self.who} thinks better of trying to",
+            "dawn": f"The night ends before {self.who} can",
+            "lost power": f"{self.who} loses the Power before trying to",
+        }[self.cause]
+        return (Line(f"{lead} {sentence(isolated(self.want))}", Kind.DETAIL),)
 
 
 class BackOut(Command, frozen=True, tag="back_out"):

@@ -81,3 +81,11 @@ def test_a_beast_is_not_restored_onto_its_namesake():
     play = Coven(6)
     play.make(BEN, "Ilse")
     assert "already at the table" in play.refused(GM, RestoreBeast(beast=ILSE))
+
+
+def test_stakes_that_lose_their_power_are_not_told_as_the_players_choice():
+    play = Coven()
+    play.stake()
+    play.press(ANN, "With Flight")
+    play.move(GM, CorrectPowers("Flight", False, beast=ILSE))
+    assert (play.ilse.stakes, play.last_told()) == (None, "Ilse loses the Power before trying to cross the roof.")

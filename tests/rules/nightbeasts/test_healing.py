@@ -1,5 +1,6 @@
 import pytest
 
+from rules.codec import codec
 from rules.nightbeasts.healing import GrantSleep, Heal, SleepOff
 from rules.nightbeasts.house_rules import ChangeSetting
 from rules.refusal import STALE
@@ -60,3 +61,15 @@ def test_a_sleep_granted_by_day_can_still_be_taken_after_nightfall():
         play.press(GM, label)
     play.press_first(ANN)
     assert play.ilse.conditions == ("torched",)
+
+
+def test_a_sleep_granted_by_night_can_still_be_taken_after_dawn_unless_a_stored_dawn_dropped_it():
+    play = Coven(conditions=["shot", "torched"])
+    play.move(GM, ChangeSetting("one_per_sleep", True))
+    play.press(GM, "Grant sleep")
+    [stored] = codec(play.game).read_events('[{"event":"dawn_broke","night":1}]')
+    assert not stored.apply(play.state).beasts[ILSE].rested
+    assert not play.button(GM, "End the night").hint
+    play.press(GM, "End the night")
+    play.press(ANN, "Sleep off torched")
+    assert play.ilse.conditions == ("shot",)

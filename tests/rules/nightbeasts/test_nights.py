@@ -49,6 +49,10 @@ def test_dawn_says_so_and_then_drops_what_is_undecided():
     assert play.button(GM, "End the night").hint
     play.press(GM, "End the night")
     assert (play.ilse.stakes, play.ilse.harms, play.ilse.conditions) == (None, (), ())
+    assert play.told()[-2:] == [
+        "The night ends before Ilse can cross the roof.",
+        "Dawn ends night 1, and the beasts go to ground.",
+    ]
 
 
 def test_the_form_for_the_gms_own_scene_stays_put_while_the_beasts_play():
