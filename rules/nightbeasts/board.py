@@ -76,6 +76,7 @@ def public_view(state: State) -> View:
         state.beasts,
         playing,
         tuple([beast.who for beast in playing]),
+        tuple([beast.name for beast in present]),
         acting,
         shown,
         state.house_rules,

@@ -1,5 +1,7 @@
 """Feeding on mortals, and the GM's secret die for those who die of it."""
 
+from functools import lru_cache
+
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, GameEvent, Turn
@@ -10,7 +12,7 @@ from rules.nightbeasts.state import Grave, State
 from rules.offers import Button, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Die, Line, Who
-from rules.suggesting import suggestion
+from rules.suggesting import unused
 from rules.table.people import PersonMet
 from rules.text import Name, folded, isolated, one_line, percent
 
@@ -78,7 +80,8 @@ class Feed(Command, frozen=True, tag="feed"):
     def decide(self, turn: Turn[State]) -> None:
         state = turn.state
         beast = state.ready(self.character, self.turn)
-        victim = one_line(self.victim) or stranger(beast)
+        taken_names = (other.name for other in state.beasts.values() if other.present)
+        victim = one_line(self.victim) or _stranger(beast.id, beast.feedings, tuple(taken_names))
         require(not state.present(victim), f"{isolated(victim)} is a beast, and only a mortal will do.")
         face = turn.dice.die()
         dead = face < beast.hunger
@@ -90,19 +93,22 @@ class Feed(Command, frozen=True, tag="feed"):
             turn.emit(GraveRolled(beast.who, beast.feedings + 1, victim, state.night, secret, secret == RISES_ON))
 
 
-def stranger(beast: Beast) -> str:
-    return suggestion(STRANGERS, 5 * beast.id + beast.feedings)
+@lru_cache(maxsize=1024)
+def _stranger(beast: int, feedings: int, taken_names: tuple[str, ...]) -> str:
+    """One who has risen and is now played is no longer food."""
+    return unused(STRANGERS, 5 * beast + feedings, taken_names)
 
 
-def feed_offer(beast: Beast) -> Offer:
+def feed_offer(beast: Beast, taken_names: tuple[str, ...]) -> Offer:
     dead = {victim.name for victim in beast.victims if victim.dead}
     known = [tie.name for tie in beast.ties if tie.nature is not Nature.BEAST]
     known += [victim.name for victim in beast.victims if victim.name not in STRANGERS]
+    stranger = _stranger(beast.id, beast.feedings, taken_names)
     minimum = beast.age.minimum_hunger
     relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"
     return Offer(
         f"feed-{beast.id}",
-        (Button("Feed", Feed(beast.id, beast.moves, stranger(beast)), f"{percent(beast.hunger - 1, 6)} to kill"),),
+        (Button("Feed", Feed(beast.id, beast.moves, stranger), f"{percent(beast.hunger - 1, 6)} to kill"),),
         "Feed",
         f"{relief}; a roll under {beast.hunger} kills." if beast.hunger > 1 else f"{relief}.",
         (Field("victim", "Victim", choices=by_name(name for name in known if name not in dead)),),

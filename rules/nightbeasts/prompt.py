@@ -41,7 +41,7 @@ def prompt(view: View, actor: Actor) -> Prompt:
     moves: Offers = ()
     extras = view.failure_offers
     for beast in own:
-        moves += _beast_offers(beast, night, beast is own[0])
+        moves += _beast_offers(beast, night, beast is own[0], view.taken_names)
         if night and len(view.playing) > 1 and not beast.stakes:
             extras += (rolloff_offer(beast, view.names),)
     if actor.is_gm:
@@ -81,14 +81,14 @@ def _must_answer(beast: Beast) -> bool:
 
 
 @kept
-def _beast_offers(beast: Beast, night: bool, leads: bool) -> Offers:
+def _beast_offers(beast: Beast, night: bool, leads: bool, taken_names: tuple[str, ...]) -> Offers:
     offers = [harm_offer(beast, harm) for harm in beast.harms if not harm.warned]
     if beast.rested:
         offers.append(waking_offer(beast))
     if beast.stakes:
         offers += [roll_offer(beast, beast.stakes), revision_offer(beast, beast.stakes)]
     elif night:
-        offers += _free_moves(beast)
+        offers += _free_moves(beast, taken_names)
     if not offers:
         return ()
     if not leads:
@@ -98,8 +98,8 @@ def _beast_offers(beast: Beast, night: bool, leads: bool) -> Offers:
     return (replace(offers[0], figure=controller(beast)), *offers[1:])
 
 
-def _free_moves(beast: Beast) -> list[Offer]:
-    act, feed = [act_offer(beast)], [feed_offer(beast)]
+def _free_moves(beast: Beast, taken_names: tuple[str, ...]) -> list[Offer]:
+    act, feed = [act_offer(beast)], [feed_offer(beast, taken_names)]
     powers = [power_offer(beast)] if beast.powers else []
     heal = [heal_offer(beast)] if beast.conditions else []
     if len(beast.conditions) > 1 and not on_the_brink(beast.hunger):

@@ -95,6 +95,7 @@ class View(Struct, frozen=True):
     beasts: dict[int, Beast]
     playing: tuple[Beast, ...]
     names: tuple[Who, ...]  # of those playing
+    taken_names: tuple[str, ...]  # of those present
     acting: Acting
     shown: tuple[Beast, ...]  # those present, and those lately gone
     house_rules: HouseRules

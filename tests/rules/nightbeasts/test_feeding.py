@@ -6,7 +6,8 @@ from rules.nightbeasts.feeding import Feed
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.risen import PlayRisen, RevealRisen
 from rules.refusal import STALE
-from rules.sheets import Tie
+from rules.sheets import Status, Tie
+from rules.table.lending import SetStatus
 from rules.table.physical import EnterDice
 from tests.rules.nightbeasts.coven import FACES, ILSE, Coven
 from tests.rules.playing import ANN, BEN, GM
@@ -135,3 +136,15 @@ def test_the_table_does_not_grow_with_its_victims_but_keeps_each_one_who_will_ri
     assert play.ilse.killed == 201
     play.press(GM, "Reveal")
     assert play.state.risen[0].name == "Agnes"
+
+
+@pytest.mark.parametrize("sits_out", [False, True])
+def test_the_stranger_on_offer_is_never_a_beast(sits_out):
+    play = Coven()
+    stranger = play.button(ANN, "Feed").command.victim
+    risen = play.make(BEN, stranger.capitalize())
+    if sits_out:
+        play.move(BEN, SetStatus(risen, Status.AWAY))
+    offered = play.button(ANN, "Feed").command.victim
+    play.feed(6, victim="")
+    assert play.ilse.victims[0].name == offered != stranger
