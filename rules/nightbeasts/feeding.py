@@ -13,7 +13,7 @@ from rules.offers import Button, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Die, Line, Who
 from rules.suggesting import unused
-from rules.table.people import PersonMet
+from rules.table.people import meet
 from rules.text import Name, folded, isolated, one_line, percent
 
 VICTIMS_KEPT = 6
@@ -87,7 +87,7 @@ class Feed(Command, frozen=True, tag="feed"):
         dead = face < beast.hunger
         turn.emit(Fed(beast.who, victim, face, dead, beast.hunger, beast.age.minimum_hunger, state.night))
         if folded(victim) not in STRANGERS:
-            turn.emit(PersonMet(victim, f"{'killed' if dead else 'fed on'} by {beast.who}", beast.who))
+            meet(turn, victim, f"{'killed' if dead else 'fed on'} by {beast.who}", beast.who)
         if dead:
             secret = turn.dice.secret_die()
             turn.emit(GraveRolled(beast.who, beast.feedings + 1, victim, state.night, secret, secret == RISES_ON))

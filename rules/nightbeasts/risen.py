@@ -10,9 +10,9 @@ from rules.nightbeasts.ties import TieMade
 from rules.offers import Button, Field, Offer, Section
 from rules.refusal import STALE, found
 from rules.story import Die, Kind, Line, Who
-from rules.table.people import PersonMet
+from rules.table.people import meet
 from rules.table.threads import ThreadOpened
-from rules.text import Name, isolated
+from rules.text import Name, isolated, one_line
 
 RISEN_KEPT = 6  # on offer as characters; all of them stay NPCs
 
@@ -57,12 +57,11 @@ class RevealRisen(Command, frozen=True, tag="reveal_risen"):
             grave for grave in turn.state.graves if (grave.killer.id, grave.feeding) == (self.killer, self.feeding)
         )
         grave = found(next((grave for grave in graves if grave.rises), None), "That victim is not waiting to rise.")
-        who, name = turn.state.beast(self.killer).who, self.name or _proper(grave.victim)
-        turn.emit(
-            VictimRose(who, grave.feeding, grave.victim, grave.night, name),
-            PersonMet(name, f"risen victim of {who}", who),
-            ThreadOpened(f"{isolated(name)} has risen, and remembers {who}.", "risen victim", turn.state.night, who),
-        )
+        who, name = turn.state.beast(self.killer).who, one_line(self.name) or _proper(grave.victim)
+        turn.emit(VictimRose(who, grave.feeding, grave.victim, grave.night, name))
+        meet(turn, name, f"risen victim of {who}", who)
+        thread = f"{isolated(name)} has risen, and remembers {who}."
+        turn.emit(ThreadOpened(thread, "risen victim", turn.state.night, who))
 
 
 class RisenTakenUp(GameEvent[State], frozen=True, tag="risen_taken_up"):

@@ -12,7 +12,7 @@ from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import STALE, found, require
 from rules.story import Line, Who
 from rules.suggesting import in_turn, suggestion, unused
-from rules.table.people import PersonMet
+from rules.table.people import meet
 from rules.text import Name, folded, isolated, one_line
 
 TIE_LIMIT = 100
@@ -72,7 +72,7 @@ class MakeTie(Command, frozen=True, tag="make_tie"):
             return
         turn.emit(TieMade(beast.who, tie.name, tie.nature, tie.standing))
         if not other:
-            turn.emit(PersonMet(name, f"{tie.nature} tied to {beast.who}", beast.who))
+            meet(turn, name, f"{tie.nature} tied to {beast.who}", beast.who)
 
 
 class EndTie(Command, frozen=True, tag="end_tie"):

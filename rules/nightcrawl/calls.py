@@ -17,8 +17,8 @@ from rules.nightcrawl.travel import drive_on
 from rules.offers import Button, Field, Offer
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line, Who
-from rules.table.people import PersonMet
-from rules.text import Name, count, isolated, listed, sentence
+from rules.table.people import meet, require_room
+from rules.text import Name, count, isolated, listed, one_line, sentence
 
 _TITLES = {
     Stage.FLOP: "The flop: answer one call",
@@ -179,9 +179,12 @@ class MeetAtCall(Command, frozen=True, tag="meet_at_call"):
     name: Name
 
     def decide(self, turn: Turn[State]) -> None:
-        require(self.name, "Give them a name.")
+        name = one_line(self.name)
+        require(name, "Give them a name.")
+        require_room(turn.table, name)
         who, where = turn.state.characters[self.character].who, title(turn.state, call_in(turn.state, self.call))
-        turn.emit(MetAtCall(who, self.name, where), PersonMet(self.name, f"{where}, night {turn.state.night}", who))
+        turn.emit(MetAtCall(who, name, where))
+        meet(turn, name, f"{where}, night {turn.state.night}", who)
 
 
 def offer(city: City, character: Character, district: Suit) -> Offer:

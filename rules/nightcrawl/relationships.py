@@ -11,7 +11,7 @@ from rules.refusal import found, require
 from rules.sheets import Tie
 from rules.story import Line
 from rules.suggesting import suggestion
-from rules.table.people import PersonMet
+from rules.table.people import meet
 from rules.text import folded, isolated, one_line
 
 _STEPS = tuple(Standing)
@@ -74,10 +74,8 @@ def create(turn: Turn[State], character: Character, name: str, standing: Standin
     name = one_line(name)
     require(name, "A relationship needs a name.")
     require(not named(character, name), f"{character.who} already has a history with {isolated(name)}.")
-    turn.emit(
-        RelationshipChanged(character.who, name, None, standing),
-        PersonMet(name, f"{character.who}'s relationship", character.who),
-    )
+    turn.emit(RelationshipChanged(character.who, name, None, standing))
+    meet(turn, name, f"{character.who}'s relationship", character.who)
 
 
 def strengthen(turn: Turn[State], character: Character, name: str) -> None:

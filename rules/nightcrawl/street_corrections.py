@@ -17,7 +17,7 @@ from rules.offers import Button, Field, Offer, Section
 from rules.piles import without
 from rules.refusal import STALE, found, require
 from rules.table.corrections import Correction, correction_form, log_correction
-from rules.table.people import PersonMet
+from rules.table.people import meet
 from rules.text import Name, count, listed
 
 CALL_LIMIT = 8
@@ -165,7 +165,7 @@ class WriteCall(Correction, frozen=True, tag="write_call"):
         calls.lay_out(turn, self.incident, self.district)
         if self.person:
             where = calls.title(city, turn.state.calls[turn.state.last_call])
-            turn.emit(PersonMet(self.person, f"{where}, night {city.night}"))
+            meet(turn, self.person, f"{where}, night {city.night}")
 
 
 def _obstacle_buttons(

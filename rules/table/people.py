@@ -40,6 +40,17 @@ class PersonMet(Event, frozen=True, tag="person_met"):
         return _with_latest(table, person)
 
 
+def meet(turn: Turn[Any], name: str, link: str, who: Who | None = None) -> None:
+    """Someone whom play brings in. A full list never holds up a move."""
+    turn.emit(PersonMet(one_line(name), link, who))
+
+
+def require_room(table: Table[Any], name: str) -> None:
+    """For a move that does nothing but add someone."""
+    room = folded(name) in table.people or len(table.people) < PEOPLE_LIMIT
+    require(room, f"A campaign keeps {PEOPLE_LIMIT:,} NPCs. Remove one first.")
+
+
 class PersonNoted(Event, frozen=True, tag="person_noted"):
     """Makes the NPC if need be, so what was written outlives an undo of the move that introduced them."""
 
@@ -68,9 +79,13 @@ class NotePerson(Command, frozen=True, tag="note_person"):
         require(folded(self.name), "An NPC needs a name.")
         person = turn.table.people.get(folded(self.name), Person(one_line(self.name)))
         others = _without(turn.table, self.name).values()
-        known = len(others) < len(turn.table.people)
-        require(known or len(others) < PEOPLE_LIMIT, f"A campaign keeps {PEOPLE_LIMIT:,} NPCs. Remove one first.")
+        require_room(turn.table, self.name)
         note = merge(self.base, person.note, self.note)
+        # With nothing new to say, this still brings an earlier NPC back among those who have a form.
+        has_form = folded(self.name) in list(turn.table.people)[-RECENT:]
+        require(
+            note != person.note or not has_form, f"{isolated(person.name)} is on the list, with that note, already."
+        )
         require(len(note) <= PROSE_LIMIT, f"An NPC's note holds at most {PROSE_LIMIT:,} characters.")
         require(
             len(note) + sum(len(other.note) for other in others) <= NOTES_LIMIT,

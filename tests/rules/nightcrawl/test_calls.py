@@ -1,11 +1,12 @@
 from rules.cards import DECK
-from rules.nightcrawl.calls import AnswerCall, RedrawCall
-from rules.nightcrawl.state import Stage
+from rules.nightcrawl.calls import AnswerCall, MeetAtCall, RedrawCall
+from rules.nightcrawl.state import Stage, Standing
 from rules.refusal import STALE
+from rules.table import people
 from rules.table.record import Record, marked, replay
 from rules.table.state import Table
 from rules.table.undo import Undo, Undone
-from tests.rules.nightcrawl.night import CLEAN, CLUBS, FIRE, ONE, OVERDOSE, Night, cards
+from tests.rules.nightcrawl.night import CLEAN, CLUBS, FIRE, ONE, OVERDOSE, VIC, Night, cards
 from tests.rules.playing import ANN, BEN, GM
 
 
@@ -104,6 +105,24 @@ def test_someone_named_at_a_call_is_linked_to_it():
     table = Night().flop()
     table.press(ANN, "House fire in Clubs", name="Mrs Oyelaran")
     assert table.table.people["mrs oyelaran"].links == ("House fire in Clubs, night 1",)
+
+
+def test_a_name_pasted_over_two_lines_is_kept_on_one():
+    table = Night().flop()
+    table.press(ANN, "House fire in Clubs", name="Mrs\nOyelaran")
+    assert table.told()[-1] == "Vic meets Mrs Oyelaran (House fire in Clubs)."
+    table.press(GM, "Put it on the scanner", person="Dr\nVance")
+    assert [person.name for person in table.table.people.values()] == ["Mrs Oyelaran", "Dr Vance"]
+
+
+def test_a_full_list_of_npcs_takes_no_more_bystanders_but_never_holds_up_play(monkeypatch):
+    monkeypatch.setattr(people, "PEOPLE_LIMIT", 1)
+    table = Night().flop()
+    table.move(ANN, MeetAtCall(VIC, FIRE, "Rosa"))
+    assert "Remove one first" in table.refused(ANN, MeetAtCall(VIC, FIRE, "Sal"))
+    table.move(ANN, MeetAtCall(VIC, OVERDOSE, "rosa"))
+    table.having(relationships={"Kit": Standing.GOOD})
+    assert list(table.table.people) == ["rosa", "kit"]
 
 
 def test_when_the_deck_is_empty_the_discards_come_back_but_never_the_cards_on_the_table():

@@ -22,6 +22,12 @@ def test_the_same_name_is_the_same_person_and_nothing_written_is_lost(play):
     assert play.table.people == {}
 
 
+def test_saving_an_npc_unchanged_adds_nothing_to_the_log(play):
+    play.move(ANN, NotePerson("Odile", "A nurse"))
+    for again in (NotePerson("Odile", "A nurse", "A nurse"), NotePerson("odile")):
+        assert play.refused(BEN, again) == "Odile is on the list, with that note, already."
+
+
 def test_a_thread_is_picked_up_closed_and_reopened(play):
     play.move(ANN, OpenThread("Who rang?"))
     play.press(BEN, "Pick up")
