@@ -1,7 +1,14 @@
 import pytest
 
 from rules.nightbeasts.beast import Age
-from rules.nightbeasts.corrections import CorrectAge, CorrectConditions, CorrectHunger, CorrectName, RestoreBeast
+from rules.nightbeasts.corrections import (
+    CorrectAge,
+    CorrectConditions,
+    CorrectHunger,
+    CorrectName,
+    CorrectPowers,
+    RestoreBeast,
+)
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.refusal import STALE
 from rules.sheets import Status
