@@ -78,26 +78,22 @@ def create(turn: Turn[State], character: Character, name: str, standing: Standin
     meet(turn, name, f"{character.who}'s relationship", character.who)
 
 
+def change(turn: Turn[State], character: Character, relationship: Relationship, to: Standing) -> None:
+    turn.emit(RelationshipChanged(character.who, relationship.name, relationship.standing, to))
+
+
 def strengthen(turn: Turn[State], character: Character, name: str) -> None:
     relationship = living_named(character, name)
-    require(
-        relationship.standing is not Standing.GOOD,
-        f"Things with {isolated(relationship.name)} are already as good as they get.",
-    )
-    turn.emit(
-        RelationshipChanged(character.who, relationship.name, relationship.standing, step(relationship.standing, 1))
-    )
+    at_best = f"Things with {isolated(relationship.name)} are already as good as they get."
+    require(relationship.standing is not Standing.GOOD, at_best)
+    change(turn, character, relationship, step(relationship.standing, 1))
 
 
 def damage(turn: Turn[State], character: Character, name: str) -> None:
     """One step down. A relationship that has ended since it was put at stake has nothing left to lose."""
     relationship = named(turn.state.characters[character.id], name)
     if relationship and relationship.standing is not Standing.OVER:
-        turn.emit(
-            RelationshipChanged(
-                character.who, relationship.name, relationship.standing, step(relationship.standing, -1)
-            )
-        )
+        change(turn, character, relationship, step(relationship.standing, -1))
 
 
 def choices(relationships: tuple[Relationship, ...]) -> tuple[Choice, ...]:

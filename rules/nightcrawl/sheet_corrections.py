@@ -113,11 +113,7 @@ class CorrectRelationship(Correction, frozen=True, tag="correct_relationship"):
         what, before = f"standing with {isolated(self.name)}", relationship.standing if relationship else ""
         log_correction(turn, what, before, self.standing, self.reason, character.who)
         if relationship:
-            turn.emit(
-                relationships.RelationshipChanged(
-                    character.who, relationship.name, relationship.standing, self.standing
-                )
-            )
+            relationships.change(turn, character, relationship, self.standing)
         else:
             relationships.create(turn, character, self.name, self.standing)
 

@@ -66,8 +66,8 @@ def test_a_driver_who_retires_mid_call_hands_over_the_wheel_and_may_make_another
     table = Night(players=2).flop()
     table.press(BEN, "Ride with Vic")
     table.roll(CLEAN + NONE, "Overdose")
-    table.press(ANN, table.first().label, drive_on=False)
+    table.press_first(ANN)
     table.press(ANN, "Retire")
-    assert table.first(BEN).label == "Drive on"
+    assert table.mo.job.arrived and table.first(BEN).label == "Test Drive"
     assert table.first(ANN).label == "Join the night shift"
     assert len(table.game.crew(table.view)) == 1

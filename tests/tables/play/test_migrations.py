@@ -16,5 +16,5 @@ def test_a_snapshot_from_before_notes_were_counted_gives_way_to_the_log():
     older = write(stored.table).replace('"last_shared_note":1,', "")
     Snapshot.objects.create(campaign=stored.campaign, seq=stored.head.seq, table=older)
     misread = stored.load()
-    call_command("migrate", "play", verbosity=0)
+    call_command("migrate", verbosity=0)
     assert misread != stored.head == stored.load()
