@@ -20,7 +20,6 @@ class Game(Protocol[S, V, C]):
     slug: str  # also its folder in `templates/` and the name of its stylesheet
     title: str
     tagline: str
-    authors: str
     gm_title: str  # what it calls whoever runs the table
     commands: tuple[type[Command], ...]
     events: tuple[type[Event], ...]
@@ -39,6 +38,9 @@ class Game(Protocol[S, V, C]):
         """Every character there has been. One that a move left alone is the same object after it."""
 
     def sheet(self, character: C) -> Sheet: ...
+
+    def unsettled(self, state: S, character: int) -> str:
+        """A sentence on what this character would dodge by leaving play now, if anything. Only a GM may let it."""
 
     def set_status(self, turn: Turn[S], character: int, status: Status) -> None:
         """Sit a character out, retire it or bring it back, at any point of play, leaving nobody stuck."""

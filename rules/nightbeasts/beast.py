@@ -40,9 +40,7 @@ class Nature(StrEnum):
     BEAST = "beast"
 
 
-class Bond(Struct, frozen=True):
-    """A tie to someone."""
-
+class Tie(Struct, frozen=True):
     name: str
     nature: Nature
     standing: str = ""
@@ -56,12 +54,11 @@ class Victim(Struct, frozen=True):
 
 
 class Pool(StrEnum):
-    """The dice that a beast puts into an action."""
+    """The dice that a beast puts into an action: never neither."""
 
     HUMAN = "human"
     HUNGER = "hunger"
     BOTH = "both"
-    NEITHER = "neither"  # can be asked for, and is refused
 
     @property
     def has_human_die(self) -> bool:
@@ -120,7 +117,7 @@ class Beast(Figure, frozen=True):
     hunger: int
     powers: tuple[Power, ...]
     conditions: tuple[str, ...] = ()
-    bonds: tuple[Bond, ...] = ()
+    ties: tuple[Tie, ...] = ()
     victims: tuple[Victim, ...] = ()  # only the latest; the log has them all
     stunned: int = 0
     killed: int = 0

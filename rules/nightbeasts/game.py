@@ -9,7 +9,7 @@ from rules.moves import Command, Event, Turn, kinds_in
 from rules.nightbeasts import (
     actions,
     board,
-    check,
+    checks,
     conditions,
     corrections,
     creation,
@@ -44,7 +44,6 @@ class Nightbeasts:
     slug = "nightbeasts"
     title = "Nightbeasts"
     tagline = "Vampires with terrible Powers, and a red die that counts what each one costs."
-    authors = "Gromb"
     gm_title = "GM"
     ages = tuple(Age)  # these two are for the rules page
     powers = POWERS
@@ -58,7 +57,7 @@ class Nightbeasts:
         return State()
 
     def check(self, state: State) -> None:
-        check.check(state)
+        checks.check(state)
 
     def phases(self, state: State) -> Phases:
         return Phases(state.night, _PHASES, state.phase.value)
@@ -84,10 +83,12 @@ class Nightbeasts:
                 "Latest victims": ", ".join(victims),
             },
             tuple(
-                Tie(bond.name, ", ".join(filter(None, (bond.nature, bond.standing))), bond.over)
-                for bond in character.bonds
+                Tie(tie.name, ", ".join(filter(None, (tie.nature, tie.standing))), tie.over) for tie in character.ties
             ),
         )
+
+    def unsettled(self, state: State, character: int) -> str:
+        return presence.unsettled(state.beasts[character])
 
     def set_status(self, turn: Turn[State], character: int, status: Status) -> None:
         presence.set_status(turn, character, status)

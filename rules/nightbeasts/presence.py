@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from rules.moves import Turn
 from rules.nightbeasts.beast import Beast
-from rules.nightbeasts.state import BeastEvent, State
+from rules.nightbeasts.events import BeastEvent
+from rules.nightbeasts.state import State
 from rules.refusal import require
 from rules.sheets import FALLEN, PRESENT, Status
 from rules.story import Kind, Line
@@ -21,12 +22,13 @@ _TOLD = {
 
 
 def undecided(beast: Beast) -> bool:
-    return bool(beast.stakes or beast.harms or beast.rested)
+    return bool(beast.stakes or beast.harms)
 
 
-def at_rest(beast: Beast) -> Beast:
-    """The beast with no decision left open."""
-    return replace(beast, stakes=None, harms=(), rested=False) if undecided(beast) else beast
+def at_rest(beast: Beast, keeps_sleep: bool = False) -> Beast:
+    """The beast with no decision left open, unless it is the condition to sleep off."""
+    rested = beast.rested and keeps_sleep
+    return replace(beast, stakes=None, harms=(), rested=rested) if undecided(beast) or rested != beast.rested else beast
 
 
 class BeastStatusChanged(BeastEvent, frozen=True, tag="beast_status_changed"):
@@ -53,6 +55,11 @@ def require_room(state: State, name: str) -> None:
     require(not state.present(name), "A beast of that name is already at the table.")
     present = sum(beast.present for beast in state.beasts.values())
     require(present < PRESENT_LIMIT, f"The table holds {PRESENT_LIMIT} beasts at once. Retire one first.")
+
+
+def unsettled(beast: Beast) -> str:
+    warned = any(harm.warned for harm in beast.harms)
+    return f"The GM has yet to rule on a condition for {beast.who}." if warned else ""
 
 
 def set_status(turn: Turn[State], character: int, status: Status) -> None:

@@ -1,16 +1,20 @@
 """Doing things, before the roll: the stakes card and the dice that go on it."""
 
+from typing import Literal
+
 from msgspec.structs import replace
 
 from rules.moves import Access, Command, Turn
 from rules.nightbeasts.beast import Beast, Pool, Stakes
-from rules.nightbeasts.content import WANTS, suggestion
+from rules.nightbeasts.content import WANTS
+from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.hunger import hunger_risk, on_the_brink, require_power
 from rules.nightbeasts.outcomes import without_cost
-from rules.nightbeasts.state import BeastEvent, State
+from rules.nightbeasts.state import State
 from rules.offers import Button, Field, Offer
 from rules.refusal import STALE, found, require
 from rules.story import Kind, Line
+from rules.suggesting import suggestion
 from rules.text import Name, Phrase, folded, isolated, sentence
 
 _WANT = Field("want", "I want to")
@@ -20,10 +24,6 @@ def open_stakes(state: State, character: int, turn: int) -> tuple[Beast, Stakes]
     beast = state.playing(character)
     require(beast.moves == turn, STALE)
     return beast, found(beast.stakes, STALE)
-
-
-def _require_dice(pool: Pool) -> None:
-    require(pool is not Pool.NEITHER, "An action needs the human die, the Hunger die or both.")
 
 
 def _aim(want: str) -> str:
@@ -55,7 +55,6 @@ class SetStakes(Command, frozen=True, tag="set_stakes"):
 
     def decide(self, turn: Turn[State]) -> None:
         beast = turn.state.ready(self.character, self.turn)
-        _require_dice(self.pool)
         turn.emit(StakesSet(beast.who, _aim(self.want), self.pool))
 
 
@@ -89,7 +88,6 @@ class ChangePool(Command, frozen=True, tag="change_pool"):
 
     def decide(self, turn: Turn[State]) -> None:
         beast, stakes = open_stakes(turn.state, self.character, self.turn)
-        _require_dice(self.pool)
         if self.power:
             require_power(beast, self.power)
             require(self.pool.has_hunger_die, "Using a Power takes the Hunger die.")
@@ -99,12 +97,18 @@ class ChangePool(Command, frozen=True, tag="change_pool"):
 
 class BackedOut(BeastEvent, frozen=True, tag="backed_out"):
     want: str
+    cause: Literal["choice", "dawn", "lost power"] = "choice"
 
     def change(self, beast: Beast) -> Beast:
         return replace(beast, stakes=None, moves=beast.moves + 1)
 
     def tell(self) -> tuple[Line, ...]:
-        return (Line(f"{self.who} thinks better of trying to {sentence(isolated(self.want))}", Kind.DETAIL),)
+        lead = {
+            "choice": f"{self.who} thinks better of trying to",
+            "dawn": f"The night ends before {self.who} can",
+            "lost power": f"{self.who} loses the Power before trying to",
+        }[self.cause]
+        return (Line(f"{lead} {sentence(isolated(self.want))}", Kind.DETAIL),)
 
 
 class BackOut(Command, frozen=True, tag="back_out"):

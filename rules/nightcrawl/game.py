@@ -8,7 +8,9 @@ from rules.nightcrawl import (
     board,
     calls,
     cars,
+    cash,
     character,
+    checks,
     complications,
     conditions,
     dawn,
@@ -16,10 +18,10 @@ from rules.nightcrawl import (
     deck,
     gear,
     house_rules,
-    invariants,
     obstacles,
     pacing,
     poles,
+    presence,
     prompt,
     reference,
     relationships,
@@ -36,8 +38,8 @@ from rules.sheets import Chart, Sheet, Status
 from rules.table.state import Actor, Role
 
 _CONCEPTS = (
-    calls, cars, character, complications, conditions, dawn, decisions, deck, gear, house_rules, obstacles, pacing,
-    poles, relationships, rewards, sheet_corrections, street_corrections, sunset, travel,
+    calls, cars, cash, character, complications, conditions, dawn, decisions, deck, gear, house_rules, obstacles,
+    pacing, poles, presence, relationships, rewards, sheet_corrections, street_corrections, sunset, travel,
 )  # fmt: skip
 
 _PLACES = (None, *ROAD)
@@ -47,7 +49,6 @@ class Nightcrawl:
     slug = "nightcrawl"
     title = "Nightcrawl"
     tagline = "Drive the city from sunset to dawn, chasing what the scanner says."
-    authors = "Paul C and Tom M"
     gm_title = "host"
     odds, ranks = reference.ODDS, reference.RANKS
     commands = kinds_in(Command, *_CONCEPTS)
@@ -64,7 +65,7 @@ class Nightcrawl:
         return State()
 
     def check(self, state: State) -> None:
-        invariants.check(state)
+        checks.check(state)
 
     def phases(self, state: State) -> Phases:
         return Phases(
@@ -91,8 +92,11 @@ class Nightcrawl:
             relationships.as_ties(character.relationships),
         )
 
+    def unsettled(self, state: State, character: int) -> str:
+        return presence.unsettled(state, state.characters[character])
+
     def set_status(self, turn: Turn[State], character: int, status: Status) -> None:
-        pacing.set_status(turn, character, status)
+        presence.set_status(turn, character, status)
 
     def view(self, state: State, gm: bool) -> View:
         """The host sees no more than a player."""
@@ -114,7 +118,11 @@ class Nightcrawl:
         if actor.role is Role.SPECTATOR:
             return ()
         sheets = (
-            Section(f"sheet-{one.id}", one.name, (*character.tools(one), *calls.meeting_offers(view, one)))
+            Section(
+                f"sheet-{one.id}",
+                one.name,
+                (cash.trade_offer(one), character.rename_offer(one), *calls.meeting_offers(view, one)),
+            )
             for number in actor.characters
             if (one := view.characters[number]).playing
         )

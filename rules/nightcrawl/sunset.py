@@ -5,13 +5,14 @@ from typing import Any
 from rules.cards import Suit
 from rules.moves import Turn
 from rules.nightcrawl import poles, relationships
-from rules.nightcrawl.character import spend
-from rules.nightcrawl.content.suggestions import GEAR, PEOPLE, unused
+from rules.nightcrawl.cash import spend
+from rules.nightcrawl.content.suggestions import GEAR, PEOPLE
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence
 from rules.nightcrawl.state import ROAD, Character, City, Pole, Stage, Standing, State
 from rules.offers import Button, Choice, Field, Offer, by_name
 from rules.refusal import require
 from rules.story import Kind, Line
+from rules.suggesting import unused
 from rules.text import Name, count, sentence
 
 PRICE = 1
@@ -183,8 +184,8 @@ def gear_offer(character: Character) -> Offer:
 def connection_offers(character: Character) -> tuple[Offer, ...]:
     at = character.id, character.decision
     left = f"{count(character.connections, 'success', 'successes')} to spend."
-    mendable = tuple(tie for tie in relationships.living(character) if tie.standing is not Standing.GOOD)
-    stranger = unused(PEOPLE, 5 * (character.id - 1), (tie.name for tie in character.relationships))
+    mendable = tuple(one for one in relationships.living(character) if one.standing is not Standing.GOOD)
+    stranger = unused(PEOPLE, 5 * (character.id - 1), (one.name for one in character.relationships))
     create = Offer(
         key("create", character),
         (Button("Start a relationship", SpendConnection(*at, stranger, new=True)),),

@@ -1,7 +1,7 @@
 """Everything that a campaign's log adds up to. Values are never changed in place, dicts included."""
 
 from enum import StrEnum
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -44,18 +44,19 @@ class Person(Struct, frozen=True):
     links: tuple[str, ...] = ()
 
 
+Progress = Literal["open", "picked up", "closed"]
+
+
 class Thread(Struct, frozen=True):
     text: str
     source: str
     night: int
-    picked_up: bool = False
-    closed: bool = False
+    progress: Progress = "open"
 
 
 class Note(Struct, frozen=True):
     title: str
     text: str
-    gm_only: bool
 
 
 class FreeDeck(Struct, frozen=True):
@@ -87,6 +88,9 @@ class Table(Struct, Generic[S], frozen=True):
     people: dict[str, Person] = {}  # by folded name, the most recently met last
     threads: tuple[Thread, ...] = ()  # numbered from 1
     notes: dict[int, Note] = {}  # GM-only notes count down from -1, so that they leave no gap among the shared ones
+    # The furthest numbers issued. None is issued twice, or a late edit of a deleted note would land in another.
+    last_shared_note: int = 0
+    last_private_note: int = 0
     deck: FreeDeck = FreeDeck()
     paused: bool = False
     lines: tuple[str, ...] = ()
@@ -118,11 +122,14 @@ class Actor(Struct, frozen=True):
 STRANGER = Actor(0, "", Role.SPECTATOR)
 
 
+def at_table(table: Table[S]) -> dict[int, Seat]:
+    """The seats that nobody has left or been removed from."""
+    return {number: seat for number, seat in table.seats.items() if not seat.removed}
+
+
 def players(table: Table[S]) -> dict[int, Seat]:
     """The seats that can play, GMs included."""
-    return {
-        number: seat for number, seat in table.seats.items() if not seat.removed and seat.role is not Role.SPECTATOR
-    }
+    return {number: seat for number, seat in at_table(table).items() if seat.role is not Role.SPECTATOR}
 
 
 def played_by(table: Table[S]) -> dict[int, int]:
@@ -137,7 +144,7 @@ def played_by(table: Table[S]) -> dict[int, int]:
 
 def actors(table: Table[S]) -> dict[int, Actor]:
     """Everyone who is seated, by seat."""
-    seated = {number: seat for number, seat in table.seats.items() if not seat.removed}
+    seated = at_table(table)
     plays: dict[int, list[int]] = {part.owner: [] for part in table.cast.values()}
     lent: dict[int, list[int]] = {}
     for character, number in played_by(table).items():

@@ -1,6 +1,6 @@
 from rules.nightcrawl.state import Standing
 from tests.rules.nightcrawl.night import Night
-from tests.rules.playing import ANN
+from tests.rules.playing import ANN, BEN
 
 
 def test_doubles_at_sunset_bring_a_complication_and_the_successes_stand():
@@ -23,12 +23,12 @@ def test_a_practical_complication_gives_a_condition_and_stays_an_open_thread():
     suggestion = table.first().command
     table.press_first(ANN)
     assert table.vic.conditions == {suggestion.condition: 1}
-    assert [(thread.text, thread.closed) for thread in table.table.threads] == [(f"Vic: {suggestion.text}.", False)]
+    assert [(thread.text, thread.progress) for thread in table.table.threads] == [(f"Vic: {suggestion.text}.", "open")]
     assert not table.vic.complication
 
 
 def test_a_written_complication_can_fray_a_relationship_until_it_is_over():
-    table = Night().having(ties={"Rosa": Standing.BAD})
+    table = Night().having(relationships={"Rosa": Standing.BAD})
     table.roll((6, 6), "Prepare")
     table.press(ANN, "Make it so", text="She changes the locks", relationship="Rosa")
     assert table.told()[-2:] == ["A complication for Vic: She changes the locks.", "It is over between Vic and Rosa."]
@@ -40,3 +40,13 @@ def test_a_complication_left_to_talk_changes_no_sheet_but_is_still_a_thread():
     table.roll((6, 6), "Prepare")
     table.press(ANN, "Leave it to talk")
     assert (table.vic.conditions, len(table.table.threads)) == ({}, 1)
+
+
+def test_a_player_cannot_take_back_a_thread_once_another_has_been_numbered_after_it():
+    table = Night(players=2)
+    for seat in (ANN, BEN):
+        table.roll((1, 1), "Connect", seat)
+    table.press(ANN, "Leave it to talk")
+    assert ANN in table.table.retractable
+    table.press(BEN, "Leave it to talk")
+    assert list(table.table.retractable) == [BEN]

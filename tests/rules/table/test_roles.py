@@ -1,9 +1,12 @@
+import pytest
+from msgspec.structs import replace
+
 from rules.sheets import Status
 from rules.table.deck import DrawFreeCard
 from rules.table.lending import GiveCharacter, LendCharacter, SetStatus
 from rules.table.roles import HandOver, LeaveTable, RemoveSeat, SetRole
 from rules.table.seats import SEAT_LIMIT, RenameSeat, TakeSeat
-from rules.table.state import Role
+from rules.table.state import Part, Role
 from tests.rules.playing import ANN, BEN, GM
 
 
@@ -41,6 +44,18 @@ def test_an_undo_does_not_bring_back_a_removed_seat_and_the_gm_plays_its_charact
     play.undo()
     assert play.seats == [GM, BEN]
     assert (status(play, character), play.actor(GM).characters) == (Status.PLAYING, (character,))
+
+
+@pytest.mark.parametrize("going", [RemoveSeat(ANN), SetRole(ANN, Role.SPECTATOR)])
+def test_no_undo_gives_cards_back_to_a_seat_that_cannot_play_them(play, going):
+    play.make_character(ANN)
+    play.move(ANN, DrawFreeCard(to_hand=True))
+    play.move(ANN, DrawFreeCard(to_hand=True))
+    play.press(ANN, "Show")
+    play.move(GM, going)
+    for discarded in (1, 2, 1, 0):
+        play.undo()
+        assert (play.table.deck.hands, len(play.table.deck.discards)) == ({}, discarded)
 
 
 def test_a_spectator_who_plays_again_has_their_character_back(play):
@@ -98,3 +113,12 @@ def test_someone_who_has_lent_their_character_is_told_so_and_not_asked_for_anoth
     assert play.prompt(ANN).waiting.startswith("You have lent")
     play.move(ANN, LendCharacter(character, ANN))
     assert "You have lent" not in play.prompt(ANN).waiting
+
+
+def test_the_gm_can_give_a_character_to_its_borrower(play):
+    character = play.make_character(ANN)
+    play.move(ANN, LendCharacter(character, BEN))
+    [form] = [offer for offer in play.drawer_offers(GM) if offer.key == f"loan-{character}"]
+    assert [choice.label for choice in form.fields[0].choices] == ["Gwen", "Ann", "Ben"]
+    play.move(GM, replace(form.buttons[1].command, seat=BEN))
+    assert play.table.cast[character] == Part(BEN)

@@ -51,7 +51,7 @@ def _check_sheet(state: State, character: Character) -> None:
     require(character.type in all_types(state.rules), f"{who} is of a type that this table does not have.")
     require(all(times > 0 for times in character.conditions.values()), f"{who} holds a condition less than once.")
     require(min(character.gear_to_name, character.connections) >= 0, f"{who} has spent successes never rolled.")
-    names = {folded(tie.name) for tie in character.relationships}
+    names = {folded(relationship.name) for relationship in character.relationships}
     require(len(names) == len(character.relationships), f"{who} has the same relationship twice.")
 
 
@@ -69,6 +69,7 @@ def _check_car(state: State, character: Character) -> None:
         require(at_scene and job.ahead, f"{who} is at a scene that is elsewhere, or already over.")
     if roll:
         require(all(1 <= face <= 6 for face in roll.faces), f"{who} rolled a face that no die has.")
+        require(roll.successes < 2 or roll.doubles, f"{who} has dice down that leave nothing to choose.")
         require(job or facing(state, character), f"{who} has dice down with nothing to test.")
     stakes = 2 if roll and facing(state, character) else 0
     require(len(character.stakes) == stakes, f"{who} must have two fallouts at stake against an obstacle, else none.")
