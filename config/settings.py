@@ -105,6 +105,10 @@ elif PUBLIC_URL:
 # HSTS for subdomains, and preloading, bind other sites on the operator's domain: not ours to switch on.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 CSRF_FAILURE_VIEW = "config.trouble.csrf_failure"
+CONTENT_POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
 
 # Logs
 

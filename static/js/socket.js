@@ -1,26 +1,32 @@
 // Keeps the table's socket alive, and sends each move until the server has answered it.
-// It tells the page through events on `document`: table:answer, table:before-push, table:push and table:connection.
+// It is part of the page, so that the socket opens while the page is laid out and its other scripts arrive.
+// It tells them through events on `document`: table:answer, table:before-push, table:push and table:connection.
 const tableSocket = (() => {
   const SILENCE = 40000; // the server sends a frame every 15 seconds
-  const PATIENCE = 6000; // for an answer, or for a socket to open
-  const [TOO_LONG, NO_DATABASE, RELOAD, NO_SEAT, REPLACED] = [1009, 1013, 4001, 4003, 4008];
+  const PATIENCE = 6000; // for an answer, and twice this for a socket to open
+  const [FIRST_RETRY, SLOWEST_RETRY] = [250, 3000];
+  const [LOST, TOO_LONG, NO_DATABASE, RELOAD, NO_SEAT, REPLACED] = [1006, 1009, 1013, 4001, 4003, 4008];
 
+  const page = document.currentScript.dataset;
   // Moves outlive the reload that an upgrade brings. Each keeps its id, so one that was saved is not made again.
   const kept = `unanswered ${location.pathname}`;
   const unanswered = new Map(JSON.parse(sessionStorage.getItem(kept)));
   sessionStorage.removeItem(kept);
-  let connection = null;
+  let socket;
   let state = "connecting";
-  let seq = null;
+  let seq = Number(page.seq);
   let drawer = "";
   let failures = 0;
   let suspicions = 0;
   let watchdog = 0;
   let overdue = Infinity;
 
-  const table = () => document.getElementById("table");
+  // What touches the page happens in order, and not before the other scripts have said how to show HTML.
+  let showWith;
+  const showing = new Promise((resolve) => (showWith = resolve));
+  let queue = showing;
+  const inTurn = (step) => (queue = queue.then(step).catch(reportError));
   const tell = (name, detail) => document.dispatchEvent(new CustomEvent(`table:${name}`, { detail }));
-  const isOpen = () => connection?.socket?.readyState === WebSocket.OPEN;
 
   function become(next) {
     if (state === next) return;
@@ -28,11 +34,17 @@ const tableSocket = (() => {
     tell("connection", next);
   }
 
-  function resumeFromHere() {
-    seq ??= Number(table().dataset.seq);
-    const url = new URL(connection.url);
-    url.search = new URLSearchParams({ seq, drawer, v: table().dataset.version });
-    connection.url = url.href;
+  function connect() {
+    const asked = drawer;
+    const query = new URLSearchParams({ seq, drawer, v: page.version });
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}${page.address}?${query}`);
+    socket.onopen = () => {
+      if (asked !== drawer) transmit({ open: drawer });
+      for (const [id, move] of unanswered) transmit({ id, move });
+    };
+    socket.onmessage = ({ data }) => hear(data);
+    socket.onclose = ({ code }) => closed(code);
+    expectFrame(PATIENCE * 2);
   }
 
   function expectFrame(within) {
@@ -42,22 +54,65 @@ const tableSocket = (() => {
     watchdog = setTimeout(giveUp, within);
   }
 
-  // A dead connection never finishes a closing handshake, so htmx is told that it has closed, and then hears no more.
-  function giveUp() {
-    connection.socket.dispatchEvent(new CloseEvent("close", { code: 1006 }));
-    connection.abortController.abort();
-    connection.socket.close();
-  }
-
   function expectNothing() {
     overdue = Infinity;
     clearTimeout(watchdog);
   }
 
+  // A dead connection never finishes a closing handshake, so it is not waited for.
+  function giveUp() {
+    socket.onmessage = socket.onclose = null;
+    socket.close();
+    closed(LOST);
+  }
+
   function transmit(request) {
-    if (!isOpen()) return;
-    connection.socket.send(JSON.stringify(request));
+    if (socket.readyState !== WebSocket.OPEN) return;
+    socket.send(JSON.stringify(request));
     expectFrame(PATIENCE);
+  }
+
+  function hear(frame) {
+    const end = frame.indexOf("\n");
+    const push = { ...JSON.parse(frame.slice(0, end)), content: frame.slice(end + 1) };
+    // A frame that the server could not read is answered without an id. Answers come in order.
+    if (push.answer) push.answer.id ||= unanswered.keys().next().value;
+    const answered = unanswered.delete(push.answer?.id);
+    seq = push.seq;
+    failures = suspicions = 0;
+    expectNothing();
+    expectFrame(unanswered.size ? PATIENCE : SILENCE);
+    inTurn(async () => {
+      if (answered) tell("answer", push.answer);
+      tell("before-push", push);
+      if (push.content) await (await showing)(push.content);
+      tell("push", { ...push, live: state === "online" || state === "unsaved" });
+      document.body.toggleAttribute("data-pending", unanswered.size > 0);
+      become(push.unsaved ? "unsaved" : "online");
+    });
+  }
+
+  function closed(code) {
+    expectNothing();
+    if (code === TOO_LONG) refuseTheLongest();
+    if (code === NO_SEAT) unanswered.clear();
+    inTurn(() => {
+      if (code === NO_DATABASE) become(unanswered.size ? "unsaved" : "database");
+      else if (code === REPLACED) become("replaced");
+      else if (state !== "blocked") become("offline");
+    });
+    if (code === RELOAD || code === NO_SEAT) return inTurn(reloadOnce);
+    if (code === REPLACED) return;
+    // Spread out, so that a server that comes back is not met by all its seats in one instant.
+    setTimeout(connect, Math.min(FIRST_RETRY * 2 ** failures++, SLOWEST_RETRY) * (0.7 + 0.6 * Math.random()));
+    if (failures > 1 && code !== NO_DATABASE) diagnose();
+  }
+
+  function refuseTheLongest() {
+    const length = (id) => JSON.stringify(unanswered.get(id)).length;
+    const [id] = [...unanswered.keys()].sort((one, other) => length(other) - length(one));
+    const refusal = "That is too long to send. Shorten it and try again.";
+    if (unanswered.delete(id)) inTurn(() => tell("answer", { id, refusal }));
   }
 
   function reloadOnce() {
@@ -77,68 +132,21 @@ const tableSocket = (() => {
     const reachable = await fetch("/healthz").then((response) => response.ok, () => false);
     if (failures !== asked) return;
     suspicions = reachable ? suspicions + 1 : 0;
-    become(suspicions > 1 ? "blocked" : "offline");
+    const diagnosis = suspicions > 1 ? "blocked" : "offline";
+    inTurn(() => become(diagnosis));
   }
-
-  document.addEventListener("htmx:ws:before:connection", (event) => {
-    connection = event.detail.connection;
-    resumeFromHere();
-    expectNothing();
-    expectFrame(PATIENCE + connection.config.reconnectMaxDelay * 2);
-  });
-
-  document.addEventListener("htmx:ws:after:connection", () => {
-    if (new URL(connection.socket.url).searchParams.get("drawer") !== drawer) transmit({ open: drawer });
-    for (const [id, move] of unanswered) transmit({ id, move });
-  });
-
-  document.addEventListener("htmx:ws:before:message:incoming", ({ detail: { message } }) => {
-    const end = message.data.indexOf("\n");
-    const push = (message.push = { ...JSON.parse(message.data.slice(0, end)), content: message.data.slice(end + 1) });
-    message.data = push.content;
-    seq = push.seq;
-    failures = suspicions = 0;
-    resumeFromHere();
-    if (push.answer) {
-      // A frame that the server could not read is answered without an id. Answers come in order.
-      push.answer.id ||= unanswered.keys().next().value;
-      if (unanswered.delete(push.answer.id)) tell("answer", push.answer);
-    }
-    expectNothing();
-    expectFrame(unanswered.size ? PATIENCE : SILENCE);
-    tell("before-push", push);
-  });
-
-  document.addEventListener("htmx:ws:after:message:incoming", ({ detail: { message } }) => {
-    tell("push", { ...message.push, live: state === "online" || state === "unsaved" });
-    document.body.toggleAttribute("data-pending", unanswered.size > 0);
-    if (isOpen()) become(message.push.unsaved ? "unsaved" : "online");
-  });
-
-  document.addEventListener("htmx:ws:close", ({ detail: { code } }) => {
-    expectNothing();
-    if (code === TOO_LONG) {
-      const length = (id) => JSON.stringify(unanswered.get(id)).length;
-      const [id] = [...unanswered.keys()].sort((one, other) => length(other) - length(one));
-      if (unanswered.delete(id)) tell("answer", { id, refusal: "That is too long to send. Shorten it and try again." });
-    }
-    // htmx forgets its failures when a socket opens, but one that opens only to close is no success.
-    connection.attempt = failures++;
-    if (code === NO_DATABASE) return become(unanswered.size ? "unsaved" : "database");
-    if (code === REPLACED) return become("replaced");
-    if (state !== "blocked") become("offline");
-    if (code === NO_SEAT) unanswered.clear();
-    if (code === RELOAD || code === NO_SEAT) reloadOnce();
-    else if (failures > 1) diagnose();
-  });
 
   // A phone that has slept may hold a socket that is long dead.
   document.addEventListener("visibilitychange", () => document.hidden || transmit({}));
   addEventListener("online", () => transmit({}));
   addEventListener("offline", () => transmit({}));
+  // A page that is put by for the Back button gives up its seat, and is stale if it returns.
+  addEventListener("pagehide", () => socket.close());
   addEventListener("pageshow", (event) => event.persisted && location.reload());
+  connect();
 
   return {
+    showWith,
     send(move) {
       // Plain-http pages have no `crypto.randomUUID`.
       const id = Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join("");
@@ -149,7 +157,6 @@ const tableSocket = (() => {
     },
     openDrawer(key) {
       drawer = key;
-      if (connection) resumeFromHere();
       transmit({ open: key });
     },
   };

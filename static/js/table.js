@@ -146,6 +146,8 @@
   });
 
   document.addEventListener("DOMContentLoaded", () => {
+    const table = byId("table");
+    tableSocket.showWith((text) => htmx.swap({ sourceElement: table, target: table, swap: "none", text }));
     showTurn();
     scrollLog();
   });

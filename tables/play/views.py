@@ -8,6 +8,7 @@ from rules.table.drawers import drawers
 from tables.campaigns import access
 from tables.play import html, log
 from tables.play.consumer import page_version
+from tables.play.inline import inline
 from tables.play.screen import Screens, invitation
 
 
@@ -37,5 +38,8 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "slots": {name: Markup(html.Painter().slot(panels)) for name, panels in screen.items()},
         "entries": html.entries(log.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
         "drawers": drawers(actor.role),
+        "inline": inline(game.slug),
     }
-    return render(request, "play/table.html", context)
+    response = render(request, "play/table.html", context)
+    response["Content-Security-Policy"] = inline(game.slug).policy
+    return response

@@ -96,7 +96,7 @@ def test_a_second_tap_that_lands_on_the_next_decision_is_ignored(server, visitor
 
 def test_a_move_made_offline_is_played_once_when_the_server_is_back(start_server, visitor):
     server = start_server()
-    visitor.expect_errors("WebSocket", "htmx:ws:error", "ERR_CONNECTION", "ERR_EMPTY_RESPONSE")
+    visitor.expect_errors("WebSocket", "ERR_CONNECTION", "ERR_EMPTY_RESPONSE")
     gail, ann = visitor(), visitor()
     take_seat(ann, start_table(gail, server.url, "Gail"), "Ann")
     before = log_entries(ann).count()

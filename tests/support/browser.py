@@ -34,8 +34,6 @@ class Visitors:
     def expect_errors(self, *fragments):
         """Let errors that contain any of these pass: "WebSocket" around a restart, say, or "404"."""
         self.expected += fragments
-        if "WebSocket" in fragments:
-            self.expected.append("htmx:ws:error")  # htmx reports the same failure again
 
     def close(self):
         unexpected = [error for error in self.errors if not any(fragment in error for fragment in self.expected)]

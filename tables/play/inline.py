@@ -1,0 +1,35 @@
+"""The styles and the script that the table's page carries, since fetching them would cost a round trip."""
+
+from base64 import b64encode
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles.storage import staticfiles_storage
+from markupsafe import Markup
+from msgspec import Struct
+
+
+class Inline(Struct, frozen=True):
+    style: Markup
+    script: Markup
+    policy: str  # the site's, admitting exactly these two as well
+
+
+@cache
+def inline(game: str) -> Inline:
+    sheets = (_read(f"css/{name}.css") for name in ("tokens", "components", "table", game))
+    style = "".join(sheets).replace('url("../', f'url("{settings.STATIC_URL}')
+    script = _read("js/socket.js")
+    policy = f"{settings.CONTENT_POLICY}; style-src 'self' {_digest(style)}; script-src 'self' {_digest(script)}"
+    return Inline(Markup(style), Markup(script), policy)
+
+
+def _read(name: str) -> str:
+    """As collected, so that what it points to has its lasting name. Lines end as a browser will hash them."""
+    return Path(staticfiles_storage.path(staticfiles_storage.stored_name(name))).read_text("utf-8")
+
+
+def _digest(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
