@@ -6,9 +6,9 @@ from typing import Any
 from django.template.loader import render_to_string
 
 from config.middleware import POLICY_HEADERS
-from tables.chronicle.campaign_file import MEGABYTE, SIZE_LIMIT
 from tables.limits.addresses import household
 from tables.limits.pace import REQUESTS
+from tables.transfers.campaign_file import MEGABYTE, SIZE_LIMIT
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Any]]

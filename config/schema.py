@@ -10,7 +10,7 @@ from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from config import __version__, archive, locks
+from config import __version__, backup_file, locks
 
 MIGRATION_LOCK = int.from_bytes(b"smallhrs")
 
@@ -24,7 +24,7 @@ def bring_up_to_date() -> None:
             if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
                 return
             if applied and connection.vendor == "sqlite":
-                saved = archive.write(archive.automatic_path(f"before-{__version__}"))
+                saved = backup_file.write(backup_file.automatic_path(f"before-{__version__}"))
                 click.echo(f"Upgrading the database. A backup of it is in {saved}", err=True)
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
     except Error as error:

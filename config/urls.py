@@ -5,4 +5,5 @@ urlpatterns = [
     path("", include("tables.campaigns.urls")),
     path("", include("tables.chronicle.urls")),
     path("", include("tables.play.urls")),
+    path("", include("tables.transfers.urls")),
 ]

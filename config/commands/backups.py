@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from django.conf import settings
 
-from config import archive, environment, locks
+from config import backup_file, environment, locks
 from config.commands.startup import data_dir_option, load_settings
 from config.environment import DATABASE_FILE, SECRET_KEY_FILE
 
@@ -31,10 +31,10 @@ def backup(file: Path | None, data_dir: Path | None) -> None:
     if not database.exists():
         raise click.ClickException(f"There is no database in {database.parent}. Is --data-dir right?")
     if file is None or file.is_dir():
-        file = archive.automatic_path("smallhours", file)
+        file = backup_file.automatic_path("smallhours", file)
     elif file.exists():
         raise click.ClickException(f"{file} exists already. Name a new file, or a folder.")
-    click.echo(f"Backed up to {archive.write(file)}")
+    click.echo(f"Backed up to {backup_file.write(file)}")
 
 
 @click.command()
@@ -54,7 +54,7 @@ def restore(file: Path, data_dir: Path | None) -> None:
         locks.hold(folder / locks.SERVER, alone=True, refusal=running),
         tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch,
     ):
-        schema.refuse_newer(archive.unpack(file, Path(scratch)))
+        schema.refuse_newer(backup_file.unpack(file, Path(scratch)))
         if database.exists():
             click.echo(f"What was here is kept in {set_aside(database)}")
         for journal in ("-wal", "-shm"):
@@ -65,9 +65,9 @@ def restore(file: Path, data_dir: Path | None) -> None:
 
 
 def set_aside(database: Path) -> Path:
-    backup = archive.automatic_path("before-restore")
+    backup = backup_file.automatic_path("before-restore")
     try:
-        return archive.write(backup)
+        return backup_file.write(backup)
     except click.ClickException:
         # A database too damaged to back up is the usual reason to restore, so keep its files as they are.
         folder = Path(tempfile.mkdtemp(dir=backup.parent, prefix=f"{backup.stem}-"))

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from config.commands.operator import find_campaign, link_to, print_address_advice
+from config.commands.addresses import find_campaign, link_to, print_address_advice
 from config.commands.startup import with_database
 from config.files import written_whole
 from rules.refusal import Refusal
@@ -27,14 +27,14 @@ def export(table: str, file: Path | None) -> None:
     TABLE is the table's id or address. FILE is a new file, a folder to put one in, or - for standard output.
     Keep it private: it holds every whisper and face-down card.
     """
-    from tables.chronicle import exporting
+    from tables.transfers import exporting
 
     campaign = find_campaign(table)
     if str(file) == "-":
         sys.stdout.buffer.writelines(exporting.export(campaign))
         return
     if file is None or file.is_dir():
-        file = (file or Path()) / exporting.file_name(campaign, f"{campaign.slug}-night-{campaign.night}.json")
+        file = (file or Path()) / campaign.file_name(f"{campaign.slug}-night-{campaign.night}.json")
     if file.exists():
         raise click.ClickException(f"{file} exists already. Name a new file.")
     try:
@@ -53,7 +53,7 @@ def import_campaign(file: Path) -> None:
 
     FILE can be - for standard input.
     """
-    from tables.chronicle import campaign_file, importing
+    from tables.transfers import campaign_file, importing
 
     try:
         with click.open_file(str(file), "rb") as source:
@@ -71,7 +71,7 @@ def import_campaign(file: Path) -> None:
 @with_database
 def demo() -> None:
     """Make a campaign of each game, several nights old, and print a link to each seat."""
-    from tables.chronicle.demo import build
+    from tables.transfers.demo import build
 
     for game in GAMES.values():
         _print_seats(build(game).campaign)

@@ -1,57 +1,32 @@
 """Looking after a server's tables and people."""
 
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from typing import Any
 
 import click
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from config import archive
+from config import backup_file
+from config.commands.addresses import find_campaign, link_to, print_address_advice
 from config.commands.startup import with_database
 from rules.text import count, folded, printable
-
-if TYPE_CHECKING:
-    from tables.campaigns.models import Campaign, Seat
 
 
 def campaigns() -> "QuerySet[Any]":
     """Each with `played`, the time of its last move, message or note. The latest comes first."""
+    from tables.campaigns.activity import last_played
     from tables.campaigns.models import Campaign
-    from tables.play.models import Entry
 
-    last = Entry.objects.filter(campaign=OuterRef("pk")).order_by("-seq").values("at")[:1]
-    return Campaign.objects.annotate(played=Coalesce(Subquery(last), "created")).order_by("-played")
+    return Campaign.objects.annotate(played=Coalesce(last_played("pk"), "created")).order_by("-played")
 
 
 def describe(campaign: Any) -> str:
     archived = " (archived)" if campaign.archived else ""
     return f"{campaign.slug}  {campaign.played:%Y-%m-%d}  {campaign.game:<12} {printable(campaign.name)}{archived}"
-
-
-def find_campaign(table: str) -> "Campaign":
-    """By its id, or by the address of any of its pages."""
-    from tables.campaigns.models import Campaign
-
-    campaign = Campaign.objects.filter(slug__in=urlsplit(table.strip().lower()).path.split("/")).first()
-    if campaign is None:
-        raise click.ClickException(f"There is no table {table!r}. `smallhours tables` lists them.")
-    return campaign
-
-
-def link_to(seat: "Seat") -> str:
-    from tables.campaigns.access import seat_link
-
-    return seat_link(settings.PUBLIC_URL or f"http://127.0.0.1:{settings.PORT}", seat)
-
-
-def print_address_advice() -> None:
-    if not settings.PUBLIC_URL:
-        click.echo("If the server is at another address, put that before /seat/.")
 
 
 @click.command()
@@ -133,9 +108,9 @@ def prune(idle_days: int, yes: bool) -> None:
     if listed:
         click.echo("\n".join(map(describe, listed)))
         if not yes:
-            click.confirm(f"Delete {count(len(listed), 'table', 'tables')} for good?", abort=True)
+            click.confirm(f"Delete {count(len(listed), 'table')} for good?", abort=True)
         if connection.vendor == "sqlite":
-            click.echo(f"Backed up to {archive.write(archive.automatic_path('before-prune'))}")
+            click.echo(f"Backed up to {backup_file.write(backup_file.automatic_path('before-prune'))}")
     for campaign in listed:
         with transaction.atomic():
             # Someone may have come back to it while the question waited.
@@ -143,7 +118,7 @@ def prune(idle_days: int, yes: bool) -> None:
                 seats.delete(campaign)
                 deleted += 1
     forget_strangers(cutoff)
-    click.echo(f"Deleted {count(deleted, 'table', 'tables')} idle for {count(idle_days, 'day', 'days')} or more.")
+    click.echo(f"Deleted {count(deleted, 'table')} idle for {count(idle_days, 'day')} or more.")
 
 
 def forget_strangers(cutoff: datetime) -> None:
@@ -165,4 +140,4 @@ def sign_out_everyone() -> None:
     from django.contrib.sessions.models import Session
 
     ended, _ = Session.objects.all().delete()
-    click.echo(f"Ended {count(ended, 'session', 'sessions')}. `smallhours restore-seat` lets a GM back in.")
+    click.echo(f"Ended {count(ended, 'session')}. `smallhours restore-seat` lets a GM back in.")

@@ -61,7 +61,7 @@ def serve(port: int, data_dir: Path | None, lan: bool, public_url: str | None, h
         busy = f"Another Small Hours is using {settings.DATA_DIR}. Stop it, or choose another --data-dir."
         with locks.hold(settings.DATA_DIR / locks.SERVER, alone=settings.EMBEDDED, refusal=busy):
             prepare()
-            announce(host, port, lan_urls)
+            print_addresses(host, port, lan_urls)
             run(listener, workers)
 
 
@@ -127,7 +127,7 @@ def refuse_another_key() -> None:
         ) from None
 
 
-def announce(host: str, port: int, lan_urls: list[str]) -> None:
+def print_addresses(host: str, port: int, lan_urls: list[str]) -> None:
     local_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     local_url = f"http://{local_host}:{port}"
     url = settings.PUBLIC_URL or local_url

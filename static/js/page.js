@@ -21,23 +21,21 @@
     }, COPIED_FOR_MS);
   });
 
-  // <time datetime> shows a date and a time; data-show="time" or "date" shows only that.
+  // <time datetime> shows a date and a time; data-show="date" shows only the date.
   const STYLES = {
-    time: { timeStyle: "short" },
     date: { dateStyle: "medium" },
     both: { dateStyle: "medium", timeStyle: "short" },
   };
   const formats = {};
 
-  const localise = (root) => {
-    for (const time of root.querySelectorAll("time[datetime*=T]")) {
+  const localise = () => {
+    for (const time of document.querySelectorAll("time[datetime*=T]")) {
       const show = time.dataset.show ?? "both";
       formats[show] ??= new Intl.DateTimeFormat(undefined, STYLES[show]);
       time.textContent = formats[show].format(new Date(time.dateTime));
     }
   };
 
-  localise(document);
-  document.addEventListener("DOMContentLoaded", () => localise(document));
-  document.addEventListener("table:entry", ({ detail }) => localise(detail));
+  localise();
+  document.addEventListener("DOMContentLoaded", localise);
 }

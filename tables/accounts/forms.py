@@ -7,8 +7,8 @@ from django.http import HttpRequest
 
 from rules.text import folded, tidy
 from tables.accounts.models import User
-from tables.campaigns.forms import explaining
 from tables.limits import quotas
+from tables.pages import explaining
 
 TAKEN = "Someone has that username. Choose another."
 

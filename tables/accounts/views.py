@@ -13,9 +13,8 @@ from tables.accounts.forms import TAKEN, NewPasswordForm, SignInForm, SignUpForm
 from tables.accounts.models import User
 from tables.campaigns import seats
 from tables.campaigns.access import origin, seat_link
-from tables.campaigns.forms import explaining, problems, status
-from tables.campaigns.views import form_page
 from tables.limits import quotas
+from tables.pages import explaining, form_page, problems, status
 from tables.play.rooms import announce
 
 

@@ -1,14 +1,9 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
-from django.core.exceptions import NON_FIELD_ERRORS
 
-from rules.refusal import Refusal
 from rules.registry import GAMES
 from rules.text import NAME_LIMIT, one_line, tidy
-from tables.limits.quotas import TooMany
 
 
 class NameField(forms.CharField):
@@ -40,20 +35,3 @@ class JoinForm(forms.Form):
     name = NameField()
     watch = forms.BooleanField(required=False)
     form_id = forms.RegexField(r"\A[0-9a-f]{32}\Z", error_messages={"invalid": "Reload the page and try again."})
-
-
-@contextmanager
-def explaining(form: forms.BaseForm) -> Iterator[None]:
-    """A refusal becomes one of the form's problems."""
-    try:
-        yield
-    except Refusal as refusal:
-        form.add_error(None, forms.ValidationError(str(refusal), "quota" if isinstance(refusal, TooMany) else None))
-
-
-def status(form: forms.BaseForm) -> int:
-    return 429 if form.has_error(NON_FIELD_ERRORS, "quota") else 200
-
-
-def problems(form: forms.BaseForm) -> list[str]:
-    return [str(problem) for field in form.errors.values() for problem in field]

@@ -2,6 +2,7 @@ import secrets
 
 from django.conf import settings
 from django.db import models
+from django.utils.text import slugify
 
 from rules.game import AnyGame
 from rules.registry import GAMES
@@ -35,6 +36,11 @@ class Campaign(models.Model):
     @property
     def rules(self) -> AnyGame:
         return GAMES[self.game]
+
+    def file_name(self, ending: str) -> str:
+        """Only letters, digits and hyphens from the campaign's name, and never a name that Windows reserves."""
+        stem = slugify(self.name, allow_unicode=True)[:48].strip("-") or self.game
+        return f"{stem}-{ending}"
 
 
 class Seat(models.Model):

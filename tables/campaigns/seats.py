@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.http import HttpRequest
 from django.utils import timezone
 
 from rules.game import AnyGame
@@ -11,6 +12,7 @@ from rules.table.campaign import StartCampaign
 from rules.table.seats import ReissueSeat, SeatTaken, TakeSeat
 from rules.table.state import Role
 from rules.text import NAME_LIMIT
+from tables.accounts.guests import known_as
 from tables.accounts.models import User
 from tables.campaigns.models import Campaign, Holder, Seat, new_token
 from tables.play import log, moves
@@ -54,6 +56,11 @@ def reissue(seat: Seat) -> Seat:
 def play_as(seat: Seat, command: Command) -> None:
     """A move made from a page. Raises its `Refusal`."""
     _play(seat.campaign, Move(command, seat.number, new_token(), seat.reissues))
+
+
+def sit(request: HttpRequest, seat: Seat) -> None:
+    """Give a seat to the browser that asks."""
+    hold(seat, known_as(request, seat.name))
 
 
 def hold(seat: Seat, user: User) -> None:

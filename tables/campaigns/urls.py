@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tables.campaigns import keys, views
+from tables.campaigns import managing, views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -8,10 +8,10 @@ urlpatterns = [
     path("join/<slug:token>/", views.join, name="join"),
     path("seat/<slug:token>/", views.claim_seat, name="claim_seat"),
     path("t/<slug:slug>/rules/", views.rules_of_table, name="rules_of_table"),
-    path("t/<slug:slug>/my-seat/", keys.my_link, name="seat_link"),
-    path("t/<slug:slug>/manage/", keys.manage, name="manage"),
-    path("t/<slug:slug>/archive/", keys.archive, name="archive"),
-    path("t/<slug:slug>/invitation/", keys.invitation, name="invitation"),
-    path("t/<slug:slug>/seats/<int:number>/reissue/", keys.reissue, name="reissue"),
-    path("t/<slug:slug>/delete/", keys.delete, name="delete"),
+    path("t/<slug:slug>/my-seat/", managing.my_link, name="seat_link"),
+    path("t/<slug:slug>/manage/", managing.manage, name="manage"),
+    path("t/<slug:slug>/archive/", managing.archive, name="archive"),
+    path("t/<slug:slug>/invitation/", managing.invitation, name="invitation"),
+    path("t/<slug:slug>/seats/<int:number>/reissue/", managing.reissue, name="reissue"),
+    path("t/<slug:slug>/delete/", managing.delete, name="delete"),
 ]

@@ -1,25 +1,21 @@
 """The ways to a table: starting one, an invitation, and a seat's private link."""
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from rules.registry import GAMES
 from rules.table.state import Role
-from tables.accounts.guests import known_as
 from tables.campaigns import seats
 from tables.campaigns.access import held_seat, my_seat
-from tables.campaigns.forms import JoinForm, StartForm, explaining, problems, status
+from tables.campaigns.activity import last_played
+from tables.campaigns.forms import JoinForm, StartForm
 from tables.campaigns.models import Campaign, Seat, new_token
 from tables.characters.models import Character
 from tables.limits import quotas
-from tables.play.models import Entry
-
-form_page = require_http_methods(["GET", "HEAD", "POST"])
+from tables.pages import explaining, form_page, may_start_tables, problems, status
 
 
 @form_page
@@ -31,7 +27,7 @@ def home(request: HttpRequest) -> HttpResponse:
             quotas.NEW_TABLES.use(quotas.visitor(request))
             with transaction.atomic():
                 seat = seats.start(GAMES[form.cleaned_data["game"]], form.cleaned_data["name"])
-                seats.hold(seat, known_as(request, seat.name))
+                seats.sit(request, seat)
             return redirect("table", seat.campaign.slug)
     context = {
         "may_start": may_start_tables(request),
@@ -41,10 +37,6 @@ def home(request: HttpRequest) -> HttpResponse:
         "seats": _my_seats(request.user.pk),
     }
     return render(request, "campaigns/home.html", context, status=status(form))
-
-
-def may_start_tables(request: HttpRequest) -> bool:
-    return settings.TABLE_STARTERS == "anyone" or bool(getattr(request.user, "may_start_tables", False))
 
 
 @require_safe
@@ -75,7 +67,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             quotas.NEW_SEATS.use(quotas.visitor(request))
             with transaction.atomic():
                 if seat := seats.take(campaign, form.cleaned_data["name"], role, form.cleaned_data["form_id"]):
-                    seats.hold(seat, known_as(request, seat.name))
+                    seats.sit(request, seat)
                     return redirect("table", campaign.slug)
             form.add_error(None, "That form has been used already. Type your name again.")
     context = {
@@ -101,7 +93,7 @@ def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
         campaign = seat.campaign
         held = held_seat(request.user.pk, campaign.slug)
         if request.method == "POST":
-            seats.hold(seat, known_as(request, seat.name))
+            seats.sit(request, seat)
     if request.method == "POST" or held == seat:
         return redirect("table", campaign.slug)
     context = {"campaign": campaign, "game": campaign.rules, "seat": seat, "held": held}
@@ -116,8 +108,7 @@ def _my_seats(user: int | None) -> list[tuple[Seat, list[Character]]]:
     """Each with its characters, the campaign played last first."""
     if user is None:
         return []
-    played = Entry.objects.filter(campaign=OuterRef("campaign")).order_by("-seq").values("at")[:1]
-    held = Seat.objects.filter(holder__user=user).select_related("campaign").annotate(played=Subquery(played))
+    held = Seat.objects.filter(holder__user=user).select_related("campaign").annotate(played=last_played("campaign"))
     mine: dict[int, tuple[Seat, list[Character]]] = {
         seat.campaign_id: (seat, []) for seat in held.order_by("campaign__archived", "-played")
     }

@@ -1,1 +1,1 @@
-"""A campaign read back as a story, and as a file. It names no game."""
+"""A campaign read back as a story. It names no game."""

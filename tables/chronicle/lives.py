@@ -9,8 +9,8 @@ from django.db.models import Q
 from msgspec import Struct
 
 from rules.story import Kind, Line
-from tables.chronicle import sheets
-from tables.chronicle.paragraphs import Paragraph, Told, gathered, story
+from tables.chronicle import wording
+from tables.chronicle.paragraphs import STORY_KINDS, Paragraph, Told, gathered, story
 from tables.chronicle.reading import Passage, Reading
 from tables.play.changes import Change
 
@@ -76,9 +76,9 @@ def _chapter(reading: Reading, character: int, passages: list[Passage], settings
     for passage in passages:
         folded = []
         for change in passage.changes:
-            if change.character != character or not sheets.worth_telling(change):
+            if change.character != character or not wording.worth_telling(change):
                 continue
-            if passage.seq in in_story and not sheets.on_route(game, change):
+            if passage.seq in in_story and not wording.on_route(game, change):
                 next(p for p in prose if p.seq >= passage.seq).changes.append((passage.seq, change))
             else:
                 folded.append(change)
@@ -101,6 +101,6 @@ def _in_their_settings(own: list[Told], settings: list[Told]) -> Iterator[Told]:
 def _workings(reading: Reading, passage: Passage, character: int, as_cause: bool) -> Iterator[Line]:
     # One move can tell of everyone, as when the night's pay is counted.
     for line, about in passage.by_event(reading.reader):
-        folds = line.dice or line.kind not in (Kind.STORY, Kind.CHAPTER) or (as_cause and not about)
+        folds = line.dice or line.kind not in STORY_KINDS or (as_cause and not about)
         if folds and (character in about or not about):
             yield line

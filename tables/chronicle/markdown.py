@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from rules.text import one_line
 from tables.campaigns.models import Campaign
-from tables.chronicle import sheets
+from tables.chronicle import wording
 from tables.chronicle.recaps import Recap
 
 DISCORD_MESSAGE = 2_000
@@ -47,7 +47,7 @@ def _blocks(campaign: Campaign, recap: Recap, names: Mapping[int, str]) -> Itera
     for paragraph in recap.paragraphs:
         text, speaker = plain(" ".join(line.text for line in paragraph.lines)), paragraph.lines[0].speaker
         yield f"### {text}" if paragraph.heading else f"> **{plain(speaker)}:** {text}" if speaker else text
-    if changed := sheets.by_character(campaign.rules, recap.changes):
+    if changed := wording.by_character(campaign.rules, recap.changes):
         yield "### What changed"
         yield "\n".join(
             f"- **{plain(names.get(character, ''))}:** {plain('; '.join(f'{f.label} {f.value}' for f in facts))}"

@@ -12,6 +12,7 @@ from rules.table.state import Actor
 from tables.chronicle.reading import Passage
 from tables.play.changes import Change
 
+STORY_KINDS = (Kind.STORY, Kind.CHAPTER)
 # Characters of text, past which a paragraph takes no further entry.
 LONG_ENOUGH = 200
 
@@ -37,7 +38,7 @@ class Paragraph(Struct):
 
 def story(passage: Passage, reader: Actor) -> Iterator[Told]:
     for line, about in passage.by_event(reader):
-        if line.kind in (Kind.STORY, Kind.CHAPTER):
+        if line.kind in STORY_KINDS:
             yield Told(passage.seq, line, about)
 
 

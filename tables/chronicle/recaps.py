@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from rules.story import Kind, Line
 from rules.table.state import STRANGER
 from rules.table.threads import ThreadOpened
-from tables.chronicle import sheets
-from tables.chronicle.paragraphs import Paragraph, Told, gathered, story
+from tables.chronicle import wording
+from tables.chronicle.paragraphs import STORY_KINDS, Paragraph, Told, gathered, story
 from tables.chronicle.reading import Passage, Reading
 from tables.play.changes import Change
 
@@ -21,8 +21,6 @@ HIGHLIGHTS = 4
 OPENING = 12  # entries
 # The first page teases as many of the latest nights as these entries hold.
 TEASED_ENTRIES, TEASED_NIGHTS = 400, 6
-
-_TOLD = (Kind.STORY, Kind.CHAPTER)
 
 
 class Recap(Struct, frozen=True):
@@ -40,7 +38,7 @@ class Recap(Struct, frozen=True):
 
     @property
     def changes(self) -> list[Change]:
-        return sheets.net(change for passage in self.passages for change in passage.changes)
+        return wording.net(change for passage in self.passages for change in passage.changes)
 
     @property
     def highlights(self) -> list[Line]:
@@ -94,7 +92,7 @@ def _passages(reading: Reading, which: Q, batch: int, backwards: bool = False) -
     told = Q(kinds__contains=Kind.STORY) | Q(kinds__contains=Kind.CHAPTER) | ~Q(changes="")
     entries = reading.entries.filter(which, told, voided=False)
     passages = replace(reading, reader=STRANGER).passages(entries, batch, backwards)
-    return (one for one in passages if one.changes or any(line.kind in _TOLD for line in one.lines))
+    return (one for one in passages if one.changes or any(line.kind in STORY_KINDS for line in one.lines))
 
 
 def _weight(passage: Passage, told: Told) -> float:

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, path
 
-from tables.chronicle import transfers, views
+from tables.chronicle import views
 
 
 def _pages(home: str, name: str) -> list[URLPattern]:
@@ -19,7 +19,5 @@ urlpatterns = [
     *_pages("t/<slug:slug>/history/", "history"),
     *_pages("chronicle/<slug:token>/", "chronicle"),
     path("t/<slug:slug>/history/previously/", views.previously, name="previously"),
-    path("t/<slug:slug>/share/", transfers.share, name="share"),
-    path("t/<slug:slug>/export/", transfers.export, name="export"),
-    path("import/", transfers.import_campaign, name="import"),
+    path("t/<slug:slug>/share/", views.share, name="share"),
 ]

@@ -3,19 +3,20 @@
 from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
-from django.utils.http import content_disposition_header
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
+from rules.sheets import PRESENT
 from rules.text import one_line, tidy
 from tables.campaigns import access
-from tables.campaigns.views import form_page
 from tables.characters.models import Character, Relationship
-from tables.chronicle import charts, lives, markdown, recaps, search, sheets, web
-from tables.chronicle.exporting import file_name
+from tables.chronicle import charts, lives, markdown, recaps, search, sheets, web, wording
 from tables.chronicle.models import SharedLink
 from tables.chronicle.reading import Reading, from_seat, history_page, number
 from tables.chronicle.search import Search
+from tables.pages import download, form_page
 from tables.play.html import LOG_WINDOW
 
 PEOPLE_BESIDE_A_HISTORY = 6
@@ -24,11 +25,13 @@ PEOPLE_BESIDE_A_HISTORY = 6
 @history_page
 def overview(request: HttpRequest, reading: Reading) -> HttpResponse:
     campaign = reading.campaign
+    characters = list(campaign.characters.order_by("number"))
     shared = SharedLink.objects.filter(campaign=campaign).first() if reading.reader.is_gm else None
     return reading.page(
         request,
         "overview",
-        characters=list(campaign.characters.order_by("number")),
+        present=[one for one in characters if one.status in PRESENT],
+        gone=[one for one in characters if one.status not in PRESENT],
         players=dict(campaign.seats.values_list("number", "name")),
         recaps=recaps.latest(reading),
         tally=charts.tally(reading.entries),
@@ -43,7 +46,7 @@ def character(request: HttpRequest, reading: Reading, which: int) -> HttpRespons
     life = sheets.steps(reading.entries, which)
     night, before = number(request, "night"), number(request, "before")
     chapters, earlier = lives.chapters(reading, which, night, before)
-    route = sheets.route_of(game)
+    route = wording.route_of(game)
     return reading.page(
         request,
         "character",
@@ -57,7 +60,7 @@ def character(request: HttpRequest, reading: Reading, which: int) -> HttpRespons
         plots=[plot for chart in game.charts if not chart.route and (plot := charts.plot(chart, life))],
         routes=charts.routes(route, life, (chapter.night for chapter in chapters)) if route else {},
         web=web.weave(_ties(reading, which), life, limit=PEOPLE_BESIDE_A_HISTORY),
-        describe=partial(sheets.describe, game),
+        describe=partial(wording.describe, game),
     )
 
 
@@ -82,7 +85,7 @@ def night(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
         "night",
         recap=recap,
         names=names,
-        changed=sheets.by_character(reading.campaign.rules, recap.changes),
+        changed=wording.by_character(reading.campaign.rules, recap.changes),
         text=text,
         parts=markdown.messages(text),
     )
@@ -92,7 +95,7 @@ def night(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
 def night_markdown(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
     recap = recaps.whole(reading, _played(reading, which))
     text = markdown.recap_markdown(reading.campaign, recap, _names(reading))
-    return download(text.encode(), "text/markdown; charset=utf-8", file_name(reading.campaign, f"night-{which}.md"))
+    return download(text.encode(), "text/markdown; charset=utf-8", reading.campaign.file_name(f"night-{which}.md"))
 
 
 @form_page
@@ -137,13 +140,18 @@ def log(request: HttpRequest, reading: Reading) -> HttpResponse:
         before=before,
         problem=f"A search can be up to {search.QUERY_LIMIT} characters long." if too_long else "",
         mark=partial(search.marked, words=asked.words),
-        changed=partial(sheets.by_character, reading.campaign.rules, with_route=True),
+        changed=partial(wording.by_character, reading.campaign.rules, with_route=True),
     )
 
 
-def download(content: bytes, content_type: str, name: str) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
-    return HttpResponse(content, content_type, headers=headers)
+@require_POST
+def share(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = access.my_gm_seat(request, slug).campaign
+    if "withdraw" in request.POST:
+        SharedLink.objects.filter(campaign=campaign).delete()
+    else:
+        SharedLink.objects.get_or_create(campaign=campaign)
+    return redirect(reverse("history", args=[slug], fragment="share"))
 
 
 def _character(reading: Reading, which: int) -> Character:

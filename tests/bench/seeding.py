@@ -81,7 +81,7 @@ def addresses(campaign):
 def main(with_addresses):
     from django.db import transaction
 
-    from tables.chronicle.demo import build
+    from tables.transfers.demo import build
 
     bookings = []
     with transaction.atomic():

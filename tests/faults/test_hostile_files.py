@@ -15,10 +15,10 @@ from rules.table.checks import check
 from rules.table.rehearsal import Rehearsal
 from rules.table.undo import Undo
 from tables.campaigns.models import Campaign
-from tables.chronicle import exporting
 from tables.play import html, log, moves
 from tables.play.moves import Move
 from tables.play.screen import Screens
+from tables.transfers import exporting
 from tests.faults.awkward import TEXTS, WRONG, assert_only_text
 from tests.rules.evenings import a_gm
 from tests.tables.stored import Stored

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from rules.table.campaign import RenameCampaign
 from rules.text import one_line
 from tables.chronicle.markdown import DISCORD_MESSAGE, messages, plain
-from tests.tables.chronicle.readers import Reader, play_until
+from tests.tables.readers import Reader, play_until
 from tests.tables.stored import Stored
 
 MARKS = st.sampled_from([*"\\`*_~|[]()<>#$=%^&:-+.!@1a \n", "&amp;", "12.", "---", "http://a.b", "<b>"])

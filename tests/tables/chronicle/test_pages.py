@@ -11,9 +11,10 @@ from rules.sheets import Status
 from rules.table.campaign import RenameCampaign
 from rules.table.lending import SetStatus
 from rules.table.talk import Say
-from tables.chronicle import demo, lives, recaps, sheets
+from tables.chronicle import lives, recaps, sheets, wording
 from tables.play.models import Entry
-from tests.tables.chronicle.readers import Reader, every_page, listed, play_until, words
+from tables.transfers import demo
+from tests.tables.readers import Reader, every_page, listed, play_until, words
 from tests.tables.stored import Stored
 
 HOSTILE = "<script>alert(1)</script> \"'&"
@@ -51,7 +52,7 @@ def test_the_sheet_after_each_night_is_the_sheet_as_it_stood_despite_undoing(gam
                 continue
             assert (past.name, past.kind, past.status) == (sheet.name, sheet.kind, sheet.status)
             assert [(fact.label, fact.value) for fact in past.facts] == [
-                (label, sheets.in_words(stored.game, label, value)) for label, value in sheet.values.items()
+                (label, wording.in_words(stored.game, label, value)) for label, value in sheet.values.items()
             ]
             assert {(tie.name, tie.over) for tie in past.ties} == {(tie.name, tie.over) for tie in sheet.ties}
 
@@ -63,7 +64,7 @@ def test_every_change_to_a_sheet_links_once_to_the_entry_that_made_it(game, page
     campaign = demo.build(GAMES[game], 250).campaign
     reader = Reader(campaign, 2)
     links = [link for page in reader.pages("characters/2/") for link in re.findall(r'href="([^"]*#e(\d+))"', page)]
-    made = [step.seq for step in sheets.steps(campaign.entries, 2) if sheets.worth_telling(step.change)]
+    made = [step.seq for step in sheets.steps(campaign.entries, 2) if wording.worth_telling(step.change)]
     assert len(made) > 10
     assert sorted(int(seq) for _, seq in links) == made
     for address, seq in links[:10]:

@@ -7,10 +7,10 @@ from rules.nightbeasts.ties import EndTie, MakeTie
 from rules.registry import GAMES
 from rules.sheets import Chart
 from rules.table.talk import Say
-from tables.chronicle import charts, sheets, web
+from tables.chronicle import charts, web, wording
 from tables.chronicle.sheets import Step
 from tables.play.changes import Change
-from tests.tables.chronicle.readers import Reader, words
+from tests.tables.readers import Reader, words
 from tests.tables.stored import Stored
 
 
@@ -67,7 +67,7 @@ def test_the_tally_counts_open_six_sided_dice_only(loaded_dice):
     ],
 )
 def test_a_change_tells_only_what_came_and_went(before, after, told):
-    fact = sheets.describe(GAMES["nightcrawl"], Change(1, "value", "X", before, after))
+    fact = wording.describe(GAMES["nightcrawl"], Change(1, "value", "X", before, after))
     assert fact.value.replace("\N{NO-BREAK SPACE}", " ") == told
 
 

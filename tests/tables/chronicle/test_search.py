@@ -7,10 +7,11 @@ from rules.registry import GAMES
 from rules.table.deck import DrawFreeCard
 from rules.table.notes import AddNote
 from rules.table.talk import Say
-from tables.chronicle import demo, search
+from tables.chronicle import search
 from tables.play import log
 from tables.play.html import LOG_WINDOW
-from tests.tables.chronicle.readers import Reader, every_page, exported, imported, listed, play_until
+from tables.transfers import demo
+from tests.tables.readers import Reader, every_page, exported, imported, listed, play_until
 from tests.tables.stored import Stored
 
 GM, ANN, BEN, STRANGER = 1, 2, 3, None

@@ -58,8 +58,8 @@ def encode(header: Header, entries: Iterable[FiledEntry]) -> Iterator[bytes]:
     yield b"\n]}\n"
 
 
-def require_size(size: int, limit: int = SIZE_LIMIT) -> None:
-    require(size <= limit, f"This file is too large: a campaign file can be up to {limit // MEGABYTE} MB.")
+def require_size(size: int) -> None:
+    require(size <= SIZE_LIMIT, f"This file is too large: a campaign file can be up to {SIZE_LIMIT // MEGABYTE} MB.")
 
 
 def decode(data: bytes) -> CampaignFile:

@@ -23,7 +23,6 @@ from rules.table.state import Actor, Role
 from rules.table.undo import undone_by
 from rules.text import shortened
 from tables.campaigns.models import Campaign, Seat, new_token
-from tables.chronicle.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FiledEntry
 from tables.play import html, log, moves, rows
 from tables.play.changes import revisions
 from tables.play.inserts import Row, insert
@@ -31,6 +30,7 @@ from tables.play.log import Head
 from tables.play.models import Entry
 from tables.play.screen import Screens
 from tables.templating import macro
+from tables.transfers.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FiledEntry
 
 # Each is one short transaction, so that other tables' moves get SQLite's write lock in between.
 CHUNK = 500

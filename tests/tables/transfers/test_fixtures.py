@@ -7,7 +7,7 @@ import pytest
 from rules.registry import GAMES
 from tables.play import log
 from tests.fixtures.make import fixtures, outcome, outcome_path, uncovered
-from tests.tables.chronicle.readers import Reader, every_page, exported, imported
+from tests.tables.readers import Reader, every_page, exported, imported
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -11,10 +11,10 @@ from rules.table.notes import AddNote
 from rules.table.record import marked
 from rules.table.rehearsal import Rehearsal
 from rules.table.talk import Say
-from tables.chronicle import withholding
 from tables.play import log
+from tables.transfers import withholding
 from tests.fixtures.make import exhaust_the_deck
-from tests.tables.chronicle.readers import Reader, exported, imported
+from tests.tables.readers import Reader, exported, imported
 from tests.tables.stored import Stored
 
 NIGHTCRAWL = GAMES["nightcrawl"]

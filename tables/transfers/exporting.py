@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from datetime import datetime
 from random import Random
 
-from django.utils.text import slugify
 from msgspec import Raw
 
 from rules.codec import codec, write
 from rules.table.record import Record
 from rules.table.state import Actor
 from tables.campaigns.models import Campaign
-from tables.chronicle import campaign_file, withholding
-from tables.chronicle.campaign_file import FiledEntry, Header
 from tables.play.models import Entry
+from tables.transfers import campaign_file, withholding
+from tables.transfers.campaign_file import FiledEntry, Header
 
 Row = tuple[int, datetime, int | None, str, bool]
 
@@ -27,12 +26,6 @@ def export(campaign: Campaign, gm: Actor | None = None) -> Iterator[bytes]:
     )
     whole = (FiledEntry(seq, at, seat, Raw(events)) for seq, at, seat, events, _ in rows)
     return campaign_file.encode(header, whole if gm is None else _as_seen_by(gm, campaign, rows))
-
-
-def file_name(campaign: Campaign, ending: str) -> str:
-    """Only letters, digits and hyphens from the campaign's name, and never a name that Windows reserves."""
-    stem = slugify(campaign.name, allow_unicode=True)[:48].strip("-") or campaign.game
-    return f"{stem}-{ending}"
 
 
 def _as_seen_by(gm: Actor, campaign: Campaign, rows: list[Row]) -> Iterator[FiledEntry]:

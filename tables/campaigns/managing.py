@@ -13,11 +13,10 @@ from markupsafe import Markup
 
 from rules.refusal import Refusal
 from rules.table.campaign import ArchiveCampaign, RenameCampaign
-from tables.accounts.guests import known_as
 from tables.campaigns import access, seats
-from tables.campaigns.forms import RenameForm, explaining, problems
+from tables.campaigns.forms import RenameForm
 from tables.campaigns.models import Campaign, Seat, new_token
-from tables.campaigns.views import form_page
+from tables.pages import explaining, form_page, problems
 from tables.play.rooms import announce
 
 
@@ -69,7 +68,7 @@ def my_link(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method != "POST":
         return _show_link(request, seat, mine=True)
     with transaction.atomic():
-        seats.hold(seats.reissue(seat), known_as(request, seat.name))
+        seats.sit(request, seats.reissue(seat))
     messages.success(request, "Your seat has a new link, and your other devices have lost it.")
     return redirect("seat_link", slug)
 

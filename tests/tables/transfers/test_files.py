@@ -18,11 +18,11 @@ from rules.table.safety import Pause, Resume
 from rules.table.talk import Say
 from tables.campaigns.models import Campaign
 from tables.characters.models import Relationship
-from tables.chronicle import campaign_file, exporting, importing
 from tables.chronicle.models import SharedLink
 from tables.play import log, moves
 from tables.play.models import Entry
-from tests.tables.chronicle.readers import Reader, exported, imported
+from tables.transfers import campaign_file, exporting, importing
+from tests.tables.readers import Reader, exported, imported
 from tests.tables.stored import Stored
 
 # Every column is in the file, rebuilt from it, or left behind on purpose. `None` leaves a whole model behind.

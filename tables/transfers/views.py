@@ -1,4 +1,4 @@
-"""The pages by which a campaign leaves the table or arrives: the shared link, export and import."""
+"""The pages by which a campaign leaves as a file, or arrives as one."""
 
 from threading import Lock
 
@@ -6,19 +6,15 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from rules.refusal import Refusal, found, require
-from tables.accounts.guests import known_as
 from tables.campaigns import access, seats
 from tables.campaigns.models import Seat
-from tables.campaigns.views import may_start_tables
-from tables.chronicle import campaign_file, exporting, importing
-from tables.chronicle.models import SharedLink
-from tables.chronicle.views import download
 from tables.limits import quotas
+from tables.pages import download, may_start_tables
+from tables.transfers import campaign_file, exporting, importing
 
 EXPORTS = quotas.Quota("exports of this campaign", 60, 60)
 IMPORTS = quotas.Quota("imports from your network", 60, 60)
@@ -26,16 +22,6 @@ IMPORTS = quotas.Quota("imports from your network", 60, 60)
 # An import holds its file in memory, so a worker takes one at a time. Another waits this long for its turn.
 QUEUE_SECONDS = 30
 _importing = Lock()
-
-
-@require_POST
-def share(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.my_gm_seat(request, slug).campaign
-    if "withdraw" in request.POST:
-        SharedLink.objects.filter(campaign=campaign).delete()
-    else:
-        SharedLink.objects.get_or_create(campaign=campaign)
-    return redirect(reverse("history", args=[slug]) + "#share")
 
 
 @require_safe
@@ -49,7 +35,7 @@ def export(request: HttpRequest, slug: str) -> HttpResponse:
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect("manage", slug)
-    return download(content, "application/json", exporting.file_name(campaign, f"night-{campaign.night}.json"))
+    return download(content, "application/json", campaign.file_name(f"night-{campaign.night}.json"))
 
 
 @require_POST
@@ -59,7 +45,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
     try:
         seat = _restore(request)
     except Refusal as refusal:
-        return render(request, "chronicle/refused.html", {"problem": str(refusal)})
+        return render(request, "transfers/refused.html", {"problem": str(refusal)})
     others = seat.campaign.seats.filter(removed=False).count() > 1
     advice = " Send everyone else a new link to their seat." if others else ""
     messages.success(request, f"The campaign is imported, and you have {seat.name}’s seat.{advice}")
@@ -74,6 +60,6 @@ def _restore(request: HttpRequest) -> Seat:
     require(_importing.acquire(timeout=QUEUE_SECONDS), "Another campaign is being imported. Try again in a minute.")
     try:
         file = campaign_file.decode(upload.read())
-        return importing.restore(file, lambda seat: seats.hold(seat, known_as(request, seat.name)))
+        return importing.restore(file, lambda seat: seats.sit(request, seat))
     finally:
         _importing.release()

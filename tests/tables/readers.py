@@ -6,8 +6,8 @@ from html import unescape
 
 from django.test import Client
 
-from tables.chronicle import campaign_file, exporting, importing
 from tables.chronicle.models import SharedLink
+from tables.transfers import campaign_file, exporting, importing
 
 
 class Reader:

@@ -16,8 +16,8 @@ from rules.offers import Offer
 from rules.table.rehearsal import GM_SEAT, Rehearsal
 from rules.table.talk import Say
 from tables.campaigns.models import Seat
-from tables.chronicle import campaign_file, importing
-from tables.chronicle.campaign_file import FiledEntry, Header
+from tables.transfers import campaign_file, importing
+from tables.transfers.campaign_file import FiledEntry, Header
 
 PLAYERS = ("Ines", "Malik", "Noor")
 NIGHTS = 4

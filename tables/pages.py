@@ -1,0 +1,42 @@
+"""What the pages of every app share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django import forms
+from django.conf import settings
+from django.core.exceptions import NON_FIELD_ERRORS
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_http_methods
+
+from rules.refusal import Refusal
+from tables.limits.quotas import TooMany
+
+form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@contextmanager
+def explaining(form: forms.BaseForm) -> Iterator[None]:
+    """A refusal becomes one of the form's problems."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(None, forms.ValidationError(str(refusal), "quota" if isinstance(refusal, TooMany) else None))
+
+
+def status(form: forms.BaseForm) -> int:
+    return 429 if form.has_error(NON_FIELD_ERRORS, "quota") else 200
+
+
+def problems(form: forms.BaseForm) -> list[str]:
+    return [str(problem) for field in form.errors.values() for problem in field]
+
+
+def may_start_tables(request: HttpRequest) -> bool:
+    return settings.TABLE_STARTERS == "anyone" or bool(getattr(request.user, "may_start_tables", False))
+
+
+def download(content: bytes, content_type: str, name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(as_attachment=True, filename=name)}
+    return HttpResponse(content, content_type, headers=headers)
