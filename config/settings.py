@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
+from django.utils.crypto import salted_hmac
 
 from config import environment
 from config.assets import fingerprint
@@ -33,6 +34,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",
     "config.middleware.LiveDatabase",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "tables.accounts.cookies.MovedSessions",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -78,8 +80,10 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 # A guest's seat is their session. Browsers keep a cookie for 400 days at most, and visits renew it.
 SESSION_COOKIE_AGE = 400 * 24 * 60 * 60
-# Cookies ignore ports, so Django's usual name would clash with any other Django site on localhost.
-SESSION_COOKIE_NAME = "smallhours_session"
+# Cookies ignore ports, so each database has its own. The key alone would not do: a restored backup shares it.
+SESSION_COOKIE_PREFIX = "smallhours_session"
+_database = salted_hmac(SESSION_COOKIE_PREFIX, str(DATABASES["default"]["NAME"]), SECRET_KEY).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"{SESSION_COOKIE_PREFIX}_{_database}"
 
 # Addresses: hosts, origins and cookie flags all follow from the public URL
 

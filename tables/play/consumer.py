@@ -14,6 +14,7 @@ from django.http import QueryDict
 from rules.codec import codec, write
 from rules.refusal import Refusal
 from rules.table.safety import Pause
+from tables.accounts.cookies import moved_session
 from tables.campaigns.models import Seat
 from tables.limits import pace
 from tables.play import admission, database, frames
@@ -109,8 +110,9 @@ class TableSocket(AsyncWebsocketConsumer):
             await self.close(int(code))
 
     async def _admit(self) -> tuple[Seat, Ticket] | None:
-        session = self.scope["cookies"].get(settings.SESSION_COOKIE_NAME, "")
+        cookies = self.scope["cookies"]
         async with asyncio.timeout(SECONDS_TO_ADMIT):
+            session = cookies.get(settings.SESSION_COOKIE_NAME) or await database.run(moved_session, cookies)
             return await database.run(admission.admit, session, self.scope["url_route"]["kwargs"]["slug"])
 
     async def _sit(self, query: QueryDict) -> None:
