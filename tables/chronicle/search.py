@@ -3,11 +3,10 @@
 import re
 from itertools import islice
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rules.story import Kind, Line
+from rules.story import Kind
 from rules.table.state import Actor
 from rules.text import folded, tidy
 from tables.chronicle.reading import Passage, Reading
@@ -74,10 +73,10 @@ def _seen_to_concern(passage: Passage, character: int, reader: Actor) -> bool:
     )
 
 
-def marked(line: Line, words: list[str]) -> Line:
-    """With its text as HTML, in which the words that were searched for are picked out."""
+def marked(text: str, words: list[str]) -> Markup:
+    """As HTML, in which the words that were searched for are picked out."""
     if not words:
-        return line
+        return escape(text)
     sought = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    pieces = enumerate(re.split(f"({sought})", line.text, flags=re.IGNORECASE))
-    return replace(line, text=Markup().join(Markup("<mark>%s</mark>") % text if n % 2 else text for n, text in pieces))
+    pieces = enumerate(re.split(f"({sought})", text, flags=re.IGNORECASE))
+    return Markup().join(Markup("<mark>%s</mark>") % piece if n % 2 else piece for n, piece in pieces)

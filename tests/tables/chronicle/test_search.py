@@ -109,3 +109,14 @@ def test_whether_a_victim_will_rise_changes_no_page():
         return [reader.html(page).replace(copy.slug, "") for page in every_page(copy)]
 
     assert pages(b'"face":1,"rises":true') == pages(b'"face":6,"rises":false')
+
+
+def test_a_search_marks_its_words_without_making_markup_of_what_someone_typed():
+    stored = Stored()
+    reader = Reader(stored.campaign, ANN)
+    stored.move(ANN, Say("hi there"))
+    assert "<mark>hi</mark> there" in reader.html("log/", q="hi")
+    stored.move(ANN, Say("<mark>hi</mark> there"))
+    page = reader.html("log/")
+    assert "&lt;mark&gt;hi&lt;/mark&gt; there" in page
+    assert "<mark>" not in page
