@@ -1,6 +1,7 @@
 """Taking other people's secrets out of a log, and leaving one that still plays.
 
 A whisper is dropped. A face-down card cannot be, so it is swapped for one picked from all that it might have been.
+An undone event is told but never applied, so it keeps only the cards that the reader was told of.
 """
 
 from collections import defaultdict
@@ -15,9 +16,11 @@ from rules.cards import DECK, Card
 from rules.game import AnyGame
 from rules.moves import Event, GameEvent
 from rules.refusal import require
-from rules.table.deck import DeckEvent, undrawn
+from rules.story import Line
+from rules.table.deck import DeckEvent, FreeCardLaid, FreeCardTaken, undrawn
 from rules.table.record import Record
 from rules.table.state import Actor, Table
+from rules.table.undo import undone_by
 
 Place = tuple[int, int]  # an entry's seq, and an event's index in it
 Unseen = tuple[Collection[Card], Collection[Card]]  # the undrawn cards, and those face down
@@ -27,6 +30,7 @@ SECOND_DECK = (
     "Export once the deck is whole again, or ask the server's operator."
 )
 _START, _END = (0, 0), (2**63, 0)
+_BLANK = DECK[0]
 
 
 class Swap(Struct, frozen=True):
@@ -47,6 +51,7 @@ class _Watch:
         self.in_pile_since = dict.fromkeys(self.undrawn, _START)
         self.drawn: dict[Card, Place] = {}  # out of the pile, and not yet shown to the reader
         self.hidden: set[Card] = set()  # those of them that have lain face down
+        self.handled: dict[int, set[Card]] = {}  # by the voided entries whose undo is yet to come
         self.doubled = False
         self.swaps: list[Swap] = []
 
@@ -66,9 +71,19 @@ class _Watch:
             self.pile, self.undrawn = pile, now
         self.hidden.update(card for card in face_down if card in self.drawn and not self.doubled)
         if self.hidden:
-            for card in (card for line in event.tell() if reader.may_read(line.audience) for card in line.cards):
-                self.hidden.discard(card)
-                self.drawn.pop(card, None)
+            self.reveal(_shown(reader, event))
+
+    def glimpse(self, event: Event, seq: int, reader: Actor) -> None:
+        """An undo cannot make a card unseen. But one that was put back and drawn again says nothing of where it lay."""
+        draws = isinstance(event, FreeCardTaken) or (isinstance(event, FreeCardLaid) and not event.from_hand)
+        if not draws:
+            self.reveal((_shown(reader, event) & self.hidden).difference(*self.handled.values()))
+        self.handled.setdefault(seq, set()).update(_cards_in(event))
+
+    def reveal(self, cards: set[Card]) -> None:
+        self.hidden -= cards
+        for card in cards:
+            self.drawn.pop(card, None)
 
     def settle(self, cards: set[Card], until: Place) -> set[Card]:
         """Pick stand-ins for hidden cards, the earliest drawn first, as it has the fewest to choose from."""
@@ -91,11 +106,18 @@ def plan_swaps(game: AnyGame, records: Iterable[Record], reader: Actor, chance: 
     )
     for record in records:
         for index, event in enumerate(record.events):
-            if event.lasting or not record.voided:
-                table = event.apply_to(table)
-                for watch in watches:
-                    if isinstance(event, watch.deck):
-                        watch.follow(table, event, (record.seq, index), reader)
+            stands = event.lasting or not record.voided
+            table = event.apply_to(table) if stands else table
+            for watch in watches:
+                if not isinstance(event, watch.deck):
+                    continue
+                if stands:
+                    watch.follow(table, event, (record.seq, index), reader)
+                else:
+                    watch.glimpse(event, record.seq, reader)
+        if undone := undone_by(record.events):
+            for watch in watches:
+                watch.handled.pop(undone, None)
     for watch in watches:
         require(not watch.doubled, SECOND_DECK)
         watch.settle(watch.hidden, _END)
@@ -112,10 +134,13 @@ def withheld(records: Iterable[Record], reader: Actor, swaps: Iterable[Swap]) ->
         for index, event in enumerate(record.events):
             place = record.seq, index
             in_force = [swap for swap in (*in_force, *beginning.get(place, ())) if place < swap.returned]
-            if stand_ins := {swap.card: swap.stand_in for swap in in_force if isinstance(event, swap.deck)}:
-                events.append(_swapped(event, stand_ins))
-            elif not _whispered_past(reader, event):
-                events.append(event)
+            if _whispered_past(reader, event):
+                continue
+            if record.voided and not event.lasting:
+                event = _blanked(reader, event)
+            elif stand_ins := {swap.card: swap.stand_in for swap in in_force if isinstance(event, swap.deck)}:
+                event = _swapped(event, stand_ins)
+            events.append(event)
         yield replace(record, events=tuple(events))
 
 
@@ -127,6 +152,31 @@ def _whispered_past(reader: Actor, event: Event) -> bool:
     """Whether an event is only words, and none of them for this reader."""
     lines = event.tell() if type(event).apply_to is Event.apply_to else ()
     return bool(lines) and not any(reader.may_read(line.audience) for line in lines)
+
+
+def _told(reader: Actor, event: Event) -> tuple[Line, ...]:
+    return Record(0, None, (event,)).told_to(reader)
+
+
+def _shown(reader: Actor, event: Event) -> set[Card]:
+    return {card for line in _told(reader, event) for card in line.cards}
+
+
+def _blanked(reader: Actor, event: Event) -> Event:
+    """Without any card that makes no difference to what the reader is told."""
+    told = _told(reader, event)
+    for card in dict.fromkeys(_cards_in(event)):
+        if _told(reader, without := _swapped(event, {card: _BLANK})) == told:
+            event = without
+    return event
+
+
+def _cards_in(value: Any) -> Iterator[Card]:
+    if isinstance(value, Card):
+        yield value
+    elif isinstance(value, (Struct, tuple)):
+        for item in astuple(value) if isinstance(value, Struct) else value:
+            yield from _cards_in(item)
 
 
 def _swapped(value: Any, stand_ins: dict[Card, Card]) -> Any:

@@ -80,6 +80,8 @@ def test_what_is_withheld_still_plays_and_looks_the_same_to_the_gm(seed):
         commands = [DrawFreeCard(True), DrawFreeCard(False), play, ShuffleDiscards(), GatherFreeDeck(), None]
         if command := whim.choices(commands, [20, 10, 20, 3, 1, 100])[0]:
             rehearsal.attempt(seat, command)
+        while whim.random() < 0.2 and rehearsal.table.last_move:
+            rehearsal.undo()
         if step % 50 == 0:
             real, given = as_the_gm_gets_it(rehearsal, seed)
             table = log.empty(0, NIGHTCRAWL).after(given).table
@@ -91,6 +93,64 @@ def test_what_is_withheld_still_plays_and_looks_the_same_to_the_gm(seed):
             assert {s: len(h) for s, h in deck.hands.items()} == {s: len(h) for s, h in real_deck.hands.items()}
             changed += given != real
     assert changed
+
+
+def dealing(*cards):
+    rehearsal, dealt = Rehearsal(NIGHTCRAWL, ["Ann"]), iter(cards)
+    rehearsal.chance.choice = lambda cards: next(dealt)
+    return rehearsal
+
+
+def an_undone_draw(secret):
+    rehearsal = dealing(secret)
+    rehearsal.move(2, DrawFreeCard(to_hand=True))
+    return rehearsal, 1
+
+
+def an_undone_discard(secret):
+    rehearsal, _ = an_undone_draw(secret)
+    rehearsal.move(2, PlayFreeCard(str(secret), show=False))
+    return rehearsal, 1
+
+
+def an_undone_flop(secret):
+    return at_the_flop(dealing(*DECK[:3], secret, *DECK[3:8])), 1
+
+
+def an_undone_look_through_the_gathered_deck(secret):
+    rehearsal = dealing(secret, DECK[20], DECK[21])
+    rehearsal.move(2, DrawFreeCard(to_hand=True))
+    rehearsal.move(1, GatherFreeDeck())
+    rehearsal.move(1, DrawFreeCard(to_hand=False))
+    rehearsal.move(1, DrawFreeCard(to_hand=True))
+    rehearsal.move(1, PlayFreeCard(str(DECK[21]), show=True))
+    return rehearsal, 4
+
+
+@pytest.mark.parametrize(
+    "play", [an_undone_draw, an_undone_discard, an_undone_flop, an_undone_look_through_the_gathered_deck]
+)
+def test_an_undone_move_says_nothing_of_a_card_that_the_gm_never_saw(play):
+    def file_when_dealt(secret):
+        rehearsal, moves = play(secret)
+        for _ in range(moves):
+            rehearsal.undo()
+        real, given = as_the_gm_gets_it(rehearsal)
+        gm = rehearsal.actor(1)
+        assert [record.told_to(gm) for record in given] == [record.told_to(gm) for record in real]
+        return given
+
+    assert file_when_dealt(DECK[20]) == file_when_dealt(DECK[21]) == file_when_dealt(DECK[30])
+
+
+def test_a_card_that_was_shown_stays_itself_though_that_was_undone():
+    rehearsal, _ = an_undone_discard(DECK[20])
+    rehearsal.undo()
+    rehearsal.move(2, PlayFreeCard(str(DECK[20]), show=True))
+    rehearsal.undo()
+    real, given = as_the_gm_gets_it(rehearsal)
+    assert given[-2:] == real[-2:]
+    assert log.empty(0, NIGHTCRAWL).after(given).table.deck.hands == {2: (DECK[20],)}
 
 
 def test_the_gm_gets_no_file_while_a_second_deck_is_open_and_the_next_night_is_withheld_again():
@@ -110,6 +170,8 @@ def test_the_gm_gets_no_file_while_a_second_deck_is_open_and_the_next_night_is_w
 def test_the_gms_export_import_and_export_give_the_same_file():
     stored = at_the_flop(Stored())
     stored.move(2, DrawFreeCard(to_hand=True))
+    stored.move(3, DrawFreeCard(to_hand=True))
+    stored.undo()
     stored.move(2, Say("/w Ben psst"))
     file = exported(stored.campaign, stored.actor(1))
     assert file != exported(stored.campaign)
