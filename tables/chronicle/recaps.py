@@ -17,6 +17,7 @@ from tables.chronicle.reading import Passage, Reading
 from tables.play.changes import Change
 
 PAGE = 400  # entries: a long night for six
+BATCH = 4_000  # entries a query
 HIGHLIGHTS = 4
 OPENING = 12  # entries
 # The first page teases as many of the latest nights as these entries hold.
@@ -27,6 +28,10 @@ class Recap(Struct, frozen=True):
     night: int
     passages: list[Passage]
     more_after: int | None = None
+
+    def page(self, after: int) -> "Recap":
+        rest = [passage for passage in self.passages if passage.seq > after]
+        return Recap(self.night, rest[:PAGE], rest[PAGE - 1].seq if len(rest) > PAGE else None)
 
     @property
     def began(self) -> datetime | None:
@@ -61,13 +66,8 @@ class Recap(Struct, frozen=True):
         return [told.line for told in sorted(chosen, key=lambda told: told.seq)]
 
 
-def recap(reading: Reading, night: int, after: int = 0) -> Recap:
-    passages = list(islice(_passages(reading, Q(night=night, seq__gt=after), 2 * PAGE), PAGE + 1))
-    return Recap(night, passages[:PAGE], passages[PAGE - 1].seq if len(passages) > PAGE else None)
-
-
 def whole(reading: Reading, night: int) -> Recap:
-    return Recap(night, list(_passages(reading, Q(night=night), 10 * PAGE)))
+    return Recap(night, list(_passages(reading, Q(night=night), BATCH)))
 
 
 def latest(reading: Reading) -> list[Recap]:

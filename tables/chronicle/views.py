@@ -78,12 +78,12 @@ def sheet(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
 
 @history_page
 def night(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
-    recap, names = recaps.recap(reading, _played(reading, which), number(request, "after") or 0), _names(reading)
+    recap, names = recaps.whole(reading, _played(reading, which)), _names(reading)
     text = markdown.recap_markdown(reading.campaign, recap, names)
     return reading.page(
         request,
         "night",
-        recap=recap,
+        recap=recap.page(number(request, "after") or 0),
         names=names,
         changed=wording.by_character(reading.campaign.rules, recap.changes),
         text=text,
@@ -108,7 +108,7 @@ def previously(request: HttpRequest, slug: str) -> HttpResponse:
         request.session[dismissed] = tonight
     if request.session.get(dismissed) == tonight or not recaps.just_opened(reading):
         return HttpResponse()
-    return reading.page(request, "previously", recap=recaps.recap(reading, tonight - 1))
+    return reading.page(request, "previously", recap=recaps.whole(reading, tonight - 1))
 
 
 @history_page

@@ -146,6 +146,23 @@ def test_a_night_too_long_for_a_page_goes_on_in_the_next_and_downloads_whole(mon
         assert re.findall(r"errand (\d+)", text) == [str(n) for n in range(12)]
 
 
+def test_every_page_of_a_long_night_passes_on_all_of_it_in_as_many_queries(monkeypatch):
+    reader = Reader(play_until(with_vic(), 2).campaign, 2)
+
+    def beside_the_story(page):
+        return page.partition('aria-labelledby="pass-on"')[2]
+
+    whole, card = beside_the_story(reader.html("nights/1/")), reader.text("previously/")
+    assert "What changed" in whole and "Previously" in card
+    monkeypatch.setattr(recaps, "PAGE", 5)
+    with CaptureQueriesContext(connection) as queries:
+        pages = list(reader.pages("nights/1/"))
+    assert len(pages) > 2
+    assert sum(query["sql"] != "SELECT 1" for query in queries) == len(pages) * QUERIES["nights/1/"]
+    assert set(map(beside_the_story, pages)) == {whole}
+    assert reader.text("previously/") == card
+
+
 def test_previously_shows_as_a_night_opens_until_it_is_dismissed_or_the_night_is_under_way():
     stored = Stored()
     ann, ben = Reader(stored.campaign, 2), Reader(stored.campaign, 3)
