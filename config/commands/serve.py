@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 
 import click
@@ -55,26 +56,36 @@ def serve(port: int, data_dir: Path | None, lan: bool, public_url: str | None, h
     os.environ["SMALLHOURS_PORT"] = str(port)
     if public_url:
         os.environ["SMALLHOURS_PUBLIC_URL"] = public_url
-    lan_urls = open_to_lan(port) if lan else []
+    answer_to(own_name(host))
+    lan_urls = open_to_lan(host, port) if lan else []
     with listen(host, port) as listener:
         load_settings(data_dir)
         busy = f"Another Small Hours is using {settings.DATA_DIR}. Stop it, or choose another --data-dir."
         with locks.hold(settings.DATA_DIR / locks.SERVER, alone=settings.EMBEDDED, refusal=busy):
             prepare()
-            print_addresses(host, port, lan_urls)
+            print_addresses(f"http://{own_name(host)}:{port}", ip_address(listener.getsockname()[0]), lan_urls)
             run(listener, workers)
 
 
-def open_to_lan(port: int) -> list[str]:
+def own_name(host: str) -> str:
+    """How this computer reaches a server that listens there."""
+    name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"[{name}]" if ":" in name else name
+
+
+def answer_to(*names: str) -> None:
+    os.environ["SMALLHOURS_OTHER_HOSTS"] = ",".join([environment.variable("SMALLHOURS_OTHER_HOSTS"), *names])
+
+
+def open_to_lan(host: str, port: int) -> list[str]:
     from config import lan
 
     addresses = lan.addresses()
     if not addresses:
         raise click.ClickException("This computer is on no network. Join one, or leave out --lan.")
     name = socket.gethostname().lower().removesuffix(".local")
-    others = [environment.variable("SMALLHOURS_OTHER_HOSTS"), *addresses, name, f"{name}.local"]
-    os.environ["SMALLHOURS_OTHER_HOSTS"] = ",".join(others)
-    urls = [f"http://{address}:{port}" for address in addresses]
+    answer_to(*addresses, name, f"{name}.local")
+    urls = [f"http://{address}:{port}" for address in ([host] if host in addresses else addresses)]
     public_url = environment.variable("SMALLHOURS_PUBLIC_URL") or urls[0]
     if not public_url.lower().startswith("http://"):
         raise click.ClickException(
@@ -127,20 +138,23 @@ def refuse_another_key() -> None:
         ) from None
 
 
-def print_addresses(host: str, port: int, lan_urls: list[str]) -> None:
-    local_host = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    local_url = f"http://{local_host}:{port}"
+def print_addresses(local_url: str, interface: IPv4Address | IPv6Address, lan_urls: list[str]) -> None:
     url = settings.PUBLIC_URL or local_url
     click.echo(f"Small Hours {__version__} is at {click.style(url + '/', bold=True)}")
     if lan_urls:
         show_qr_code(f"{url}/")
-        click.echo(f"On this computer, {local_url}/ keeps your seat even when the network changes.")
+        if interface.is_loopback or interface.is_unspecified:
+            click.echo(f"On this computer, {local_url}/ keeps your seat even when the network changes.")
         if others := [other for other in lan_urls if other != url]:
             click.echo(f"If friends cannot connect, try {' or '.join(others)} as --public-url.")
     elif settings.PUBLIC_URL:
         click.echo(f"Point your tunnel or proxy at {local_url}")
-    else:
+    elif interface.is_loopback:
         click.echo("Only this computer can reach it. For friends, add --lan or --public-url.")
+    elif interface.is_unspecified:
+        click.echo("Other computers can connect. Add --lan or --public-url, so that it knows the address they use.")
+    else:
+        click.echo("Anyone on that network can reach it, over plain http.")
     kept_in = "Postgres" if environment.variable("DATABASE_URL") else settings.DATA_DIR
     click.echo(f"Tables are kept in {kept_in}. Ctrl+C stops the server.")
 

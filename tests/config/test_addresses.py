@@ -1,11 +1,16 @@
+import sys
+from ipaddress import ip_address
+
 import httpx
 import pytest
 from playwright.sync_api import expect
 
 from config import lan
+from config.commands import serve
 from tests.support.browser import PHONE, assert_accessible, log_entries, press_first, say, start_table, take_seat
-from tests.support.processes import free_port
+from tests.support.processes import PATIENCE, free_port
 from tests.support.seat import field_value
+from tests.support.server import Server
 
 PUBLIC = "https://play.test"
 
@@ -82,3 +87,36 @@ def test_a_phone_plays_over_plain_http_with_the_gm_on_localhost(start_embedded, 
     say(phone, "from the sofa")
     expect(log_entries(gm).last).to_contain_text("from the sofa")
     assert log_entries(gm).count() >= entries + 2
+
+
+class OnAnotherAddress(Server):
+    def ready(self):
+        return "Ctrl+C" in self.log
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has a second loopback address")
+def test_the_address_given_as_host_is_announced_and_answers(tmp_path, static_cache):
+    server = OnAnotherAddress(tmp_path, "--host", "127.0.0.2")
+    server.data_dir.mkdir()
+    (server.data_dir / "static").symlink_to(static_cache)
+    address = f"http://127.0.0.2:{server.port}/"
+    with server:
+        assert f"is at {address}\n" in server.log
+        assert httpx.get(address, timeout=PATIENCE, trust_env=False).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("host", "address", "reach"),
+    [
+        ("127.0.0.1", "127.0.0.1", "Only this computer"),
+        ("::1", "[::1]", "Only this computer"),
+        ("192.0.2.5", "192.0.2.5", "Anyone on that network"),
+        ("0.0.0.0", "127.0.0.1", "Other computers can connect"),
+        ("::", "[::1]", "Other computers can connect"),
+    ],
+)
+def test_it_says_who_can_reach_it(host, address, reach, capsys):
+    serve.print_addresses(f"http://{serve.own_name(host)}:8000", ip_address(host), [])
+    first, second, _ = capsys.readouterr().out.splitlines()
+    assert first.endswith(f"is at http://{address}:8000/")
+    assert second.startswith(reach)
