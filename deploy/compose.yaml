@@ -10,6 +10,10 @@ services:
     environment:
       SMALLHOURS_PUBLIC_URL: ${SMALLHOURS_PUBLIC_URL:?set it in deploy/.env, such as https://play.example.org}
       SMALLHOURS_TABLE_STARTERS: ${SMALLHOURS_TABLE_STARTERS:-anyone}
+      SMALLHOURS_OTHER_HOSTS: ${SMALLHOURS_OTHER_HOSTS:-}
+      SMALLHOURS_LIMIT_SCALE: ${SMALLHOURS_LIMIT_SCALE:-}
+      SMALLHOURS_ACCESS_LOG: ${SMALLHOURS_ACCESS_LOG:-}
+      SECRET_KEY: ${SECRET_KEY:-}
       DATABASE_URL: postgres://smallhours@postgres/smallhours
       # Apart from the URL, so that any character may be in it.
       PGPASSWORD: ${POSTGRES_PASSWORD:?set it in deploy/.env}

@@ -1,5 +1,6 @@
 """The files in deploy/, run by the real programs, with only their names, ports and paths changed."""
 
+import re
 import subprocess
 import sys
 from contextlib import closing
@@ -155,6 +156,14 @@ class TrustingSeat(Seat):
 
     def open_socket(self):
         super().open_socket(ssl=httpx.create_ssl_context(verify=False))
+
+
+def test_compose_passes_on_every_variable_in_the_manual_that_it_does_not_decide():
+    documented = set(re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/hosting.md").read_text(), re.MULTILINE))
+    app = (ROOT / "deploy/compose.yaml").read_text().partition("\n  postgres:")[0]
+    passed_on = set(re.findall(r"^ +(\w+): \$\{\1:", app, re.MULTILINE))
+    decided = {"SMALLHOURS_DATA_DIR", "SMALLHOURS_PORT", "DATABASE_URL", "REDIS_URL", "FORWARDED_ALLOW_IPS"}
+    assert documented - passed_on == decided
 
 
 def test_systemd_accepts_the_unit(tmp_path):
