@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from django import forms
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
@@ -23,6 +24,15 @@ def explaining(form: forms.BaseForm) -> Iterator[None]:
         yield
     except Refusal as refusal:
         form.add_error(None, forms.ValidationError(str(refusal), "quota" if isinstance(refusal, TooMany) else None))
+
+
+@contextmanager
+def reporting(request: HttpRequest) -> Iterator[None]:
+    """A refusal becomes a notice on the next page."""
+    try:
+        yield
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
 
 
 def status(form: forms.BaseForm) -> int:

@@ -13,6 +13,7 @@ from django.utils import timezone
 from config import backup_file
 from config.commands.addresses import find_campaign, link_to, print_address_advice
 from config.commands.startup import with_database
+from rules.refusal import Refusal
 from rules.text import count, folded, printable
 
 
@@ -52,7 +53,10 @@ def restore_seat(table: str, name: str | None) -> None:
     if len(chosen) != 1:
         names = ", ".join(printable(seat.name) for seat in everyone)
         raise click.ClickException(f"Choose one seat with --seat: {names}.")
-    seat = seats.reissue(chosen[0])
+    try:
+        seat = seats.reissue(chosen[0])
+    except Refusal as refusal:
+        raise click.ClickException(str(refusal)) from refusal
     click.echo(f"Send this to {printable(seat.name)} alone. Whoever opens it takes the seat.")
     click.echo(link_to(seat))
     print_address_advice()

@@ -1,7 +1,5 @@
 """The pages that rename, archive or delete a campaign, and that show or change its links."""
 
-from contextlib import suppress
-
 import segno
 from django.contrib import messages
 from django.db import transaction
@@ -11,12 +9,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from markupsafe import Markup
 
-from rules.refusal import Refusal
 from rules.table.campaign import ArchiveCampaign, RenameCampaign
 from tables.campaigns import access, seats
 from tables.campaigns.forms import RenameForm
 from tables.campaigns.models import Campaign, Seat, new_token
-from tables.pages import explaining, form_page, problems
+from tables.pages import explaining, form_page, problems, reporting
 from tables.play.rooms import announce
 
 
@@ -45,8 +42,10 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def archive(request: HttpRequest, slug: str) -> HttpResponse:
     archiving = "reopen" not in request.POST
-    with suppress(Refusal):  # it is so already
-        seats.play_as(access.my_gm_seat(request, slug), ArchiveCampaign(archiving))
+    seat = access.my_gm_seat(request, slug)
+    with reporting(request):
+        if seat.campaign.archived != archiving:
+            seats.play_as(seat, ArchiveCampaign(archiving))
         messages.success(request, "The campaign is archived." if archiving else "The campaign is open again.")
     return redirect("manage", slug)
 
@@ -67,9 +66,10 @@ def my_link(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_seat(request, slug)
     if request.method != "POST":
         return _show_link(request, seat, mine=True)
-    with transaction.atomic():
-        seats.sit(request, seats.reissue(seat))
-    messages.success(request, "Your seat has a new link, and your other devices have lost it.")
+    with reporting(request):
+        with transaction.atomic():
+            seats.sit(request, seats.reissue(seat))
+        messages.success(request, "Your seat has a new link, and your other devices have lost it.")
     return redirect("seat_link", slug)
 
 
@@ -79,7 +79,9 @@ def reissue(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """The link is shown this once, so a GM can get into another's seat only by a move that the table sees."""
     gm = access.my_gm_seat(request, slug)
     seat = get_object_or_404(gm.campaign.seats.exclude(pk=gm.pk), number=number, removed=False)
-    return _show_link(request, seats.reissue(seat), mine=False)
+    with reporting(request):
+        return _show_link(request, seats.reissue(seat), mine=False)
+    return redirect("manage", slug)
 
 
 @form_page

@@ -1,4 +1,9 @@
+import pytest
+
+from tables.play import moves
 from tests.support.seat import field_value
+from tests.tables.readers import Reader
+from tests.tables.stored import Stored
 
 
 def test_a_rename_from_the_manage_page_reaches_every_seat(cast):
@@ -22,8 +27,19 @@ def test_a_name_that_will_not_do_is_kept_beside_the_cause(cast):
 def test_archiving_twice_archives_once_and_can_be_taken_back(cast):
     gail, ann, _ = cast
     for _ in range(2):
-        gail.post(f"{gail.path}archive/")
+        assert 'role="alert"' not in gail.post(f"{gail.path}archive/").text
     ann.until(lambda: "archived" in ann.page.text("banner"))
     assert "Reopen the campaign" in gail.get(f"{gail.path}manage/").text
     gail.post(f"{gail.path}archive/", reopen="")
     ann.until(lambda: "archived" not in ann.page.text("banner"))
+
+
+@pytest.mark.parametrize("page", ["archive/", "my-seat/", "seats/2/reissue/"])
+def test_a_change_that_is_refused_says_why_and_changes_nothing(db, monkeypatch, page):
+    campaign = Stored().campaign
+    gm, links = Reader(campaign, 1), set(campaign.seats.values_list("key"))
+    monkeypatch.setattr(moves, "ATTEMPTS", 0)
+    answer = gm.client.post(gm.table + page, follow=True).content.decode()
+    assert 'role="alert">The table is too busy' in answer
+    assert 'role="status">' not in answer
+    assert set(campaign.seats.values_list("key")) == links
