@@ -46,11 +46,20 @@ _ENTRY = msgspec.json.Decoder(FiledEntry)
 _NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")  # which Postgres cannot store, and nobody can type
 
 
-def restore(file: CampaignFile, hand_over: Callable[[Seat], None] = lambda seat: None) -> Seat:
-    """The first GM's seat in a new campaign, or a `Refusal` raised. `hand_over` shares the last transaction."""
+def restore(
+    file: CampaignFile,
+    *,
+    admit: Callable[[], None] = lambda: None,
+    hand_over: Callable[[Seat], None] = lambda seat: None,
+) -> Seat:
+    """The first GM's seat in a new campaign, or a `Refusal` raised.
+
+    `admit` may refuse a file that has proved sound, before anything is stored. `hand_over` shares the last transaction.
+    """
     game = GAMES[file.game]
     voided = _undone(game, file)
     _prove(game, file, voided)
+    admit()
     for abandoned in Campaign.objects.filter(seats=None, created__lt=timezone.now() - ABANDONED_AFTER):
         _discard(abandoned)
     campaign = Campaign.objects.create(game=game.slug, invite=None)

@@ -13,7 +13,7 @@ from rules.refusal import Refusal, found, require
 from tables.campaigns import access, seats
 from tables.campaigns.models import Seat
 from tables.limits import quotas
-from tables.pages import download, may_start_tables
+from tables.pages import download, may_start_tables, reporting
 from tables.transfers import campaign_file, exporting, importing
 
 EXPORTS = quotas.Quota("exports of this campaign", 60, 60)
@@ -29,13 +29,11 @@ _importing = Lock()
 def export(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_gm_seat(request, slug)
     campaign = seat.campaign
-    try:
+    with reporting(request):
         EXPORTS.use(slug)
         content = b"".join(exporting.export(campaign, access.reader(seat)))
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-        return redirect("manage", slug)
-    return download(content, "application/json", campaign.file_name(f"night-{campaign.night}.json"))
+        return download(content, "application/json", campaign.file_name(f"night-{campaign.night}.json"))
+    return redirect("manage", slug)
 
 
 @require_POST
@@ -45,7 +43,8 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
     try:
         seat = _restore(request)
     except Refusal as refusal:
-        return render(request, "transfers/refused.html", {"problem": str(refusal)})
+        status = 429 if isinstance(refusal, quotas.TooMany) else 200
+        return render(request, "transfers/refused.html", {"problem": str(refusal)}, status=status)
     others = seat.campaign.seats.filter(removed=False).count() > 1
     advice = " Send everyone else a new link to their seat." if others else ""
     messages.success(request, f"The campaign is imported, and you have {seat.name}’s seat.{advice}")
@@ -54,12 +53,15 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
 
 def _restore(request: HttpRequest) -> Seat:
     upload = found(request.FILES.get("file"), "Choose a campaign file first.")
-    quotas.NEW_TABLES.use(quotas.visitor(request))
     campaign_file.require_size(upload.size or 0)
     IMPORTS.use(quotas.visitor(request))
     require(_importing.acquire(timeout=QUEUE_SECONDS), "Another campaign is being imported. Try again in a minute.")
     try:
         file = campaign_file.decode(upload.read())
-        return importing.restore(file, lambda seat: seats.sit(request, seat))
+        return importing.restore(
+            file,
+            admit=lambda: quotas.NEW_TABLES.use(quotas.visitor(request)),
+            hand_over=lambda seat: seats.sit(request, seat),
+        )
     finally:
         _importing.release()

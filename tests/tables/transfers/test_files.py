@@ -2,6 +2,7 @@ import json
 import re
 from datetime import timedelta
 from pathlib import Path
+from secrets import token_hex
 
 import pytest
 from django.apps import apps
@@ -19,6 +20,7 @@ from rules.table.talk import Say
 from tables.campaigns.models import Campaign
 from tables.characters.models import Relationship
 from tables.chronicle.models import SharedLink
+from tables.limits.quotas import Quota
 from tables.play import log, moves
 from tables.play.models import Entry
 from tables.transfers import campaign_file, exporting, importing
@@ -247,3 +249,21 @@ def test_only_those_who_may_start_tables_may_import(settings):
     assert upload(Client(), file).status_code == 403
     assert "Campaign file" not in Client().get("/").content.decode()
     assert Campaign.objects.count() == 1
+
+
+@pytest.mark.parametrize("quota", ["tables.limits.quotas.NEW_TABLES", "tables.transfers.views.IMPORTS"])
+def test_an_import_past_a_quota_is_too_many_requests(quota, monkeypatch, settings):
+    file = exported(Stored().campaign)
+    settings.LIMIT_SCALE = 1
+    monkeypatch.setattr(quota, Quota(token_hex(8), 1, 60))
+    assert [upload(Client(), file).status_code for _ in range(2)] == [200, 429]
+    assert Campaign.objects.count() == 2
+
+
+def test_a_damaged_file_does_not_count_as_a_new_table(monkeypatch, settings):
+    file = exported(Stored().press(5).campaign)
+    settings.LIMIT_SCALE = 1
+    monkeypatch.setattr("tables.limits.quotas.NEW_TABLES", Quota(token_hex(8), 1, 60))
+    for cause in ("cut short", "at entry 9: that cannot follow"):
+        assert b"This file is damaged" in upload(Client(), DAMAGE[cause](file)).content
+    assert b"The campaign is imported" in upload(Client(), file).content
