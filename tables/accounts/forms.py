@@ -15,7 +15,9 @@ TAKEN = "Someone has that username. Choose another."
 
 class SignUpForm(forms.Form):
     username = forms.CharField(max_length=60, error_messages={"required": "Choose a username."})
-    password = forms.CharField(max_length=1000, strip=False, error_messages={"required": "Choose a password."})
+    password = forms.CharField(
+        strip=False, validators=[validate_password], error_messages={"required": "Choose a password."}
+    )
 
     def clean_username(self) -> str:
         username = folded(tidy(self.cleaned_data["username"]))
@@ -24,11 +26,6 @@ class SignUpForm(forms.Form):
         if User.objects.filter(username=username).exists():
             raise forms.ValidationError(TAKEN)
         return username
-
-    def clean(self) -> dict[str, Any]:
-        if "password" in self.cleaned_data:
-            validate_password(self.cleaned_data["password"], User(username=self.cleaned_data.get("username", "")))
-        return self.cleaned_data
 
 
 class SignInForm(AuthenticationForm):

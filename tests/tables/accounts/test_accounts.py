@@ -54,6 +54,17 @@ def test_a_taken_username_or_a_weak_password_is_explained(cast, ann, username):
     assert "too short" in ben.post("/account/", username=f"{username}2", password="abc").text
 
 
+def test_a_password_has_the_same_limit_when_chosen_and_when_changed(cast, ann, username):
+    longest, refusal = "x" * 1_000, "A password can be up to 1,000 characters long."
+
+    def change_to(password):
+        return ann.post("/account/", old_password=PASSWORD, new_password1=password, new_password2=password).text
+
+    assert refusal in cast[2].post("/account/", username=f"{username}2", password=longest + "x").text
+    assert refusal in change_to(longest + "x")
+    assert "Your password is changed" in change_to(longest)
+
+
 def test_signing_out_ends_that_browsers_sockets(ann):
     ann.post("/logout/")
     assert ann.closed_with() == Close.NO_SEAT
