@@ -11,24 +11,27 @@ from msgspec.structs import replace
 from rules.story import Kind, Line
 from rules.table.state import STRANGER
 from rules.table.threads import ThreadOpened
-from tables.chronicle import sheets
-from tables.chronicle.paragraphs import Paragraph, Told, gathered, story
+from tables.chronicle import wording
+from tables.chronicle.paragraphs import STORY_KINDS, Paragraph, Told, gathered, story
 from tables.chronicle.reading import Passage, Reading
 from tables.play.changes import Change
 
 PAGE = 400  # entries: a long night for six
+BATCH = 4_000  # entries a query
 HIGHLIGHTS = 4
 OPENING = 12  # entries
 # The first page teases as many of the latest nights as these entries hold.
 TEASED_ENTRIES, TEASED_NIGHTS = 400, 6
-
-_TOLD = (Kind.STORY, Kind.CHAPTER)
 
 
 class Recap(Struct, frozen=True):
     night: int
     passages: list[Passage]
     more_after: int | None = None
+
+    def page(self, after: int) -> "Recap":
+        rest = [passage for passage in self.passages if passage.seq > after]
+        return Recap(self.night, rest[:PAGE], rest[PAGE - 1].seq if len(rest) > PAGE else None)
 
     @property
     def began(self) -> datetime | None:
@@ -40,7 +43,7 @@ class Recap(Struct, frozen=True):
 
     @property
     def changes(self) -> list[Change]:
-        return sheets.net(change for passage in self.passages for change in passage.changes)
+        return wording.net(change for passage in self.passages for change in passage.changes)
 
     @property
     def highlights(self) -> list[Line]:
@@ -63,13 +66,8 @@ class Recap(Struct, frozen=True):
         return [told.line for told in sorted(chosen, key=lambda told: told.seq)]
 
 
-def recap(reading: Reading, night: int, after: int = 0) -> Recap:
-    passages = list(islice(_passages(reading, Q(night=night, seq__gt=after), 2 * PAGE), PAGE + 1))
-    return Recap(night, passages[:PAGE], passages[PAGE - 1].seq if len(passages) > PAGE else None)
-
-
 def whole(reading: Reading, night: int) -> Recap:
-    return Recap(night, list(_passages(reading, Q(night=night), 10 * PAGE)))
+    return Recap(night, list(_passages(reading, Q(night=night), BATCH)))
 
 
 def latest(reading: Reading) -> list[Recap]:
@@ -94,7 +92,7 @@ def _passages(reading: Reading, which: Q, batch: int, backwards: bool = False) -
     told = Q(kinds__contains=Kind.STORY) | Q(kinds__contains=Kind.CHAPTER) | ~Q(changes="")
     entries = reading.entries.filter(which, told, voided=False)
     passages = replace(reading, reader=STRANGER).passages(entries, batch, backwards)
-    return (one for one in passages if one.changes or any(line.kind in _TOLD for line in one.lines))
+    return (one for one in passages if one.changes or any(line.kind in STORY_KINDS for line in one.lines))
 
 
 def _weight(passage: Passage, told: Told) -> float:

@@ -12,9 +12,10 @@ from rules.sheets import Status
 from rules.table.campaign import RenameCampaign
 from rules.table.lending import SetStatus
 from rules.table.talk import Say
-from tables.chronicle import demo, lives, recaps, sheets
+from tables.chronicle import lives, recaps, sheets, wording
 from tables.play.models import Entry
-from tests.tables.chronicle.readers import Reader, every_page, listed, play_until, words
+from tables.transfers import demo
+from tests.tables.readers import Reader, every_page, listed, play_until, words
 from tests.tables.stored import Stored
 
 HOSTILE = "<script>alert(1)</script> \"'&"
@@ -52,7 +53,7 @@ def test_the_sheet_after_each_night_is_the_sheet_as_it_stood_despite_undoing(gam
                 continue
             assert (past.name, past.kind, past.status) == (sheet.name, sheet.kind, sheet.status)
             assert [(fact.label, fact.value) for fact in past.facts] == [
-                (label, sheets.in_words(stored.game, label, value)) for label, value in sheet.values.items()
+                (label, wording.in_words(stored.game, label, value)) for label, value in sheet.values.items()
             ]
             assert {(tie.name, tie.over) for tie in past.ties} == {(tie.name, tie.over) for tie in sheet.ties}
 
@@ -64,7 +65,7 @@ def test_every_change_to_a_sheet_links_once_to_the_entry_that_made_it(game, page
     campaign = demo.build(GAMES[game], 250).campaign
     reader = Reader(campaign, 2)
     links = [link for page in reader.pages("characters/2/") for link in re.findall(r'href="([^"]*#e(\d+))"', page)]
-    made = [step.seq for step in sheets.steps(campaign.entries, 2) if sheets.worth_telling(step.change)]
+    made = [step.seq for step in sheets.steps(campaign.entries, 2) if wording.worth_telling(step.change)]
     assert len(made) > 10
     assert sorted(int(seq) for _, seq in links) == made
     for address, seq in links[:10]:
@@ -144,6 +145,23 @@ def test_a_night_too_long_for_a_page_goes_on_in_the_next_and_downloads_whole(mon
     assert len(pages) == 3
     for text in ("".join(pages), reader.html("nights/1.md")):
         assert re.findall(r"errand (\d+)", text) == [str(n) for n in range(12)]
+
+
+def test_every_page_of_a_long_night_passes_on_all_of_it_in_as_many_queries(monkeypatch):
+    reader = Reader(play_until(with_vic(), 2).campaign, 2)
+
+    def beside_the_story(page):
+        return page.partition('aria-labelledby="pass-on"')[2]
+
+    whole, card = beside_the_story(reader.html("nights/1/")), reader.text("previously/")
+    assert "What changed" in whole and "Previously" in card
+    monkeypatch.setattr(recaps, "PAGE", 5)
+    with CaptureQueriesContext(connection) as queries:
+        pages = list(reader.pages("nights/1/"))
+    assert len(pages) > 2
+    assert sum(query["sql"] != "SELECT 1" for query in queries) == len(pages) * QUERIES["nights/1/"]
+    assert set(map(beside_the_story, pages)) == {whole}
+    assert reader.text("previously/") == card
 
 
 def test_previously_shows_as_a_night_opens_until_it_is_dismissed_or_the_night_is_under_way():

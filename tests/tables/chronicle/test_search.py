@@ -7,10 +7,11 @@ from rules.registry import GAMES
 from rules.table.deck import DrawFreeCard
 from rules.table.notes import AddNote
 from rules.table.talk import Say
-from tables.chronicle import demo, search
+from tables.chronicle import search
 from tables.play import log
 from tables.play.html import LOG_WINDOW
-from tests.tables.chronicle.readers import Reader, every_page, exported, imported, listed, play_until
+from tables.transfers import demo
+from tests.tables.readers import Reader, every_page, exported, imported, listed, play_until
 from tests.tables.stored import Stored
 
 GM, ANN, BEN, STRANGER = 1, 2, 3, None
@@ -108,3 +109,14 @@ def test_whether_a_victim_will_rise_changes_no_page():
         return [reader.html(page).replace(copy.slug, "") for page in every_page(copy)]
 
     assert pages(b'"face":1,"rises":true') == pages(b'"face":6,"rises":false')
+
+
+def test_a_search_marks_its_words_without_making_markup_of_what_someone_typed():
+    stored = Stored()
+    reader = Reader(stored.campaign, ANN)
+    stored.move(ANN, Say("hi there"))
+    assert "<mark>hi</mark> there" in reader.html("log/", q="hi")
+    stored.move(ANN, Say("<mark>hi</mark> there"))
+    page = reader.html("log/")
+    assert "&lt;mark&gt;hi&lt;/mark&gt; there" in page
+    assert "<mark>" not in page

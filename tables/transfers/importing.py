@@ -23,7 +23,6 @@ from rules.table.state import Actor, Role
 from rules.table.undo import undone_by
 from rules.text import shortened
 from tables.campaigns.models import Campaign, Seat, new_token
-from tables.chronicle.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FiledEntry
 from tables.play import html, log, moves, rows
 from tables.play.changes import revisions
 from tables.play.log import Head
@@ -31,6 +30,7 @@ from tables.play.models import Entry
 from tables.play.screen import Screens
 from tables.play.sql import Row, insert
 from tables.templating import macro
+from tables.transfers.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FiledEntry
 
 # Each is one short transaction, so that other tables' moves get SQLite's write lock in between.
 CHUNK = 500
@@ -46,11 +46,20 @@ _ENTRY = msgspec.json.Decoder(FiledEntry)
 _NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")  # which Postgres cannot store, and nobody can type
 
 
-def restore(file: CampaignFile, hand_over: Callable[[Seat], None] = lambda seat: None) -> Seat:
-    """The first GM's seat in a new campaign, or a `Refusal` raised. `hand_over` shares the last transaction."""
+def restore(
+    file: CampaignFile,
+    *,
+    admit: Callable[[], None] = lambda: None,
+    hand_over: Callable[[Seat], None] = lambda seat: None,
+) -> Seat:
+    """The first GM's seat in a new campaign, or a `Refusal` raised.
+
+    `admit` may refuse a file that has proved sound, before anything is stored. `hand_over` shares the last transaction.
+    """
     game = GAMES[file.game]
     voided = _undone(game, file)
     _prove(game, file, voided)
+    admit()
     for abandoned in Campaign.objects.filter(seats=None, created__lt=timezone.now() - ABANDONED_AFTER):
         _discard(abandoned)
     campaign = Campaign.objects.create(game=game.slug, invite=None)
