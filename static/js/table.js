@@ -2,6 +2,7 @@
 (() => {
   const DOUBLE_TAP = 400; // milliseconds; the second tap would land on the next decision's button
   const NEAR_BOTTOM = 60; // pixels
+  const RECENT_ENTRIES = 12;
 
   const byId = (id) => document.getElementById(id);
   const sent = new Map();
@@ -119,6 +120,13 @@
 
   const logIsAtEnd = (log) => log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_BOTTOM;
   const scrollLog = () => (byId("log").scrollTop = byId("log").scrollHeight);
+
+  // The newest entries are laid out even off screen, so that the log's end is where it seems to be.
+  function markRecent() {
+    const entries = [...byId("entries").children];
+    entries.forEach((entry, place) => entry.classList.toggle("recent", place >= entries.length - RECENT_ENTRIES));
+  }
+
   const seqOf = (entry) => Number(entry?.id.slice(1) ?? 0);
 
   document.addEventListener("table:before-push", ({ detail: push }) => {
@@ -139,6 +147,7 @@
     for (let entry = entries.lastElementChild; seqOf(entry) > before.last; entry = entry.previousElementSibling) {
       fresh.unshift(entry);
     }
+    markRecent();
     if (push.live) for (const entry of fresh) document.dispatchEvent(new CustomEvent("table:entry", { detail: entry }));
     if (before.following || (push.answer && fresh.length)) scrollLog();
     showTurn();
@@ -149,6 +158,7 @@
     const table = byId("table");
     tableSocket.showWith((text) => htmx.swap({ sourceElement: table, target: table, swap: "none", text }));
     showTurn();
+    markRecent();
     scrollLog();
   });
 

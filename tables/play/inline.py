@@ -6,7 +6,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from django.conf import settings
-from django.contrib.staticfiles.storage import staticfiles_storage
+from django.templatetags.static import static
 from markupsafe import Markup
 from msgspec import Struct
 
@@ -28,7 +28,7 @@ def inline(game: str) -> Inline:
 
 def _read(name: str) -> str:
     """As collected, so that what it points to has its lasting name. Lines end as a browser will hash them."""
-    return Path(staticfiles_storage.path(staticfiles_storage.stored_name(name))).read_text("utf-8")
+    return Path(settings.STATIC_ROOT, static(name).removeprefix(settings.STATIC_URL)).read_text("utf-8")
 
 
 def _digest(text: str) -> str:
