@@ -41,7 +41,7 @@ class Codec:
     def read_events(self, stored: str | bytes | msgspec.Raw) -> tuple[Event, ...]:
         return self._events.decode(stored)
 
-    def read_table(self, stored: str) -> Table[Any]:
+    def read_table(self, stored: str | msgspec.Raw) -> Table[Any]:
         return self._table.decode(stored)
 
 

@@ -17,7 +17,7 @@ class Login(Struct, frozen=True):
     password_hash: str  # as it was at signing in
 
     def stands_for(self, user: User) -> bool:
-        return user.is_active and constant_time_compare(self.password_hash, user.get_session_auth_hash())
+        return constant_time_compare(self.password_hash, user.get_session_auth_hash())
 
 
 def logins_of(session_keys: Collection[str]) -> dict[str, Login]:

@@ -1,5 +1,6 @@
 """The styles and the script that the table's page carries, since fetching them would cost a round trip."""
 
+import re
 from base64 import b64encode
 from functools import cache
 from hashlib import sha256
@@ -19,16 +20,16 @@ class Inline(Struct, frozen=True):
 
 @cache
 def inline(game: str) -> Inline:
-    sheets = (_read(f"css/{name}.css") for name in ("tokens", "components", "table", game))
-    style = "".join(sheets).replace('url("../', f'url("{settings.STATIC_URL}')
+    sheets = "".join(_read(f"css/{name}.css") for name in ("tokens", "components", "table", game))
+    style = re.sub(r'url\("\.\./(.+?)"\)', lambda file: f'url("{static(file[1])}")', sheets)
     script = _read("js/socket.js")
     policy = f"{settings.CONTENT_POLICY}; style-src 'self' {_digest(style)}; script-src 'self' {_digest(script)}"
     return Inline(Markup(style), Markup(script), policy)
 
 
 def _read(name: str) -> str:
-    """As collected, so that what it points to has its lasting name. Lines end as a browser will hash them."""
-    return Path(settings.STATIC_ROOT, static(name).removeprefix(settings.STATIC_URL)).read_text("utf-8")
+    """In text mode, so that lines end as they do when a browser hashes them."""
+    return Path(settings.STATICFILES_DIRS[0], name).read_text("utf-8")
 
 
 def _digest(text: str) -> str:

@@ -4,15 +4,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from msgspec import Struct, ValidationError
+from django.db import DatabaseError, transaction
+from msgspec import Raw, Struct, ValidationError, json
 from msgspec.structs import replace
 
-from rules.codec import codec
+from rules.codec import codec, write
 from rules.game import AnyGame
 from rules.table.record import Record, replay
 from rules.table.state import Table
 from rules.table.undo import undone_by
 from tables.play.models import Entry, Snapshot
+from tables.play.sql import insert
+
+# Raise it whenever the same log comes to add up to a different state. Snapshots of another shape are passed over.
+SHAPE = 2
+# Moves keep snapshots closer together than this. Where an upgrade has left none, the first reader writes one.
+LONGEST_REPLAY = 200
 
 
 class Head(Struct, frozen=True):
@@ -43,33 +50,56 @@ def records(campaign: int, game: AnyGame, after: int, up_to: int | None = None) 
 
 
 def load(campaign: int, game: AnyGame) -> Head:
-    return _to_the_end(_snapshot(campaign, game))
+    start, tail = _snapshot_and_tail(campaign, game)
+    head = start.after(tail)
+    if len(tail) > LONGEST_REPLAY:
+        with suppress(DatabaseError), transaction.atomic():  # A full disk is no reason not to read.
+            snapshot(head)
+    return head
 
 
 def catch_up(head: Head) -> Head:
-    return _to_the_end(head) if head.seq else load(head.campaign, head.game)
+    if head.seq:
+        tail = records(head.campaign, head.game, head.seq)
+        if not _undone_within(head, tail):
+            return head.after(tail)
+    return load(head.campaign, head.game)
 
 
 def without(head: Head, undone: int) -> Head:
     """The same head, had one more of its entries been voided."""
-    start = _snapshot(head.campaign, head.game, before=undone)
-    tail = records(head.campaign, head.game, start.seq, head.seq)
+    start, tail = _snapshot_and_tail(head.campaign, head.game, before=undone, up_to=head.seq)
     return start.after([replace(record, voided=True) if record.seq == undone else record for record in tail])
 
 
-def _to_the_end(head: Head) -> Head:
-    tail = records(head.campaign, head.game, head.seq)
-    if any((undone_by(record.events) or record.seq) <= head.seq for record in tail):
-        # This head holds a move that has since been undone. The undo deleted every snapshot that did.
-        return load(head.campaign, head.game)
-    return head.after(tail)
+def snapshot(head: Head) -> None:
+    row = {"campaign_id": head.campaign, "seq": head.seq, "table": write((SHAPE, head.table))}
+    insert(Snapshot, [row], replacing=("campaign_id", "seq"))
 
 
-def _snapshot(campaign: int, game: AnyGame, before: int | None = None) -> Head:
+def _undone_within(head: Head, tail: list[Record]) -> int | None:
+    """The earliest move that the head holds and that has since been undone."""
+    undone = (undone_by(record.events) for record in tail)
+    return min((seq for seq in undone if seq and seq <= head.seq), default=None)
+
+
+def _snapshot_and_tail(
+    campaign: int, game: AnyGame, before: int | None = None, up_to: int | None = None
+) -> tuple[Head, list[Record]]:
+    while True:
+        start = _snapshot(campaign, game, before)
+        tail = records(campaign, game, start.seq, up_to)
+        if not (before := _undone_within(start, tail)):
+            return start, tail
+
+
+def _snapshot(campaign: int, game: AnyGame, before: int | None) -> Head:
     snapshots = Snapshot.objects.filter(campaign=campaign).order_by("-seq")
     if before is not None:
         snapshots = snapshots.filter(seq__lt=before)
     if latest := snapshots.values_list("seq", "table").first():
         with suppress(ValidationError):  # It is of a release whose state had another shape, and only a cache.
-            return Head(campaign, game, latest[0], codec(game).read_table(latest[1]))
+            shape, table = json.decode(latest[1], type=tuple[int, Raw])
+            if shape == SHAPE:
+                return Head(campaign, game, latest[0], codec(game).read_table(table))
     return empty(campaign, game)

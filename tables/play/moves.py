@@ -122,10 +122,6 @@ def commit(head: Head, move: Move) -> tuple[Head, Refusal | None]:
     return head, Refusal("The table is too busy, so that move was not saved. Try again.")
 
 
-def snapshot(head: Head) -> None:
-    Snapshot.objects.create(campaign_id=head.campaign, seq=head.seq, table=write(head.table))
-
-
 def _forbidden(head: Head) -> Refusal | None:
     """Play reaches only legal tables, but an imported log may have passed through any."""
     try:
@@ -145,7 +141,7 @@ def _keep_snapshots(saved: Draft) -> None:
     else:
         Entry.objects.filter(campaign=head.campaign, seq=undone).update(voided=True)
         snapshots.filter(seq__gte=undone).delete()
-    snapshot(head)
+    log.snapshot(head)
 
 
 def _tags(values: Collection[object]) -> str:

@@ -168,7 +168,7 @@ def _open(recent: list[Head], file: CampaignFile) -> None:
     start = log.empty(head.campaign, head.game)
     rows.write([rows.Step(start, head, revisions(start, head))])
     for kept in recent:
-        moves.snapshot(kept)
+        log.snapshot(kept)
     invite = new_token() if file.invitation_open else None
     Campaign.objects.filter(pk=head.campaign).update(created=file.created, invite=invite)
 

@@ -28,10 +28,12 @@ MEASURES = {
         moves.workers,
         moves.reconnect,
         browser.cold_join,
+        browser.invitation,
         browser.paint,
         long_campaigns.pages,
         long_campaigns.start_up,
         long_campaigns.transfer,
+        long_campaigns.commands,
         long_campaigns.move_cost,
         moves.soak,
     )

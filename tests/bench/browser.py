@@ -20,6 +20,7 @@ SLOW_NETWORK = {"offline": False, "latency": 150, "downloadThroughput": 200_000,
 SLOWER_CPU = 4
 FULL_LOG = 300
 QUIET_SECONDS = 1
+TYPING_SECONDS = 2
 # Between clicks, so that each meets pages at rest and none is taken for a double tap.
 REST_SECONDS = 0.1
 MOVES_AHEAD = 20  # of the pages, while the log is being filled
@@ -72,6 +73,12 @@ async def _page_of(browser, server, cookie, script):
     return await context.new_page()
 
 
+async def _slow_down(debugger):
+    await debugger.send("Network.enable")
+    await debugger.send("Network.emulateNetworkConditions", SLOW_NETWORK)
+    await debugger.send("Emulation.setCPUThrottlingRate", {"rate": SLOWER_CPU})
+
+
 async def _join(server, booking):
     """The milliseconds until usable, the number of requests, and the bytes of each kind."""
     async with asyncio.timeout(PATIENCE), chromium() as browser:
@@ -95,9 +102,7 @@ async def _join(server, booking):
         debugger.on("Network.loadingFinished", ended)
         debugger.on("Network.loadingFailed", ended)
         debugger.on("Network.webSocketFrameReceived", pushed)
-        await debugger.send("Network.enable")
-        await debugger.send("Network.emulateNetworkConditions", SLOW_NETWORK)
-        await debugger.send("Emulation.setCPUThrottlingRate", {"rate": SLOWER_CPU})
+        await _slow_down(debugger)
         await page.goto(f"{server.url}/t/{booking.slug}/", wait_until="commit")
         usable = await page.evaluate("window.usable")
         seen = None
@@ -109,7 +114,7 @@ async def _join(server, booking):
 
 async def cold_join(plan):
     """A first visit to a table, on a slow phone's network and processor."""
-    runs = plan.size(runs=3)
+    runs = plan.size(runs=5)
     method(
         f"A new Chromium with an empty cache opens a seated player's table at 1.6 Mbit/s, 150 ms and a {SLOWER_CPU}x "
         'slower CPU. Usable is the frame after the first in which "Your move" is there and the socket has caught up. '
@@ -130,6 +135,39 @@ async def cold_join(plan):
                 f"{sizes.total() / 1000:.1f} kB in {requests} requests: "
                 + ", ".join(f"{kind} {size / 1000:.1f}" for kind, size in sizes.most_common()),
             )
+
+
+async def _take_a_seat(server, booking, name):
+    """The milliseconds until the invitation is painted, and from its button until the table is usable."""
+    async with asyncio.timeout(PATIENCE), chromium() as browser:
+        page = await browser.new_page(viewport=DESKTOP)
+        await page.add_init_script(WATCH_FOR_USABLE)
+        await _slow_down(await page.context.new_cdp_session(page))
+        await page.goto(server.url + booking.addresses["join"])
+        await page.get_by_label("Your name").fill(name)
+        await asyncio.sleep(TYPING_SECONDS)
+        painted = await page.evaluate("performance.getEntriesByName('first-contentful-paint')[0].startTime")
+        async with page.expect_navigation(wait_until="commit"):
+            await page.get_by_role("button", name="Take a seat").click(no_wait_after=True)
+        return painted, await page.evaluate("window.usable")
+
+
+async def invitation(plan):
+    """A newcomer's way in, on the same slow phone."""
+    runs = plan.size(runs=3)
+    method(
+        f"As cold-join, but the browser opens the invitation to a table of {FULL_LOG} entries, and takes a seat "
+        f"{TYPING_SECONDS} s after it has loaded. The median of {runs}."
+    )
+    setup = plan.setups[0]
+    with installed(setup) as rig:
+        bookings = rig.book([(game, FULL_LOG) for game in plan.games], plan.whim(), with_addresses=True)
+        server = rig.server.start()
+        for booking in bookings:
+            visits = [await _take_a_seat(server, booking, f"Newcomer {run}") for run in range(runs)]
+            painted, usable = map(median, zip(*visits, strict=True))
+            told = f"invitation painted in {painted:.0f} ms; table usable {usable:.0f} ms after the button"
+            result(f"{SETUPS[setup]}, {booking.game}", told)
 
 
 async def _painted(pages, seq):
@@ -176,7 +214,7 @@ async def _fill(table, pages, entries):
 
 async def paint(plan):
     """From a click until another seat has painted its result."""
-    runs, entries = plan.size(runs=40, entries=2000)
+    runs, entries = plan.size(runs=100, entries=2000)
     method(
         f"Two of a table's {SEATS} seats are open in one unthrottled Chromium, and scripts play between their clicks. "
         "From the mouse button's release on the first button in one's \"Your move\" to the end of the frame in which "

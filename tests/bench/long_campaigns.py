@@ -1,6 +1,8 @@
 """The measures that set a new campaign beside a long one."""
 
 from contextlib import closing
+from functools import partial
+from itertools import chain
 from statistics import median
 from time import perf_counter
 
@@ -114,6 +116,26 @@ async def transfer(plan):
             lines = [_transfer(server, booking) for pair in pairs for booking in pair]
             memory_mib = rig.memory_gauge()
             result(setup, *lines, f"server memory afterwards: {memory_mib():.0f} MiB")
+
+
+def _seconds_to_run(server, *arguments):
+    began = perf_counter()
+    server.run(*arguments).check_returncode()
+    return f"{arguments[0]} {perf_counter() - began:.2f} s"
+
+
+async def commands(plan):
+    """The command line, on a new campaign and a long one."""
+    method("From starting each `smallhours` command until it ends, once. The backup is of all these campaigns.")
+    for setup in plan.setups:
+        rig, pairs = library(plan, setup)
+        run, folder = partial(_seconds_to_run, rig.server), rig.server.folder
+        lines = [run("backup", folder / "backup.zip")] if setup == "embedded" else []
+        for booking in chain(*pairs):
+            file = folder / f"{booking.slug}.json"
+            times = run("export", booking.slug, file), run("import", file)
+            lines.append(f"{booking.game}, {booking.seq:,} entries: {', '.join(times)}")
+        result(setup, *lines, run("tables"))
 
 
 async def move_cost(plan):

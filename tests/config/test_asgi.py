@@ -1,5 +1,7 @@
 import json
 import re
+from base64 import b64encode
+from hashlib import sha256
 
 import httpx
 import pytest
@@ -50,3 +52,15 @@ def test_a_socket_is_not_compressed_and_takes_no_huge_message(module_server, sit
     assert "Sec-WebSocket-Extensions" not in gm.socket.response.headers
     gm.socket.send(json.dumps({"id": "1", "move": {"move": "say", "text": "a" * LARGEST_SOCKET_MESSAGE}}))
     assert gm.closed_with() == 1009
+
+
+def test_the_tables_policy_admits_its_own_style_and_script_and_no_others(module_server, sit, client):
+    gm = sit(module_server)
+    page = gm.get(gm.path)
+    inline = [text for _, text in re.findall(r"<(script|style)[^>]*>(.*?)</\1>", page.text, re.S) if text]
+    policy = page.headers["Content-Security-Policy"]
+    digests = {b64encode(sha256(text.encode()).digest()).decode() for text in inline}
+    assert len(digests) == 2 and set(re.findall(r"'sha256-([^']+)'", policy)) == digests
+    assert "default-src 'self'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
+    files = set(re.findall(r'url\("(?!data:)([^"]+)"', page.text))
+    assert files and all(client.get(file).status_code == 200 for file in files)

@@ -43,7 +43,8 @@ def audit(campaign):
     assert {record.seq for record in records if record.voided} == undone
     start = log.empty(campaign.pk, game)
     for snapshot in campaign.snapshots.all():
-        assert codec(game).read_table(snapshot.table) == start.after(records[: snapshot.seq]).table
+        _, stored = json.loads(snapshot.table)
+        assert codec(game).read_table(json.dumps(stored)) == start.after(records[: snapshot.seq]).table
     table = start.after(records).table
     assert log.load(campaign.pk, game).table == table
     check(game, table)

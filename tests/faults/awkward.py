@@ -36,10 +36,15 @@ WRONG = (
 )
 
 
+OUR_SCRIPTS = {"src", "data-address"}
+
+
 class _Markup(HTMLParser):
     def handle_starttag(self, tag, attributes):
         values = dict(attributes)
-        injected = "zq" in (tag, *values) or "onerror" in values or (tag == "script" and "src" not in values)
+        injected = (
+            "zq" in (tag, *values) or "onerror" in values or (tag == "script" and not OUR_SCRIPTS & values.keys())
+        )
         fetched = values.get("src") == "x" or values.get("href", "").startswith("javascript:")
         assert not injected and not fetched, self.get_starttag_text()
 

@@ -1,6 +1,7 @@
 import pytest
 from django.db import IntegrityError
 
+from rules.codec import write
 from rules.registry import GAMES
 from rules.table.safety import Pause
 from rules.table.talk import Say
@@ -69,10 +70,27 @@ def test_undoing_everything_reaches_back_past_every_snapshot(monkeypatch):
     assert not Character.objects.exists()
 
 
-def test_a_snapshot_of_another_shape_is_passed_over():
-    stored = Stored().press(moves.SNAPSHOT_EVERY)
-    assert Snapshot.objects.update(table='{"play": 1}') == 1
+@pytest.mark.parametrize("stored_as", ["%s", "[1,%s]", f"[{log.SHAPE},[%s]]"], ids=["0.1", "numbered", "unreadable"])
+def test_a_snapshot_of_another_shape_is_passed_over_and_then_replaced(stored_as, monkeypatch):
+    monkeypatch.setattr(log, "LONGEST_REPLAY", 10)
+    stored = Stored()
+    wrong = stored_as % write(stored.table)
+    stored.press(12)
+    Snapshot.objects.create(campaign=stored.campaign, seq=stored.head.seq, table=wrong)
     assert stored.load() == stored.head
+    assert Snapshot.objects.get().table == write((log.SHAPE, stored.table))
+
+
+def test_a_snapshot_written_late_does_not_bring_an_undone_move_back():
+    stored = Stored().press(6)
+    late = stored.head
+    stored.undo()
+    Snapshot.objects.all().delete()
+    log.snapshot(late)
+    stored.press(1)
+    assert stored.load() == replayed(stored) == stored.head
+    stored.undo()
+    assert replayed(stored) == stored.head
 
 
 def test_a_head_that_holds_an_undone_move_catches_up():
