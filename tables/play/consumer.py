@@ -1,4 +1,4 @@
-"""One browser's socket at one table."""
+"""One browser's socket at one table: it is admitted, and its requests are read and answered."""
 
 import asyncio
 import logging
@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import Error, InterfaceError, InternalError, OperationalError
 from django.http import QueryDict
 
-from rules.codec import codec, write
+from rules.codec import codec
 from rules.refusal import Refusal
 from rules.table.safety import Pause
 from tables.accounts.cookies import moved_session
@@ -20,10 +20,10 @@ from tables.limits import pace
 from tables.play import database, frames
 from tables.play.admission import Caller, Ticket
 from tables.play.feed import Feed
-from tables.play.frames import Answer, Close, Push, Request
+from tables.play.frames import Answer, Close
 from tables.play.moves import Move
 from tables.play.rooms import rooms
-from tables.play.stage import RECENT
+from tables.play.sender import Sender
 
 logger = logging.getLogger(__name__)
 
@@ -45,23 +45,16 @@ def page_version(role: str) -> str:
 
 
 class TableSocket(AsyncWebsocketConsumer):
-    """One task reads the browser's requests, and another sends it whatever it lacks."""
-
     seat = 0
     ticket: Ticket
-    _row: Seat | None = None
-    _feed: Feed | None = None  # while the socket is open for play
-    _payer: tuple[int, int]  # its campaign and seat, whose limits it shares
-    _beat = _unsaved = False
-    _woken: asyncio.Future[None]
-    _answers: list[Answer]  # yet to be sent. A browser that never reads is cut off, so they cannot pile up for long.
+    _campaign = 0  # while it is in that campaign's room
+    _sender: Sender | None = None  # while it is open for play
     _overdue: asyncio.TimerHandle
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # Channels' own loop gives each message a task and a hop to Django's one sync thread, so as to listen to the
         # channel layer too. Here news reaches a worker once, through its relay, rather than once for each socket.
         self.scope, self.base_send = scope, send
-        self._woken, self._answers = asyncio.get_running_loop().create_future(), []
         try:
             while (message := await receive())["type"] != "websocket.disconnect":
                 await getattr(self, get_handler_name(message))(message)
@@ -78,23 +71,24 @@ class TableSocket(AsyncWebsocketConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         frame = text_data or bytes_data or ""
-        if self._feed and (debt := self._owed(1 + len(frame) / pace.FRAME_UNIT)):
+        # A seat that asks for too much is not read for a while, which costs other tables nothing.
+        if self._sender and (debt := pace.FRAMES.spend(self._sender.payer, 1 + len(frame) / pace.FRAME_UNIT)):
             await asyncio.sleep(debt)
-        if not (feed := self._feed):
+        if not (sender := self._sender):
             return
         request = frames.read(frame)
         if request is None:
-            self._answers.append(Answer("", UNREADABLE))
+            sender.answer(Answer("", UNREADABLE))
         elif request.move is not None:
-            self._answers.append(Answer(request.id, str(await self._answer(feed, request) or "")))
-        elif request.open is not None:
-            feed.open(request.open)
-        self.wake(beat=True)
+            sender.answer(Answer(request.id, str(await self._attempt(sender, request.id, request.move) or "")))
+        else:
+            if request.open is not None:
+                sender.feed.open(request.open)
+            sender.wake(beat=True)
 
     def wake(self, beat: bool = False) -> None:
-        self._beat |= beat
-        if not self._woken.done():
-            self._woken.set_result(None)
+        if self._sender:
+            self._sender.wake(beat)
 
     async def readmit(self) -> None:
         admitted = await self._admit()
@@ -122,108 +116,66 @@ class TableSocket(AsyncWebsocketConsumer):
         seq = query.get("seq", "")
         if query.get("v") != page_version(row.role) or not (seq.isascii() and seq.isdigit() and len(seq) < 12):
             return await self.end(Close.RELOAD)
-        self._row, self.seat, self._payer = row, row.number, (row.campaign_id, row.number)
+        self._campaign, self.seat = row.campaign_id, row.number
         room = await rooms().enter(row.campaign, int(seq), self)
-        if debt := self._owed(pace.FRAMES_TO_CONNECT):
-            await asyncio.sleep(debt)
-        if self.seat not in room.stage.actors or self._row is None:
+        await asyncio.sleep(pace.FRAMES.spend((row.campaign_id, row.number), pace.FRAMES_TO_CONNECT))
+        if self.seat not in room.stage.actors or not self._campaign:
             return await self.end(Close.NO_SEAT)
         # A page that is ahead of the log was drawn before a backup was restored.
         if int(seq) > room.stage.head.seq:
             return await self.end(Close.RELOAD)
-        self._feed = Feed(room, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
-        self.wake(beat=True)
-        return rooms().start(self._keep_up())
+        feed = Feed(room, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
+        self._sender = Sender(feed, row, self.send)
+        self._sender.wake(beat=True)
+        return rooms().start(self._send_until_closed(self._sender))
 
-    def _owed(self, frames: float) -> float:
-        """The seconds for which a seat that asks for too much is left waiting, which costs other tables nothing."""
-        return pace.FRAMES.spend(self._payer, frames)
+    async def _send_until_closed(self, sender: Sender) -> None:
+        if code := await sender.run():
+            await self.end(code)
+        self._leave()
 
-    async def _answer(self, feed: Feed, request: Request) -> Refusal | None:
-        if not request.id or request.move is None or not (row := self._row):
+    async def _attempt(self, sender: Sender, id: str, sent: dict[str, Any]) -> Refusal | None:
+        if not id:
             return Refusal(UNREADABLE)
-        self._expect_saving()
+        self._expect_saving(sender)
         try:
-            command = codec(feed.room.stage.head.game).read_command(request.move)
+            command = codec(sender.feed.room.stage.head.game).read_command(sent)
             if isinstance(command, Refusal):
                 return command
-            if not isinstance(command, Pause) and not rooms().allows_move(*self._payer):
+            if not isinstance(command, Pause) and not rooms().allows_move(*sender.payer):
                 return Refusal(TOO_FAST)
-            return await self._play(feed, Move(command, self.seat, request.id, row.reissues))
+            return await self._play(sender, Move(command, self.seat, id, sender.row.reissues))
         except Exception:
             logger.exception("A move failed.")
             return Refusal(BROKEN)
         finally:
             self._overdue.cancel()
-            self._unsaved = False
+            sender.unsaved = False
 
-    async def _play(self, feed: Feed, move: Move) -> Refusal | None:
+    async def _play(self, sender: Sender, move: Move) -> Refusal | None:
         """A commit that failed may yet be in the log, so "no" is never the answer: the same id is tried again."""
         warned = False
-        while self._feed:
+        while self._sender:
             try:
-                return await feed.room.play(move)
+                return await sender.feed.room.play(move)
             except OUTAGES as error:
                 if not warned:
                     logger.error("A move is waiting for the database: %s", error)
-                warned = self._unsaved = True
-                self.wake(beat=True)
+                warned = sender.unsaved = True
+                sender.wake(beat=True)
                 await asyncio.sleep(SECONDS_BETWEEN_TRIES)
         return Refusal()  # Its socket is closed. The page sends it again on the next.
 
-    def _expect_saving(self) -> None:
+    def _expect_saving(self, sender: Sender, overdue: bool = False) -> None:
         """A database that hangs raises nothing."""
-
-        def overdue() -> None:
-            self._unsaved = True
-            self.wake(beat=True)
-            self._expect_saving()
-
-        self._overdue = asyncio.get_running_loop().call_later(SECONDS_UNTIL_UNSAVED, overdue)
-
-    async def _keep_up(self) -> None:
-        """A reader who is slow waits here, and is then sent one frame for all that it missed."""
-        new_future = asyncio.get_running_loop().create_future
-        try:
-            while True:
-                await self._woken
-                if self._feed and self._feed.drawer and (debt := self._owed(0)):
-                    await asyncio.sleep(debt)
-                if not (self._feed and self._row):
-                    return
-                self._woken = new_future()
-                await self._push(self._feed, self._row)
-        except OSError:  # the browser has gone
-            self._leave()
-        except Error:
-            await self.end(Close.NO_DATABASE)
-        except Exception:
-            if self._feed:  # Otherwise it was closed while a frame waited to be sent.
-                logger.exception("A seat's screen could not be sent.")
-                await self.end(Close.BROKEN)
-
-    async def _push(self, feed: Feed, row: Seat) -> None:
-        stage, had = feed.room.stage, feed.seq
-        actor = stage.actors.get(self.seat)
-        if actor is None or stage.head.table.seats[self.seat].reissues != row.reissues:
-            return await self.end(Close.NO_SEAT)
-        if actor.role != row.role:
-            return await self.end(Close.RELOAD)
-        answer = self._answers.pop(0) if self._answers else None
-        beat, self._beat = self._beat, False
-        if self._answers:
-            self.wake()
-        if feed.drawer or had + RECENT < stage.head.seq:  # The limit on moves covers the rest.
-            with pace.drawing_for(self._payer):
-                content = await feed.advance(stage, actor)
-        else:
-            content = await feed.advance(stage, actor)
-        if self._feed and (content or answer or beat or had < feed.seq):
-            await self.send(f"{write(Push(feed.seq, answer, self._unsaved))}\n{content}")
-        return None
+        if overdue:
+            sender.unsaved = True
+            sender.wake(beat=True)
+        self._overdue = asyncio.get_running_loop().call_later(SECONDS_UNTIL_UNSAVED, self._expect_saving, sender, True)
 
     def _leave(self) -> None:
-        if self._row:
-            rooms().leave(self._row.campaign_id, self)
-        self._row = self._feed = None
-        self.wake()
+        if self._campaign:
+            rooms().leave(self._campaign, self)
+        if self._sender:
+            self._sender.stop()
+        self._campaign, self._sender = 0, None

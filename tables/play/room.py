@@ -29,7 +29,7 @@ class Watcher(Protocol):
     seat: int
 
     def wake(self, beat: bool = False) -> None:
-        """Send whatever the seat lacks. For a beat, send a frame even if that is nothing."""
+        """Send whatever the seat lacks."""
 
 
 class Room:
