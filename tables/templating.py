@@ -1,6 +1,6 @@
 """The Jinja2 environment that every template is rendered in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache, lru_cache
 from typing import Any, cast
 
@@ -19,6 +19,9 @@ from tables import macros
 
 # Raw HTML stays text. No images, because fetching one would tell its host who is reading.
 _MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
+
+# For each macro. Players decide how long a list of choices or a line of talk is.
+MOST_REMEMBERED, LONGEST_REMEMBERED = 1_024, 2_000
 
 
 def environment(**options: Any) -> Environment:
@@ -62,4 +65,16 @@ def draw(panel: Panel) -> Markup:
 
 def remembered(macro: Callable[..., Markup]) -> Callable[..., Markup]:
     """For a small macro that pushes call again and again with the same hashable arguments."""
-    return lru_cache(maxsize=1024, typed=True)(macro)
+    known: dict[tuple[Hashable, ...], Markup] = {}
+
+    def remembering(*arguments: Hashable) -> Markup:
+        if (html := known.get(arguments)) is not None:
+            return html
+        html = macro(*arguments)
+        if len(html) <= LONGEST_REMEMBERED:
+            if len(known) >= MOST_REMEMBERED:
+                known.clear()
+            known[arguments] = html
+        return html
+
+    return remembering

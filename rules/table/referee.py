@@ -23,7 +23,7 @@ def decide(
         command.decide(turn)
         require(turn.events, "That would change nothing.")
     except Refusal as refusal:
-        return refusal
+        return refusal.with_traceback(None)  # which would make a cycle with any caller that holds it
     if dice.entered_used:
         turn.emit(PhysicalDiceUsed(actor.seat, tuple(dice.entered[dice.entered_used :])))
     return tuple(turn.events)

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection
 
-from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY
+from django.conf import settings
+from django.contrib.auth import BACKEND_SESSION_KEY, HASH_SESSION_KEY, SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.utils import timezone
@@ -28,5 +29,5 @@ def logins_of(session_keys: Collection[str]) -> dict[str, Login]:
     return {
         key: Login(int(session[SESSION_KEY]), session.get(HASH_SESSION_KEY, ""))
         for key, session in sessions.items()
-        if SESSION_KEY in session
+        if SESSION_KEY in session and session.get(BACKEND_SESSION_KEY) in settings.AUTHENTICATION_BACKENDS
     }

@@ -12,7 +12,7 @@ from rules.registry import GAMES
 from rules.text import shortened
 
 FORMAT = "smallhours-campaign"
-VERSION = 1
+VERSION = 2  # Raise it whenever an earlier release could not read a new file, so that it says why.
 MEGABYTE = 1_000_000
 SIZE_LIMIT = 200 * MEGABYTE
 ENTRY_LIMIT = 500_000

@@ -1,12 +1,15 @@
 import asyncio
 import gc
+import sys
 import weakref
 
 import pytest
 
 from config import garbage
+from rules.refusal import Refusal
 from rules.registry import GAMES
 from rules.table.rehearsal import Rehearsal
+from rules.table.talk import Say
 from tables.play.log import Head
 from tables.play.stage import Stage
 
@@ -41,12 +44,17 @@ def test_young_cycles_go_at_the_next_sweep_and_old_ones_once_the_heap_has_grown(
         del held
         await sweeps()
         assert not young() and old()
-        grown = [object() for _ in range(garbage.sys.getallocatedblocks() // 5)]
+        grown = [object() for _ in range(sys.getallocatedblocks() // 5)]
         await sweeps()
         assert grown and not old()
         collecting.cancel()
 
     asyncio.run(scenario())
+
+
+def refuse(play):
+    refusal = play.attempt(2, Say("/nonsense"))
+    assert isinstance(refusal, Refusal)
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
@@ -57,6 +65,7 @@ def test_moves_and_their_screens_leave_no_cycles(game):
         gc.disable()
         for _ in range(150):
             assert play.press_first()
+            refuse(play)
             had, stage = stage and stage.screens, Stage(Head(1, game, len(play.log), play.table), stage, play.log[-1:])
             for actor in stage.actors.values():
                 stage.entries_after(stage.head.seq - 1, actor)

@@ -16,7 +16,7 @@ from rules.table.rehearsal import Rehearsal
 from tables import macros
 from tables.play.log import Head
 from tables.play.screen import Screens
-from tables.templating import macro
+from tables.templating import LONGEST_REMEMBERED, MOST_REMEMBERED, macro, remembered
 
 texts = st.text(st.sampled_from("&<>'\" aé"), max_size=6)
 
@@ -50,6 +50,18 @@ def test_every_panel_and_entry_is_what_jinjas_own_compiler_gives(game):
     entry = "play/entry.html:entry"
     for record in play.log:
         assert macro(entry)(record, record.lines) == as_for_a_page(entry)(record, record.lines)
+
+
+def test_a_remembered_macro_keeps_only_short_html_and_only_so_much():
+    drawn = []
+    draw = remembered(lambda length, *_: drawn.append(length) or Markup("x" * length))
+    for length in (1, LONGEST_REMEMBERED + 1) * 2:
+        assert len(draw(length)) == length
+    assert drawn == [1, LONGEST_REMEMBERED + 1, LONGEST_REMEMBERED + 1]
+    for other in range(MOST_REMEMBERED):
+        draw(0, other)
+    draw(1)
+    assert drawn[-1] == 1
 
 
 def test_an_argument_by_name_is_refused_with_the_cause():

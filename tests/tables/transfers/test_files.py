@@ -167,7 +167,7 @@ DAMAGE = {
     "not a Small Hours|list": lambda data: b"[1, 2]",
     "not a Small Hours|object": lambda data: b'{"version": 1, "actors": []}',
     "nested too deeply": lambda data: b'{"entries":' + b"[" * 100_000,
-    "newer Small Hours: it is version 2": edited(lambda file: file.update(version=2, entries={})),
+    "newer Small Hours: it is version 99": edited(lambda file: file.update(version=99, entries={})),
     "no version": edited(lambda file: file.update(version="1")),
     "plays “chess”": edited(lambda file: file.update(game="chess")),
     "missing required field `created`": edited(lambda file: file.pop("created")),

@@ -11,7 +11,7 @@ from tests.tables.readers import Reader, every_page, exported, imported
 
 
 @pytest.mark.parametrize("game", GAMES)
-def test_the_fixtures_hold_every_kind_of_event(game):
+def test_the_fixtures_hold_every_kind_and_field_of_event(game):
     assert not uncovered(GAMES[game]), "Add a fixture: python -m tests.fixtures.make NAME"
 
 
