@@ -83,17 +83,6 @@
     if (document.activeElement.matches("input, textarea")) document.activeElement.scrollIntoView({ block: "nearest" });
   });
 
-  // A log that was at its end stays there when a font arrives or the window changes shape.
-  const log = byId("log");
-  let end = 0;
-  const followEnd = new ResizeObserver(() => {
-    const newEnd = log.scrollHeight - log.clientHeight;
-    if (log.scrollTop >= end - 2) log.scrollTop = newEnd;
-    end = newEnd;
-  });
-  followEnd.observe(log);
-  followEnd.observe(byId("entries"));
-
   // Sound
 
   const soundButton = byId("sound");

@@ -1,15 +1,13 @@
-// The table page: its forms become moves, and pushes leave scrolling and focus where they were.
+// The table page: its forms become moves, and pushes leave focus where it was.
 (() => {
   const DOUBLE_TAP = 400; // milliseconds; the second tap would land on the next decision's button
-  const NEAR_BOTTOM = 60; // pixels
-  const RECENT_ENTRIES = 12;
 
   const byId = (id) => document.getElementById(id);
   const sent = new Map();
   const title = document.title;
   let lastTap = { at: -Infinity, touch: false };
   let drawer = "";
-  let before = {};
+  let region = null; // that had the focus before the latest push
 
   // Moves
 
@@ -111,55 +109,27 @@
   }
 
   function keepFocus(answered) {
-    const { region } = before;
     if (!region || document.activeElement !== document.body) return;
     // Only my own move leads on to a button: after another's, a key that I was about to press must not play.
     const next = answered && region.id === "your-move" && region.querySelector("button[name=move]");
     (next || (region.id === "drawer" ? byId("drawer-title") : byId("your-move"))).focus({ preventScroll: !next });
   }
 
-  const logIsAtEnd = (log) => log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_BOTTOM;
-  const scrollLog = () => (byId("log").scrollTop = byId("log").scrollHeight);
-
-  // The newest entries are laid out even off screen, so that the log's end is where it seems to be.
-  function markRecent() {
-    const entries = [...byId("entries").children];
-    entries.forEach((entry, place) => entry.classList.toggle("recent", place >= entries.length - RECENT_ENTRIES));
-  }
-
-  const seqOf = (entry) => Number(entry?.id.slice(1) ?? 0);
-
-  document.addEventListener("table:before-push", ({ detail: push }) => {
-    if (!push.content) return;
-    before = {
-      region: document.activeElement?.closest("#your-move, #drawer, #slot-extras, #slot-undo, #slot-banner"),
-      following: logIsAtEnd(byId("log")),
-      last: seqOf(byId("entries").lastElementChild),
-    };
+  document.addEventListener("table:before-push", () => {
+    region = document.activeElement?.closest("#your-move, #drawer, #slot-extras, #slot-undo, #slot-banner");
   });
 
   document.addEventListener("table:push", ({ detail: push }) => {
     if (!push.content) return;
-    const entries = byId("entries");
-    const oldest = push.seq - Number(entries.dataset.window);
-    while (entries.firstElementChild && seqOf(entries.firstElementChild) <= oldest) entries.firstElementChild.remove();
-    const fresh = [];
-    for (let entry = entries.lastElementChild; seqOf(entry) > before.last; entry = entry.previousElementSibling) {
-      fresh.unshift(entry);
-    }
-    markRecent();
-    if (push.live) for (const entry of fresh) document.dispatchEvent(new CustomEvent("table:entry", { detail: entry }));
-    if (before.following || (push.answer && fresh.length)) scrollLog();
     showTurn();
     keepFocus(push.answer);
   });
 
   document.addEventListener("DOMContentLoaded", () => {
+    showTurn();
+    releaseEarlyActions(); // before any push can give their buttons another meaning
     const table = byId("table");
     tableSocket.showWith((text) => htmx.swap({ sourceElement: table, target: table, swap: "none", text }));
-    showTurn();
-    markRecent();
-    scrollLog();
   });
 
   document.addEventListener("table:connection", ({ detail: state }) => {

@@ -22,7 +22,7 @@ class Inline(Struct, frozen=True):
 def inline(game: str) -> Inline:
     sheets = "".join(_read(f"css/{name}.css") for name in ("tokens", "components", "table", game))
     style = re.sub(r'url\("\.\./(.+?)"\)', lambda file: f'url("{static(file[1])}")', sheets)
-    script = _read("js/socket.js")
+    script = _read("js/socket.js") + _read("js/early.js")
     policy = f"{settings.CONTENT_POLICY}; style-src 'self' {_digest(style)}; script-src 'self' {_digest(script)}"
     return Inline(Markup(style), Markup(script), policy)
 

@@ -171,3 +171,19 @@ def test_an_awkward_name_breaks_no_page_link_or_download(server, visitor, name):
     expect(guest.get_by_text(f"you have {name}’s seat")).to_be_visible()
     guest.goto(server.url)
     expect(guest.get_by_role("link", name=f"{name}’s Nightcrawl", exact=True)).to_have_count(2)
+
+
+def test_what_is_done_before_the_scripts_arrive_is_done_once_they_have(page, gail):
+    held = []
+    page.route("**/table-page*.js", lambda route: held.append(route))
+    address = page.url
+    page.reload(wait_until="commit")
+    page.get_by_label("Message", exact=True).fill("early words")
+    for _ in range(2):
+        page.get_by_label("Message", exact=True).press("Enter")
+    page.get_by_role("button", name="Pause").click()
+    [script] = held
+    script.continue_()
+    expect(page.get_by_role("button", name="Resume")).to_be_visible()
+    expect(log_entries(page).filter(has_text="early words")).to_have_count(1)
+    assert page.url == address
