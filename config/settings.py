@@ -1,5 +1,6 @@
 """Django settings. Everything an operator can change comes from the environment; docs/hosting.md lists it."""
 
+import atexit
 from urllib.parse import urlsplit
 
 from django.http.request import split_domain_port
@@ -7,6 +8,7 @@ from django.utils.crypto import salted_hmac
 
 from config import __version__, environment
 from config.assets import fingerprint
+from config.pool import close_pool
 
 DEBUG = False
 DATA_DIR = environment.data_directory()
@@ -58,6 +60,7 @@ TIME_ZONE = "UTC"
 # Storage and delivery
 
 DATABASES = {"default": environment.database(DATA_DIR)}
+atexit.register(close_pool)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
 EMBEDDED = not REDIS_URL

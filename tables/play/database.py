@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import ParamSpec, TypeVar
 
 from django.db import InterfaceError, OperationalError, connection
@@ -10,31 +11,35 @@ from django.db import InterfaceError, OperationalError, connection
 P = ParamSpec("P")
 T = TypeVar("T")
 
-THREADS = 4
 
-_threads = ThreadPoolExecutor(THREADS, "database")
+class Threads:
+    def __init__(self, count: int) -> None:
+        self._executor = ThreadPoolExecutor(count, "database")
+
+    def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> asyncio.Future[T]:
+        """`work` is tried twice if its connection has dropped, so it must be safe to repeat."""
+        return asyncio.get_running_loop().run_in_executor(self._executor, _attempts, partial(work, *args, **kwargs))
 
 
-async def run(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """`work` is tried twice if its connection has dropped, so it must be safe to repeat."""
+run = Threads(4).run
 
-    def attempt() -> T:
-        try:
-            return work(*args, **kwargs)
-        except (InterfaceError, OperationalError):
-            # SQLite's never drops, and on a full disk a new one could not even read.
-            if connection.vendor != "sqlite":
-                connection.close()
-            raise
 
-    def attempts() -> T:
-        connection.ensure_connection()  # A wait for one that comes to nothing is not worth repeating.
-        try:
-            return attempt()
-        except (InterfaceError, OperationalError):
-            # When one connection has dropped, so have those waiting in the pool.
-            if pool := getattr(connection, "pool", None):
-                pool.check()
-            return attempt()
+def _attempts(work: Callable[[], T]) -> T:
+    connection.ensure_connection()  # A wait for one that comes to nothing is not worth repeating.
+    try:
+        return _attempt(work)
+    except (InterfaceError, OperationalError):
+        # When one connection has dropped, so have those waiting in the pool.
+        if pool := getattr(connection, "pool", None):
+            pool.check()
+        return _attempt(work)
 
-    return await asyncio.get_running_loop().run_in_executor(_threads, attempts)
+
+def _attempt(work: Callable[[], T]) -> T:
+    try:
+        return work()
+    except (InterfaceError, OperationalError):
+        # SQLite's never drops, and on a full disk a new one could not even read.
+        if connection.vendor != "sqlite":
+            connection.close()
+        raise

@@ -8,8 +8,9 @@ from functools import partial
 from django.db import connection
 from msgspec import Struct
 
-from tables.play import database, moves
+from tables.play import moves
 from tables.play.batches import Batches
+from tables.play.database import Threads
 from tables.play.moves import Draft
 
 
@@ -24,13 +25,15 @@ Writer = Batches[Saving, bool]
 
 def writer() -> Writer:
     # SQLite has one writer. On Postgres, one slow commit should not hold up every table.
-    return Batches(_save, lanes=1 if connection.vendor == "sqlite" else 2)
+    lanes = 1 if connection.vendor == "sqlite" else 2
+    # Threads of its own wait behind no reader, and SQLite keeps a connection's cache while no other has written.
+    return Batches(partial(_save, Threads(lanes)), lanes)
 
 
-async def _save(batch: list[Saving]) -> list[bool]:
+async def _save(threads: Threads, batch: list[Saving]) -> list[bool]:
     committing = partial(asyncio.get_running_loop().call_soon_threadsafe, _use_the_wait, batch)
     try:
-        await database.run(moves.save, [saving.draft for saving in batch], committing)
+        await threads.run(moves.save, [saving.draft for saving in batch], committing)
     except Exception:
         # Each move is tried again by itself, which is where its own failure is reported.
         return [False] * len(batch)

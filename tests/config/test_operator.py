@@ -1,10 +1,14 @@
 import re
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 
 import psycopg
 
+from tests.support.processes import ROOT
 from tests.support.seat import Seat
+from tests.support.server import clean_environment
 
 LONG_AGO = "'2001-01-01 00:00:00'"
 
@@ -82,3 +86,16 @@ def test_prune_asks_and_then_deletes_only_what_is_abandoned(start_server, sit):
     assert statuses() == [404, 200, 200]
     assert execute(server, "SELECT name FROM accounts_user ORDER BY name") == [("Arch",), ("Lon",)]
     assert len(list(server.data_dir.glob("backups/*before-prune.zip"))) == (0 if "DATABASE_URL" in server.env else 1)
+
+
+def test_a_command_closes_its_postgres_pool_as_it_ends(start_on_postgres):
+    """Exit handlers run last first, so this one sees what Small Hours's own have left."""
+    script = (
+        "import atexit, threading; from config.cli import main;"
+        "atexit.register(lambda: print('left:', [one.name for one in threading.enumerate() if 'pool' in one.name]));"
+        "main()"
+    )
+    server = start_on_postgres()
+    command = [sys.executable, "-c", script, "tables", "--data-dir", server.data_dir]
+    done = subprocess.run(command, cwd=ROOT, env=clean_environment() | server.env, capture_output=True, text=True)
+    assert done.stdout.endswith("left: []\n") and not done.stderr
