@@ -1,4 +1,4 @@
-"""The styles and the script that the table's page carries, since fetching them would cost a round trip."""
+"""The styles and the first scripts that the table's page carries, since fetching them would cost a round trip."""
 
 import re
 from base64 import b64encode
