@@ -60,7 +60,6 @@ TIME_ZONE = "UTC"
 # Storage and delivery
 
 DATABASES = {"default": environment.database(DATA_DIR)}
-atexit.register(close_pool)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = environment.redis_url()
 EMBEDDED = not REDIS_URL
@@ -137,3 +136,6 @@ LOGGING = {
         "channels_redis.pubsub": {"level": "CRITICAL"},
     },
 }
+
+# Last, because it reads these settings, which it could not if any above were refused.
+atexit.register(close_pool)

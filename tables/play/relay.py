@@ -51,12 +51,12 @@ class Spent(Struct, frozen=True, tag=True):
 
 News = Saved | Changed | Here | Spent
 
-Told = tuple[int, News]  # with its campaign
+TableNews = tuple[int, News]  # with its campaign
 
-_decoder = msgspec.json.Decoder(list[Told])
+_decoder = msgspec.json.Decoder(list[TableNews])
 
 
-async def publish(group: int | str, told: list[Told]) -> bool:
+async def publish(group: int | str, told: list[TableNews]) -> bool:
     """To the workers in a campaign's group, or to the one worker in the group of its own name."""
     message = {"type": "news", "worker": WORKER, "told": msgspec.json.encode(told)}
     return await _attempt(lambda layer: layer.group_send(_group(group), message))
@@ -71,7 +71,7 @@ class Relay:
         self._opening = asyncio.Lock()
         self._listening: asyncio.Task[None] | None = None
         self._echoed = True
-        self._outbox: dict[int | str, list[Told]] = {}  # by group
+        self._outbox: dict[int | str, list[TableNews]] = {}  # by group
         self._has_news = asyncio.Event()
 
     def tell(self, campaign: int, news: News, worker: str | None = None) -> None:
