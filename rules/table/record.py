@@ -24,10 +24,9 @@ class Record(Struct, frozen=True, dict=True):
         """Secret ones too."""
         return tuple([line for event in self.events for line in event.tell()])
 
-    @property
-    def standing(self) -> tuple[Event, ...]:
+    def stands(self, event: Event) -> bool:
         """Of a voided entry, only the lasting events count."""
-        return tuple([event for event in self.events if event.lasting]) if self.voided else self.events
+        return event.lasting or not self.voided
 
     def told_to(self, reader: Actor) -> tuple[Line, ...]:
         """The one filter between the log and any reader."""
@@ -36,7 +35,7 @@ class Record(Struct, frozen=True, dict=True):
 
 def replay(table: Table[Any], records: Iterable[Record]) -> Table[Any]:
     for record in records:
-        events = record.standing
+        events = [event for event in record.events if record.stands(event)]
         for event in events:
             table = event.apply_to(table)
         table = remember(table, record.seq, record.seat, events)

@@ -106,7 +106,7 @@ def plan_swaps(game: AnyGame, records: Iterable[Record], reader: Actor, chance: 
     )
     for record in records:
         for index, event in enumerate(record.events):
-            stands = event.lasting or not record.voided
+            stands = record.stands(event)
             table = event.apply_to(table) if stands else table
             for watch in watches:
                 if not isinstance(event, watch.deck):
@@ -136,7 +136,7 @@ def withheld(records: Iterable[Record], reader: Actor, swaps: Iterable[Swap]) ->
             in_force = [swap for swap in (*in_force, *beginning.get(place, ())) if place < swap.returned]
             if _whispered_past(reader, event):
                 continue
-            if record.voided and not event.lasting:
+            if not record.stands(event):
                 event = _blanked(reader, event)
             elif stand_ins := {swap.card: swap.stand_in for swap in in_force if isinstance(event, swap.deck)}:
                 event = _swapped(event, stand_ins)
