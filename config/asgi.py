@@ -21,7 +21,7 @@ assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
 
 from config.gate import Message, Receive, Send, guarded  # noqa: E402
 from config.middleware import POLICY_HEADERS  # noqa: E402
-from tables.play import rooms, routing  # noqa: E402
+from tables.play.live import rooms, routing  # noqa: E402
 
 
 class Pages(ASGIHandler):

@@ -1,6 +1,6 @@
 """The games that a table can play."""
 
-from rules.game import AnyGame
+from rules.engine.game import AnyGame
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightcrawl.game import NIGHTCRAWL
 

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods
 
-from rules.refusal import Refusal
+from rules.engine.refusal import Refusal
 from tables.limits.quotas import TooMany
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])

@@ -142,7 +142,7 @@ def loaded_dice(tmp_path, monkeypatch):
     """Seeded dice that can be forced, for moves made in the test's own process."""
     dice = LoadedDice(tmp_path / "dice.json")
     dice.reseed(0)
-    monkeypatch.setattr("tables.play.chance.source", dice)
+    monkeypatch.setattr("tables.play.log.chance.source", dice)
     return dice
 
 

@@ -9,9 +9,9 @@ import click
 from config.commands.addresses import find_campaign, link_to, print_address_advice
 from config.commands.startup import with_database
 from config.files import written_whole
-from rules.refusal import Refusal
+from rules.engine.refusal import Refusal
+from rules.engine.text import printable
 from rules.registry import GAMES
-from rules.text import printable
 
 if TYPE_CHECKING:
     from tables.campaigns.models import Campaign

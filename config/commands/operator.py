@@ -13,8 +13,8 @@ from django.utils import timezone
 from config import backup_file
 from config.commands.addresses import find_campaign, link_to, print_address_advice
 from config.commands.startup import with_database
-from rules.refusal import Refusal
-from rules.text import count, folded, printable
+from rules.engine.refusal import Refusal
+from rules.engine.text import count, folded, printable
 
 
 def campaigns() -> "QuerySet[Any]":

@@ -5,8 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.sheets import Figure
-from rules.story import Die, Who
+from rules.engine.sheets import Figure
+from rules.engine.story import Die, Who
 
 STARVATION = 6  # the Hunger at which a beast dies
 TOO_MANY_CONDITIONS = 3

@@ -1,12 +1,12 @@
 """What is always true of a Nightbeasts table."""
 
+from rules.engine.refusal import require
+from rules.engine.sheets import Status
+from rules.engine.text import folded
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Beast
-from rules.nightbeasts.house_rules import require_powers_table
-from rules.nightbeasts.presence import at_rest
+from rules.nightbeasts.gm.house_rules import require_powers_table
+from rules.nightbeasts.play.presence import at_rest
 from rules.nightbeasts.state import Phase, State
-from rules.refusal import require
-from rules.sheets import Status
-from rules.text import folded
 
 
 def check(state: State) -> None:

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from rules.moves import GameEvent
+from rules.engine.events import GameEvent
+from rules.engine.story import Die, Kind, Line, Who
 from rules.nightbeasts.beast import STARVATION, Beast, Moment
 from rules.nightbeasts.state import State
-from rules.story import Die, Kind, Line, Who
 
 
 class BeastEvent(GameEvent[State], frozen=True):

@@ -4,34 +4,34 @@ from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
-from rules.cards import Card
-from rules.moves import Command, Event, Turn, kinds_in
-from rules.nightbeasts import (
+from rules.engine.cards import Card
+from rules.engine.commands import Command, Turn, kinds_in
+from rules.engine.events import Event
+from rules.engine.offers import Offer, Panel, Prompt, Section
+from rules.engine.sheets import Chart, Sheet, Status, Tie
+from rules.engine.story import Phases
+from rules.engine.table import Actor
+from rules.nightbeasts import checks
+from rules.nightbeasts.beast import STARVATION, Age, Beast
+from rules.nightbeasts.content import POWERS
+from rules.nightbeasts.gm import corrections, house_rules
+from rules.nightbeasts.play import (
     actions,
-    board,
-    checks,
     conditions,
-    corrections,
     creation,
     failing,
     feeding,
     healing,
-    house_rules,
     hunger,
     nights,
     presence,
-    prompt,
     risen,
     rolloff,
     stakes,
     ties,
 )
-from rules.nightbeasts.beast import STARVATION, Age, Beast
-from rules.nightbeasts.content import POWERS
+from rules.nightbeasts.screens import board, prompt
 from rules.nightbeasts.state import Phase, State, View
-from rules.offers import Offer, Panel, Phases, Prompt, Section
-from rules.sheets import Chart, Sheet, Status, Tie
-from rules.table.state import Actor
 
 _CONCEPTS = (
     *(creation, hunger, feeding, risen, stakes, failing, actions, conditions, healing, rolloff),

@@ -5,12 +5,12 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.engine.offers import Offer, Panel
+from rules.engine.refusal import STALE, found, require
+from rules.engine.story import Who
+from rules.engine.text import folded
 from rules.nightbeasts.beast import Beast, Moment, Stakes
 from rules.nightbeasts.content import POWERS
-from rules.offers import Offer, Panel
-from rules.refusal import STALE, found, require
-from rules.story import Who
-from rules.text import folded
 
 
 class Phase(StrEnum):

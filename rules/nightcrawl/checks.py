@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from rules.cards import DECK
-from rules.nightcrawl.character import all_types
+from rules.engine.cards import DECK
+from rules.engine.refusal import require
+from rules.engine.text import folded
 from rules.nightcrawl.content.types import INCIDENTS
-from rules.nightcrawl.obstacles import facing
+from rules.nightcrawl.gm.street_corrections import CALL_LIMIT
+from rules.nightcrawl.play.character import all_types
+from rules.nightcrawl.play.obstacles import facing
 from rules.nightcrawl.state import NUMBERS, ROAD, Character, State
-from rules.nightcrawl.street_corrections import CALL_LIMIT
-from rules.refusal import require
-from rules.text import folded
 
 
 def check(state: State) -> None:

@@ -4,11 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.moves import Access, Command, GameEvent, Turn
+from rules.engine.commands import Access, Command, Turn
+from rules.engine.events import GameEvent
+from rules.engine.refusal import STALE, found, require
+from rules.engine.story import Who
+from rules.engine.text import listed
 from rules.nightcrawl.state import Character, City, State
-from rules.refusal import STALE, found, require
-from rules.story import Who
-from rules.text import listed
 
 
 def changed(state: State, *characters: Character) -> State:

@@ -2,11 +2,12 @@
 
 from msgspec.structs import replace
 
-from rules.cards import DECK, Card
-from rules.moves import GameEvent, Turn
+from rules.engine.cards import DECK, Card
+from rules.engine.commands import Turn
+from rules.engine.events import GameEvent
+from rules.engine.story import Kind, Line
+from rules.kit.piles import without
 from rules.nightcrawl.state import State
-from rules.piles import without
-from rules.story import Kind, Line
 
 
 class CardDrawn(GameEvent[State], frozen=True, tag="card_drawn"):

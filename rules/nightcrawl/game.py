@@ -2,40 +2,35 @@
 
 from collections.abc import Collection, Mapping
 
-from rules.cards import Card
-from rules.moves import Command, Event, Turn, kinds_in
-from rules.nightcrawl import (
-    board,
+from rules.engine.cards import Card
+from rules.engine.commands import Command, Turn, kinds_in
+from rules.engine.events import Event
+from rules.engine.offers import Offer, Panel, Prompt, Section
+from rules.engine.sheets import Chart, Sheet, Status
+from rules.engine.story import Phases
+from rules.engine.table import Actor, Role
+from rules.nightcrawl import checks, decisions, deck
+from rules.nightcrawl.gm import house_rules, pacing, sheet_corrections, street_corrections
+from rules.nightcrawl.play import (
     calls,
     cars,
     cash,
     character,
-    checks,
     complications,
     conditions,
     dawn,
-    decisions,
-    deck,
     gear,
-    house_rules,
     obstacles,
-    pacing,
     poles,
     presence,
-    prompt,
-    reference,
     relationships,
     rewards,
-    sheet_corrections,
-    street_corrections,
     sunset,
     travel,
 )
-from rules.nightcrawl.board import View
+from rules.nightcrawl.screens import board, prompt, reference
+from rules.nightcrawl.screens.board import View
 from rules.nightcrawl.state import NUMBERS, ROAD, Character, State
-from rules.offers import Offer, Panel, Phases, Prompt, Section
-from rules.sheets import Chart, Sheet, Status
-from rules.table.state import Actor, Role
 
 _CONCEPTS = (
     calls, cars, cash, character, complications, conditions, dawn, decisions, deck, gear, house_rules, obstacles,

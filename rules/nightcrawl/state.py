@@ -5,9 +5,9 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from rules.cards import DECK, Card, Suit
-from rules.sheets import Figure
-from rules.text import isolated
+from rules.engine.cards import DECK, Card, Suit
+from rules.engine.sheets import Figure
+from rules.engine.text import isolated
 
 ROAD = (Suit.HEARTS, Suit.SPADES, Suit.CLUBS, Suit.DIAMONDS)
 NUMBERS = range(2, 6)

@@ -15,6 +15,7 @@ const tableSocket = (() => {
   let socket;
   let state = "connecting";
   let seq = Number(page.seq);
+  let stamp = page.stamp; // tells entry `seq` from another of that number, saved after a backup was restored
   let drawer = "";
   let failures = 0;
   let suspicions = 0;
@@ -36,7 +37,7 @@ const tableSocket = (() => {
 
   function connect() {
     const asked = drawer;
-    const query = new URLSearchParams({ seq, drawer, v: page.version });
+    const query = new URLSearchParams({ seq, stamp, drawer, v: page.version });
     socket = new WebSocket(`${location.origin.replace("http", "ws")}${page.address}?${query}`);
     socket.onopen = () => {
       if (asked !== drawer) transmit({ open: drawer });
@@ -78,7 +79,7 @@ const tableSocket = (() => {
     // A frame that the server could not read is answered without an id. Answers come in order.
     if (push.answer) push.answer.id ||= unanswered.keys().next().value;
     const answered = unanswered.delete(push.answer?.id);
-    seq = push.seq;
+    ({ seq, stamp } = push);
     failures = suspicions = 0;
     expectNothing();
     expectFrame(unanswered.size ? PATIENCE : SILENCE);

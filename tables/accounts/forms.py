@@ -5,7 +5,7 @@ from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
-from rules.text import folded, tidy
+from rules.engine.text import folded, tidy
 from tables.accounts.models import User
 from tables.limits import quotas
 from tables.pages import explaining

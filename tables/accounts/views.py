@@ -7,15 +7,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from rules.refusal import Refusal
-from rules.text import isolated
+from rules.engine.refusal import Refusal
+from rules.engine.text import isolated
 from tables.accounts.forms import TAKEN, NewPasswordForm, SignInForm, SignUpForm
 from tables.accounts.models import User
 from tables.campaigns import seats
 from tables.campaigns.access import origin, seat_link
 from tables.limits import quotas
 from tables.pages import explaining, form_page, problems, status
-from tables.play.rooms import announce
+from tables.play.live.rooms import announce
 
 
 @form_page

@@ -2,8 +2,8 @@ from typing import Any
 
 from django import forms
 
+from rules.engine.text import NAME_LIMIT, one_line, tidy
 from rules.registry import GAMES
-from rules.text import NAME_LIMIT, one_line, tidy
 
 
 class NameField(forms.CharField):

@@ -9,12 +9,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from markupsafe import Markup
 
-from rules.table.campaign import ArchiveCampaign, RenameCampaign
+from rules.shared.seating.campaign import ArchiveCampaign, RenameCampaign
 from tables.campaigns import access, seats
 from tables.campaigns.forms import RenameForm
 from tables.campaigns.models import Campaign, Seat, new_token
 from tables.pages import explaining, form_page, problems, reporting
-from tables.play.rooms import announce
+from tables.play.live.rooms import announce
 
 
 @form_page

@@ -4,9 +4,9 @@ from django.conf import settings
 from django.db import models
 from django.utils.text import slugify
 
-from rules.game import AnyGame
+from rules.engine.game import AnyGame
+from rules.engine.table import Role
 from rules.registry import GAMES
-from rules.table.state import Role
 
 
 def new_token() -> str:

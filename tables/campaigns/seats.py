@@ -6,19 +6,19 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
-from rules.game import AnyGame
-from rules.moves import Command
-from rules.table.campaign import StartCampaign
-from rules.table.seats import ReissueSeat, SeatTaken, TakeSeat
-from rules.table.state import Role
-from rules.text import NAME_LIMIT
+from rules.engine.commands import Command
+from rules.engine.game import AnyGame
+from rules.engine.table import Role
+from rules.engine.text import NAME_LIMIT
+from rules.shared.seating.campaign import StartCampaign
+from rules.shared.seating.seats import ReissueSeat, SeatTaken, TakeSeat
 from tables.accounts.guests import known_as
 from tables.accounts.models import User
 from tables.campaigns.models import Campaign, Holder, Seat, new_token
-from tables.play import log, moves
+from tables.play.live.rooms import announce
+from tables.play.log import commit, load
+from tables.play.log.commit import Submission, from_server
 from tables.play.models import Entry
-from tables.play.moves import Move, server_move
-from tables.play.rooms import announce
 
 # A form sent twice within this time was double-tapped, and its sender may have missed the first answer's cookie.
 DOUBLE_TAP = timedelta(minutes=1)
@@ -28,17 +28,17 @@ DOUBLE_TAP = timedelta(minutes=1)
 def start(game: AnyGame, gm: str) -> Seat:
     campaign = Campaign.objects.create(game=game.slug)
     ending = f"’s {game.title}"
-    _play(campaign, server_move(StartCampaign(gm[: NAME_LIMIT - len(ending)] + ending, gm)))
+    _play(campaign, from_server(StartCampaign(gm[: NAME_LIMIT - len(ending)] + ending, gm)))
     return campaign.seats.get()
 
 
 @transaction.atomic
 def take(campaign: Campaign, name: str, role: Role, form_id: str) -> Seat | None:
     """A new seat, or a `Refusal` raised. None if this form took one too long ago to be given it again."""
-    _play(campaign, Move(TakeSeat(name, role), None, f"join {form_id}"))
+    _play(campaign, Submission(TakeSeat(name, role), None, f"join {form_id}"))
     entries = Entry.objects.filter(campaign=campaign, command_id=f"join {form_id}", at__gt=timezone.now() - DOUBLE_TAP)
     for seq in entries.values_list("seq", flat=True):
-        for event in log.records(campaign.pk, campaign.rules, seq - 1, seq)[0].events:
+        for event in load.records(campaign.pk, campaign.rules, seq - 1, seq)[0].events:
             if isinstance(event, SeatTaken):
                 return campaign.seats.filter(number=event.seat, removed=False, reissues=0).first()
     return None
@@ -47,7 +47,7 @@ def take(campaign: Campaign, name: str, role: Role, form_id: str) -> Seat | None
 @transaction.atomic
 def reissue(seat: Seat) -> Seat:
     """Take a seat from every device that holds it, and give it a new link."""
-    _play(seat.campaign, server_move(ReissueSeat(seat.number)))
+    _play(seat.campaign, from_server(ReissueSeat(seat.number)))
     seat.refresh_from_db()
     return seat
 
@@ -55,7 +55,7 @@ def reissue(seat: Seat) -> Seat:
 @transaction.atomic
 def play_as(seat: Seat, command: Command) -> None:
     """A move made from a page. Raises its `Refusal`."""
-    _play(seat.campaign, Move(command, seat.number, new_token(), seat.reissues))
+    _play(seat.campaign, Submission(command, seat.number, new_token(), seat.reissues))
 
 
 def sit(request: HttpRequest, seat: Seat) -> None:
@@ -87,8 +87,8 @@ def delete(campaign: Campaign) -> None:
     campaign.delete()
 
 
-def _play(campaign: Campaign, move: Move) -> None:
-    _, refusal = moves.commit(log.empty(campaign.pk, campaign.rules), move)
+def _play(campaign: Campaign, move: Submission) -> None:
+    _, refusal = commit.submit(load.empty(campaign.pk, campaign.rules), move)
     if refusal:
         raise refusal
     announce([campaign.pk])

@@ -6,8 +6,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from rules.engine.table import Role
 from rules.registry import GAMES
-from rules.table.state import Role
 from tables.campaigns import seats
 from tables.campaigns.access import held_seat, my_seat
 from tables.campaigns.activity import last_played

@@ -8,7 +8,7 @@ from math import ceil, sqrt
 from django.db.models import Count, QuerySet
 from msgspec import Struct
 
-from rules.sheets import Chart
+from rules.engine.sheets import Chart
 from tables.chronicle.sheets import Step
 from tables.play.models import Entry
 

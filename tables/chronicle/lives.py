@@ -8,11 +8,11 @@ from itertools import groupby, islice
 from django.db.models import Q
 from msgspec import Struct
 
-from rules.story import Kind, Line
+from rules.engine.story import Kind, Line
 from tables.chronicle import wording
 from tables.chronicle.paragraphs import STORY_KINDS, Paragraph, Told, gathered, story
 from tables.chronicle.reading import Passage, Reading
-from tables.play.changes import Change
+from tables.play.log.changes import Change
 
 PAGE = 100  # entries: three or four nights
 LOOK_BACK = 500  # entries, for the heading that a page begins under

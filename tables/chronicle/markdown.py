@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from rules.text import one_line
+from rules.engine.text import one_line
 from tables.campaigns.models import Campaign
 from tables.chronicle import wording
 from tables.chronicle.recaps import Recap

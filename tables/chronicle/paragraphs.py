@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from rules.story import Kind, Line
-from rules.table.state import Actor
+from rules.engine.story import Kind, Line
+from rules.engine.table import Actor
 from tables.chronicle.reading import Passage
-from tables.play.changes import Change
+from tables.play.log.changes import Change
 
 STORY_KINDS = (Kind.STORY, Kind.CHAPTER)
 # Characters of text, past which a paragraph takes no further entry.

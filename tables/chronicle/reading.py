@@ -15,14 +15,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from msgspec import Struct
 
-from rules.codec import codec
-from rules.story import Line
-from rules.table.record import Record
-from rules.table.state import STRANGER, Actor
+from rules.engine.codec import codec
+from rules.engine.record import Record
+from rules.engine.story import Line
+from rules.engine.table import STRANGER, Actor
 from tables.campaigns import access
 from tables.campaigns.models import Campaign
 from tables.chronicle.models import SharedLink
-from tables.play.changes import Change
+from tables.play.log.changes import Change
 from tables.play.models import Entry
 
 P = ParamSpec("P")

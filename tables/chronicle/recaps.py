@@ -8,13 +8,13 @@ from django.db.models import Q
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.story import Kind, Line
-from rules.table.state import STRANGER
-from rules.table.threads import ThreadOpened
+from rules.engine.story import Kind, Line
+from rules.engine.table import STRANGER
+from rules.shared.writing.threads import ThreadOpened
 from tables.chronicle import wording
 from tables.chronicle.paragraphs import STORY_KINDS, Paragraph, Told, gathered, story
 from tables.chronicle.reading import Passage, Reading
-from tables.play.changes import Change
+from tables.play.log.changes import Change
 
 PAGE = 400  # entries: a long night for six
 BATCH = 4_000  # entries a query

@@ -6,9 +6,9 @@ from itertools import islice
 from markupsafe import Markup, escape
 from msgspec import Struct
 
-from rules.story import Kind
-from rules.table.state import Actor
-from rules.text import folded, tidy
+from rules.engine.story import Kind
+from rules.engine.table import Actor
+from rules.engine.text import folded, tidy
 from tables.chronicle.reading import Passage, Reading
 
 PAGE = 50

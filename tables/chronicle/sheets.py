@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 from msgspec import Struct
 
-from rules.game import AnyGame
-from rules.sheets import Tie
+from rules.engine.game import AnyGame
+from rules.engine.sheets import Tie
 from tables.characters.models import Character
 from tables.chronicle.reading import read_changes
 from tables.chronicle.wording import Fact, in_words
-from tables.play.changes import ENDED, Change, Part, Value
+from tables.play.log.changes import ENDED, Change, Part, Value
 from tables.play.models import Entry
 
 

@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from rules.sheets import PRESENT
-from rules.text import one_line, tidy
+from rules.engine.sheets import PRESENT
+from rules.engine.text import one_line, tidy
 from tables.campaigns import access
 from tables.characters.models import Character, Relationship
 from tables.chronicle import charts, lives, markdown, recaps, search, sheets, web, wording
@@ -17,7 +17,7 @@ from tables.chronicle.models import SharedLink
 from tables.chronicle.reading import Reading, from_seat, history_page, number
 from tables.chronicle.search import Search
 from tables.pages import download, form_page
-from tables.play.html import LOG_WINDOW
+from tables.play.render.html import LOG_WINDOW
 
 PEOPLE_BESIDE_A_HISTORY = 6
 

@@ -8,10 +8,10 @@ from collections.abc import Mapping
 
 from msgspec import Struct
 
-from rules.text import folded
+from rules.engine.text import folded
 from tables.characters.models import Relationship
 from tables.chronicle.sheets import Step
-from tables.play.changes import ENDED
+from tables.play.log.changes import ENDED
 
 PAGE = 60  # people
 TRAIL = 8  # the latest turns that a tie took

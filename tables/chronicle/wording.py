@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from rules.game import AnyGame
-from rules.sheets import Chart
-from tables.play.changes import Change, Part, Value
+from rules.engine.game import AnyGame
+from rules.engine.sheets import Chart
+from tables.play.log.changes import Change, Part, Value
 
 SHORT = 48  # characters: an old value and a new one that are better shown whole
 

@@ -4,12 +4,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
-from rules.table.drawers import drawers
+from rules.shared.drawers import drawers
 from tables.campaigns import access
-from tables.play import html, log
-from tables.play.consumer import page_version
-from tables.play.inline import inline
-from tables.play.screen import Screens, invitation
+from tables.play.live.consumer import page_version
+from tables.play.log import load
+from tables.play.render import html
+from tables.play.render.inline import inline
+from tables.play.render.screens import Screens, invitation
 
 
 @require_safe
@@ -17,7 +18,7 @@ from tables.play.screen import Screens, invitation
 def table(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_seat(request, slug)
     campaign, game = seat.campaign, seat.campaign.rules
-    head = log.load(campaign.pk, game)
+    head = load.latest(campaign.pk, game)
     screens = Screens(head)
     actor = screens.actors.get(seat.number)
     if actor is None:
@@ -33,10 +34,11 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "actor": actor,
         "phase": game.phases(head.table.play).current,
         "seq": head.seq,
+        "stamp": head.at,
         "version": page_version(actor.role),
         "window": html.LOG_WINDOW,
-        "slots": {name: Markup(html.Painter().slot(panels)) for name, panels in screen.items()},
-        "entries": html.entries(log.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
+        "slots": {name: Markup(html.Renderer().slot(panels)) for name, panels in screen.items()},
+        "entries": html.entries(load.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
         "drawers": drawers(actor.role),
         "inline": inline(game.slug),
     }

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from rules.refusal import Refusal, require
+from rules.engine.refusal import Refusal, require
+from rules.engine.text import shortened
 from rules.registry import GAMES
-from rules.text import shortened
 
 FORMAT = "smallhours-campaign"
 VERSION = 2  # Raise it whenever an earlier release could not read a new file, so that it says why.

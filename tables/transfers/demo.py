@@ -9,12 +9,12 @@ from django.utils import timezone
 from msgspec import Raw
 from msgspec.structs import replace
 
-from rules.codec import write
-from rules.game import AnyGame
-from rules.moves import Command
-from rules.offers import Offer
-from rules.table.rehearsal import GM_SEAT, Rehearsal
-from rules.table.talk import Say
+from rules.engine.codec import write
+from rules.engine.commands import Command
+from rules.engine.game import AnyGame
+from rules.engine.offers import Offer
+from rules.shared.rehearsal import GM_SEAT, Rehearsal
+from rules.shared.writing.talk import Say
 from tables.campaigns.models import Seat
 from tables.transfers import campaign_file, importing
 from tables.transfers.campaign_file import FiledEntry, Header

@@ -6,9 +6,9 @@ from random import Random
 
 from msgspec import Raw
 
-from rules.codec import codec, write
-from rules.table.record import Record
-from rules.table.state import Actor
+from rules.engine.codec import codec, write
+from rules.engine.record import Record
+from rules.engine.table import Actor
 from tables.campaigns.models import Campaign
 from tables.play.models import Entry
 from tables.transfers import campaign_file, withholding

@@ -10,25 +10,26 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from rules.codec import codec, write
-from rules.game import AnyGame
-from rules.refusal import Refusal, require
+from rules.engine.codec import codec, write
+from rules.engine.game import AnyGame
+from rules.engine.record import Record
+from rules.engine.refusal import Refusal, require
+from rules.engine.table import Actor, Role
+from rules.engine.text import shortened
+from rules.engine.undo import undone_by
 from rules.registry import GAMES
-from rules.table.cast import CHARACTER_LIMIT
-from rules.table.checks import check
-from rules.table.drawers import drawers
-from rules.table.record import Record
-from rules.table.seats import EVER_SEATED_LIMIT
-from rules.table.state import Actor, Role
-from rules.table.undo import undone_by
-from rules.text import shortened
+from rules.shared.checks import check
+from rules.shared.drawers import drawers
+from rules.shared.seating.cast import CHARACTER_LIMIT
+from rules.shared.seating.seats import EVER_SEATED_LIMIT
 from tables.campaigns.models import Campaign, Seat, new_token
-from tables.play import html, log, moves, rows
-from tables.play.changes import revisions
-from tables.play.log import Head
+from tables.play.log import commit, load, projections
+from tables.play.log.changes import revisions
+from tables.play.log.load import Version
+from tables.play.log.sql import Row, insert
 from tables.play.models import Entry
-from tables.play.screen import Screens
-from tables.play.sql import Row, insert
+from tables.play.render import html
+from tables.play.render.screens import Screens
 from tables.templating import macro
 from tables.transfers.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FiledEntry
 
@@ -64,7 +65,7 @@ def restore(
         _discard(abandoned)
     campaign = Campaign.objects.create(game=game.slug, invite=None)
     try:
-        recent = _write_log(log.empty(campaign.pk, game), file, voided)
+        recent = _write_log(load.empty(campaign.pk, game), file, voided)
         with transaction.atomic():
             _open(recent, file)
             seat = campaign.seats.filter(role=Role.GM, removed=False).earliest("number")
@@ -113,7 +114,7 @@ def _undone(game: AnyGame, file: CampaignFile) -> set[int]:
 
 def _prove(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
     """Replay in memory, and draw everything that any seat could be shown."""
-    head = log.empty(0, game)
+    head = load.empty(0, game)
     draw_entry = macro("play/entry.html:entry")
     started = time.thread_time()
     for record, _ in _read(game, file, voided):
@@ -141,21 +142,21 @@ def _prove(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
 def _draw_screen(screens: Screens, actor: Actor) -> None:
     opened = (screens.drawer(actor, key) for key, _ in drawers(actor.role))
     for panels in (*screens.whole(actor).values(), *opened):
-        html.Painter().slot(panels)
+        html.Renderer().slot(panels)
 
 
-def _write_log(head: Head, file: CampaignFile, voided: set[int]) -> list[Head]:
+def _write_log(head: Version, file: CampaignFile, voided: set[int]) -> list[Version]:
     """Returns the heads that deserve a snapshot, the newest last."""
     chunk: list[Row] = []
-    recent: list[Head] = []
+    recent: list[Version] = []
     for record, at in _read(head.game, file, voided):
         with _blaming(f"at entry {record.seq}"):
-            draft = moves.drafted(head, head.after([record]), record, f"imported {record.seq}", at)
+            draft = commit.drafted(head, head.after([record]), record, f"imported {record.seq}", at)
         head = draft.step.after
         chunk.append(draft.entry)
         last = record.seq == len(file.entries)
-        if last or record.seq % moves.SNAPSHOT_EVERY == 0:
-            recent = [*recent, head][-moves.SNAPSHOTS_KEPT :]
+        if last or record.seq % commit.SNAPSHOT_EVERY == 0:
+            recent = [*recent, head][-commit.SNAPSHOTS_KEPT :]
         if last or len(chunk) == CHUNK:
             with transaction.atomic():
                 insert(Entry, chunk)
@@ -163,12 +164,12 @@ def _write_log(head: Head, file: CampaignFile, voided: set[int]) -> list[Head]:
     return recent
 
 
-def _open(recent: list[Head], file: CampaignFile) -> None:
+def _open(recent: list[Version], file: CampaignFile) -> None:
     head = recent[-1]
-    start = log.empty(head.campaign, head.game)
-    rows.write([rows.Step(start, head, revisions(start, head))])
+    start = load.empty(head.campaign, head.game)
+    projections.write([projections.Transition(start, head, revisions(start, head))])
     for kept in recent:
-        log.snapshot(kept)
+        load.snapshot(kept)
     invite = new_token() if file.invitation_open else None
     Campaign.objects.filter(pk=head.campaign).update(created=file.created, invite=invite)
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from rules.refusal import Refusal, found, require
+from rules.engine.refusal import Refusal, found, require
 from tables.campaigns import access, seats
 from tables.campaigns.models import Seat
 from tables.limits import quotas

@@ -12,15 +12,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from rules.cards import DECK, Card
-from rules.game import AnyGame
-from rules.moves import Event, GameEvent
-from rules.refusal import require
-from rules.story import Line
-from rules.table.deck import DeckEvent, FreeCardLaid, FreeCardTaken, undrawn
-from rules.table.record import Record
-from rules.table.state import Actor, Table
-from rules.table.undo import undone_by
+from rules.engine.cards import DECK, Card
+from rules.engine.events import Event, GameEvent
+from rules.engine.game import AnyGame
+from rules.engine.record import Record
+from rules.engine.refusal import require
+from rules.engine.story import Line
+from rules.engine.table import Actor, Table
+from rules.engine.undo import undone_by
+from rules.shared.deck import DeckEvent, FreeCardLaid, FreeCardTaken, undrawn
 
 Place = tuple[int, int]  # an entry's seq, and an event's index in it
 Unseen = tuple[Collection[Card], Collection[Card]]  # the undrawn cards, and those face down

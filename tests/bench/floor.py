@@ -39,7 +39,7 @@ if __name__ == "__main__":
     run = serve.run
 
     def run_without_tables(*arguments):
-        from tables.play import routing
+        from tables.play.live import routing
 
         routing.application = fixed_frames
         run(*arguments)

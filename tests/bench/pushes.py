@@ -5,7 +5,7 @@ from html import unescape
 
 from msgspec import json
 
-from tables.play.frames import Push
+from tables.play.live.frames import Push
 
 _HEADER = json.Decoder(Push)
 _MOVE_SLOT = b"slot-move"

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
-from tables.play.html import LOG_WINDOW
+from tables.play.render.html import LOG_WINDOW
 from tests.support.browser import PHONE, log_entries, take_seat
 from tests.support.seat import Seat
 

@@ -6,7 +6,7 @@ from collections import Counter
 from playwright.sync_api import expect
 
 from rules.nightcrawl.game import NIGHTCRAWL
-from rules.table.rehearsal import Rehearsal
+from rules.shared.rehearsal import Rehearsal
 from tests.support.browser import (
     DESKTOP,
     PHONE,

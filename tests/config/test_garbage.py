@@ -6,12 +6,12 @@ import weakref
 import pytest
 
 from config import garbage
-from rules.refusal import Refusal
+from rules.engine.refusal import Refusal
 from rules.registry import GAMES
-from rules.table.rehearsal import Rehearsal
-from rules.table.talk import Say
-from tables.play.log import Head
-from tables.play.stage import Stage
+from rules.shared.rehearsal import Rehearsal
+from rules.shared.writing.talk import Say
+from tables.play.log.load import Version
+from tables.play.render.cache import RenderCache
 
 
 @pytest.fixture(autouse=True)
@@ -66,7 +66,10 @@ def test_moves_and_their_screens_leave_no_cycles(game):
         for _ in range(150):
             assert play.press_first()
             refuse(play)
-            had, stage = stage and stage.screens, Stage(Head(1, game, len(play.log), play.table), stage, play.log[-1:])
+            had, stage = (
+                stage and stage.screens,
+                RenderCache(Version(1, game, len(play.log), play.table), stage, play.log[-1:]),
+            )
             for actor in stage.actors.values():
                 stage.entries_after(stage.head.seq - 1, actor)
                 stage.panels_after(had, actor)

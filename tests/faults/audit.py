@@ -9,13 +9,14 @@ django.setup()
 
 from msgspec.structs import replace  # noqa: E402
 
-from rules.codec import codec  # noqa: E402
-from rules.table.checks import check  # noqa: E402
-from rules.table.state import actors  # noqa: E402
-from rules.table.undo import undone_by  # noqa: E402
+from rules.engine.codec import codec  # noqa: E402
+from rules.engine.table import actors  # noqa: E402
+from rules.engine.undo import undone_by  # noqa: E402
+from rules.shared.checks import check  # noqa: E402
 from tables.campaigns.models import Campaign  # noqa: E402
-from tables.play import html, log  # noqa: E402
-from tables.play.screen import Screens  # noqa: E402
+from tables.play.log import load  # noqa: E402
+from tables.play.render import html  # noqa: E402
+from tables.play.render.screens import Screens  # noqa: E402
 from tests.faults.player import checksum, told  # noqa: E402
 from tests.tables.play.test_log import assert_rows_match  # noqa: E402
 
@@ -28,7 +29,7 @@ def screens(start, records):
         if undone := undone_by(record.events):
             standing[undone - 1] = replace(standing[undone - 1], voided=True)
         head = start.after(standing) if undone else head.after(standing[-1:])
-        shown, painter = Screens(head), html.Painter()
+        shown, painter = Screens(head), html.Renderer()
         yield {
             actor.name: {name: checksum(painter.slot(panels)) for name, panels in shown.whole(actor).items()}
             for actor in shown.actors.values()
@@ -37,16 +38,16 @@ def screens(start, records):
 
 def audit(campaign):
     game = campaign.rules
-    records = log.records(campaign.pk, game, 0)
+    records = load.records(campaign.pk, game, 0)
     assert [record.seq for record in records] == list(range(1, len(records) + 1)), "the log has a gap or a repeat"
     undone = {undone_by(record.events) for record in records} - {None}
     assert {record.seq for record in records if record.voided} == undone
-    start = log.empty(campaign.pk, game)
+    start = load.empty(campaign.pk, game)
     for snapshot in campaign.snapshots.all():
         _, stored = json.loads(snapshot.table)
         assert codec(game).read_table(json.dumps(stored)) == start.after(records[: snapshot.seq]).table
     table = start.after(records).table
-    assert log.load(campaign.pk, game).table == table
+    assert load.latest(campaign.pk, game).table == table
     check(game, table)
     assert_rows_match(SimpleNamespace(table=table, game=game, campaign=campaign))
     return {

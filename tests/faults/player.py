@@ -12,7 +12,7 @@ from zlib import crc32
 import httpx
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
-from tables.play.frames import Close
+from tables.play.live.frames import Close
 from tests.support.page import Page, text_of
 
 # Seconds. A browser waits longer, which would only make a run slower.

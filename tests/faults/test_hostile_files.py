@@ -10,14 +10,15 @@ from django.core.files.base import ContentFile
 from django.db import transaction
 from django.urls import reverse
 
+from rules.engine.undo import Undo
 from rules.registry import GAMES
-from rules.table.checks import check
-from rules.table.rehearsal import Rehearsal
-from rules.table.undo import Undo
+from rules.shared.checks import check
+from rules.shared.rehearsal import Rehearsal
 from tables.campaigns.models import Campaign
-from tables.play import html, log, moves
-from tables.play.moves import Move
-from tables.play.screen import Screens
+from tables.play.log import commit, load
+from tables.play.log.commit import Submission
+from tables.play.render import html
+from tables.play.render.screens import Screens
 from tables.transfers import exporting
 from tests.faults.awkward import TEXTS, WRONG, assert_only_text
 from tests.rules.evenings import a_gm
@@ -65,16 +66,16 @@ def read_everything(client, campaign):
 def play_on(campaign, seed):
     """Forwards, and then backwards, since undo brings back the states that the file only passed through."""
     game = campaign.rules
-    head, chooser = log.load(campaign.pk, game), Rehearsal(game, seed=seed)
+    head, chooser = load.latest(campaign.pk, game), Rehearsal(game, seed=seed)
     gm = a_gm(head.table)
     for step in range(40):
         chooser.table, last = head.table, head.table.last_move
         if chosen := chooser.random_move() if step < 8 else last and (gm, Undo(last.seq)):
-            head, _ = moves.commit(head, Move(chosen[1], chosen[0], token_hex(8)))
+            head, _ = commit.submit(head, Submission(chosen[1], chosen[0], token_hex(8)))
             check(game, head.table)
             screens = Screens(head)
             for panels in screens.whole(screens.actors[gm]).values():
-                assert_only_text(html.Painter().slot(panels))
+                assert_only_text(html.Renderer().slot(panels))
 
 
 @pytest.mark.django_db

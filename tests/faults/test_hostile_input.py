@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.codec import codec
-from rules.moves import Command
-from rules.refusal import Refusal
+from rules.engine.codec import codec
+from rules.engine.commands import Command
+from rules.engine.refusal import Refusal
 from rules.registry import GAMES
-from tables.play import frames
-from tables.play.consumer import BROKEN, UNREADABLE
+from tables.play.live import frames
+from tables.play.live.consumer import BROKEN, UNREADABLE
 from tests.faults.awkward import TEXTS, WRONG, assert_only_text
 from tests.support.seat import Seat, field_value, read_push, settle
 

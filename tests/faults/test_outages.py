@@ -5,8 +5,8 @@ import asyncio
 import psycopg
 import pytest
 
-from tables.play import relay
-from tables.play.frames import Close
+from tables.play.live import relay
+from tables.play.live.frames import Close
 from tests.faults.rigs import disk_full, frozen, through
 from tests.support.processes import wait_until
 from tests.support.seat import Seat, settle

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from rules.refusal import Refusal
-from rules.table.campaign import ArchiveCampaign
-from rules.table.drawers import contents, drawers
-from rules.table.physical import EnterDice
-from rules.table.safety import Resume
-from rules.table.state import Table, actors, players
-from rules.table.talk import Say
-from rules.table.undo import Undo, undoable
+from rules.engine.refusal import Refusal
+from rules.engine.table import Table, actors, players
+from rules.engine.undo import Undo, undoable
+from rules.shared.drawers import contents, drawers
+from rules.shared.physical import EnterDice
+from rules.shared.safety import Resume
+from rules.shared.seating.campaign import ArchiveCampaign
+from rules.shared.writing.talk import Say
 from tests.rules.playing import Playing
 
 TABLE_SIZES = range(1, 7)

@@ -5,9 +5,9 @@ from random import Random
 
 import msgspec
 
-from rules.refusal import Refusal
-from rules.table.checks import check
-from rules.table.rehearsal import Rehearsal
+from rules.engine.refusal import Refusal
+from rules.shared.checks import check
+from rules.shared.rehearsal import Rehearsal
 
 GM, ANN, BEN = 1, 2, 3
 NAMES = ("Ann", "Ben", "Cho", "Dev", "Eli", "Fay")

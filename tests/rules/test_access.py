@@ -4,13 +4,13 @@ from random import Random
 
 import pytest
 
-from rules.codec import codec
-from rules.refusal import Refusal
+from rules.engine.codec import codec
+from rules.engine.referee import decide, guard
+from rules.engine.refusal import Refusal
+from rules.engine.table import STRANGER, Role
 from rules.registry import GAMES
-from rules.table.campaign import ArchiveCampaign
-from rules.table.referee import decide, guard
-from rules.table.safety import Pause
-from rules.table.state import STRANGER, Role
+from rules.shared.safety import Pause
+from rules.shared.seating.campaign import ArchiveCampaign
 from tests.rules.playing import ANN, BEN, GM, Playing
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.codec import codec
-from rules.nightbeasts.feeding import Feed
+from rules.engine.codec import codec
+from rules.nightbeasts.play.feeding import Feed
 from rules.registry import GAMES
-from rules.table.talk import Say
+from rules.shared.writing.talk import Say
 
 read = codec(next(iter(GAMES.values()))).read_command
 

@@ -7,16 +7,16 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from rules.codec import codec, write
-from rules.refusal import Refusal
+from rules.engine.codec import codec, write
+from rules.engine.record import Record, marked, replay
+from rules.engine.referee import decide
+from rules.engine.refusal import Refusal
+from rules.engine.sheets import Status
+from rules.engine.table import Role, Table, actors
 from rules.registry import GAMES
-from rules.sheets import Status
-from rules.table.checks import check
-from rules.table.lending import SetStatus
-from rules.table.physical import ClearDice
-from rules.table.record import Record, marked, replay
-from rules.table.referee import decide
-from rules.table.state import Role, Table, actors
+from rules.shared.checks import check
+from rules.shared.physical import ClearDice
+from rules.shared.seating.lending import SetStatus
 from tests.rules.evenings import TABLE_SIZES, a_gm, as_sent, evening, resumed, screen, steps_of
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))

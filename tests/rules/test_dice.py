@@ -5,11 +5,11 @@ from random import Random, SystemRandom
 
 import pytest
 
-from rules.cards import DECK
-from rules.dice import Dice
-from rules.notation import read_notation
-from rules.refusal import Refusal
-from tables.play import chance
+from rules.engine.cards import DECK
+from rules.engine.dice import Dice
+from rules.engine.refusal import Refusal
+from rules.shared.notation import read_notation
+from tables.play.log import chance
 
 SAMPLES = 60_000
 FALSE_ALARM = 1e-12

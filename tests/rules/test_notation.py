@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.notation import DICE_LIMIT, SIDES_LIMIT, Notation, Pool, read_notation
-from rules.refusal import Refusal
+from rules.engine.refusal import Refusal
+from rules.shared.notation import DICE_LIMIT, SIDES_LIMIT, Notation, Pool, read_notation
 from tests.rules.playing import Loaded
 
 quick = settings(derandomize=True, max_examples=300, deadline=None)

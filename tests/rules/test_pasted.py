@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.pasted import pasted_list
-from rules.refusal import Refusal
+from rules.engine.refusal import Refusal
+from rules.kit.pasted import pasted_list
 
 DISTRICTS = ("Old Town", "10 Downing Street", "Docks, east side", "Чертаново")
 EVENTS = ("A house fire", "2 cars collide", "24-hour diner", *(f"Trouble at pier {n}" for n in range(10)))

@@ -5,15 +5,15 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from rules.cards import DECK
-from rules.dice import Dice
-from rules.refusal import Refusal
+from rules.engine.cards import DECK
+from rules.engine.dice import Dice
+from rules.engine.record import Record, replay
+from rules.engine.referee import decide
+from rules.engine.refusal import Refusal
+from rules.engine.table import actors
+from rules.engine.undo import undoable
 from rules.registry import GAMES
-from rules.table.deck import undrawn
-from rules.table.record import Record, replay
-from rules.table.referee import decide
-from rules.table.state import actors
-from rules.table.undo import undoable
+from rules.shared.deck import undrawn
 from tests.rules.evenings import a_gm, screen, steps_of
 
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.suggesting import unused
+from rules.kit.suggesting import unused
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 from config.cli import main
-from tables.play import chance
+from tables.play.log import chance
 from tests.support.dice import LoadedDice
 
 chance.source = LoadedDice(Path(os.environ["LOADED_DICE"]))

@@ -2,12 +2,12 @@
 
 from secrets import token_hex
 
+from rules.engine.table import Role
 from rules.registry import GAMES
-from rules.table.rehearsal import Rehearsal
-from rules.table.state import Role
+from rules.shared.rehearsal import Rehearsal
 from tables.campaigns import seats
-from tables.play import log, moves
-from tables.play.moves import Move
+from tables.play.log import commit, load
+from tables.play.log.commit import Submission
 
 
 class Stored(Rehearsal):
@@ -23,12 +23,12 @@ class Stored(Rehearsal):
         self.table = self.head.table
 
     def load(self):
-        return log.load(self.campaign.pk, self.campaign.rules)
+        return load.latest(self.campaign.pk, self.campaign.rules)
 
     def attempt(self, seat, command, id=None):
         if self.head is None:
             return ()
-        self.head, refusal = moves.commit(self.head, Move(command, seat, id or token_hex(16)))
+        self.head, refusal = commit.submit(self.head, Submission(command, seat, id or token_hex(16)))
         self.table = self.head.table
         return refusal or ()
 

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from rules.table.roles import RemoveSeat
-from rules.table.state import Role
+from rules.engine.table import Role
+from rules.shared.seating.roles import RemoveSeat
 from tables.accounts.models import User
 from tables.campaigns import seats
 from tables.chronicle.models import SharedLink

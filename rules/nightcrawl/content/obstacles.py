@@ -1,6 +1,6 @@
 """A scene and two suggested fallouts for every card that can be an obstacle."""
 
-from rules.cards import Suit
+from rules.engine.cards import Suit
 from rules.nightcrawl.state import Effect, Fallout
 
 TROUBLE = {

@@ -1,6 +1,6 @@
 """Names, gear, complications and twists. A player may always write their own instead."""
 
-from rules.cards import Suit
+from rules.engine.cards import Suit
 
 CHARACTERS = (
     "Vic", "Marlowe", "Dolores", "Sonny", "Inez", "Teague", "Odessa", "Rook", "Lupe", "Harlan", "Mina", "Cole",

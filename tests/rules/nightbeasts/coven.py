@@ -1,16 +1,16 @@
 """A Nightbeasts table on its first night, with short ways to make each move."""
 
-from rules.nightbeasts.actions import Acted, RollAction
 from rules.nightbeasts.beast import Age, Pool
-from rules.nightbeasts.conditions import WarnOfCondition
-from rules.nightbeasts.corrections import CorrectConditions, CorrectHunger
-from rules.nightbeasts.creation import MakeBeast
-from rules.nightbeasts.failing import DescribeFailure
-from rules.nightbeasts.feeding import Feed
 from rules.nightbeasts.game import NIGHTBEASTS
-from rules.nightbeasts.hunger import UsePower
-from rules.nightbeasts.nights import BeginNight
-from rules.nightbeasts.stakes import SetStakes
+from rules.nightbeasts.gm.corrections import CorrectConditions, CorrectHunger
+from rules.nightbeasts.play.actions import Acted, RollAction
+from rules.nightbeasts.play.conditions import WarnOfCondition
+from rules.nightbeasts.play.creation import MakeBeast
+from rules.nightbeasts.play.failing import DescribeFailure
+from rules.nightbeasts.play.feeding import Feed
+from rules.nightbeasts.play.hunger import UsePower
+from rules.nightbeasts.play.nights import BeginNight
+from rules.nightbeasts.play.stakes import SetStakes
 from tests.rules.playing import ANN, BEN, GM, Playing
 
 ILSE, OSRIC = 1, 2

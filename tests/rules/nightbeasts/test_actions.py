@@ -3,18 +3,18 @@ from itertools import product
 
 import pytest
 
-from rules.codec import codec
-from rules.nightbeasts.actions import RollAction
+from rules.engine.codec import codec
+from rules.engine.refusal import STALE, Refusal
+from rules.engine.sheets import Status
 from rules.nightbeasts.beast import Pool
-from rules.nightbeasts.conditions import WarnOfCondition
-from rules.nightbeasts.failing import DescribeFailure, FaceThreat, RuleOnThreat
-from rules.nightbeasts.feeding import Feed
 from rules.nightbeasts.game import NIGHTBEASTS
-from rules.nightbeasts.outcomes import Outcome, chances
-from rules.nightbeasts.stakes import BackOut, ChangePool, SetStakes
-from rules.refusal import STALE, Refusal
-from rules.sheets import Status
-from rules.table.physical import EnterDice
+from rules.nightbeasts.play.actions import RollAction
+from rules.nightbeasts.play.conditions import WarnOfCondition
+from rules.nightbeasts.play.failing import DescribeFailure, FaceThreat, RuleOnThreat
+from rules.nightbeasts.play.feeding import Feed
+from rules.nightbeasts.play.outcomes import Outcome, chances
+from rules.nightbeasts.play.stakes import BackOut, ChangePool, SetStakes
+from rules.shared.physical import EnterDice
 from tests.rules.evenings import as_sent
 from tests.rules.nightbeasts.coven import FACES, ILSE, OSRIC, Coven
 from tests.rules.playing import ANN, BEN, GM

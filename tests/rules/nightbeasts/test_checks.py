@@ -1,12 +1,12 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.engine.refusal import Refusal
+from rules.engine.sheets import Status
+from rules.engine.story import Who
 from rules.nightbeasts.beast import Age, Nature, Pool, Power, Stakes, Tie
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.state import Grave, HouseRules, Phase
-from rules.refusal import Refusal
-from rules.sheets import Status
-from rules.story import Who
 from tests.rules.nightbeasts.coven import Coven
 
 

@@ -1,10 +1,10 @@
 import pytest
 
+from rules.engine.refusal import STALE
+from rules.engine.sheets import Status
 from rules.nightbeasts.beast import Pool
-from rules.nightbeasts.conditions import AcceptCondition, GiveCondition, ProposeCondition, WarnOfCondition
-from rules.nightbeasts.hunger import UsePower
-from rules.refusal import STALE
-from rules.sheets import Status
+from rules.nightbeasts.play.conditions import AcceptCondition, GiveCondition, ProposeCondition, WarnOfCondition
+from rules.nightbeasts.play.hunger import UsePower
 from tests.rules.nightbeasts.coven import ILSE, Coven
 from tests.rules.playing import ANN, GM
 

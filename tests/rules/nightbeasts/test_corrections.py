@@ -1,7 +1,11 @@
 import pytest
 
+from rules.engine.refusal import STALE
+from rules.engine.sheets import Status
+from rules.engine.story import Kind
 from rules.nightbeasts.beast import Age
-from rules.nightbeasts.corrections import (
+from rules.nightbeasts.game import NIGHTBEASTS
+from rules.nightbeasts.gm.corrections import (
     CorrectAge,
     CorrectConditions,
     CorrectHunger,
@@ -9,11 +13,7 @@ from rules.nightbeasts.corrections import (
     CorrectPowers,
     RestoreBeast,
 )
-from rules.nightbeasts.game import NIGHTBEASTS
-from rules.refusal import STALE
-from rules.sheets import Status
-from rules.story import Kind
-from rules.table.lending import SetStatus
+from rules.shared.seating.lending import SetStatus
 from tests.rules.nightbeasts.coven import ILSE, Coven
 from tests.rules.playing import ANN, BEN, GM
 

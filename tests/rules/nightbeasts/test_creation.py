@@ -2,11 +2,11 @@ from itertools import product
 
 import pytest
 
+from rules.engine.refusal import STALE
 from rules.nightbeasts.beast import Age
-from rules.nightbeasts.creation import MakeBeast, NotePower
 from rules.nightbeasts.game import NIGHTBEASTS
-from rules.nightbeasts.house_rules import ChangeSetting
-from rules.refusal import STALE
+from rules.nightbeasts.gm.house_rules import ChangeSetting
+from rules.nightbeasts.play.creation import MakeBeast, NotePower
 from tests.rules.nightbeasts.coven import FACES, ILSE, Coven
 from tests.rules.playing import ANN, BEN, GM, Playing
 

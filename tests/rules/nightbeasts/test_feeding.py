@@ -1,14 +1,14 @@
 import pytest
 
-from rules.codec import write
+from rules.engine.codec import write
+from rules.engine.refusal import STALE
+from rules.engine.sheets import Status, Tie
 from rules.nightbeasts.beast import Age, Victim
-from rules.nightbeasts.feeding import Feed
 from rules.nightbeasts.game import NIGHTBEASTS
-from rules.nightbeasts.risen import PlayRisen, RevealRisen
-from rules.refusal import STALE
-from rules.sheets import Status, Tie
-from rules.table.lending import SetStatus
-from rules.table.physical import EnterDice
+from rules.nightbeasts.play.feeding import Feed
+from rules.nightbeasts.play.risen import PlayRisen, RevealRisen
+from rules.shared.physical import EnterDice
+from rules.shared.seating.lending import SetStatus
 from tests.rules.nightbeasts.coven import FACES, ILSE, Coven
 from tests.rules.playing import ANN, BEN, GM
 

@@ -1,10 +1,10 @@
 import pytest
 
-from rules.codec import codec
-from rules.nightbeasts.healing import GrantSleep, Heal, SleepOff
-from rules.nightbeasts.house_rules import ChangeSetting
-from rules.refusal import STALE
-from rules.sheets import Status
+from rules.engine.codec import codec
+from rules.engine.refusal import STALE
+from rules.engine.sheets import Status
+from rules.nightbeasts.gm.house_rules import ChangeSetting
+from rules.nightbeasts.play.healing import GrantSleep, Heal, SleepOff
 from tests.rules.nightbeasts.coven import FACES, ILSE, OSRIC, Coven
 from tests.rules.playing import ANN, GM
 

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.nightbeasts.content import POWERS
-from rules.nightbeasts.house_rules import SetPowersTable
+from rules.nightbeasts.gm.house_rules import SetPowersTable
 from tests.rules.nightbeasts.coven import Coven
 from tests.rules.playing import BEN, GM
 

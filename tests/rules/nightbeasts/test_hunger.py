@@ -1,11 +1,11 @@
 import pytest
 
+from rules.engine.refusal import STALE
+from rules.engine.sheets import Status
 from rules.nightbeasts.beast import Pool
-from rules.nightbeasts.feeding import Feed
-from rules.nightbeasts.hunger import UsePower
-from rules.nightbeasts.stakes import SetStakes
-from rules.refusal import STALE
-from rules.sheets import Status
+from rules.nightbeasts.play.feeding import Feed
+from rules.nightbeasts.play.hunger import UsePower
+from rules.nightbeasts.play.stakes import SetStakes
 from tests.rules.nightbeasts.coven import FACES, Coven
 from tests.rules.playing import ANN, BEN, GM
 

@@ -1,8 +1,8 @@
+from rules.engine.refusal import STALE
+from rules.engine.story import Kind
 from rules.nightbeasts.game import NIGHTBEASTS
-from rules.nightbeasts.hunger import UsePower
-from rules.nightbeasts.nights import BeginNight, EndNight, SetScene
-from rules.refusal import STALE
-from rules.story import Kind
+from rules.nightbeasts.play.hunger import UsePower
+from rules.nightbeasts.play.nights import BeginNight, EndNight, SetScene
 from tests.rules.nightbeasts.coven import Coven
 from tests.rules.playing import ANN, GM
 

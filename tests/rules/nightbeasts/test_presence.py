@@ -1,9 +1,9 @@
 import pytest
 
-from rules.nightbeasts.conditions import ProposeCondition
-from rules.sheets import Status
-from rules.table.lending import SetStatus
-from rules.table.roles import LeaveTable, RemoveSeat
+from rules.engine.sheets import Status
+from rules.nightbeasts.play.conditions import ProposeCondition
+from rules.shared.seating.lending import SetStatus
+from rules.shared.seating.roles import LeaveTable, RemoveSeat
 from tests.rules.nightbeasts.coven import ILSE, Coven
 from tests.rules.playing import ANN, GM
 

@@ -1,9 +1,9 @@
 import pytest
 
+from rules.engine.sheets import Status
+from rules.engine.table import Role
 from rules.nightbeasts.game import NIGHTBEASTS
-from rules.sheets import Status
-from rules.table.lending import SetStatus
-from rules.table.state import Role
+from rules.shared.seating.lending import SetStatus
 from tests.rules.nightbeasts.coven import ILSE, Coven
 from tests.rules.playing import ANN, BEN, GM, Playing
 

@@ -1,7 +1,7 @@
 from itertools import product
 
-from rules.nightbeasts.rolloff import RollOff
-from rules.table.physical import EnterDice
+from rules.nightbeasts.play.rolloff import RollOff
+from rules.shared.physical import EnterDice
 from tests.rules.nightbeasts.coven import FACES, ILSE, OSRIC, Coven
 from tests.rules.playing import ANN, GM
 

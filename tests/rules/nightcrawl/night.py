@@ -1,10 +1,10 @@
 """A table of Nightcrawl with a stacked deck. The host has no character; Vic is Ann's and Mo is Ben's."""
 
-from rules.cards import Card, Suit
-from rules.nightcrawl.character import MakeCharacter
+from rules.engine.cards import Card, Suit
 from rules.nightcrawl.game import NIGHTCRAWL
-from rules.nightcrawl.pacing import MoveOn
-from rules.nightcrawl.sheet_corrections import CorrectAmount, CorrectCondition, CorrectGear, CorrectRelationship
+from rules.nightcrawl.gm.pacing import MoveOn
+from rules.nightcrawl.gm.sheet_corrections import CorrectAmount, CorrectCondition, CorrectGear, CorrectRelationship
+from rules.nightcrawl.play.character import MakeCharacter
 from rules.nightcrawl.state import Stage
 from tests.rules.playing import ANN, GM, Playing
 

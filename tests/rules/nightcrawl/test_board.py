@@ -1,4 +1,4 @@
-from rules.nightcrawl.board import District, Scanner, Stack
+from rules.nightcrawl.screens.board import District, Scanner, Stack
 from rules.nightcrawl.state import Standing
 from tests.rules.nightcrawl.night import DIAMONDS, ONE, Night
 from tests.rules.playing import ANN, BEN, GM

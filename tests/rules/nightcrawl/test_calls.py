@@ -1,11 +1,11 @@
-from rules.cards import DECK
-from rules.nightcrawl.calls import AnswerCall, MeetAtCall, RedrawCall
+from rules.engine.cards import DECK
+from rules.engine.record import Record, marked, replay
+from rules.engine.refusal import STALE
+from rules.engine.table import Table
+from rules.engine.undo import Undo, Undone
+from rules.nightcrawl.play.calls import AnswerCall, MeetAtCall, RedrawCall
 from rules.nightcrawl.state import Stage, Standing
-from rules.refusal import STALE
-from rules.table import people
-from rules.table.record import Record, marked, replay
-from rules.table.state import Table
-from rules.table.undo import Undo, Undone
+from rules.shared.writing import people
 from tests.rules.nightcrawl.night import CLEAN, CLUBS, FIRE, ONE, OVERDOSE, VIC, Night, cards
 from tests.rules.playing import ANN, BEN, GM
 

@@ -1,6 +1,6 @@
-from rules.nightcrawl.cars import Leave, RideWith
-from rules.nightcrawl.street_corrections import MoveCar
-from rules.refusal import STALE
+from rules.engine.refusal import STALE
+from rules.nightcrawl.gm.street_corrections import MoveCar
+from rules.nightcrawl.play.cars import Leave, RideWith
 from tests.rules.nightcrawl.night import CLEAN, DIAMONDS, HEARTS, MO, NONE, ONE, VIC, Night
 from tests.rules.playing import ANN, BEN, GM
 

@@ -1,12 +1,12 @@
 import pytest
 
-from rules.nightcrawl.cash import TradeCash
-from rules.nightcrawl.character import MakeCharacter, RenameCharacter
+from rules.engine.refusal import STALE
+from rules.engine.sheets import Status
+from rules.engine.undo import undoable
 from rules.nightcrawl.content.types import INCIDENTS, TYPES
-from rules.refusal import STALE
-from rules.sheets import Status
-from rules.table.lending import SetStatus
-from rules.table.undo import undoable
+from rules.nightcrawl.play.cash import TradeCash
+from rules.nightcrawl.play.character import MakeCharacter, RenameCharacter
+from rules.shared.seating.lending import SetStatus
 from tests.rules.nightcrawl.night import MO, VIC, Night
 from tests.rules.playing import ANN, BEN, GM
 

@@ -1,10 +1,10 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.engine.refusal import Refusal
 from rules.nightcrawl.checks import check
 from rules.nightcrawl.decisions import changed
 from rules.nightcrawl.state import Deck, Job, Pole, Roll, Target
-from rules.refusal import Refusal
 from tests.rules.nightcrawl.night import FIRE, HEARTS, Night, cards
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.nightcrawl.sheet_corrections import CorrectAmount
+from rules.engine.refusal import STALE
+from rules.nightcrawl.gm.sheet_corrections import CorrectAmount
+from rules.nightcrawl.gm.street_corrections import CorrectCallObstacles
 from rules.nightcrawl.state import Standing
-from rules.nightcrawl.street_corrections import CorrectCallObstacles
-from rules.refusal import STALE
 from tests.rules.nightcrawl.night import CLEAN, FIRE, HEARTS, NONE, ONE, SPADES, VIC, Night, cards
 from tests.rules.playing import ANN, GM
 

@@ -1,4 +1,4 @@
-from rules.nightcrawl.dawn import BuyOff
+from rules.nightcrawl.play.dawn import BuyOff
 from rules.nightcrawl.state import Pole, Stage
 from tests.rules.nightcrawl.night import CLEAN, Night
 from tests.rules.playing import ANN, GM

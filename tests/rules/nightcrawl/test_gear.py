@@ -1,4 +1,4 @@
-from rules.nightcrawl.gear import Reroll
+from rules.nightcrawl.play.gear import Reroll
 from tests.rules.nightcrawl.night import CLEAN, NONE, ONE, Night
 from tests.rules.playing import ANN
 

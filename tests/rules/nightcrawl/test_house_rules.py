@@ -1,4 +1,4 @@
-from rules.nightcrawl.house_rules import NameDistricts, RemoveType, WriteType
+from rules.nightcrawl.gm.house_rules import NameDistricts, RemoveType, WriteType
 from tests.rules.nightcrawl.night import CLEAN, ONE, Night
 from tests.rules.playing import ANN, GM
 

@@ -1,6 +1,6 @@
-from rules.nightcrawl.pacing import MoveOn
+from rules.engine.refusal import STALE
+from rules.nightcrawl.gm.pacing import MoveOn
 from rules.nightcrawl.state import Stage
-from rules.refusal import STALE
 from tests.rules.nightcrawl.night import CLEAN, NONE, Night
 from tests.rules.playing import ANN, BEN, GM
 

@@ -3,7 +3,7 @@ from itertools import product
 
 import pytest
 
-from rules.nightcrawl import poles
+from rules.nightcrawl.play import poles
 from rules.nightcrawl.state import HouseRules, Pole, Roll
 from tests.rules.nightcrawl.night import Night
 from tests.rules.playing import ANN

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.sheets import Status
-from rules.table.drawers import contents
-from rules.table.lending import SetStatus
-from rules.table.roles import LeaveTable
+from rules.engine.sheets import Status
+from rules.shared.drawers import contents
+from rules.shared.seating.lending import SetStatus
+from rules.shared.seating.roles import LeaveTable
 from tests.rules.nightcrawl.night import MO, NONE, VIC, Night
 from tests.rules.playing import ANN, BEN, GM
 

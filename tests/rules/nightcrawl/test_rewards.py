@@ -1,6 +1,6 @@
 import pytest
 
-from rules.codec import write
+from rules.engine.codec import write
 from tests.rules.nightcrawl.night import CLEAN, FIRE, FLOP, Night, cards
 from tests.rules.playing import ANN, BEN, GM
 

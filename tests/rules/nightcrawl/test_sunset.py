@@ -1,8 +1,8 @@
 import pytest
 
+from rules.engine.refusal import STALE
+from rules.nightcrawl.play.sunset import Connect, NameGear, Prepare, SpendConnection
 from rules.nightcrawl.state import Stage, Standing
-from rules.nightcrawl.sunset import Connect, NameGear, Prepare, SpendConnection
-from rules.refusal import STALE
 from tests.rules.nightcrawl.night import CLEAN, NONE, SPADES, Night
 from tests.rules.playing import ANN, GM
 

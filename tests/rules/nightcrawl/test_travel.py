@@ -2,10 +2,10 @@ from itertools import product
 
 import pytest
 
-from rules.nightcrawl.poles import Tested as Rolled
+from rules.nightcrawl.play.poles import Tested as Rolled
+from rules.nightcrawl.play.travel import SettleTravel
 from rules.nightcrawl.state import ROAD
-from rules.nightcrawl.travel import SettleTravel
-from rules.table.physical import EnterDice
+from rules.shared.physical import EnterDice
 from tests.rules.nightcrawl.night import CLEAN, CLUBS, DIAMONDS, HEARTS, NONE, ONE, SPADES, Night, cards
 from tests.rules.playing import ANN, BEN, GM
 

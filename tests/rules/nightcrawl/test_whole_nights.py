@@ -3,14 +3,14 @@ from statistics import mean
 import pytest
 from msgspec.structs import replace
 
-from rules.codec import write
+from rules.engine.codec import write
+from rules.engine.record import marked, replay
+from rules.engine.refusal import STALE, Refusal
+from rules.engine.sheets import Status
+from rules.engine.table import Table
 from rules.nightcrawl.decisions import Decision
 from rules.nightcrawl.game import NIGHTCRAWL
-from rules.refusal import STALE, Refusal
-from rules.sheets import Status
-from rules.table.record import marked, replay
-from rules.table.rehearsal import Rehearsal
-from rules.table.state import Table
+from rules.shared.rehearsal import Rehearsal
 from tests.rules.playing import GM, NAMES, Playing
 
 

@@ -3,7 +3,7 @@ from secrets import token_hex
 
 import pytest
 
-from tables.play.frames import Close
+from tables.play.live.frames import Close
 from tests.support.seat import Seat
 
 PASSWORD = "sodium lights at four"

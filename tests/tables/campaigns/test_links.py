@@ -2,7 +2,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from tables.play.frames import Close
+from tables.play.live.frames import Close
 from tests.support.page import text_of
 from tests.support.seat import Seat, field_value
 

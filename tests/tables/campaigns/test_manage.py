@@ -1,6 +1,6 @@
 import pytest
 
-from tables.play import moves
+from tables.play.log import commit
 from tests.support.seat import field_value
 from tests.tables.readers import Reader
 from tests.tables.stored import Stored
@@ -38,7 +38,7 @@ def test_archiving_twice_archives_once_and_can_be_taken_back(cast):
 def test_a_change_that_is_refused_says_why_and_changes_nothing(db, monkeypatch, page):
     campaign = Stored().campaign
     gm, links = Reader(campaign, 1), set(campaign.seats.values_list("key"))
-    monkeypatch.setattr(moves, "ATTEMPTS", 0)
+    monkeypatch.setattr(commit, "ATTEMPTS", 0)
     answer = gm.client.post(gm.table + page, follow=True).content.decode()
     assert 'role="alert">The table is too busy' in answer
     assert 'role="status">' not in answer

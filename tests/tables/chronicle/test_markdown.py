@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from rules.table.campaign import RenameCampaign
-from rules.text import one_line
+from rules.engine.text import one_line
+from rules.shared.seating.campaign import RenameCampaign
 from tables.chronicle.markdown import DISCORD_MESSAGE, messages, plain
 from tests.tables.readers import Reader, play_until
 from tests.tables.stored import Stored

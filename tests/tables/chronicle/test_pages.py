@@ -5,13 +5,13 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from rules.nightcrawl.cash import TradeCash
-from rules.nightcrawl.character import MakeCharacter, RenameCharacter
+from rules.engine.sheets import Status
+from rules.nightcrawl.play.cash import TradeCash
+from rules.nightcrawl.play.character import MakeCharacter, RenameCharacter
 from rules.registry import GAMES
-from rules.sheets import Status
-from rules.table.campaign import RenameCampaign
-from rules.table.lending import SetStatus
-from rules.table.talk import Say
+from rules.shared.seating.campaign import RenameCampaign
+from rules.shared.seating.lending import SetStatus
+from rules.shared.writing.talk import Say
 from tables.chronicle import lives, recaps, sheets, wording
 from tables.play.models import Entry
 from tables.transfers import demo

@@ -3,13 +3,13 @@ from itertools import pairwise
 
 import pytest
 
-from rules.nightbeasts.ties import EndTie, MakeTie
+from rules.engine.sheets import Chart
+from rules.nightbeasts.play.ties import EndTie, MakeTie
 from rules.registry import GAMES
-from rules.sheets import Chart
-from rules.table.talk import Say
+from rules.shared.writing.talk import Say
 from tables.chronicle import charts, web, wording
 from tables.chronicle.sheets import Step
-from tables.play.changes import Change
+from tables.play.log.changes import Change
 from tests.tables.readers import Reader, words
 from tests.tables.stored import Stored
 

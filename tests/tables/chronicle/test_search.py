@@ -2,14 +2,14 @@ import re
 
 import pytest
 
-from rules.nightbeasts.feeding import GraveRolled
+from rules.nightbeasts.play.feeding import GraveRolled
 from rules.registry import GAMES
-from rules.table.deck import DrawFreeCard
-from rules.table.notes import AddNote
-from rules.table.talk import Say
+from rules.shared.deck import DrawFreeCard
+from rules.shared.writing.notes import AddNote
+from rules.shared.writing.talk import Say
 from tables.chronicle import search
-from tables.play import log
-from tables.play.html import LOG_WINDOW
+from tables.play.log import load
+from tables.play.render.html import LOG_WINDOW
 from tables.transfers import demo
 from tests.tables.readers import Reader, every_page, exported, imported, listed, play_until
 from tests.tables.stored import Stored
@@ -25,7 +25,7 @@ def test_paging_backwards_repeats_and_misses_nothing_while_play_goes_on(monkeypa
     for page in Reader(stored.campaign, ANN).pages("log/"):
         seen += listed(page)
         stored.press(2)
-    records = log.records(stored.campaign.pk, stored.game, 0, head)
+    records = load.records(stored.campaign.pk, stored.game, 0, head)
     assert seen == sorted(set(seen), reverse=True)
     assert set(seen) >= {record.seq for record in records if record.told_to(stored.actor(ANN))}
 
@@ -100,7 +100,7 @@ def test_results_and_paging_say_nothing_of_what_was_whispered(monkeypatch):
 
 def test_whether_a_victim_will_rise_changes_no_page():
     campaign = demo.build(GAMES["nightbeasts"], 400).campaign
-    records = log.records(campaign.pk, campaign.rules, 0)
+    records = load.records(campaign.pk, campaign.rules, 0)
     assert any(isinstance(event, GraveRolled) for record in records for event in record.events)
 
     def pages(grave):

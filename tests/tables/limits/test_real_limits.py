@@ -10,8 +10,8 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tables.play.consumer import TOO_FAST
-from tables.play.frames import Close
+from tables.play.live.consumer import TOO_FAST
+from tables.play.live.frames import Close
 from tests.support.processes import wait_until
 from tests.support.seat import Seat, press_first_buttons, settle
 

@@ -4,8 +4,8 @@ import os
 from random import Random
 
 from config.cli import main
-from rules.cards import DECK
-from tables.play import chance
+from rules.engine.cards import DECK
+from tables.play.log import chance
 
 
 class Stacked(Random):

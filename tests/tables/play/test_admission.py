@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from tables.accounts.models import User
 from tables.campaigns import seats
-from tables.play.admission import Caller, admit
+from tables.play.live.admission import Caller, admit
 from tests.tables.stored import Stored
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("loaded_dice")]

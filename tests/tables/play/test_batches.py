@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from tables.play import batches
-from tables.play.batches import Batches
+from tables.play.live import batches
+from tables.play.live.batches import Batches
 
 
 def test_what_arrives_during_one_batch_goes_together_in_the_next(monkeypatch):

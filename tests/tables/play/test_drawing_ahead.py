@@ -5,12 +5,12 @@ import asyncio
 import pytest
 
 from rules.registry import GAMES
-from rules.table.rehearsal import Rehearsal
-from tables.play.batches import Batches
-from tables.play.feed import Feed
-from tables.play.log import Head
-from tables.play.moves import Move
-from tables.play.room import Room
+from rules.shared.rehearsal import Rehearsal
+from tables.play.live.batches import Batches
+from tables.play.live.cursor import Cursor
+from tables.play.live.room import Room
+from tables.play.log.commit import Submission
+from tables.play.log.load import Version
 
 
 class Watcher:
@@ -23,8 +23,8 @@ class Watcher:
 @pytest.mark.parametrize("durable", [True, False])
 def test_a_seat_is_sent_a_move_only_once_it_is_durable(durable, monkeypatch):
     play = Rehearsal(GAMES["nightcrawl"], ["Ann"])
-    head = Head(1, play.game, len(play.log), play.table)
-    monkeypatch.setattr("tables.play.database.run", lambda work, *_: asyncio.sleep(0, (head, "not saved")))
+    head = Version(1, play.game, len(play.log), play.table)
+    monkeypatch.setattr("tables.play.live.database.run", lambda work, *_: asyncio.sleep(0, (head, "not saved")))
     watcher, meanwhile = Watcher(), []
 
     async def scenario():
@@ -38,9 +38,9 @@ def test_a_seat_is_sent_a_move_only_once_it_is_durable(durable, monkeypatch):
 
         room = Room(head, Batches(save, lanes=1), lambda *_: None)
         room.watchers.add(watcher)
-        feed = Feed(room, "", head.seq, "")
+        feed = Cursor(room, "", head.seq, "")
         await news()
-        await room.play(Move(play.prompt(2).offers[0].buttons[0].command, 2, "make"))
+        await room.play(Submission(play.prompt(2).offers[0].buttons[0].command, 2, "make"))
         return await news()
 
     afterwards = asyncio.run(scenario())

@@ -1,14 +1,14 @@
 import pytest
 from django.db import IntegrityError
 
-from rules.codec import write
+from rules.engine.codec import write
 from rules.registry import GAMES
-from rules.table.safety import Pause
-from rules.table.talk import Say
+from rules.shared.safety import Pause
+from rules.shared.writing.talk import Say
 from tables.characters.models import Character, Relationship
-from tables.play import log, moves
+from tables.play.log import commit, load
+from tables.play.log.commit import Submission
 from tables.play.models import Entry, Snapshot
-from tables.play.moves import Move
 from tests.tables.stored import Stored
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("loaded_dice")]
@@ -16,7 +16,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("loaded_dice")]
 
 def replayed(stored):
     campaign, game = stored.campaign.pk, stored.game
-    return log.empty(campaign, game).after(log.records(campaign, game, 0))
+    return load.empty(campaign, game).after(load.records(campaign, game, 0))
 
 
 def assert_rows_match(stored):
@@ -52,17 +52,17 @@ def test_random_play_replays_from_the_log_to_the_same_state_and_rows(game, playe
         assert stored.load() == stored.head
         assert_rows_match(stored)
     stored.play_randomly(40, in_drawers=True)
-    assert stored.head.seq > moves.SNAPSHOT_EVERY
+    assert stored.head.seq > commit.SNAPSHOT_EVERY
     assert replayed(stored) == stored.load() == stored.head
     assert_rows_match(stored)
 
 
 def test_undoing_everything_reaches_back_past_every_snapshot(monkeypatch):
-    monkeypatch.setattr(moves, "SNAPSHOT_EVERY", 5)
+    monkeypatch.setattr(commit, "SNAPSHOT_EVERY", 5)
     stored = Stored()
     start = stored.table
     stored.press(40)
-    assert Snapshot.objects.count() == moves.SNAPSHOTS_KEPT
+    assert Snapshot.objects.count() == commit.SNAPSHOTS_KEPT
     for _ in range(40):
         stored.undo()
         assert stored.load() == replayed(stored) == stored.head
@@ -70,15 +70,15 @@ def test_undoing_everything_reaches_back_past_every_snapshot(monkeypatch):
     assert not Character.objects.exists()
 
 
-@pytest.mark.parametrize("stored_as", ["%s", "[1,%s]", f"[{log.SHAPE},[%s]]"], ids=["0.1", "numbered", "unreadable"])
+@pytest.mark.parametrize("stored_as", ["%s", "[1,%s]", f"[{load.SHAPE},[%s]]"], ids=["0.1", "numbered", "unreadable"])
 def test_a_snapshot_of_another_shape_is_passed_over_and_then_replaced(stored_as, monkeypatch):
-    monkeypatch.setattr(log, "LONGEST_REPLAY", 10)
+    monkeypatch.setattr(load, "LONGEST_REPLAY", 10)
     stored = Stored()
     wrong = stored_as % write(stored.table)
     stored.press(12)
     Snapshot.objects.create(campaign=stored.campaign, seq=stored.head.seq, table=wrong)
     assert stored.load() == stored.head
-    assert Snapshot.objects.get().table == write((log.SHAPE, stored.table))
+    assert Snapshot.objects.get().table == write((load.SHAPE, stored.table))
 
 
 def test_a_snapshot_written_late_does_not_bring_an_undone_move_back():
@@ -86,7 +86,7 @@ def test_a_snapshot_written_late_does_not_bring_an_undone_move_back():
     late = stored.head
     stored.undo()
     Snapshot.objects.all().delete()
-    log.snapshot(late)
+    load.snapshot(late)
     stored.press(1)
     assert stored.load() == replayed(stored) == stored.head
     stored.undo()
@@ -98,23 +98,23 @@ def test_a_head_that_holds_an_undone_move_catches_up():
     stale = stored.head
     stored.undo()
     stored.press(2)
-    assert log.catch_up(stale) == stored.head
+    assert load.catch_up(stale) == stored.head
 
 
 def test_a_move_sent_twice_has_one_effect():
     stored = Stored()
     stale = stored.head
     assert not stored.attempt(2, Say("hello"), id="once")
-    assert moves.commit(stale, Move(Say("hello"), 2, "once")) == (stored.head, None)
+    assert commit.submit(stale, Submission(Say("hello"), 2, "once")) == (stored.head, None)
     assert stored.head.seq == stale.seq + 1
 
 
 def test_two_drafts_from_one_head_cannot_both_be_saved():
     stored = Stored()
-    first, second = (moves.draft(stored.head, Move(Say(text), 1, text)) for text in ("one", "two"))
-    moves.save([first])
+    first, second = (commit.draft(stored.head, Submission(Say(text), 1, text)) for text in ("one", "two"))
+    commit.save([first])
     with pytest.raises(IntegrityError):
-        moves.save([second])
+        commit.save([second])
     assert stored.load() == first.step.after
 
 
@@ -124,9 +124,9 @@ def test_drafts_of_several_campaigns_are_saved_together():
         drafts = []
         for stored in tables:
             seat = next(seat for seat in reversed(stored.seats) if stored.prompt(seat).offers)
-            move = Move(stored.prompt(seat).offers[0].buttons[0].command, seat, f"m{stored.head.seq}")
-            drafts.append(moves.draft(stored.head, move))
-        moves.save(drafts[::-1])
+            move = Submission(stored.prompt(seat).offers[0].buttons[0].command, seat, f"m{stored.head.seq}")
+            drafts.append(commit.draft(stored.head, move))
+        commit.save(drafts[::-1])
         for stored, draft in zip(tables, drafts, strict=True):
             stored.head, stored.table = draft.step.after, draft.step.after.table
     for stored in tables:

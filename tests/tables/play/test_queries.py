@@ -4,11 +4,12 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from rules.table.talk import Say
+from rules.shared.writing.talk import Say
 from tables.accounts.models import User
 from tables.campaigns import seats
-from tables.play import admission, moves
-from tables.play.moves import Move
+from tables.play.live import admission
+from tables.play.log import commit
+from tables.play.log.commit import Submission
 from tests.tables.stored import Stored
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("loaded_dice")]
@@ -29,13 +30,13 @@ def seated(client, stored):
 @pytest.mark.parametrize("tables", [1, 4])
 def test_a_batch_of_moves_is_one_insert_and_one_more_for_their_sheets(tables):
     campaigns = [Stored() for _ in range(tables)]
-    talk = [moves.draft(stored.head, Move(Say("hello"), 2, "talk")) for stored in campaigns]
-    assert statements(lambda: moves.save(talk)) == 1
+    talk = [commit.draft(stored.head, Submission(Say("hello"), 2, "talk")) for stored in campaigns]
+    assert statements(lambda: commit.save(talk)) == 1
     making = [
-        moves.draft(said.step.after, Move(stored.prompt(2).offers[0].buttons[0].command, 2, "make"))
+        commit.draft(said.step.after, Submission(stored.prompt(2).offers[0].buttons[0].command, 2, "make"))
         for stored, said in zip(campaigns, talk, strict=True)
     ]
-    assert statements(lambda: moves.save(making)) == 2
+    assert statements(lambda: commit.save(making)) == 2
 
 
 @pytest.mark.parametrize("played", [5, 250])

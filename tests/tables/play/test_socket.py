@@ -2,8 +2,8 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from rules.registry import GAMES
-from tables.play.frames import Close
-from tables.play.html import LOG_WINDOW
+from tables.play.live.frames import Close
+from tables.play.render.html import LOG_WINDOW
 from tests.support.seat import Seat, press_first_buttons, settle
 
 

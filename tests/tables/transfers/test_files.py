@@ -11,17 +11,17 @@ from django.db import DatabaseError
 from django.test import Client
 from django.utils import timezone
 
-from rules.refusal import Refusal
+from rules.engine.refusal import Refusal
 from rules.registry import GAMES
-from rules.table.deck import DrawFreeCard
-from rules.table.notes import AddNote
-from rules.table.safety import Pause, Resume
-from rules.table.talk import Say
+from rules.shared.deck import DrawFreeCard
+from rules.shared.safety import Pause, Resume
+from rules.shared.writing.notes import AddNote
+from rules.shared.writing.talk import Say
 from tables.campaigns.models import Campaign
 from tables.characters.models import Relationship
 from tables.chronicle.models import SharedLink
 from tables.limits.quotas import Quota
-from tables.play import log, moves
+from tables.play.log import commit, load
 from tables.play.models import Entry
 from tables.transfers import campaign_file, exporting, importing
 from tests.tables.readers import Reader, exported, imported
@@ -81,18 +81,18 @@ def test_no_model_or_column_is_forgotten():
 @pytest.mark.parametrize("game", GAMES)
 def test_export_import_export_gives_the_same_campaign_and_play_goes_on(game, monkeypatch):
     monkeypatch.setattr(importing, "CHUNK", 7)
-    monkeypatch.setattr(moves, "SNAPSHOT_EVERY", 10)
+    monkeypatch.setattr(commit, "SNAPSHOT_EVERY", 10)
     stored = eventful(game)
     file = exported(stored.campaign)
     copy = imported(file)
     assert exported(copy) == file
     assert rows(copy) == rows(stored.campaign)
-    assert log.load(copy.pk, copy.rules).table == stored.table
+    assert load.latest(copy.pk, copy.rules).table == stored.table
     stored.campaign = copy
     stored.head = stored.load()
     stored.undo()
     stored.press(30)
-    assert log.empty(copy.pk, copy.rules).after(log.records(copy.pk, copy.rules, 0)).table == stored.table
+    assert load.empty(copy.pk, copy.rules).after(load.records(copy.pk, copy.rules, 0)).table == stored.table
 
 
 def test_a_file_holds_no_credential_and_does_not_say_who_paused():
@@ -124,7 +124,7 @@ def test_an_export_is_cut_at_one_moment_whatever_is_played_or_undone_while_it_is
     stored.undo()
     stored.press(5)
     copy = imported(opening + b"".join(pieces))
-    assert log.load(copy.pk, copy.rules).table == table
+    assert load.latest(copy.pk, copy.rules).table == table
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from rules.registry import GAMES
-from tables.play import log
+from tables.play.log import load
 from tests.fixtures.make import fixtures, outcome, outcome_path, uncovered
 from tests.tables.readers import Reader, every_page, exported, imported
 
@@ -18,7 +18,7 @@ def test_the_fixtures_hold_every_kind_and_field_of_event(game):
 @pytest.mark.parametrize("fixture", fixtures(), ids=lambda path: path.name)
 def test_a_stored_campaign_opens_whole(fixture):
     campaign = imported(fixture.read_bytes())
-    table = log.load(campaign.pk, campaign.rules).table
+    table = load.latest(campaign.pk, campaign.rules).table
     assert outcome(campaign.rules, table) == json.loads(outcome_path(fixture).read_bytes())
     assert holds(json.loads(exported(campaign))["entries"], json.loads(fixture.read_bytes())["entries"])
     reader = Reader(campaign, 1)

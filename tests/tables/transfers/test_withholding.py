@@ -3,15 +3,15 @@ from random import Random
 
 import pytest
 
-from rules.cards import DECK
+from rules.engine.cards import DECK
+from rules.engine.record import marked
 from rules.registry import GAMES
-from rules.table.checks import check
-from rules.table.deck import DrawFreeCard, GatherFreeDeck, PlayFreeCard, ShuffleDiscards
-from rules.table.notes import AddNote
-from rules.table.record import marked
-from rules.table.rehearsal import Rehearsal
-from rules.table.talk import Say
-from tables.play import log
+from rules.shared.checks import check
+from rules.shared.deck import DrawFreeCard, GatherFreeDeck, PlayFreeCard, ShuffleDiscards
+from rules.shared.rehearsal import Rehearsal
+from rules.shared.writing.notes import AddNote
+from rules.shared.writing.talk import Say
+from tables.play.log import load
 from tables.transfers import withholding
 from tests.fixtures.make import exhaust_the_deck
 from tests.tables.readers import Reader, exported, imported
@@ -84,7 +84,7 @@ def test_what_is_withheld_still_plays_and_looks_the_same_to_the_gm(seed):
             rehearsal.undo()
         if step % 50 == 0:
             real, given = as_the_gm_gets_it(rehearsal, seed)
-            table = log.empty(0, NIGHTCRAWL).after(given).table
+            table = load.empty(0, NIGHTCRAWL).after(given).table
             check(NIGHTCRAWL, table)
             assert [record.told_to(gm) for record in given] == [record.told_to(gm) for record in real]
             assert NIGHTCRAWL.view(table.play, True) == NIGHTCRAWL.view(rehearsal.state, True)
@@ -150,7 +150,7 @@ def test_a_card_that_was_shown_stays_itself_though_that_was_undone():
     rehearsal.undo()
     real, given = as_the_gm_gets_it(rehearsal)
     assert given[-2:] == real[-2:]
-    assert log.empty(0, NIGHTCRAWL).after(given).table.deck.hands == {2: (DECK[20],)}
+    assert load.empty(0, NIGHTCRAWL).after(given).table.deck.hands == {2: (DECK[20],)}
 
 
 def test_the_gm_gets_no_file_while_a_second_deck_is_open_and_the_next_night_is_withheld_again():
@@ -162,7 +162,7 @@ def test_the_gm_gets_no_file_while_a_second_deck_is_open_and_the_next_night_is_w
     assert b"deck_opened" in exported(stored.campaign)
     while stored.state.night == 1 or not stored.state.face_down:
         stored.press_first()
-    given = log.load(imported(gm.get(f"{gm.table}export/").content).pk, NIGHTCRAWL).table.play
+    given = load.latest(imported(gm.get(f"{gm.table}export/").content).pk, NIGHTCRAWL).table.play
     assert given.calls == stored.state.calls
     assert given.face_down != stored.state.face_down
 

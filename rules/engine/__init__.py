@@ -1,0 +1,1 @@
+"""The contract between a game and the table: commands, events, offers, the referee and undo."""

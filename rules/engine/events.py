@@ -1,0 +1,45 @@
+"""Events: the outcomes that the log stores."""
+
+from typing import Any, ClassVar, Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.engine.story import Line, Who
+from rules.engine.table import Table
+
+S = TypeVar("S")
+
+
+class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
+    """An outcome, stored for good under its tag. Applying it never rolls or consults a rule."""
+
+    reveals: ClassVar[bool] = False  # rolls, draws or shows something, so only a GM may undo it
+    final: ClassVar[bool] = False  # no undo reaches it, or any move before it; it cannot be `confined`
+    lasting: ClassVar[bool] = False  # outlives an undo, so it must not depend on any event that does not
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        return table
+
+    def tell(self) -> tuple[Line, ...]:
+        """All that any reader ever learns of this event."""
+        return ()
+
+    def about(self) -> tuple[int, ...]:
+        """The characters in whose history it belongs."""
+        who = getattr(self, "who", None)
+        return (who.id,) if isinstance(who, Who) else ()
+
+    def confined(self) -> bool:
+        """Whether it changes, and rests on, only the characters it is about: others' moves can be undone past it."""
+        return bool(self.about())
+
+
+class GameEvent(Event, Generic[S], frozen=True):
+    """An event that changes only the game's own state."""
+
+    def apply(self, state: S) -> S:
+        return state
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        return replace(table, play=self.apply(table.play))

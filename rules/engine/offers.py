@@ -1,0 +1,88 @@
+"""The moves open to a seat, and the panels of its screen. All are values: what is equal is not sent again."""
+
+from collections.abc import Hashable, Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.engine.cards import Card
+from rules.engine.commands import Command
+from rules.engine.story import Die
+
+
+class Choice(Struct, frozen=True):
+    value: str | int
+    label: str
+    hint: str = ""
+
+
+def by_name(names: Iterable[str]) -> tuple[Choice, ...]:
+    """Choices that read as what they send, each once."""
+    return tuple(Choice(name, name) for name in dict.fromkeys(names))
+
+
+class Field(Struct, frozen=True):
+    """Lets the player edit one attribute of a command, and starts at the value in the offer's first button."""
+
+    name: str
+    label: str
+    # "switch" edits a bool and "checks" a tuple; "radio", "select" and "checks" need choices.
+    kind: Literal["text", "prose", "number", "radio", "select", "switch", "checks"] = "text"
+    choices: tuple[Choice, ...] = ()  # for "text", these are suggestions
+    hint: str = ""
+
+
+class Button(Struct, frozen=True):
+    label: str
+    command: Command  # complete as it stands; the offer's fields overwrite the attributes that they name
+    hint: str = ""  # the odds or the price, in a few words
+    tone: Literal["", "quiet", "danger"] = ""
+    confirm: str = ""  # a question asked before the move is sent
+
+
+class Offer(Struct, frozen=True):
+    """One decision, shown as one form."""
+
+    # Unique on the screen and fit for an element id. What was typed survives for as long as the key is the same.
+    key: str
+    buttons: tuple[Button, ...]
+    title: str = ""
+    text: str = ""  # what is at stake, in a line
+    fields: tuple[Field, ...] = ()
+    dice: tuple[Die, ...] = ()
+    cards: tuple[Card, ...] = ()
+    rule: str = ""  # an anchor on the game's rules page
+    folded: bool = False  # shows only its title until opened
+    figure: "Panel | None" = None  # a picture above the title, drawn by one of the game's own macros
+
+    def prefilled(self, field: Field) -> object:
+        return getattr(self.buttons[0].command, field.name)
+
+
+class Prompt(Struct, frozen=True):
+    """What a seat can do now."""
+
+    offers: tuple[Offer, ...] = ()  # "Your move": the natural next step is the first button
+    waiting: str = ""  # with no offers, a sentence that says for whom
+    extras: tuple[Offer, ...] = ()  # open, but nobody is waiting for them; shown outside "Your move"
+
+
+class Section(Struct, frozen=True):
+    """A group of offers in a drawer."""
+
+    key: str
+    title: str
+    offers: tuple[Offer, ...] = ()
+    text: str = ""
+    markdown: str = ""
+    cards: tuple[Card, ...] = ()
+    folded: bool = False
+    items: tuple[str, ...] = ()  # a list in plain text, shown above the offers
+
+
+class Panel(Struct, frozen=True):
+    """A part of the screen that is rendered and sent by itself."""
+
+    id: str  # of the element that wraps it
+    macro: str  # "folder/template.html:macro", which is called with `data`
+    data: Hashable

@@ -1,0 +1,64 @@
+"""How an event is told. The log, history, search and recaps all show these lines and nothing else."""
+
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+from rules.engine.cards import Card
+from rules.engine.text import isolated
+
+
+class Who(Struct, frozen=True, array_like=True):
+    """A character as an event names it, so that the event can be told without the state."""
+
+    id: int
+    name: str
+
+    def __str__(self) -> str:
+        return isolated(self.name)
+
+
+class Die(Struct, frozen=True):
+    face: int
+    sides: int = 6
+    mark: Literal["", "success", "miss", "dropped"] = ""
+    colour: Literal["plain", "red", "black"] = "plain"
+    # False when the die is shown again (the one kept beside a re-roll), so that statistics count it once.
+    fresh: bool = True
+
+
+class Kind(StrEnum):
+    CHAPTER = "chapter"  # a night or a phase begins or ends
+    STORY = "story"  # what a recap keeps
+    ROLL = "roll"  # dice, folded away in history
+    DETAIL = "detail"  # bookkeeping of play, folded away in history
+    TALK = "talk"
+    CORRECTION = "correction"
+    TABLE = "table"  # seats, house rules and safety
+
+
+class Audience(Struct, frozen=True):
+    """The only readers of a secret line."""
+
+    seats: tuple[int, ...] = ()
+    gms: bool = False
+
+
+class Line(Struct, frozen=True):
+    """Whole sentences of plain text that make sense without the dice and cards drawn beside them."""
+
+    text: str
+    kind: Kind = Kind.STORY
+    dice: tuple[Die, ...] = ()
+    cards: tuple[Card, ...] = ()
+    tone: Literal["", "good", "bad"] = ""
+    # A name shown before the text, for words that someone said or wrote.
+    speaker: str = ""
+    audience: Audience | None = None
+
+
+class Phases(Struct, frozen=True):
+    night: int
+    names: tuple[str, ...]
+    current: str

@@ -1,0 +1,165 @@
+"""Everything that a campaign's log adds up to. Values are never changed in place, dicts included."""
+
+from enum import StrEnum
+from typing import Generic, Literal, TypeVar
+
+from msgspec import Struct
+
+from rules.engine.cards import Card
+from rules.engine.story import Audience
+
+S = TypeVar("S")
+
+
+class Role(StrEnum):
+    GM = "gm"
+    PLAYER = "player"
+    SPECTATOR = "spectator"
+
+
+class Seat(Struct, frozen=True):
+    name: str
+    role: Role
+    removed: bool = False
+    # Rises when the seat is taken from its devices. A socket opened at a lower count is closed.
+    reissues: int = 0
+
+
+class Casting(Struct, frozen=True):
+    """Who plays a character."""
+
+    owner: int
+    borrower: int | None = None
+
+    @property
+    def player(self) -> int:
+        return self.borrower or self.owner
+
+
+class Person(Struct, frozen=True):
+    """An NPC."""
+
+    name: str
+    note: str = ""
+    links: tuple[str, ...] = ()
+
+
+Progress = Literal["open", "picked up", "closed"]
+
+
+class Thread(Struct, frozen=True):
+    text: str
+    source: str
+    night: int
+    progress: Progress = "open"
+
+
+class Note(Struct, frozen=True):
+    title: str
+    text: str
+
+
+class FreeDeck(Struct, frozen=True):
+    """The cards that have left the table's own deck. The rest are undrawn, and in no order."""
+
+    face_up: tuple[Card, ...] = ()
+    hands: dict[int, tuple[Card, ...]] = {}
+    discards: tuple[Card, ...] = ()
+
+    @property
+    def drawn(self) -> tuple[Card, ...]:
+        return (*self.face_up, *self.discards, *(card for hand in self.hands.values() for card in hand))
+
+
+class Undoable(Struct, frozen=True):
+    """An entry that could be undone."""
+
+    seq: int
+    summary: str
+    characters: tuple[int, ...]
+
+
+class Table(Struct, Generic[S], frozen=True):
+    play: S
+    name: str = ""
+    archived: bool = False
+    seats: dict[int, Seat] = {}
+    cast: dict[int, Casting] = {}
+    people: dict[str, Person] = {}  # by folded name, the most recently met last
+    threads: tuple[Thread, ...] = ()  # numbered from 1
+    notes: dict[int, Note] = {}  # GM-only notes count down from -1, so that they leave no gap among the shared ones
+    # The furthest numbers issued. None is issued twice, or a late edit of a deleted note would land in another.
+    last_shared_note: int = 0
+    last_private_note: int = 0
+    deck: FreeDeck = FreeDeck()
+    paused: bool = False
+    lines: tuple[str, ...] = ()
+    veils: tuple[str, ...] = ()
+    entered_dice: dict[int, tuple[int, ...]] = {}  # by seat
+    last_move: Undoable | None = None
+    # By seat: a last move that rolled and revealed nothing, and that nothing since has built on.
+    retractable: dict[int, Undoable] = {}
+
+
+class Actor(Struct, frozen=True):
+    """A seat, as the one who moves or looks."""
+
+    seat: int
+    name: str
+    role: Role
+    characters: tuple[int, ...] = ()  # those it plays now, whatever their status
+    newcomers: tuple[str, ...] = ()  # the other players who have yet to make a first character
+    lent: tuple[int, ...] = ()  # its own characters that someone else plays for now
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role is Role.GM
+
+    def may_read(self, audience: Audience | None) -> bool:
+        return audience is None or self.seat in audience.seats or (audience.gms and self.is_gm)
+
+
+STRANGER = Actor(0, "", Role.SPECTATOR)
+
+
+def at_table(table: Table[S]) -> dict[int, Seat]:
+    """The seats that nobody has left or been removed from."""
+    return {number: seat for number, seat in table.seats.items() if not seat.removed}
+
+
+def players(table: Table[S]) -> dict[int, Seat]:
+    """The seats that can play, GMs included."""
+    return {number: seat for number, seat in at_table(table).items() if seat.role is not Role.SPECTATOR}
+
+
+def played_by(table: Table[S]) -> dict[int, int]:
+    """The seat that plays each character now. One whose player has gone falls to a GM, so that nobody waits for it."""
+    able = players(table)
+    gm = next((number for number, seat in able.items() if seat.role is Role.GM), 0)
+    return {
+        character: part.player if part.player in able else part.owner if part.owner in able else gm
+        for character, part in table.cast.items()
+    }
+
+
+def actors(table: Table[S]) -> dict[int, Actor]:
+    """Everyone who is seated, by seat."""
+    seated = at_table(table)
+    plays: dict[int, list[int]] = {part.owner: [] for part in table.cast.values()}
+    lent: dict[int, list[int]] = {}
+    for character, number in played_by(table).items():
+        plays.setdefault(number, []).append(character)
+        if number == (part := table.cast[character]).borrower:
+            lent.setdefault(part.owner, []).append(character)
+    newcomers = [number for number, seat in seated.items() if seat.role is Role.PLAYER and number not in plays]
+    return {
+        number: Actor(
+            number,
+            seat.name,
+            seat.role,
+            tuple(plays.get(number, ())),
+            tuple(seated[other].name for other in newcomers if other != number),
+            tuple(lent.get(number, ())),
+        )
+        for number, seat in seated.items()
+    }

@@ -1,0 +1,1 @@
+"""What a game declares, and the corrections, settings and prompts that it gets in return."""

@@ -1,0 +1,1 @@
+"""The rules of Nightbeasts, a file for each heading of its text."""

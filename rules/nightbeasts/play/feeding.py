@@ -1,0 +1,117 @@
+"""Feeding on mortals, and the GM's secret die for those who die of it."""
+
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rules.engine.commands import Access, Command, Turn
+from rules.engine.events import GameEvent
+from rules.engine.offers import Button, Field, Offer, by_name
+from rules.engine.refusal import require
+from rules.engine.story import Die, Line, Who
+from rules.engine.text import Name, folded, isolated, one_line, percent
+from rules.kit.suggesting import unused
+from rules.nightbeasts.beast import Beast, Nature, Victim
+from rules.nightbeasts.content import STRANGERS
+from rules.nightbeasts.events import BeastRoll
+from rules.nightbeasts.state import Grave, State
+from rules.shared.writing.people import meet
+
+VICTIMS_KEPT = 6
+QUIET_GRAVES_KEPT = 10  # those who will rise are kept until they are revealed
+RISES_ON = 1
+
+
+class Fed(BeastRoll, frozen=True, tag="fed"):
+    victim: str
+    face: int
+    dead: bool
+    hunger_before: int
+    hunger: int
+    night: int
+
+    def change(self, beast: Beast) -> Beast:
+        return replace(
+            beast,
+            hunger=self.hunger,
+            victims=(*beast.victims, Victim(self.victim, self.dead, self.night))[-VICTIMS_KEPT:],
+            feedings=beast.feedings + 1,
+            stunned=beast.stunned + (not self.dead),
+            killed=beast.killed + self.dead,
+        )
+
+    def verdict(self) -> str:
+        return "The victim dies" if self.dead else "The victim lives"
+
+    def story(self) -> Line:
+        fate = "cannot stop: the victim dies" if self.dead else "stops in time: the victim is stunned, and will forget"
+        relief = f" Hunger falls to {self.hunger}." if self.hunger < self.hunger_before else ""
+        return Line(
+            f"{self.who} feeds on {isolated(self.victim)}, and {fate}.{relief}", tone="bad" if self.dead else "good"
+        )
+
+    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+        die = Die(self.face, mark="miss" if self.dead else "success")
+        return f"Rolled {self.face} against Hunger {self.hunger_before}.", (die,)
+
+
+class GraveRolled(GameEvent[State], frozen=True, tag="grave_rolled"):
+    """Told to nobody, since the GM's screen may be shared: only the drawer of secrets shows it."""
+
+    reveals = True
+    who: Who
+    feeding: int
+    victim: str
+    night: int
+    face: int
+    rises: bool
+
+    def apply(self, state: State) -> State:
+        graves = (*state.graves, Grave(self.who, self.feeding, self.victim, self.night, self.face, self.rises))
+        forgotten = [grave for grave in graves if not grave.rises][:-QUIET_GRAVES_KEPT]
+        return replace(state, graves=tuple(grave for grave in graves if grave not in forgotten))
+
+
+class Feed(Command, frozen=True, tag="feed"):
+    access = Access.CHARACTER
+    character: int
+    turn: int
+    victim: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        state = turn.state
+        beast = state.ready(self.character, self.turn)
+        taken_names = (other.name for other in state.beasts.values() if other.present)
+        victim = one_line(self.victim) or _stranger(beast.id, beast.feedings, tuple(taken_names))
+        require(not state.present(victim), f"{isolated(victim)} is a beast, and only a mortal will do.")
+        face = turn.dice.die()
+        dead = face < beast.hunger
+        turn.emit(Fed(beast.who, victim, face, dead, beast.hunger, beast.age.minimum_hunger, state.night))
+        if folded(victim) not in STRANGERS:
+            meet(turn, victim, f"{'killed' if dead else 'fed on'} by {beast.who}", beast.who)
+        if dead:
+            secret = turn.dice.secret_die()
+            turn.emit(GraveRolled(beast.who, beast.feedings + 1, victim, state.night, secret, secret == RISES_ON))
+
+
+@lru_cache(maxsize=1024)
+def _stranger(beast: int, feedings: int, taken_names: tuple[str, ...]) -> str:
+    """One who has risen and is now played is no longer food."""
+    return unused(STRANGERS, 5 * beast + feedings, taken_names)
+
+
+def feed_offer(beast: Beast, taken_names: tuple[str, ...]) -> Offer:
+    dead = {victim.name for victim in beast.victims if victim.dead}
+    known = [tie.name for tie in beast.ties if tie.nature is not Nature.BEAST]
+    known += [victim.name for victim in beast.victims if victim.name not in STRANGERS]
+    stranger = _stranger(beast.id, beast.feedings, taken_names)
+    minimum = beast.age.minimum_hunger
+    relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"
+    return Offer(
+        f"feed-{beast.id}",
+        (Button("Feed", Feed(beast.id, beast.moves, stranger), f"{percent(beast.hunger - 1, 6)} to kill"),),
+        "Feed",
+        f"{relief}; a roll under {beast.hunger} kills." if beast.hunger > 1 else f"{relief}.",
+        (Field("victim", "Victim", choices=by_name(name for name in known if name not in dead)),),
+        rule="feeding",
+    )

@@ -1,0 +1,142 @@
+"""Clearing conditions, by a Hunger roll or by sleep."""
+
+from msgspec.structs import replace
+
+from rules.engine.commands import Access, Command, Turn
+from rules.engine.events import GameEvent
+from rules.engine.offers import Button, Choice, Field, Offer
+from rules.engine.refusal import STALE, require
+from rules.engine.story import Die, Line
+from rules.engine.text import Name, isolated, listed
+from rules.kit.piles import without
+from rules.nightbeasts.beast import Beast
+from rules.nightbeasts.events import BeastEvent, BeastRoll
+from rules.nightbeasts.play.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
+from rules.nightbeasts.state import State, View
+
+
+def require_condition(beast: Beast, condition: str) -> None:
+    require(condition in beast.conditions, f"{beast.who} does not have that condition.")
+
+
+def relieved(beast: Beast, *cleared: str) -> Beast:
+    left = without(beast.conditions, *cleared)
+    return replace(beast, conditions=left, rested=beast.rested and bool(left))
+
+
+class Healed(BeastRoll, frozen=True, tag="healed"):
+    condition: str
+    roll: HungerRoll
+
+    def change(self, beast: Beast) -> Beast:
+        return replace(relieved(beast, self.condition), hunger=self.roll.after)
+
+    def verdict(self) -> str:
+        return "Healed"
+
+    def story(self) -> Line:
+        text = f"{self.who} spends blood to mend, and is no longer {isolated(self.condition)}. {self.roll.outcome}."
+        return Line(text, tone="" if self.roll.rose else "good")
+
+    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+        return f"{self.roll}.", (self.roll.die,)
+
+
+class Heal(Command, frozen=True, tag="heal"):
+    access = Access.CHARACTER
+    character: int
+    turn: int
+    condition: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        beast = turn.state.ready(self.character, self.turn)
+        require_condition(beast, self.condition)
+        turn.emit(Healed(beast.who, self.condition, hunger_roll(beast, turn.dice.die())))
+        starve_if_spent(turn, beast.id)
+
+
+class SleepGranted(GameEvent[State], frozen=True, tag="sleep_granted"):
+    def apply(self, state: State) -> State:
+        return replace(state, sleeps=state.sleeps + 1)
+
+
+class Slept(BeastEvent, frozen=True, tag="slept"):
+    cleared: tuple[str, ...]  # none while the player has yet to pick one
+
+    def change(self, beast: Beast) -> Beast:
+        return replace(relieved(beast, *self.cleared), rested=not self.cleared)
+
+    def tell(self) -> tuple[Line, ...]:
+        if not self.cleared:
+            return (Line(f"{self.who} sleeps, and will wake rid of one condition."),)
+        return (Line(f"{self.who} sleeps off being {listed(map(isolated, self.cleared))}.", tone="good"),)
+
+
+def can_sleep(beast: Beast) -> bool:
+    return bool(beast.conditions) and not beast.rested
+
+
+class GrantSleep(Command, frozen=True, tag="grant_sleep"):
+    access = Access.GM
+    sleep: int
+    beasts: tuple[int, ...] = ()
+
+    def decide(self, turn: Turn[State]) -> None:
+        require(self.sleep == turn.state.sleeps, STALE)
+        sleepers = [beast for beast in map(turn.state.playing, dict.fromkeys(self.beasts)) if can_sleep(beast)]
+        require(sleepers, "Tick at least one beast that has a condition to sleep off.")
+        turn.emit(SleepGranted())
+        for beast in sleepers:
+            must_pick = turn.state.house_rules.one_per_sleep and len(beast.conditions) > 1
+            turn.emit(Slept(beast.who, () if must_pick else beast.conditions))
+
+
+class SleepOff(Command, frozen=True, tag="sleep_off"):
+    access = Access.CHARACTER
+    character: int
+    condition: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        beast = turn.state.playing(self.character)
+        require(beast.rested, "A beast sleeps when the GM grants it.")
+        require_condition(beast, self.condition)
+        turn.emit(Slept(beast.who, (self.condition,)))
+
+
+def heal_offer(beast: Beast) -> Offer:
+    risk, confirm = hunger_risk(beast.hunger), last_warning(beast)
+    return Offer(
+        f"heal-{beast.id}",
+        tuple(
+            Button(f"Heal {isolated(condition)}", Heal(beast.id, beast.moves, condition), risk, confirm=confirm)
+            for condition in dict.fromkeys(beast.conditions)
+        ),
+        "Heal",
+        "Any Hunger roll clears one.",
+        rule="healing",
+    )
+
+
+def waking_offer(beast: Beast) -> Offer:
+    conditions = dict.fromkeys(beast.conditions)
+    buttons = tuple(Button(f"Sleep off {isolated(name)}", SleepOff(beast.id, name)) for name in conditions)
+    return Offer(f"wake-{beast.id}", buttons, "Wake", "At this table a sleep clears one condition.", rule="healing")
+
+
+def sleep_offers(view: View) -> tuple[Offer, ...]:
+    hurt = [beast for beast in view.playing if can_sleep(beast)]
+    if not hurt:
+        return ()
+    choices = tuple(Choice(beast.id, beast.name, listed(beast.conditions)) for beast in hurt)
+    clears = "one condition each" if view.house_rules.one_per_sleep else "every condition"
+    return (
+        Offer(
+            f"sleep-{view.sleeps}",
+            (Button("Grant sleep", GrantSleep(view.sleeps, tuple(beast.id for beast in hurt))),),
+            "Let them sleep",
+            f"Sleep clears {clears}, and leaves Hunger as it is.",
+            (Field("beasts", "Who sleeps", "checks", choices),),
+            rule="healing",
+            folded=True,
+        ),
+    )

@@ -1,0 +1,109 @@
+"""The Hunger roll, using a Power, and starving."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.engine.commands import Access, Command, Turn
+from rules.engine.offers import Button, Offer
+from rules.engine.refusal import require
+from rules.engine.sheets import Status
+from rules.engine.story import Die, Line
+from rules.engine.text import Name, isolated, percent
+from rules.nightbeasts.beast import STARVATION, Beast
+from rules.nightbeasts.events import BeastRoll
+from rules.nightbeasts.play.presence import become
+from rules.nightbeasts.state import State
+
+
+class HungerRoll(Struct, frozen=True):
+    face: int
+    before: int
+    after: int
+
+    @property
+    def rose(self) -> bool:
+        return self.after > self.before
+
+    @property
+    def die(self) -> Die:
+        return Die(self.face, colour="red")
+
+    @property
+    def outcome(self) -> str:
+        if not self.rose:
+            return f"Hunger holds at {self.after}"
+        return f"Hunger rises to {self.after}" + (", one from starving" if self.after == STARVATION - 1 else "")
+
+    def __str__(self) -> str:
+        return f"Hunger die {self.face} against Hunger {self.before}"
+
+
+def hunger_roll(beast: Beast, face: int) -> HungerRoll:
+    return HungerRoll(face, beast.hunger, beast.hunger + (face > beast.hunger))
+
+
+def starve_if_spent(turn: Turn[State], character: int) -> None:
+    beast = turn.state.beasts[character]
+    if beast.hunger == STARVATION:
+        become(turn, beast, Status.DEAD)
+
+
+def on_the_brink(hunger: int) -> bool:
+    return hunger == STARVATION - 1
+
+
+def hunger_risk(hunger: int) -> str:
+    return f"{percent(6 - hunger, 6)} to {'starve' if on_the_brink(hunger) else 'gain Hunger'}"
+
+
+def last_warning(beast: Beast) -> str:
+    """The question put before a Hunger roll that could kill."""
+    if not on_the_brink(beast.hunger):
+        return ""
+    return f"{beast.who} is at Hunger 5, and starves to death if the Hunger die shows 6. Roll it?"
+
+
+def require_power(beast: Beast, power: str) -> None:
+    require(power in beast.power_names, f"{beast.who} does not have that Power.")
+
+
+class PowerUsed(BeastRoll, frozen=True, tag="power_used"):
+    power: str
+    roll: HungerRoll
+
+    def change(self, beast: Beast) -> Beast:
+        return replace(beast, hunger=self.roll.after)
+
+    def verdict(self) -> str:
+        return self.power
+
+    def story(self) -> Line:
+        text = f"{self.who} calls on {isolated(self.power)}. {self.roll.outcome}."
+        return Line(text, tone="bad" if self.roll.after >= STARVATION - 1 else "")
+
+    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+        return f"{self.roll}.", (self.roll.die,)
+
+
+class UsePower(Command, frozen=True, tag="use_power"):
+    access = Access.CHARACTER
+    character: int
+    turn: int
+    power: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        beast = turn.state.ready(self.character, self.turn)
+        require_power(beast, self.power)
+        turn.emit(PowerUsed(beast.who, self.power, hunger_roll(beast, turn.dice.die())))
+        starve_if_spent(turn, beast.id)
+
+
+def power_offer(beast: Beast) -> Offer:
+    confirm = last_warning(beast)
+    return Offer(
+        f"powers-{beast.id}",
+        tuple(Button(name, UsePower(beast.id, beast.moves, name), confirm=confirm) for name in beast.power_names),
+        "Powers",
+        f"Out of danger: {hunger_risk(beast.hunger)}.",
+        rule="hunger",
+    )

@@ -1,0 +1,52 @@
+"""What an action's dice mean, and the odds of each meaning."""
+
+from collections import Counter
+from enum import StrEnum
+from functools import cache
+from itertools import product
+
+from rules.engine.text import percent
+
+
+class Outcome(StrEnum):
+    FAILURE = "failure"
+    COST = "cost"
+    SUCCESS = "success"
+    EXTRA = "extra"
+
+    @property
+    def can_harm(self) -> bool:
+        return self in (Outcome.FAILURE, Outcome.COST)
+
+    @property
+    def words(self) -> str:
+        """How it reads after a chance: "25% at a cost"."""
+        return _WORDS[self]
+
+
+_WORDS = {Outcome.FAILURE: "fail", Outcome.COST: "at a cost", Outcome.SUCCESS: "clean", Outcome.EXTRA: "with more"}
+
+
+def outcome(highest: int, failure_die: int | None) -> Outcome:
+    if failure_die is not None and failure_die > highest:
+        return Outcome.FAILURE
+    return Outcome.COST if highest <= 3 else Outcome.SUCCESS if highest <= 5 else Outcome.EXTRA
+
+
+@cache
+def chances(dice: int, failure_die: bool) -> tuple[tuple[Outcome, int], ...]:
+    """Each possible outcome with its chance in whole per cent, worst first."""
+    faces = range(1, 7)
+    rolls = product(product(faces, repeat=dice), faces if failure_die else (None,))
+    ways = Counter(outcome(max(own), against) for own, against in rolls)
+    return tuple((result, round(100 * ways[result] / ways.total())) for result in Outcome if ways[result])
+
+
+def odds(dice: int, failure_die: bool) -> str:
+    return ", ".join(f"{chance}% {result.words}" for result, chance in chances(dice, failure_die))
+
+
+@cache
+def without_cost(dice: int) -> str:
+    """The chance of a 4 or more, before anyone adds a failure die."""
+    return percent(6**dice - 3**dice, 6**dice)

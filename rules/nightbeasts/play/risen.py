@@ -1,0 +1,142 @@
+"""Victims who rise: the GM's secret, its revealing, and playing one as a Fresh beast."""
+
+from msgspec.structs import replace
+
+from rules.engine.commands import Access, Command, Turn
+from rules.engine.events import GameEvent
+from rules.engine.offers import Button, Field, Offer, Section
+from rules.engine.refusal import STALE, found
+from rules.engine.story import Die, Kind, Line, Who
+from rules.engine.text import Name, isolated, one_line
+from rules.nightbeasts.beast import Age, Nature
+from rules.nightbeasts.play.creation import make_beast, powers_field
+from rules.nightbeasts.play.ties import TieMade
+from rules.nightbeasts.state import Grave, Risen, State, View
+from rules.shared.writing.people import meet
+from rules.shared.writing.threads import ThreadOpened
+
+RISEN_KEPT = 6  # on offer as characters; all of them stay NPCs
+
+
+def _proper(name: str) -> str:
+    return name[:1].upper() + name[1:]
+
+
+class VictimRose(GameEvent[State], frozen=True, tag="victim_rose"):
+    reveals = True
+    who: Who  # the killer
+    feeding: int
+    victim: str
+    killed_on: int
+    name: str
+
+    def apply(self, state: State) -> State:
+        graves = tuple(
+            grave for grave in state.graves if (grave.killer.id, grave.feeding) != (self.who.id, self.feeding)
+        )
+        return replace(
+            state, graves=graves, risen=(*state.risen, Risen(self.who, self.feeding, self.name))[-RISEN_KEPT:]
+        )
+
+    def tell(self) -> tuple[Line, ...]:
+        renamed = "" if self.name == _proper(self.victim) else f", and goes by {isolated(self.name)}"
+        victim = f"{isolated(_proper(self.victim))}, whom {self.who} killed on night {self.killed_on}"
+        return (Line(f"A grave is empty. {victim}, has risen as a vampire{renamed}.", tone="bad"),)
+
+    def confined(self) -> bool:
+        return False
+
+
+class RevealRisen(Command, frozen=True, tag="reveal_risen"):
+    access = Access.GM
+    killer: int
+    feeding: int
+    name: Name = ""
+
+    def decide(self, turn: Turn[State]) -> None:
+        graves = (
+            grave for grave in turn.state.graves if (grave.killer.id, grave.feeding) == (self.killer, self.feeding)
+        )
+        grave = found(next((grave for grave in graves if grave.rises), None), "That victim is not waiting to rise.")
+        who, name = turn.state.beast(self.killer).who, one_line(self.name) or _proper(grave.victim)
+        turn.emit(VictimRose(who, grave.feeding, grave.victim, grave.night, name))
+        meet(turn, name, f"risen victim of {who}", who)
+        thread = f"{isolated(name)} has risen, and remembers {who}."
+        turn.emit(ThreadOpened(thread, "risen victim", turn.state.night, who))
+
+
+class RisenTakenUp(GameEvent[State], frozen=True, tag="risen_taken_up"):
+    who: Who
+    sire: Who
+    feeding: int
+
+    def apply(self, state: State) -> State:
+        others = (risen for risen in state.risen if (risen.sire.id, risen.feeding) != (self.sire.id, self.feeding))
+        return replace(state, risen=tuple(others))
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"{self.who} was once {self.sire}'s victim.", Kind.STORY),)
+
+    def about(self) -> tuple[int, ...]:
+        return (self.who.id, self.sire.id)
+
+    def confined(self) -> bool:
+        return False
+
+
+class PlayRisen(Command, frozen=True, tag="play_risen"):
+    access = Access.PLAYER
+    sire: int
+    feeding: int
+    name: Name
+    powers: tuple[Name, ...] = ()
+
+    def decide(self, turn: Turn[State]) -> None:
+        waiting = (risen for risen in turn.state.risen if (risen.sire.id, risen.feeding) == (self.sire, self.feeding))
+        risen = found(next(waiting, None), STALE)
+        sire = turn.state.beast(risen.sire.id).who
+        who = make_beast(turn, self.name, Age.FRESH, self.powers)
+        turn.emit(RisenTakenUp(who, sire, risen.feeding), TieMade(who, sire.name, Nature.BEAST, "sire"))
+
+
+def risen_offers(view: View, key: str) -> tuple[Offer, ...]:
+    taken = {beast.name for beast in view.shown} if view.risen else set()
+    return tuple(
+        Offer(
+            f"{key}-{risen.sire.id}-{risen.feeding}",
+            (Button("Rise as a Fresh beast", PlayRisen(risen.sire.id, risen.feeding, risen.name)),),
+            f"Play {isolated(risen.name)}",
+            f"Killed by {risen.sire}, and newly risen.",
+            (Field("name", "Beast's name"), *powers_field(view)),
+            rule="feeding",
+            folded=True,
+        )
+        for risen in view.risen
+        if risen.name not in taken
+    )
+
+
+def _reveal_offer(grave: Grave) -> Offer:
+    return Offer(
+        f"reveal-{grave.killer.id}-{grave.feeding}",
+        (Button("Reveal to the table", RevealRisen(grave.killer.id, grave.feeding, _proper(grave.victim))),),
+        f"{isolated(_proper(grave.victim))} will rise",
+        f"Killed by {grave.killer} on night {grave.night}. Nobody else knows until you say so.",
+        (Field("name", "Rises under the name"),),
+        dice=(Die(grave.die, colour="black"),),
+        rule="feeding",
+    )
+
+
+def secrets(view: View) -> tuple[Section, ...]:
+    rising = tuple(_reveal_offer(grave) for grave in view.graves if grave.rises)
+    quiet = tuple(
+        f"{isolated(_proper(grave.victim))} ({grave.killer}, night {grave.night}) rolled {grave.die}."
+        for grave in reversed(view.graves)
+        if not grave.rises
+    )
+    nobody = "Nobody is waiting to rise. When a victim dies a die is rolled for you here, and on a 1 they rise."
+    sections = [Section("rising", "Waiting to rise", rising, "" if rising else nobody)]
+    if quiet:
+        sections.append(Section("staying-dead", "Staying dead", items=quiet))
+    return tuple(sections)

@@ -1,0 +1,225 @@
+"""The calls on the scanner: dealing them, answering one, and asking for another in its place."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.engine.cards import Card, Suit
+from rules.engine.commands import Access, Command, Turn
+from rules.engine.events import GameEvent
+from rules.engine.offers import Button, Field, Offer
+from rules.engine.refusal import STALE, found, require
+from rules.engine.story import Kind, Line, Who
+from rules.engine.text import Name, count, isolated, listed, one_line, sentence
+from rules.nightcrawl.content.obstacles import TROUBLE
+from rules.nightcrawl.content.types import INCIDENTS
+from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, changed, key, mid_sentence
+from rules.nightcrawl.deck import CardsDiscarded, draw
+from rules.nightcrawl.play import cars, poles
+from rules.nightcrawl.play.character import all_types
+from rules.nightcrawl.play.travel import drive_on
+from rules.nightcrawl.state import Call, Character, City, Job, Pole, Stage, State, tests_to
+from rules.shared.writing.people import meet, require_room
+
+_TITLES = {
+    Stage.FLOP: "The flop: answer one call",
+    Stage.TURN: "The turn: a new call",
+    Stage.RIVER: "The river: last call",
+}
+
+
+def call_in(city: City, number: int) -> Call:
+    return found(city.calls.get(number), "That call is no longer on the scanner.")
+
+
+def title(city: City, call: Call) -> str:
+    return f"{call.incident} in {city.place(call.district)}"
+
+
+def event_for(city: City, call: Call, character: Character) -> str:
+    """What this call is to a character of this type."""
+    return all_types(city.rules)[character.type][call.card.rank - 1] if call.card else call.incident
+
+
+class CallDealt(GameEvent[State], frozen=True, tag="call_dealt"):
+    reveals = True
+    call: Call
+    place: str
+    face_down: Card
+
+    def apply(self, state: State) -> State:
+        number = self.call.number
+        return replace(
+            state,
+            calls=state.calls | {number: self.call},
+            face_down=state.face_down | {number: self.face_down},
+            last_call=number,
+        )
+
+    def tell(self) -> tuple[Line, ...]:
+        call = self.call
+        text = f"On the scanner: {mid_sentence(call.incident)} in {self.place}{', at double pay' * call.pays_double}."
+        troubles = listed(TROUBLE[card.suit].lower() for card in call.obstacles)
+        cards = (call.card, *call.obstacles) if call.card else call.obstacles
+        return (Line(f"{text} In the way: {troubles}.", Kind.DETAIL, cards=cards),)
+
+
+def lay_out(turn: Turn[State], incident: str, district: Suit, card: Card | None = None) -> None:
+    """Put a call on the table, with its reward beneath and its obstacles on top."""
+    reward = draw(turn)
+    obstacles = tuple(draw(turn) for _ in range(2 if district is Suit.DIAMONDS else 1))
+    call = Call(turn.state.last_call + 1, incident, district, card, obstacles)
+    turn.emit(CallDealt(call, turn.state.place(district), reward))
+
+
+def deal(turn: Turn[State], calls: int, unlike: Card | None = None) -> None:
+    for card in [draw(turn, unlike) for _ in range(calls)]:
+        lay_out(turn, INCIDENTS[card.rank - 1], card.suit, card)
+
+
+class CallAnswered(CarEvent, frozen=True, tag="call_answered"):
+    job: Job
+    title: str
+    angle: str  # what it is to the driver's type, where that is not the printed incident
+
+    def changes(self, occupant: Character) -> dict[str, Any]:
+        return {"job": self.job} if occupant.id == self.car[0].id else {}
+
+    def tell(self) -> tuple[Line, ...]:
+        text = f"{self.they('answers', 'answer')} a call. {self.title}"
+        return (Line(sentence(f"{text}: {mid_sentence(self.angle)}" if self.angle else text)),)
+
+
+class AnswerCall(Decision, frozen=True, tag="answer_call"):
+    call: int
+
+    @staticmethod
+    def is_open(city: City, character: Character) -> bool:
+        return cars.is_free(city, character)
+
+    def answer(self, turn: Turn[State], character: Character) -> None:
+        city = turn.state
+        call = call_in(city, self.call)
+        event = event_for(city, call, character)
+        job = Job(call.number, call.obstacles)
+        turn.emit(CallAnswered(car(city, character), job, title(city, call), "" if event == call.incident else event))
+        drive_on(turn, character.id)
+
+
+class RoundPassed(CharacterEvent, frozen=True, tag="round_passed"):
+    place: str
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"done": True}
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"{self.who} lets the scanner talk, and stays in {self.place}."),)
+
+
+class Pass(Decision, frozen=True, tag="pass"):
+    @staticmethod
+    def is_open(city: City, character: Character) -> bool:
+        return cars.is_free(city, character)
+
+    def answer(self, turn: Turn[State], character: Character) -> None:
+        cars.leave(turn, character)
+        turn.emit(RoundPassed(character.who, turn.state.place(found(character.district, STALE))))
+
+
+class CallWithdrawn(GameEvent[State], frozen=True, tag="call_withdrawn"):
+    final = True  # it rests on the deal, so it cannot outlive an undo as the other safety tools do
+    call: int
+    freed: tuple[Who, ...]  # they were on it, and have their round back
+
+    def apply(self, state: State) -> State:
+        freed = (state.characters[who.id] for who in self.freed)
+        state = changed(
+            state, *(replace(one, job=None, roll=None, stakes=(), decision=one.decision + 1) for one in freed)
+        )
+        return replace(
+            state,
+            calls={number: call for number, call in state.calls.items() if number != self.call},
+            face_down={number: card for number, card in state.face_down.items() if number != self.call},
+        )
+
+    def tell(self) -> tuple[Line, ...]:
+        text = "Someone asked for a call to be redrawn, and it is gone."
+        return (Line(f"{text} {listed(self.freed)} may choose again." if self.freed else text, Kind.TABLE),)
+
+
+class RedrawCall(Command, frozen=True, tag="redraw_call"):
+    access = Access.SEATED
+    anonymous = while_paused = True
+    call: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        city = turn.state
+        call = call_in(city, self.call)
+        freed = tuple(who for driver in drivers_on(city, call) for who in car(city, driver))
+        cards = (*([call.card] if call.card else []), call.reward or city.face_down[call.number], *call.obstacles)
+        turn.emit(CallWithdrawn(call.number, freed), CardsDiscarded(cards))
+        deal(turn, 1, unlike=call.card)
+
+
+def drivers_on(city: City, call: Call) -> tuple[Character, ...]:
+    return tuple(one for one in city.characters.values() if one.job and one.job.call == call.number)
+
+
+class MetAtCall(CharacterEvent, frozen=True, tag="met_at_call"):
+    name: str
+    title: str
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"{self.who} meets {isolated(self.name)} ({self.title})."),)
+
+
+class MeetAtCall(Command, frozen=True, tag="meet_at_call"):
+    access = Access.CHARACTER
+    character: int
+    call: int
+    name: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        name = one_line(self.name)
+        require(name, "Give them a name.")
+        require_room(turn.table, name)
+        who, where = turn.state.characters[self.character].who, title(turn.state, call_in(turn.state, self.call))
+        turn.emit(MetAtCall(who, name, where))
+        meet(turn, name, f"{where}, night {turn.state.night}", who)
+
+
+def offer(city: City, character: Character, district: Suit) -> Offer:
+    at = character.id, character.decision
+
+    def button(call: Call) -> Button:
+        event, place = event_for(city, call, character), city.place(call.district)
+        facts = [count(tests_to(call, district), "test") + " away", count(len(call.obstacles), "obstacle")]
+        where = f"In {place}" if event == call.incident else title(city, call)
+        return Button(
+            event, AnswerCall(*at, call.number), f"{where}: {', '.join(facts + ['pays double'] * call.pays_double)}"
+        )
+
+    nearest_first = sorted(city.calls.values(), key=lambda call: (tests_to(call, district), not call.pays_double))
+    odds = poles.odds(poles.target(city.rules, Pole.DRIVE, character.number))
+    text = f"Each Drive test on the way risks a condition and one more obstacle: {odds}."
+    if riders := city.riders(character):
+        text += f" Riding with you: {listed(rider.who for rider in riders)}."
+    buttons = (*map(button, nearest_first), Button("Pass", Pass(*at), tone="quiet"))
+    return Offer(key("calls", character), buttons, _TITLES[city.stage], text, rule="calls")
+
+
+def meeting_offers(city: City, character: Character) -> tuple[Offer, ...]:
+    if not city.calls:
+        return ()
+    buttons = tuple(
+        Button(title(city, call), MeetAtCall(character.id, call.number, "A bystander")) for call in city.calls.values()
+    )
+    text = "They join the campaign's people, linked to the call that you pick."
+    fields = (Field("name", "Their name"),)
+    return (Offer(f"meet-{character.id}", buttons, "Name someone at a call", text, fields, folded=True),)
+
+
+def redraw_offers(city: City) -> tuple[Offer, ...]:
+    buttons = tuple(Button(f"Redraw: {title(city, call)}", RedrawCall(call.number)) for call in city.calls.values())
+    text = "A different incident takes its place. Nobody is told who asked."
+    return (Offer("redraw", buttons, "Redraw a call", text, rule="safety"),) if buttons else ()

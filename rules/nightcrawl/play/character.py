@@ -1,0 +1,131 @@
+"""Making a character, and naming it."""
+
+from typing import Any
+
+from rules.engine.commands import Access, Command, Turn
+from rules.engine.events import GameEvent
+from rules.engine.offers import Button, Choice, Field, Offer
+from rules.engine.refusal import STALE, require
+from rules.engine.sheets import Status
+from rules.engine.story import Kind, Line, Who
+from rules.engine.table import Actor
+from rules.engine.text import Name, folded, isolated, one_line
+from rules.kit.suggesting import suggestion, unused
+from rules.nightcrawl.content.suggestions import CHARACTERS
+from rules.nightcrawl.content.types import TRADES, TYPES
+from rules.nightcrawl.decisions import CharacterEvent, changed, character_in
+from rules.nightcrawl.play import poles
+from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State
+from rules.shared.seating.cast import claim
+
+
+def all_types(rules: HouseRules) -> dict[str, tuple[str, ...]]:
+    return TYPES | rules.types
+
+
+def require_type(rules: HouseRules, name: str) -> None:
+    require(name in all_types(rules), "There is no such type at this table.")
+
+
+def require_number(number: int) -> None:
+    require(number in NUMBERS, "The number must be from 2 to 5.")
+
+
+def require_free_name(state: State, name: str, own: int = 0) -> None:
+    others = (other for other in state.characters.values() if other.id != own and other.status is not Status.RETIRED)
+    taken = folded(name) in (folded(other.name) for other in others)
+    require(not taken, f"Someone on the crew is already called {isolated(name)}.")
+
+
+class CharacterMade(GameEvent[State], frozen=True, tag="character_made"):
+    who: Who
+    type: str
+    number: int
+    cash: int
+
+    def apply(self, state: State) -> State:
+        return changed(state, Character(self.type, self.number, self.cash, id=self.who.id, name=self.who.name))
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"{self.who} joins the night shift: {isolated(self.type.lower())}, number {self.number}."),)
+
+
+class MakeCharacter(Command, frozen=True, tag="make_character"):
+    access = Access.PLAYER
+    already: int  # how many the seat plays, so that a doubled move makes only one
+    name: Name
+    type: Name
+    number: int
+
+    def decide(self, turn: Turn[State]) -> None:
+        require(self.already == len(turn.actor.characters), STALE)
+        require_type(turn.state.rules, self.type)
+        require_number(self.number)
+        require_free_name(turn.state, self.name)
+        turn.emit(CharacterMade(claim(turn, self.name), self.type, self.number, turn.state.rules.starting_cash))
+
+
+class CharacterRenamed(CharacterEvent, frozen=True, tag="character_renamed"):
+    before: str
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"name": self.who.name}
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"{isolated(self.before)} now goes by {self.who}.", Kind.DETAIL),)
+
+    def confined(self) -> bool:
+        return False  # someone else may take the old name
+
+
+def rename(turn: Turn[State], character: Character, name: str) -> None:
+    name = one_line(name)
+    require(name, "A character needs a name.")
+    require(name != character.name, "That is their name already.")
+    require_free_name(turn.state, name, character.id)
+    turn.emit(CharacterRenamed(Who(character.id, name), character.name))
+
+
+class RenameCharacter(Command, frozen=True, tag="rename_character"):
+    access = Access.CHARACTER
+    character: int
+    name: Name
+
+    def decide(self, turn: Turn[State]) -> None:
+        rename(turn, character_in(turn.state, self.character), self.name)
+
+
+def type_field(rules: HouseRules) -> Field:
+    choices = (Choice(kind, f"{kind}: {TRADES[kind]}" if kind in TRADES else kind) for kind in all_types(rules))
+    return Field("type", "Type", "select", tuple(choices))
+
+
+def number_field(rules: HouseRules, name: str = "number") -> Field:
+    choices = tuple(Choice(number, str(number), poles.both_chances(rules, number)) for number in NUMBERS)
+    return Field(name, "Number", "radio", choices, hint="The chance of at least one success on two dice.")
+
+
+def making(city: City, actor: Actor, key: str = "make", folded: bool = False) -> Offer:
+    already = len(actor.characters)
+    start = actor.seat - 1 + 7 * already
+    name = unused(CHARACTERS, start, (character.name for character in city.characters.values()))
+    command = MakeCharacter(already, name, suggestion(tuple(TYPES), start), 3 if city.rules.low_number_drives else 4)
+    return Offer(
+        f"{key}-{already}",
+        (Button("Join the night shift", command),),
+        "Make another character" if already else "Make your character",
+        "One number sets both poles: Drive for the road and for force, Being for people and wits.",
+        (Field("name", "Character name"), type_field(city.rules), number_field(city.rules)),
+        rule="character",
+        folded=folded,
+    )
+
+
+def rename_offer(character: Character) -> Offer:
+    return Offer(
+        f"rename-{character.id}",
+        (Button("Rename", RenameCharacter(character.id, character.name)),),
+        "Change name",
+        fields=(Field("name", "New name"),),
+        folded=True,
+    )

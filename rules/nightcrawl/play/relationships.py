@@ -1,0 +1,100 @@
+"""Relationships start tense, rise to good, and are over for good once they fall below bad."""
+
+from functools import lru_cache
+from typing import Any
+
+from rules.engine.commands import Turn
+from rules.engine.offers import Choice
+from rules.engine.refusal import found, require
+from rules.engine.sheets import Tie
+from rules.engine.story import Line
+from rules.engine.text import folded, isolated, one_line
+from rules.kit.suggesting import suggestion
+from rules.nightcrawl.decisions import CharacterEvent
+from rules.nightcrawl.state import Character, Relationship, Standing, State
+from rules.shared.writing.people import meet
+
+_STEPS = tuple(Standing)
+
+
+class RelationshipChanged(CharacterEvent, frozen=True, tag="relationship_changed"):
+    name: str
+    before: Standing | None
+    after: Standing
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        by_name = {relationship.name: relationship for relationship in character.relationships}
+        return {"relationships": tuple((by_name | {self.name: Relationship(self.name, self.after)}).values())}
+
+    def tell(self) -> tuple[Line, ...]:
+        name = isolated(self.name)
+        if self.before is None:
+            return (Line(f"{self.who} has someone new: {name}. Things between them are {self.after}."),)
+        if self.after is Standing.OVER:
+            return (Line(f"It is over between {self.who} and {name}.", tone="bad"),)
+        better = _STEPS.index(self.after) > _STEPS.index(self.before)
+        text = f"Things between {self.who} and {name} go from {self.before} to {self.after}."
+        return (Line(text, tone="good" if better else "bad"),)
+
+
+@lru_cache(maxsize=256)
+def as_ties(relationships: tuple[Relationship, ...]) -> tuple[Tie, ...]:
+    """Remembered, since every move makes a sheet, and few change a list that only grows."""
+    return tuple(Tie(one.name, one.standing.value, one.standing is Standing.OVER) for one in relationships)
+
+
+def named(character: Character, name: str) -> Relationship | None:
+    return next((one for one in character.relationships if folded(one.name) == folded(name)), None)
+
+
+def living(character: Character) -> tuple[Relationship, ...]:
+    return tuple(one for one in character.relationships if one.standing is not Standing.OVER)
+
+
+def living_named(character: Character, name: str) -> Relationship:
+    relationship = found(named(character, name), f"{character.who} has no relationship by that name.")
+    require(
+        relationship.standing is not Standing.OVER,
+        f"It is over between {character.who} and {isolated(relationship.name)}.",
+    )
+    return relationship
+
+
+def at_risk(character: Character, salt: int) -> str:
+    """The relationship to suggest for damage, or "" when there is none."""
+    relationships = living(character)
+    return suggestion(relationships, salt).name if relationships else ""
+
+
+def step(standing: Standing, by: int) -> Standing:
+    return _STEPS[_STEPS.index(standing) + by]
+
+
+def create(turn: Turn[State], character: Character, name: str, standing: Standing = Standing.TENSE) -> None:
+    name = one_line(name)
+    require(name, "A relationship needs a name.")
+    require(not named(character, name), f"{character.who} already has a history with {isolated(name)}.")
+    turn.emit(RelationshipChanged(character.who, name, None, standing))
+    meet(turn, name, f"{character.who}'s relationship", character.who)
+
+
+def change(turn: Turn[State], character: Character, relationship: Relationship, to: Standing) -> None:
+    turn.emit(RelationshipChanged(character.who, relationship.name, relationship.standing, to))
+
+
+def strengthen(turn: Turn[State], character: Character, name: str) -> None:
+    relationship = living_named(character, name)
+    at_best = f"Things with {isolated(relationship.name)} are already as good as they get."
+    require(relationship.standing is not Standing.GOOD, at_best)
+    change(turn, character, relationship, step(relationship.standing, 1))
+
+
+def damage(turn: Turn[State], character: Character, name: str) -> None:
+    """One step down. A relationship that has ended since it was put at stake has nothing left to lose."""
+    relationship = named(turn.state.characters[character.id], name)
+    if relationship and relationship.standing is not Standing.OVER:
+        change(turn, character, relationship, step(relationship.standing, -1))
+
+
+def choices(relationships: tuple[Relationship, ...]) -> tuple[Choice, ...]:
+    return tuple(Choice(one.name, f"{isolated(one.name)} ({one.standing})") for one in relationships)

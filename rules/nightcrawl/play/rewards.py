@@ -1,0 +1,77 @@
+"""The card under a call: turned over by the first car to face all its obstacles."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.engine.cards import Card
+from rules.engine.commands import Turn
+from rules.engine.events import GameEvent
+from rules.engine.story import Kind, Line, Who
+from rules.engine.text import listed
+from rules.nightcrawl.content.suggestions import TWISTS
+from rules.nightcrawl.decisions import CarEvent, car, mid_sentence
+from rules.nightcrawl.state import Call, Character, State
+from rules.shared.writing.threads import ThreadOpened
+
+
+def worth(call: Call, reward: Card) -> int:
+    return min(reward.rank, 10) * (2 if call.pays_double else 1)
+
+
+class RewardTurned(GameEvent[State], frozen=True, tag="reward_turned"):
+    reveals = True
+    who: Who
+    call: int
+    reward: Card
+    twist: str
+
+    def apply(self, state: State) -> State:
+        return replace(
+            state,
+            calls=state.calls | {self.call: replace(state.calls[self.call], reward=self.reward)},
+            face_down={call: card for call, card in state.face_down.items() if call != self.call},
+        )
+
+    def tell(self) -> tuple[Line, ...]:
+        turned = Line(f"{self.who} turns over the reward: the {self.reward}.", Kind.DETAIL, cards=(self.reward,))
+        return (turned, Line(f"A twist for {self.who}: {self.twist}")) if self.twist else (turned,)
+
+    def confined(self) -> bool:
+        return False
+
+
+class CallPaid(CarEvent, frozen=True, tag="call_paid"):
+    incident: str
+    shares: tuple[int, ...]  # in the order of `car`
+    doubled: bool
+
+    def changes(self, occupant: Character) -> dict[str, Any]:
+        share = self.shares[self.about().index(occupant.id)]
+        return {"pay": occupant.pay + share, "job": None, "riding_with": None, "done": True}
+
+    def tell(self) -> tuple[Line, ...]:
+        text = f"{self.they('sees', 'see')} it through ({mid_sentence(self.incident)}) for {sum(self.shares)} cash"
+        if self.doubled:
+            text += ", at double pay"
+        if len(self.car) > 1:
+            text += ": " + listed(f"{share} to {who}" for who, share in zip(self.car, self.shares, strict=True))
+        return (Line(f"{text}.", tone="good"),)
+
+
+def pay_if_through(turn: Turn[State], character: Character) -> None:
+    """Pay this character's car if it is at the scene with no obstacle left."""
+    driver = turn.state.driver_of(turn.state.characters[character.id])
+    if not driver.job or not driver.job.arrived or driver.job.ahead:
+        return
+    call = turn.state.calls[driver.job.call]
+    reward = call.reward or turn.state.face_down[call.number]
+    if not call.reward:
+        twist = TWISTS[reward.suit][reward.rank - 11] if reward.is_face else ""
+        turn.emit(RewardTurned(character.who, call.number, reward, twist))
+        if twist:
+            turn.emit(ThreadOpened(f"{character.who}: {twist}", "twist", turn.state.night, character.who))
+    occupants = car(turn.state, driver)
+    share, remainder = divmod(worth(call, reward), len(occupants))
+    shares = (share + remainder, *[share] * (len(occupants) - 1))
+    turn.emit(CallPaid(occupants, call.incident, shares, call.pays_double))

@@ -1,0 +1,51 @@
+"""What is true of every table that play can reach, for a table that comes from somewhere else."""
+
+from typing import Any
+
+from rules.engine.game import AnyGame
+from rules.engine.refusal import require
+from rules.engine.table import Role, Table, at_table
+from rules.engine.text import folded
+from rules.shared.safety import BOUNDARY_LIMIT
+from rules.shared.seating.cast import CHARACTER_LIMIT
+from rules.shared.seating.seats import SEAT_LIMIT
+
+
+def check(game: AnyGame, table: Table[Any]) -> None:
+    """Raise a `Refusal` that names the first thing about this table that the rules forbid."""
+    _check_seats(table)
+    _check_cast(game, table)
+    _check_dice_and_cards(table)
+    _check_writing(table)
+    game.check(table.play)
+
+
+def _check_seats(table: Table[Any]) -> None:
+    require(list(table.seats) == list(range(1, len(table.seats) + 1)), "The seats are not numbered in order from 1.")
+    seated = at_table(table).values()
+    require(len(seated) <= SEAT_LIMIT, f"There are more than {SEAT_LIMIT} seats.")
+    require(any(seat.role is Role.GM for seat in seated), "Nobody runs the table.")
+    names = {folded(seat.name) for seat in seated}
+    require(all(names) and len(names) == len(seated), "Every seat needs a name of its own.")
+
+
+def _check_cast(game: AnyGame, table: Table[Any]) -> None:
+    require(len(table.cast) <= CHARACTER_LIMIT, f"There are more than {CHARACTER_LIMIT} characters.")
+    require(table.cast.keys() == game.characters(table.play).keys(), "The characters and their players do not match.")
+    for part in table.cast.values():
+        require({part.owner, part.player} <= table.seats.keys(), "A character belongs to a seat that does not exist.")
+
+
+def _check_dice_and_cards(table: Table[Any]) -> None:
+    deck = table.deck
+    require(len(deck.drawn) == len(set(deck.drawn)), "A card of the free deck is in two places.")
+    require(deck.hands.keys() <= table.seats.keys(), "Cards are held by a seat that does not exist.")
+    require(table.entered_dice.keys() <= table.seats.keys(), "Dice are entered for a seat that does not exist.")
+    faces = [face for entered in table.entered_dice.values() for face in entered]
+    require(all(1 <= face <= 6 for face in faces), "A physical die shows a face that it does not have.")
+
+
+def _check_writing(table: Table[Any]) -> None:
+    require(all(key and key == folded(person.name) for key, person in table.people.items()), "An NPC has no name.")
+    require(0 not in table.notes, "A note is neither shared nor private.")
+    require(len(table.lines + table.veils) <= BOUNDARY_LIMIT, f"There are more than {BOUNDARY_LIMIT} lines and veils.")

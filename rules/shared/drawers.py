@@ -1,0 +1,67 @@
+"""The drawers beside the table. A seat is sent one only while it has it open."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.engine.game import AnyGame
+from rules.engine.offers import Section
+from rules.engine.table import Actor, Role, Table
+from rules.shared import deck, free_dice, physical, safety
+from rules.shared.seating import campaign, lending, roles
+from rules.shared.writing import notes, people, threads
+
+_SHARED = (("dice", "Dice and cards"), ("story", "Story"), ("safety", "Safety"), ("seats", "Seats"))
+_PLAYERS = (("characters", "My characters"), *_SHARED)
+_DRAWERS = {
+    Role.SPECTATOR: _SHARED,
+    Role.PLAYER: _PLAYERS,
+    Role.GM: (*_PLAYERS, ("corrections", "Corrections"), ("house-rules", "House rules"), ("secrets", "Secrets")),
+}
+
+
+def drawers(role: Role) -> tuple[tuple[str, str], ...]:
+    """The key and title of each drawer that a role may open."""
+    return _DRAWERS[role]
+
+
+def contents(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tuple[Section, ...]:
+    if drawer not in dict(drawers(actor.role)):
+        return ()
+    sections = _sections(game, table, actor, drawer)
+    return _when_archived(drawer, sections) if table.archived else sections
+
+
+def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tuple[Section, ...]:
+    view = game.view(table.play, actor.is_gm)
+    match drawer:
+        case "characters":
+            return *game.sheet_tools(view, actor), *lending.own_section(game, table, actor)
+        case "dice":
+            return free_dice.section(game.gm_title), *deck.sections(table, actor)
+        case "story":
+            reader = replace(actor, role=Role.SPECTATOR) if table.archived else actor
+            shared = notes.sections(table, reader, gm_only=False)
+            return *shared, *threads.sections(table, reader), *people.sections(table, reader)
+        case "safety":
+            return safety.sections(table, actor, game.safety(view))
+        case "seats":
+            everyone, own = roles.sections(table, actor, game.gm_title)
+            for_gms = (*lending.gm_sections(game, table, actor), campaign.section(table)) if actor.is_gm else ()
+            return everyone, *for_gms, own
+        case "corrections":
+            return physical.section(table, actor), *game.corrections(view)
+        case "house-rules":
+            return game.house_rules(view)
+        case _:
+            return *game.secrets(view), *notes.sections(table, actor, gm_only=True)
+
+
+def _when_archived(drawer: str, sections: tuple[Section, ...]) -> tuple[Section, ...]:
+    """What can still be read or done."""
+    kept = [Section(f"archived-{drawer}", "Archived", text="Nothing can be played until it is reopened under Seats.")]
+    for section in sections:
+        offers = tuple(offer for offer in section.offers if all(b.command.while_archived for b in offer.buttons))
+        if offers or section.items or section.markdown or section.cards:
+            kept.append(replace(section, offers=offers))
+    return tuple(kept)

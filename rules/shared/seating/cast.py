@@ -1,0 +1,36 @@
+"""Who plays which character."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.engine.commands import Turn
+from rules.engine.events import Event
+from rules.engine.refusal import require
+from rules.engine.story import Who
+from rules.engine.table import Casting, Table
+from rules.engine.text import listed, one_line
+
+CHARACTER_LIMIT = 500
+
+
+class CharacterClaimed(Event, frozen=True, tag="character_claimed"):
+    who: Who
+    seat: int
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        return replace(table, cast={**table.cast, self.who.id: Casting(self.seat)})
+
+
+def claim(turn: Turn[Any], name: str, seat: int | None = None) -> Who:
+    """Number a new character and give it to a seat, by default the mover's."""
+    require(name, "A character needs a name.")
+    require(len(turn.table.cast) < CHARACTER_LIMIT, f"A campaign holds at most {CHARACTER_LIMIT} characters.")
+    who = Who(max(turn.table.cast, default=0) + 1, one_line(name))
+    turn.emit(CharacterClaimed(who, seat or turn.actor.seat))
+    return who
+
+
+def on_loan(characters: list[Who]) -> str:
+    """For an owner who has nobody else to play."""
+    return f"You have lent {listed(characters)}. End the loan under “My characters”."

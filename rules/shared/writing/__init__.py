@@ -1,0 +1,1 @@
+"""What people write: messages, notes, NPCs and threads."""

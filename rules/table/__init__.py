@@ -1,1 +1,0 @@
-"""The rules that every table has, whichever game is on it."""

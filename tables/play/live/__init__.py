@@ -1,0 +1,1 @@
+"""Sockets, and the rooms and relay that keep them up to date."""

@@ -1,0 +1,181 @@
+"""One browser's socket at one table: it is admitted, and its requests are read and answered."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any, cast
+
+from channels.consumer import get_handler_name
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.db import Error, InterfaceError, InternalError, OperationalError
+from django.http import QueryDict
+
+from rules.engine.codec import codec
+from rules.engine.refusal import Refusal
+from rules.shared.safety import Pause
+from tables.accounts.cookies import moved_session
+from tables.campaigns.models import Seat
+from tables.limits import pace
+from tables.play.live import database, frames
+from tables.play.live.admission import Caller, Ticket
+from tables.play.live.cursor import Cursor
+from tables.play.live.frames import Answer, Close
+from tables.play.live.rooms import rooms
+from tables.play.live.sender import Sender
+from tables.play.log.commit import Submission
+
+logger = logging.getLogger(__name__)
+
+UNREADABLE = "That could not be read as a move, so nothing was done."
+TOO_FAST = "That is too many moves at once, so this one was not made. Wait a moment."
+BROKEN = "Something went wrong with that move, so nothing was done."
+
+# What passes: a lost connection, a full disk, or a standby that is not yet writable.
+OUTAGES = (OperationalError, InterfaceError, InternalError)
+SECONDS_BETWEEN_TRIES = 1
+# Both are shorter than the page's own patience, so that it learns the cause of a wait.
+SECONDS_UNTIL_UNSAVED = 4
+SECONDS_TO_ADMIT = 10
+
+
+def page_version(role: str) -> str:
+    """What a page is drawn for. Its socket is refused once that changes, and it reloads."""
+    return f"{settings.RELEASE}-{role}"
+
+
+class TableSocket(AsyncWebsocketConsumer):
+    seat = 0
+    ticket: Ticket
+    _campaign = 0  # while it is in that campaign's room
+    _sender: Sender | None = None  # while it is open for play
+    _overdue: asyncio.TimerHandle
+
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        # Channels' own loop gives each message a task and a hop to Django's one sync thread, so as to listen to the
+        # channel layer too. Here news reaches a worker once, through its relay, rather than once for each socket.
+        self.scope, self.base_send = scope, send
+        try:
+            while (message := await receive())["type"] != "websocket.disconnect":
+                await getattr(self, get_handler_name(message))(message)
+        finally:
+            self._leave()
+
+    async def connect(self) -> None:
+        # Accepted even when it will be closed, because a browser cannot see why a handshake failed.
+        await self.accept()
+        try:
+            await self._sit(QueryDict(self.scope["query_string"]))
+        except (Error, TimeoutError):
+            await self.end(Close.NO_DATABASE)
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        frame = text_data or bytes_data or ""
+        # A seat that asks for too much is not read for a while, which costs other tables nothing.
+        if self._sender and (debt := pace.FRAMES.spend(self._sender.payer, 1 + len(frame) / pace.FRAME_UNIT)):
+            await asyncio.sleep(debt)
+        if not (sender := self._sender):
+            return
+        request = frames.read(frame)
+        if request is None:
+            sender.answer(Answer("", UNREADABLE))
+        elif request.move is not None:
+            sender.answer(Answer(request.id, str(await self._attempt(sender, request.id, request.move) or "")))
+        else:
+            if request.open is not None:
+                sender.feed.open(request.open)
+            sender.wake(beat=True)
+
+    def wake(self, beat: bool = False) -> None:
+        if self._sender:
+            self._sender.wake(beat)
+
+    async def readmit(self) -> None:
+        admitted = await self._admit()
+        if admitted is None or admitted[0].number != self.seat:
+            await self.end(Close.NO_SEAT)
+        else:
+            self.ticket = admitted[1]
+
+    async def end(self, code: Close) -> None:
+        self._leave()
+        with suppress(OSError, RuntimeError):  # already closed, from one end or the other
+            await self.close(int(code))
+
+    async def _admit(self) -> tuple[Seat, Ticket] | None:
+        cookies = self.scope["cookies"]
+        async with asyncio.timeout(SECONDS_TO_ADMIT):
+            session = cookies.get(settings.SESSION_COOKIE_NAME) or await database.run(moved_session, cookies)
+            return await rooms().admissions.add(Caller(session, self.scope["url_route"]["kwargs"]["slug"]))
+
+    async def _sit(self, query: QueryDict) -> None:
+        admitted = await self._admit()
+        if admitted is None:
+            return await self.end(Close.NO_SEAT)
+        row, self.ticket = admitted
+        seq = query.get("seq", "")
+        if query.get("v") != page_version(row.role) or not (seq.isascii() and seq.isdigit() and len(seq) < 12):
+            return await self.end(Close.RELOAD)
+        self._campaign, self.seat = row.campaign_id, row.number
+        room = await rooms().enter(row.campaign, int(seq), self)
+        await asyncio.sleep(pace.FRAMES.spend((row.campaign_id, row.number), pace.FRAMES_TO_CONNECT))
+        if self.seat not in room.stage.actors or not self._campaign:
+            return await self.end(Close.NO_SEAT)
+        # A page that is ahead of the log was drawn before a backup was restored.
+        if int(seq) > room.stage.head.seq:
+            return await self.end(Close.RELOAD)
+        feed = Cursor(room, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
+        self._sender = Sender(feed, row, self.send)
+        self._sender.wake(beat=True)
+        return rooms().start(self._send_until_closed(self._sender))
+
+    async def _send_until_closed(self, sender: Sender) -> None:
+        if code := await sender.run():
+            await self.end(code)
+        self._leave()
+
+    async def _attempt(self, sender: Sender, id: str, sent: dict[str, Any]) -> Refusal | None:
+        if not id:
+            return Refusal(UNREADABLE)
+        self._expect_saving(sender)
+        try:
+            command = codec(sender.feed.room.stage.head.game).read_command(sent)
+            if isinstance(command, Refusal):
+                return command
+            if not isinstance(command, Pause) and not rooms().allows_move(*sender.payer):
+                return Refusal(TOO_FAST)
+            return await self._play(sender, Submission(command, self.seat, id, sender.row.reissues))
+        except Exception:
+            logger.exception("A move failed.")
+            return Refusal(BROKEN)
+        finally:
+            self._overdue.cancel()
+            sender.unsaved = False
+
+    async def _play(self, sender: Sender, move: Submission) -> Refusal | None:
+        """A commit that failed may yet be in the log, so "no" is never the answer: the same id is tried again."""
+        warned = False
+        while self._sender:
+            try:
+                return await sender.feed.room.play(move)
+            except OUTAGES as error:
+                if not warned:
+                    logger.error("A move is waiting for the database: %s", error)
+                warned = sender.unsaved = True
+                sender.wake(beat=True)
+                await asyncio.sleep(SECONDS_BETWEEN_TRIES)
+        return Refusal()  # Its socket is closed. The page sends it again on the next.
+
+    def _expect_saving(self, sender: Sender, overdue: bool = False) -> None:
+        """A database that hangs raises nothing."""
+        if overdue:
+            sender.unsaved = True
+            sender.wake(beat=True)
+        self._overdue = asyncio.get_running_loop().call_later(SECONDS_UNTIL_UNSAVED, self._expect_saving, sender, True)
+
+    def _leave(self) -> None:
+        if self._campaign:
+            rooms().leave(self._campaign, self)
+        if self._sender:
+            self._sender.stop()
+        self._campaign, self._sender = 0, None

@@ -1,0 +1,76 @@
+"""What one page has been sent, and so what it lacks. Catching up and keeping up are the same thing."""
+
+import asyncio
+from collections.abc import Iterable
+
+from rules.engine.offers import Panel, Section
+from rules.engine.table import Actor
+from rules.engine.undo import undone_by
+from tables.campaigns.access import invite_link
+from tables.play.live import database
+from tables.play.live.room import Room
+from tables.play.log import load
+from tables.play.log.load import Version
+from tables.play.render import html
+from tables.play.render.cache import RenderCache
+from tables.play.render.html import Renderer, Screen
+from tables.play.render.screens import invitation
+
+
+class Cursor:
+    def __init__(self, room: Room, origin: str, seq: int, drawer: str) -> None:
+        self.room = room
+        self.origin = origin
+        self.seq = seq
+        self.drawer = drawer
+        self._screens = room.stage.screens if seq == room.stage.head.seq else None
+        # The slots that the log alone does not decide, and the room's `changes` when they were drawn.
+        self._aside: Screen = {}
+        self._changes: int | None = None
+
+    def open(self, drawer: str) -> None:
+        self.drawer, self._changes = drawer, None
+        self._aside.pop("drawer", None)
+
+    async def advance(self, stage: RenderCache, actor: Actor) -> str:
+        """The HTML that brings the page up to this stage."""
+        content = ""
+        if self.seq < stage.head.seq:
+            entries = stage.entries_after(self.seq, actor)
+            if entries is None:
+                entries = await database.run(_read_entries, stage.head, self.seq, actor)
+            content = entries + stage.panels_after(self._screens, actor)
+        elif self._changes == self.room.changes:
+            return content
+        if self.drawer or self._changes != self.room.changes:
+            content += await self._advance_aside(stage, actor)
+        self._screens, self.seq = stage.screens, stage.head.seq
+        return content
+
+    async def _advance_aside(self, stage: RenderCache, actor: Actor) -> str:
+        had, drawer = self._aside, stage.screens.drawer(actor, self.drawer)
+        link = invite_link(self.origin, self.room.invite)
+        aside = {"online": self.room.presence(), "invitation": invitation(actor, link), "drawer": drawer}
+        # A copy, because a drawer may be opened while this one is drawn.
+        self._aside, self._changes = aside.copy(), self.room.changes
+        if _has_long_notes(set(drawer).difference(had.get("drawer", ()))):
+            return await asyncio.to_thread(Renderer().difference, had, aside)
+        return Renderer().difference(had, aside)
+
+
+def _has_long_notes(panels: Iterable[Panel]) -> bool:
+    """A full notebook's Markdown can take over a second, which other tables must not wait for."""
+    return sum(len(panel.data.markdown) for panel in panels if isinstance(panel.data, Section)) > 2_000
+
+
+def _read_entries(head: Version, seq: int, actor: Actor) -> str:
+    oldest = head.seq - html.LOG_WINDOW
+    records = load.records(head.campaign, head.game, max(seq, oldest), head.seq)
+    if seq <= oldest:
+        return html.partial("entries", "innerHTML", html.entries(records, actor))
+    struck = []
+    for record in records:
+        if (undone := undone_by(record.events)) and oldest < undone <= seq:
+            redrawn = html.entries(load.records(head.campaign, head.game, undone - 1, undone), actor)
+            struck.append(html.partial(f"e{undone}", "outerMorph", redrawn) if redrawn else "")
+    return "".join(struck) + html.appended(html.entries(records, actor))

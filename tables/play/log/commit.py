@@ -1,0 +1,148 @@
+"""The one write path: a command becomes a draft, and drafts are saved."""
+
+from collections.abc import Callable, Collection, Sequence
+from datetime import datetime
+from secrets import token_hex
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+from msgspec import Struct
+
+from rules.engine.codec import write
+from rules.engine.commands import Access, Command
+from rules.engine.record import Record
+from rules.engine.referee import decide
+from rules.engine.refusal import Refusal
+from rules.engine.table import STRANGER, Actor, actors
+from rules.engine.text import folded
+from rules.engine.undo import undone_by
+from rules.shared.checks import check
+from tables.play.log import chance, load, projections
+from tables.play.log.changes import changes, revisions
+from tables.play.log.load import Version
+from tables.play.log.sql import Row, insert
+from tables.play.models import Entry, Snapshot
+
+# A page replays at most this many entries, which takes about a millisecond.
+SNAPSHOT_EVERY = 100
+# An undo that reaches past these replays the whole log.
+SNAPSHOTS_KEPT = 3
+# Each lost race means that another move was saved, so a table this contended is not stuck, only busy.
+ATTEMPTS = 20
+
+
+class Submission(Struct, frozen=True):
+    command: Command
+    seat: int | None  # none for the server
+    id: str  # chosen by the sender, so that sending it again has no second effect
+    reissues: int | None = None  # the seat's, when the sender sat down: a later count means that they have lost it
+
+
+class Draft(Struct, frozen=True):
+    """An entry that is decided but not yet saved. No seat may learn of it."""
+
+    record: Record
+    entry: Row
+    step: projections.Transition
+
+
+def from_server(command: Command) -> Submission:
+    return Submission(command, None, token_hex(16))
+
+
+def draft(head: Version, move: Submission, seated: dict[int, Actor] | None = None) -> Draft | Refusal:
+    """Touches the database only for an undo. A caller who has the head's actors at hand may pass them."""
+    seated = seated or actors(head.table)
+    actor = STRANGER if move.command.access is Access.SERVER else seated.get(move.seat or 0)
+    if actor is None or (move.reissues is not None and move.reissues != head.table.seats[actor.seat].reissues):
+        return Refusal("You no longer have a seat at this table.")
+    events = decide(head.game, head.table, actor, move.command, chance.source)
+    if isinstance(events, Refusal):
+        return events
+    record = Record(head.seq + 1, None if move.command.anonymous else move.seat, events)
+    undone = undone_by(events)
+    after = (head if undone is None else load.without(head, undone)).after([record])
+    if undone is not None and (problem := _forbidden(after)):
+        return Refusal(f"That cannot be undone, because the table before it breaks the rules. {problem}")
+    return drafted(head, after, record, move.id, timezone.now())
+
+
+def drafted(before: Version, after: Version, record: Record, command_id: str, at: datetime) -> Draft:
+    """The rows for an entry that leads from one head to the next."""
+    step = projections.Transition(before, after, revisions(before, after))
+    lines = record.lines
+    dice = [die for line in lines if line.audience is None for die in line.dice]
+    # What an undo changes is already told by the voided entry's changes no longer counting.
+    changed = [] if undone_by(record.events) else [change for sheet in step.revised for change in changes(sheet)]
+    about = {character for event in record.events for character in event.about()}
+    entry = {
+        "campaign_id": after.campaign,
+        "seq": record.seq,
+        "command_id": command_id,
+        "seat": record.seat,
+        "at": at,
+        "events": write(record.events),
+        "voided": record.voided,
+        "night": after.game.phases(after.table.play).night,
+        "kinds": _tags({line.kind for line in lines}),
+        "about": _tags(about | {change.character for change in changed}),
+        "words": folded(" ".join([f"{line.speaker} {line.text}" for line in lines])).replace("\0", ""),
+        "faces": "".join([str(die.face) for die in dice if die.fresh and die.sides == 6]),
+        "changes": write(changed) if changed else "",
+    }
+    return Draft(record, entry, step)
+
+
+def save(drafts: Sequence[Draft], committing: Callable[[], object] = lambda: None) -> None:
+    """Commit drafts of different campaigns together. Raises `IntegrityError` if any head has moved."""
+    # In one order, so that two workers' batches cannot deadlock.
+    drafts = sorted(drafts, key=lambda draft: draft.step.after.campaign)
+    with transaction.atomic():
+        insert(Entry, [draft.entry for draft in drafts])
+        for saved in drafts:
+            _keep_snapshots(saved)
+        projections.write([draft.step for draft in drafts])
+        committing()
+
+
+def submit(head: Version, move: Submission) -> tuple[Version, Refusal | None]:
+    """Make a move on the latest head, whoever else is writing. A move that is already in the log counts as made."""
+    for _ in range(ATTEMPTS):
+        head = load.catch_up(head)
+        if Entry.objects.filter(campaign=head.campaign, command_id=move.id).exists():
+            return load.catch_up(head), None
+        decided = draft(head, move)
+        if isinstance(decided, Refusal):
+            return head, decided
+        try:
+            save([decided])
+        except IntegrityError:
+            continue
+        return decided.step.after, None
+    return head, Refusal("The table is too busy, so that move was not saved. Try again.")
+
+
+def _forbidden(head: Version) -> Refusal | None:
+    """Play reaches only legal tables, but an imported log may have passed through any."""
+    try:
+        check(head.game, head.table)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def _keep_snapshots(saved: Draft) -> None:
+    head, undone = saved.step.after, undone_by(saved.record.events)
+    if undone is None and head.seq % SNAPSHOT_EVERY:
+        return
+    snapshots = Snapshot.objects.filter(campaign=head.campaign)
+    if undone is None:
+        snapshots.filter(seq__lte=head.seq - SNAPSHOT_EVERY * SNAPSHOTS_KEPT).delete()
+    else:
+        Entry.objects.filter(campaign=head.campaign, seq=undone).update(voided=True)
+        snapshots.filter(seq__gte=undone).delete()
+    load.snapshot(head)
+
+
+def _tags(values: Collection[object]) -> str:
+    return f",{','.join(sorted(map(str, values)))}," if values else ""

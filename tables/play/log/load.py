@@ -1,0 +1,108 @@
+"""Reading a campaign's log, and the table that it adds up to."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+from django.db import DatabaseError, transaction
+from msgspec import Raw, Struct, ValidationError, json
+from msgspec.structs import replace
+
+from rules.engine.codec import codec, write
+from rules.engine.game import AnyGame
+from rules.engine.record import Record, replay
+from rules.engine.table import Table
+from rules.engine.undo import undone_by
+from tables.play.log.sql import insert
+from tables.play.models import Entry, Snapshot
+
+# Raise it whenever the same log comes to add up to a different state. Snapshots of another shape are passed over.
+SHAPE = 2
+# Moves keep snapshots closer together than this. Where an upgrade has left none, the first reader writes one.
+LONGEST_REPLAY = 200
+
+
+class Version(Struct, frozen=True):
+    """A campaign's table as it stood after entry `seq`."""
+
+    campaign: int
+    game: AnyGame
+    seq: int
+    table: Table[Any]
+    at: int = 0  # that entry's
+
+    def after(self, records: Sequence[Record]) -> "Version":
+        if not records:
+            return self
+        return Version(self.campaign, self.game, records[-1].seq, replay(self.table, records), records[-1].at)
+
+
+def empty(campaign: int, game: AnyGame) -> Version:
+    return Version(campaign, game, 0, Table(game.start()))
+
+
+def records(campaign: int, game: AnyGame, after: int, up_to: int | None = None) -> list[Record]:
+    entries = Entry.objects.filter(campaign=campaign, seq__gt=after).order_by("seq")
+    if up_to is not None:
+        entries = entries.filter(seq__lte=up_to)
+    read = codec(game).read_events
+    return [
+        Record(seq, seat, read(events), voided)
+        for seq, seat, events, voided in entries.values_list("seq", "seat", "events", "voided")
+    ]
+
+
+def latest(campaign: int, game: AnyGame) -> Version:
+    start, tail = _snapshot_and_tail(campaign, game)
+    head = start.after(tail)
+    if len(tail) > LONGEST_REPLAY:
+        with suppress(DatabaseError), transaction.atomic():  # A full disk is no reason not to read.
+            snapshot(head)
+    return head
+
+
+def catch_up(head: Version) -> Version:
+    if head.seq:
+        tail = records(head.campaign, head.game, head.seq)
+        if not _undone_within(head, tail):
+            return head.after(tail)
+    return latest(head.campaign, head.game)
+
+
+def without(head: Version, undone: int) -> Version:
+    """The same head, had one more of its entries been voided."""
+    start, tail = _snapshot_and_tail(head.campaign, head.game, before=undone, up_to=head.seq)
+    return start.after([replace(record, voided=True) if record.seq == undone else record for record in tail])
+
+
+def snapshot(head: Version) -> None:
+    row = {"campaign_id": head.campaign, "seq": head.seq, "table": write((SHAPE, head.table))}
+    insert(Snapshot, [row], replacing=("campaign_id", "seq"))
+
+
+def _undone_within(head: Version, tail: list[Record]) -> int | None:
+    """The earliest move that the head holds and that has since been undone."""
+    undone = (undone_by(record.events) for record in tail)
+    return min((seq for seq in undone if seq and seq <= head.seq), default=None)
+
+
+def _snapshot_and_tail(
+    campaign: int, game: AnyGame, before: int | None = None, up_to: int | None = None
+) -> tuple[Version, list[Record]]:
+    while True:
+        start = _snapshot(campaign, game, before)
+        tail = records(campaign, game, start.seq, up_to)
+        if not (before := _undone_within(start, tail)):
+            return start, tail
+
+
+def _snapshot(campaign: int, game: AnyGame, before: int | None) -> Version:
+    snapshots = Snapshot.objects.filter(campaign=campaign).order_by("-seq")
+    if before is not None:
+        snapshots = snapshots.filter(seq__lt=before)
+    if latest := snapshots.values_list("seq", "table").first():
+        with suppress(ValidationError):  # It is of a release whose state had another shape, and only a cache.
+            shape, table = json.decode(latest[1], type=tuple[int, Raw])
+            if shape == SHAPE:
+                return Version(campaign, game, latest[0], codec(game).read_table(table))
+    return empty(campaign, game)

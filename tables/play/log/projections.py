@@ -1,0 +1,83 @@
+"""Campaigns, seats, characters and relationships as rows, written from the table whenever it changes them."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from tables.campaigns.models import Campaign, Holder, Seat, new_token
+from tables.characters.models import Character, Relationship
+from tables.play.log.changes import Revision
+from tables.play.log.load import Version
+from tables.play.log.sql import Row, execute_for_each, insert
+
+_CHARACTER = f"(SELECT id FROM {Character._meta.db_table} WHERE campaign_id = %s AND number = %s)"
+_TIES = Relationship._meta.db_table
+_END_TIE = f"DELETE FROM {_TIES} WHERE character_id = {_CHARACTER} AND name = %s"
+_ADD_TIE = f'INSERT INTO {_TIES} (character_id, name, standing, "over") VALUES ({_CHARACTER}, %s, %s, %s)'
+
+
+class Transition(Struct, frozen=True):
+    """One campaign's way from the head that its rows show to the next."""
+
+    before: Version
+    after: Version
+    revised: Sequence[Revision]
+
+
+def write(steps: Sequence[Transition]) -> None:
+    """Takes at most one step for a campaign."""
+    characters = [_character(step.after, revision) for step in steps for revision in step.revised]
+    insert(Character, characters, replacing=("campaign_id", "number"))
+    for step in steps:
+        before, after = step.before, step.after
+        for revision in step.revised:
+            _write_ties(after.campaign, revision)
+        if not before.table.cast.keys() <= after.table.cast.keys():  # the making of a character was undone
+            Character.objects.filter(campaign=after.campaign).exclude(number__in=after.table.cast).delete()
+        if after.table.seats is not before.table.seats:
+            _write_seats(before, after)
+        if (standing := _standing(after)) != _standing(before):
+            Campaign.objects.filter(pk=after.campaign).update(**standing)
+
+
+def _character(head: Version, revision: Revision) -> Row:
+    sheet, part = revision.after, head.table.cast[revision.character]
+    return {
+        "campaign_id": head.campaign,
+        "number": revision.character,
+        "owner": part.owner,
+        "player": part.player,
+        "name": sheet.name,
+        "kind": sheet.kind,
+        "status": sheet.status,
+        "summary": sheet.summary,
+        "values": list(sheet.values.items()),
+    }
+
+
+def _write_ties(campaign: int, revision: Revision) -> None:
+    old, new = revision.before.ties if revision.before else (), revision.after.ties
+    if old == new:
+        return
+    character, kept = (campaign, revision.character), set(old) & set(new)
+    execute_for_each(_END_TIE, [(*character, tie.name) for tie in old if tie not in kept])
+    execute_for_each(_ADD_TIE, [(*character, tie.name, tie.standing, tie.over) for tie in new if tie not in kept])
+
+
+def _standing(head: Version) -> dict[str, object]:
+    phases = head.game.phases(head.table.play)
+    return {"name": head.table.name, "archived": head.table.archived, "night": phases.night, "phase": phases.current}
+
+
+def _write_seats(before: Version, after: Version) -> None:
+    for number, seat in after.table.seats.items():
+        old = before.table.seats.get(number)
+        if seat == old:
+            continue
+        columns = {"name": seat.name, "role": seat.role, "removed": seat.removed, "reissues": seat.reissues}
+        revoked = old is not None and (seat.removed or seat.reissues != old.reissues)
+        row, _ = Seat.objects.update_or_create(
+            campaign_id=after.campaign, number=number, defaults=columns | ({"key": new_token()} if revoked else {})
+        )
+        if revoked:
+            Holder.objects.filter(seat=row).delete()

@@ -1,0 +1,89 @@
+"""Panels and log entries as HTML. The first page and every push are made of the same pieces."""
+
+from collections.abc import Iterable
+from itertools import groupby
+
+from markupsafe import Markup
+
+from rules.engine.offers import Panel
+from rules.engine.record import Record
+from rules.engine.table import Actor
+from tables.templating import macro
+
+Screen = dict[str, tuple[Panel, ...]]
+
+# How many entries a table's page holds. The rest are in its history.
+LOG_WINDOW = 200
+
+
+def entries(records: Iterable[Record], reader: Actor) -> Markup:
+    entry = macro("play/entry.html:entry")
+    return Markup("".join([entry(record, lines) for record in records if (lines := record.told_to(reader))]))
+
+
+def partial(target: str, swap: str, content: str) -> str:
+    return f'<hx-partial hx-target="#{target}" hx-swap="{swap}">{content}</hx-partial>'
+
+
+def appended(entries: str) -> str:
+    return partial("entries", "beforeend", entries) if entries else ""
+
+
+class Renderer:
+    """Draws a panel's data once, however many seats it is asked to draw it for."""
+
+    __slots__ = ("_drawn",)
+
+    def __init__(self) -> None:
+        # By identity, which is quicker than comparing. The panel is kept so that no other object takes its data's id.
+        self._drawn: dict[tuple[str, int], tuple[str, Panel]] = {}
+
+    def slot(self, panels: Iterable[Panel]) -> str:
+        """A panel's id is made by code, and the conformance suite holds it to plain letters and digits."""
+        return "".join([f'<div id="{panel.id}" class="panel">{self._content(panel)}</div>' for panel in panels])
+
+    def difference(self, old: Screen, new: Screen) -> str:
+        """The partials that turn one screen into the other."""
+        partials = ""
+        for name, panels in new.items():
+            had = old.get(name)
+            if panels is not had and panels != had:
+                partials += self._mended(name, had or (), panels)
+        return partials
+
+    def _mended(self, name: str, had: tuple[Panel, ...], panels: tuple[Panel, ...]) -> str:
+        """Most moves change a panel or two where they stand."""
+        if not had or len(had) != len(panels):
+            return self._rearranged(name, had, panels)
+        partials = ""
+        for place, panel in enumerate(panels):
+            was = had[place]
+            if panel is not was and panel != was:
+                if panel.id != was.id:
+                    return self._rearranged(name, had, panels)
+                partials += partial(panel.id, "innerMorph", self._content(panel))
+        return partials
+
+    def _rearranged(self, name: str, had: tuple[Panel, ...], panels: tuple[Panel, ...]) -> str:
+        old = {panel.id: panel for panel in had}
+        kept = [panel.id for panel in panels if panel.id in old]
+        if not kept or kept != [id for id in old if id in kept]:
+            return partial(f"slot-{name}", "innerMorph", self.slot(panels))
+        partials = [partial(id, "delete", "") for id in old if id not in kept]
+        # htmx finds every target before it swaps any, so new panels are placed by one that the page already has.
+        place = f"slot-{name}", "afterbegin"
+        for is_old, run in groupby(panels, lambda panel: panel.id in old):
+            if not is_old:
+                partials.append(partial(*place, self.slot(run)))
+                continue
+            for panel in run:
+                place = panel.id, "afterend"
+                if panel is not old[panel.id] and panel != old[panel.id]:
+                    partials.append(partial(panel.id, "innerMorph", self._content(panel)))
+        return "".join(partials)
+
+    def _content(self, panel: Panel) -> str:
+        key = panel.macro, id(panel.data)
+        if key not in self._drawn:
+            self._drawn[key] = str.strip(macro(panel.macro)(panel.data)), panel
+        return self._drawn[key][0]

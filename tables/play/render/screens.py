@@ -1,0 +1,115 @@
+"""What each seat sees of the table, as slots full of panels."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from rules.engine.offers import Offer, Panel
+from rules.engine.story import Phases
+from rules.engine.table import Actor, Role, Table, actors
+from rules.engine.undo import undoable
+from rules.shared import drawers
+from tables.play.log.load import Version
+from tables.play.render.html import Screen
+
+
+class Presence(Struct, frozen=True):
+    name: str
+    title: str  # "host", "watching", or empty for a player
+    online: bool
+
+
+class Screens:
+    """The screens of one head, built when first asked for. What is unchanged since `previous` is taken from it."""
+
+    __slots__ = ("_heading", "_own", "_views", "actors", "head")
+
+    def __init__(self, head: Version, previous: "Screens | None" = None) -> None:
+        self.head = head
+        table = head.table
+        self.actors: dict[int, Actor]
+        self._heading: tuple[str, Phases, bool, bool] = (
+            table.name,
+            head.game.phases(table.play),
+            table.paused,
+            table.archived,
+        )
+        self._views: dict[bool, tuple[Any, Screen]] = {}  # by whether it is a GM's
+        self._own: dict[int, Screen] = {}
+        if previous and _same_seats(previous.head.table, table):
+            self.actors = previous.actors
+            if _same_play(previous.head.table, table) and previous._heading == self._heading:
+                self._views, self._own = previous._views, previous._own
+        else:
+            self.actors = actors(table)
+
+    def whole(self, actor: Actor) -> Screen:
+        """The slots that follow from the log alone."""
+        return self.heading() | self.crew(actor.is_gm) | self.own(actor.seat)
+
+    def heading(self, known: "Screens | None" = None) -> Screen:
+        """Nothing, if it is the one that `known` has."""
+        if known and known._heading == self._heading:
+            return {}
+        name, phases, paused, archived = self._heading
+        # It fetches its own content, and again in each phase, by when it has usually had its day.
+        previously = f"previously-{phases.night}-{phases.names.index(phases.current)}"
+        return {
+            "name": (_part("name", name),),
+            "phases": (_part("phases", phases),),
+            "previously": (Panel(previously, "play/parts.html:previously", None),) if phases.night > 1 else (),
+            "banner": (_part("banner", (paused, archived)),),
+        }
+
+    def crew(self, gm: bool) -> Screen:
+        return self._view(gm)[1]
+
+    def own(self, seat: int) -> Screen:
+        if seat not in self._own:
+            game, table, actor = self.head.game, self.head.table, self.actors[seat]
+            view = self._view(actor.is_gm)[0]
+            prompt = game.prompt(view, actor)
+            move = undoable(table, actor)
+            self._own[seat] = {
+                "board": game.board(view, actor),
+                "move": _offers(prompt.offers) if prompt.offers else (_part("waiting", prompt.waiting),),
+                "extras": _offers(prompt.extras) if prompt.extras else (),
+                "undo": (_part("undo", move),) if move and not table.archived else (),
+            }
+        return self._own[seat]
+
+    def presence(self, online: frozenset[int]) -> tuple[Panel, ...]:
+        titles = {Role.GM: self.head.game.gm_title, Role.PLAYER: "", Role.SPECTATOR: "watching"}
+        seats = tuple(Presence(actor.name, titles[actor.role], actor.seat in online) for actor in self.actors.values())
+        return (_part("online", seats),)
+
+    def drawer(self, actor: Actor, key: str) -> tuple[Panel, ...]:
+        sections = drawers.contents(self.head.game, self.head.table, actor, key) if key else ()
+        return tuple(Panel(f"section-{section.key}", "components/offers.html:section", section) for section in sections)
+
+    def _view(self, gm: bool) -> tuple[Any, Screen]:
+        if gm not in self._views:
+            view = self.head.game.view(self.head.table.play, gm)
+            self._views[gm] = view, {"crew": self.head.game.crew(view)}
+        return self._views[gm]
+
+
+def invitation(actor: Actor, link: str) -> tuple[Panel, ...]:
+    """A spectator may not bring in players."""
+    return () if actor.role is Role.SPECTATOR else (_part("invitation", link),)
+
+
+def _same_seats(old: Table[Any], new: Table[Any]) -> bool:
+    return old.seats is new.seats and old.cast is new.cast
+
+
+def _same_play(old: Table[Any], new: Table[Any]) -> bool:
+    return old.play is new.play and old.last_move is new.last_move
+
+
+def _part(name: str, data: Any) -> Panel:
+    return Panel(f"table-{name}", f"play/parts.html:{name}", data)
+
+
+def _offers(offers: tuple[Offer, ...]) -> tuple[Panel, ...]:
+    return tuple([Panel(f"panel-{offer.key}", "components/offers.html:offer", offer) for offer in offers])

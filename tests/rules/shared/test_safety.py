@@ -1,0 +1,31 @@
+from rules.engine.codec import write
+from rules.engine.table import Role
+from rules.shared.safety import LiftBoundary, Pause, Resume, SetBoundary
+from rules.shared.writing.threads import OpenThread
+from tests.rules.playing import ANN, BEN, GM
+
+
+def test_a_spectator_can_stop_the_table_and_no_undo_restarts_it(play):
+    play.move(ANN, OpenThread("Who rang?"))
+    play.move(play.join("Sam", Role.SPECTATOR), Pause())
+    play.undo()
+    assert play.refused(GM, OpenThread("Next")) == "The table is paused."
+    play.move(BEN, Resume())
+    play.move(GM, OpenThread("Next"))
+
+
+def test_the_log_does_not_say_who_pressed(play):
+    for command in (Pause(), SetBoundary("Overdoses", veil=True), Resume()):
+        play.move(ANN, command)
+    stored = write([(entry.seat, entry.events) for entry in play.log[-3:]])
+    assert "Ann" not in stored
+    assert str(ANN) not in stored
+
+
+def test_a_veil_can_become_a_line_but_only_a_gm_relaxes_one(play):
+    play.move(ANN, SetBoundary("Overdoses", veil=True))
+    play.move(BEN, SetBoundary("overdoses", veil=False))
+    assert (play.table.lines, play.table.veils) == (("overdoses",), ())
+    assert play.refused(ANN, SetBoundary("Overdoses", veil=True)) == "That is a line already."
+    play.move(GM, LiftBoundary("overdoses"))
+    assert play.table.lines == ()
