@@ -2,7 +2,6 @@
 // It tells the page of each entry that arrives live through the event table:entry on `document`.
 {
   const NEAR_END = 60; // pixels
-  const RECENT_ENTRIES = 12;
 
   const log = document.getElementById("log");
   const entries = document.getElementById("entries");
@@ -29,12 +28,6 @@
     follow(log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_END);
   }
 
-  // The newest entries are laid out even off screen, so that the log's end is where it seems to be.
-  function markRecent() {
-    const all = [...entries.children];
-    all.forEach((entry, place) => entry.classList.toggle("recent", place >= all.length - RECENT_ENTRIES));
-  }
-
   log.addEventListener("scroll", noticeScrolling);
   document.addEventListener("table:before-push", noticeScrolling);
   document.getElementById("latest").addEventListener("click", goToEnd);
@@ -45,12 +38,10 @@
     while (entries.firstElementChild && seqOf(entries.firstElementChild) <= oldest) entries.firstElementChild.remove();
     const fresh = [...entries.children].filter((entry) => seqOf(entry) > newest);
     newest = push.seq;
-    markRecent();
     if (push.live) for (const entry of fresh) document.dispatchEvent(new CustomEvent("table:entry", { detail: entry }));
     if (push.answer && fresh.length && !following) goToEnd();
   });
 
-  markRecent();
   const resizing = new ResizeObserver(() => following && goToEnd());
   resizing.observe(log);
   resizing.observe(entries);
