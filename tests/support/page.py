@@ -39,8 +39,9 @@ def _entries(html):
     return [(int(match[1]), match[0]) for match in _ENTRY.finditer(html)]
 
 
-def _data(html, name):
-    return re.search(rf'data-{name}="([^"]*)"', html)[1]
+def _data(html, name, default=None):
+    found = re.search(rf'data-{name}="([^"]*)"', html)
+    return found[1] if found else default
 
 
 def text_of(html):
@@ -50,6 +51,7 @@ def text_of(html):
 class Page:
     def __init__(self, html):
         self.seq = int(_data(html, "seq"))
+        self.stamp = int(_data(html, "stamp", 0))
         self.version = _data(html, "version")
         self.window = int(_data(html, "window"))
         self.slots = {match[2]: _panels(_inside(html, match.end(), match[1])) for match in _SLOT.finditer(html)}
@@ -68,7 +70,7 @@ class Page:
                 self.entries = [(seq, content if f"e{seq}" == target else old) for seq, old in self.entries]
             else:
                 self.slots[homes[target]] = _swapped(self.slots[homes[target]], target, swap, content)
-        self.seq = push["seq"]
+        self.seq, self.stamp = push["seq"], push.get("stamp", 0)
         self.entries = [(seq, entry) for seq, entry in self.entries if seq > self.seq - self.window]
 
     def html(self, slot):

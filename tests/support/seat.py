@@ -78,7 +78,8 @@ class Seat:
 
     @property
     def socket_url(self):
-        return f"ws{self.url[4:]}{self.path}socket?{urlencode({'seq': self.page.seq, 'v': self.page.version})}"
+        query = {"seq": self.page.seq, "stamp": self.page.stamp, "v": self.page.version}
+        return f"ws{self.url[4:]}{self.path}socket?{urlencode(query)}"
 
     def open_socket(self, **options):
         self.disconnect()
