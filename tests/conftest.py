@@ -2,10 +2,15 @@
 
 import os
 import shutil
+import sys
 from contextlib import ExitStack, contextmanager
 from itertools import count
 
 import pytest
+
+# The tests start Python hundreds of times, and each start would compile the product again.
+sys.dont_write_bytecode = False
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 pytest.register_assert_rewrite("tests.support")
 
