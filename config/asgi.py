@@ -13,14 +13,15 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import get_resolver
 from servestatic import ServeStaticASGI
 
-from config import assets, garbage
+from config import garbage
+from config.server import assets
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
 
-from config.gate import Message, Receive, Send, guarded  # noqa: E402
-from config.middleware import POLICY_HEADERS  # noqa: E402
+from config.server.limits import Message, Receive, Send, guarded  # noqa: E402
+from config.server.middleware import POLICY_HEADERS  # noqa: E402
 from tables.play.live import rooms, routing  # noqa: E402
 
 

@@ -7,8 +7,8 @@ from django.http.request import split_domain_port
 from django.utils.crypto import salted_hmac
 
 from config import __version__, environment
-from config.assets import fingerprint
 from config.pool import close_pool
+from config.server.assets import fingerprint
 
 DEBUG = False
 DATA_DIR = environment.data_directory()
@@ -29,12 +29,12 @@ INSTALLED_APPS = [
     "tables.play",
 ]
 MIDDLEWARE = [
-    "config.middleware.access_log",
-    "config.middleware.policy_headers",
-    "config.middleware.known_address",
+    "config.server.middleware.access_log",
+    "config.server.middleware.policy_headers",
+    "config.server.middleware.known_address",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "config.middleware.LiveDatabase",
+    "config.server.middleware.LiveDatabase",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "tables.accounts.cookies.MovedSessions",
     "django.middleware.common.CommonMiddleware",
@@ -111,7 +111,7 @@ elif PUBLIC_URL:
     SECURE_CROSS_ORIGIN_OPENER_POLICY = None
 # HSTS for subdomains, and preloading, bind other sites on the operator's domain: not ours to switch on.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-CSRF_FAILURE_VIEW = "config.trouble.csrf_failure"
+CSRF_FAILURE_VIEW = "config.server.errors.csrf_failure"
 CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
@@ -123,7 +123,7 @@ ACCESS_LOG = environment.variable("SMALLHOURS_ACCESS_LOG").lower() in ("1", "tru
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "config.logs.DiscreetFormatter"}},
+    "formatters": {"discreet": {"()": "config.server.logs.DiscreetFormatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

@@ -5,8 +5,7 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from config import lan
-from config.commands import serve
+from config.cli import lan, serve
 from tests.support.browser import PHONE, assert_accessible, log_entries, press_first, say, start_table, take_seat
 from tests.support.processes import PATIENCE, free_port
 from tests.support.seat import field_value

@@ -1,6 +1,6 @@
 import pytest
 
-from config import assets
+from config.server import assets
 
 
 @pytest.fixture

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
-from config import environment, lan
+from config import environment
+from config.cli import lan
 
 
 @pytest.mark.parametrize(

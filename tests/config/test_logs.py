@@ -3,7 +3,7 @@ import logging
 import httpx
 import pytest
 
-from config.logs import DiscreetFormatter
+from config.server.logs import DiscreetFormatter
 
 TOKEN = "0123456789abcdef0123456789abcdef"
 

@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 from django.conf import settings
 
-from config import backup_file, environment, locks
-from config.commands.startup import data_dir_option, load_settings
+from config import environment
+from config.cli import backup_file, locks
+from config.cli.startup import data_dir_option, load_settings
 from config.environment import DATABASE_FILE, SECRET_KEY_FILE
 
 
@@ -45,7 +46,7 @@ def restore(file: Path, data_dir: Path | None) -> None:
 
     Stop the server first. What it held is kept in `backups` in the data directory.
     """
-    from config import schema
+    from config.cli import schema
 
     database = embedded_database(data_dir, "pg_restore")
     folder = database.parent

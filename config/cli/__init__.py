@@ -6,7 +6,7 @@ import sys
 import click
 
 from config import __version__
-from config.commands import backups, campaigns, operator, serve
+from config.cli import backups, campaigns, operator, serve
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -32,6 +32,3 @@ main.add_command(operator.restore_seat)
 main.add_command(operator.allow)
 main.add_command(operator.prune)
 main.add_command(operator.sign_out_everyone)
-
-if __name__ == "__main__":
-    main(prog_name="smallhours")

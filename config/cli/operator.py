@@ -10,9 +10,9 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from config import backup_file
-from config.commands.addresses import find_campaign, link_to, print_address_advice
-from config.commands.startup import with_database
+from config.cli import backup_file
+from config.cli.links import find_campaign, link_to, print_address_advice
+from config.cli.startup import with_database
 from rules.engine.refusal import Refusal
 from rules.engine.text import count, folded, printable
 

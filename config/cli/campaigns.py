@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from config.commands.addresses import find_campaign, link_to, print_address_advice
-from config.commands.startup import with_database
-from config.files import written_whole
+from config.cli.files import written_whole
+from config.cli.links import find_campaign, link_to, print_address_advice
+from config.cli.startup import with_database
 from rules.engine.refusal import Refusal
 from rules.engine.text import printable
 from rules.registry import GAMES

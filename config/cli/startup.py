@@ -36,7 +36,7 @@ def with_database(command: Callable[..., None]) -> Callable[..., None]:
     @data_dir_option
     @functools.wraps(command)
     def run(data_dir: Path | None, **options: Any) -> None:
-        from config import schema
+        from config.cli import schema
 
         load_settings(data_dir)
         schema.bring_up_to_date()

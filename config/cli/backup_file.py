@@ -13,8 +13,8 @@ from pathlib import Path
 import click
 from django.conf import settings
 
+from config.cli.files import written_whole
 from config.environment import DATABASE_FILE, SECRET_KEY_FILE
-from config.files import written_whole
 
 
 def automatic_path(label: str, folder: Path | None = None) -> Path:

@@ -10,7 +10,7 @@ from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from config import health, trouble
+from config.server import errors, health
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -60,7 +60,7 @@ def known_address(get_response: Handler) -> Handler:
         try:
             request.get_host()
         except DisallowedHost:
-            return trouble.unknown_address(request)
+            return errors.unknown_address(request)
         return get_response(request)
 
     return middleware
@@ -71,11 +71,11 @@ class LiveDatabase(MiddlewareMixin):
 
     def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
         if connection.vendor == "postgresql" and not health.database_answers():
-            return trouble.database_down(request)
+            return errors.database_down(request)
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, OperationalError):
             return None
         logging.getLogger(__name__).error("A page could not use the database: %s", error)
-        return trouble.database_down(request)
+        return errors.database_down(request)

@@ -10,7 +10,8 @@ from django.db import Error, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from config import __version__, backup_file, locks
+from config import __version__
+from config.cli import backup_file, locks
 
 MIGRATION_LOCK = int.from_bytes(b"smallhrs")
 

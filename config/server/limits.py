@@ -5,7 +5,7 @@ from typing import Any
 
 from django.template.loader import render_to_string
 
-from config.middleware import POLICY_HEADERS
+from config.server.middleware import POLICY_HEADERS
 from tables.limits.addresses import household
 from tables.limits.pace import REQUESTS
 from tables.transfers.campaign_file import MEGABYTE, SIZE_LIMIT

@@ -15,8 +15,9 @@ from django.conf import settings
 from django.core import signing
 from django.db import connection
 
-from config import __version__, environment, locks
-from config.commands.startup import data_dir_option, load_settings
+from config import __version__, environment
+from config.cli import locks
+from config.cli.startup import data_dir_option, load_settings
 
 LARGEST_SOCKET_MESSAGE = 256 * 1024
 SECONDS_TO_FINISH = 10
@@ -78,7 +79,7 @@ def answer_to(*names: str) -> None:
 
 
 def open_to_lan(host: str, port: int) -> list[str]:
-    from config import lan
+    from config.cli import lan
 
     addresses = lan.addresses()
     if not addresses:
@@ -111,7 +112,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def prepare() -> None:
-    from config import assets, health, schema
+    from config.cli import schema
+    from config.server import assets, health
 
     if settings.REDIS_URL and (problem := health.redis_problem()):
         raise click.ClickException(f"Cannot reach the Redis in REDIS_URL: {problem}")
@@ -173,7 +175,7 @@ def run(listener: socket.socket, workers: int) -> None:
     import uvicorn
     from uvicorn.supervisors import Multiprocess
 
-    from config.sockets import BoundedSocket
+    from config.server.websocket import BoundedSocket
 
     config = uvicorn.Config(
         "config.asgi:application",
