@@ -9,12 +9,22 @@ from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_http_methods
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
 
 from rules.engine.refusal import Refusal
+from tables.accounts.receipts import View, once
 from tables.limits.quotas import TooMany
 
-form_page = require_http_methods(["GET", "HEAD", "POST"])
+
+def form_page(view: View) -> View:
+    """For a page that takes its own form, which becomes safe to send twice."""
+    return require_http_methods(["GET", "HEAD", "POST"])(never_cache(once(view)))
+
+
+def form_action(view: View) -> View:
+    """The same, for an address that only takes a form."""
+    return require_POST(once(view))
 
 
 @contextmanager

@@ -10,8 +10,8 @@ from django.urls import get_resolver, reverse
 from rules.engine.table import Role
 from rules.shared.seating.roles import RemoveSeat
 from tables.accounts.models import User
-from tables.campaigns import seats
 from tables.chronicle.models import SharedLink
+from tables.lobby import seats
 from tests.tables.stored import Stored
 
 ANYONE = {"visitor", "outsider", "removed", "spectator", "player", "gm"}
@@ -66,7 +66,7 @@ def client_for(role, stored):
     if role == "outsider":
         seat = Stored().campaign.seats.get(number=1)
     elif role == "spectator":
-        seat = seats.take(stored.campaign, "Wes", Role.SPECTATOR, "wes")
+        seat = seats.take(stored.campaign, "Wes", Role.SPECTATOR)
     else:
         seat = stored.campaign.seats.get(number=1 if role == "gm" else 2)
     seats.hold(seat, user)

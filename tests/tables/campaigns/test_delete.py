@@ -1,7 +1,7 @@
 import pytest
 from django.apps import apps
 
-from tables.campaigns import seats
+from tables.lobby import seats
 from tests.tables.stored import Stored
 
 

@@ -35,17 +35,9 @@ def test_the_home_page_lists_my_campaigns_and_characters(cast):
 @pytest.mark.parametrize(("name", "problem"), [("  ", "Type a name"), ("x" * 81, "up to 80"), (" gail ", "has a seat")])
 def test_a_name_that_will_not_do_is_explained_and_takes_no_seat(cast, device, name, problem):
     invite = path_of(cast[0].invite)
-    answer = device.post(invite, name=name, form_id="a" * 32)
+    answer = device.post(invite, name=name)
     assert problem in answer.text
     assert cast[0].load().seq == cast[0].page.seq
-
-
-def test_a_double_tapped_invitation_takes_one_seat_even_if_the_first_cookie_is_lost(cast, device):
-    invite = path_of(cast[0].invite)
-    device.post(invite, name="Cy", form_id="a" * 32)
-    device.http.cookies.clear()
-    device.sit(device.post(invite, name="Cy", form_id="a" * 32))
-    assert device.page.seq == cast[0].page.seq + 1
 
 
 def test_an_invitation_leads_someone_seated_back_to_the_table(cast):

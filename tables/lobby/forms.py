@@ -5,7 +5,8 @@ from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
-from rules.engine.text import folded, tidy
+from rules.engine.text import NAME_LIMIT, folded, one_line, tidy
+from rules.registry import GAMES
 from tables.accounts.models import User
 from tables.limits import quotas
 from tables.pages import explaining
@@ -53,3 +54,33 @@ class NewPasswordForm(PasswordChangeForm):
             super().clean_old_password()
             quotas.password_was_right(self.request, self.user.get_username())
         return ""
+
+
+class NameField(forms.CharField):
+    default_error_messages = {
+        "required": "Type a name, so that the table knows who you are.",
+        "max_length": f"A name can be up to {NAME_LIMIT} characters long.",
+    }
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=NAME_LIMIT, **options)
+
+    def to_python(self, value: Any) -> str:
+        return one_line(tidy(value or ""))
+
+
+class StartForm(forms.Form):
+    game = forms.ChoiceField(
+        choices=lambda: [(slug, game.title) for slug, game in GAMES.items()],
+        error_messages=dict.fromkeys(("required", "invalid_choice"), "Choose a game."),
+    )
+    name = NameField()
+
+
+class RenameForm(forms.Form):
+    name = NameField(error_messages={"required": "A campaign needs a name."})
+
+
+class JoinForm(forms.Form):
+    name = NameField()
+    watch = forms.BooleanField(required=False)

@@ -5,20 +5,18 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 from markupsafe import Markup
 
 from rules.shared.seating.campaign import ArchiveCampaign, RenameCampaign
-from tables.campaigns import access, seats
-from tables.campaigns.forms import RenameForm
+from tables.campaigns import access
 from tables.campaigns.models import Campaign, Seat, new_token
-from tables.pages import explaining, form_page, problems, reporting
+from tables.lobby import seats
+from tables.lobby.forms import RenameForm
+from tables.pages import explaining, form_action, form_page, problems, reporting
 from tables.play.live.rooms import announce
 
 
 @form_page
-@never_cache
 def manage(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_gm_seat(request, slug)
     campaign = seat.campaign
@@ -39,7 +37,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "campaigns/manage.html", context)
 
 
-@require_POST
+@form_action
 def archive(request: HttpRequest, slug: str) -> HttpResponse:
     archiving = "reopen" not in request.POST
     seat = access.my_gm_seat(request, slug)
@@ -50,7 +48,7 @@ def archive(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("manage", slug)
 
 
-@require_POST
+@form_action
 def invitation(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.my_gm_seat(request, slug).campaign
     closing = "close" in request.POST
@@ -61,7 +59,6 @@ def invitation(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @form_page
-@never_cache
 def my_link(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_seat(request, slug)
     if request.method != "POST":
@@ -73,8 +70,7 @@ def my_link(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("seat_link", slug)
 
 
-@require_POST
-@never_cache
+@form_action
 def reissue(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     """The link is shown this once, so a GM can get into another's seat only by a move that the table sees."""
     gm = access.my_gm_seat(request, slug)
@@ -85,7 +81,6 @@ def reissue(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 
 
 @form_page
-@never_cache
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.my_gm_seat(request, slug).campaign
     if request.method != "POST":

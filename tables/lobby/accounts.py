@@ -4,29 +4,25 @@ from django.contrib import auth, messages
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from rules.engine.refusal import Refusal
 from rules.engine.text import isolated
-from tables.accounts.forms import TAKEN, NewPasswordForm, SignInForm, SignUpForm
 from tables.accounts.models import User
-from tables.campaigns import seats
 from tables.campaigns.access import origin, seat_link
 from tables.limits import quotas
-from tables.pages import explaining, form_page, problems, status
+from tables.lobby import seats
+from tables.lobby.forms import TAKEN, NewPasswordForm, SignInForm, SignUpForm
+from tables.pages import explaining, form_action, form_page, problems, status
 from tables.play.live.rooms import announce
 
 
 @form_page
-@never_cache
 def account(request: HttpRequest) -> HttpResponse:
     user = request.user if isinstance(request.user, User) else None
     return _change_password(request, user) if user and not user.is_guest else _sign_up(request, user or User())
 
 
 @form_page
-@never_cache
 def login(request: HttpRequest) -> HttpResponse:
     form = SignInForm(request, request.POST if request.method == "POST" else None)
     if not form.is_valid():
@@ -46,7 +42,7 @@ def login(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-@require_POST
+@form_action
 def logout(request: HttpRequest) -> HttpResponse:
     left = seats.campaigns_of(request.user.pk)
     auth.logout(request)

@@ -3,23 +3,21 @@
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from rules.engine.table import Role
 from rules.registry import GAMES
-from tables.campaigns import seats
 from tables.campaigns.access import held_seat, my_seat
-from tables.campaigns.activity import last_played
-from tables.campaigns.forms import JoinForm, StartForm
-from tables.campaigns.models import Campaign, Seat, new_token
+from tables.campaigns.models import Campaign, Seat
 from tables.characters.models import Character
 from tables.limits import quotas
+from tables.lobby import seats
+from tables.lobby.activity import last_played
+from tables.lobby.forms import JoinForm, StartForm
 from tables.pages import explaining, form_page, may_start_tables, problems, status
 
 
 @form_page
-@never_cache
 def home(request: HttpRequest) -> HttpResponse:
     form = StartForm(request.POST if request.method == "POST" else None)
     if form.is_valid() and may_start_tables(request):
@@ -53,7 +51,6 @@ def rules_of_table(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @form_page
-@never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
     campaign = Campaign.objects.filter(invite=token).first()
     if campaign is None:
@@ -66,22 +63,18 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         with explaining(form):
             quotas.NEW_SEATS.use(quotas.visitor(request))
             with transaction.atomic():
-                if seat := seats.take(campaign, form.cleaned_data["name"], role, form.cleaned_data["form_id"]):
-                    seats.sit(request, seat)
-                    return redirect("table", campaign.slug)
-            form.add_error(None, "That form has been used already. Type your name again.")
+                seats.sit(request, seats.take(campaign, form.cleaned_data["name"], role))
+            return redirect("table", campaign.slug)
     context = {
         "campaign": campaign,
         "game": campaign.rules,
         "name": _name(request),
-        "form_id": new_token(),
         "problems": problems(form),
     }
     return render(request, "campaigns/join.html", context, status=status(form))
 
 
 @form_page
-@never_cache
 def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
     """Only a POST takes the seat, so that a chat app's preview of the link does not."""
     with transaction.atomic():

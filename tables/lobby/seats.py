@@ -1,0 +1,82 @@
+"""Starting a campaign, and giving its seats to browsers. What is played goes through the log like any move."""
+
+from django.db import transaction
+from django.http import HttpRequest
+
+from rules.engine.commands import Command
+from rules.engine.game import AnyGame
+from rules.engine.table import Role
+from rules.engine.text import NAME_LIMIT
+from rules.shared.seating.campaign import StartCampaign
+from rules.shared.seating.seats import ReissueSeat, TakeSeat
+from tables.accounts.guests import known_as
+from tables.accounts.models import User
+from tables.campaigns.models import Campaign, Holder, Seat, new_token
+from tables.play.live.rooms import announce
+from tables.play.log import commit, load
+from tables.play.log.commit import Submission, from_server
+
+
+@transaction.atomic
+def start(game: AnyGame, gm: str) -> Seat:
+    campaign = Campaign.objects.create(game=game.slug)
+    ending = f"’s {game.title}"
+    _play(campaign, from_server(StartCampaign(gm[: NAME_LIMIT - len(ending)] + ending, gm)))
+    return campaign.seats.get()
+
+
+@transaction.atomic
+def take(campaign: Campaign, name: str, role: Role, form_id: str = "") -> Seat:
+    """A new seat, or a `Refusal` raised."""
+    return campaign.seats.get(number=max(_play(campaign, from_server(TakeSeat(name, role))).table.seats))
+
+
+@transaction.atomic
+def reissue(seat: Seat) -> Seat:
+    """Take a seat from every device that holds it, and give it a new link."""
+    _play(seat.campaign, from_server(ReissueSeat(seat.number)))
+    seat.refresh_from_db()
+    return seat
+
+
+@transaction.atomic
+def play_as(seat: Seat, command: Command) -> None:
+    """A move made from a page. Raises its `Refusal`."""
+    _play(seat.campaign, Submission(command, seat.number, new_token(), seat.reissues))
+
+
+def sit(request: HttpRequest, seat: Seat) -> None:
+    """Give a seat to the browser that asks."""
+    hold(seat, known_as(request, seat.name))
+
+
+def hold(seat: Seat, user: User) -> None:
+    _, new = Holder.objects.update_or_create(user=user, campaign_id=seat.campaign_id, defaults={"seat": seat})
+    if not new:  # its sockets sit in the seat that it held before
+        announce([seat.campaign_id])
+
+
+def campaigns_of(user: int | None) -> list[int]:
+    return list(Holder.objects.filter(user=user).values_list("campaign", flat=True)) if user else []
+
+
+def adopt(guest: User, account: User) -> list[Seat]:
+    """Signing in keeps the guest's seats. Returns those that it cannot, where the account sits in another."""
+    Holder.objects.filter(user=guest).exclude(campaign__in=campaigns_of(account.pk)).update(user=account)
+    return list(Seat.objects.filter(holder__user=guest).exclude(holder__user=account).select_related("campaign"))
+
+
+@transaction.atomic
+def delete(campaign: Campaign) -> None:
+    # Locked first, or a move saved between the deletion of its entries and its own would make it fail.
+    Campaign.objects.select_for_update().filter(pk=campaign.pk).first()
+    announce([campaign.pk])
+    campaign.delete()
+
+
+def _play(campaign: Campaign, move: Submission) -> load.Version:
+    version, refusal = commit.submit(load.empty(campaign.pk, campaign.rules), move)
+    if refusal:
+        raise refusal
+    announce([campaign.pk])
+    return version
