@@ -45,3 +45,14 @@ class Snapshot(models.Model):
 
     def __str__(self) -> str:
         return f"snapshot {self.seq}"
+
+
+class Rebuild(models.Model):
+    """How far an upgrade has come in deriving every campaign's columns, rows and snapshots in one shape."""
+
+    shape = models.CharField(max_length=64, unique=True)
+    last_campaign = models.BigIntegerField(default=0)
+    finished = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.shape

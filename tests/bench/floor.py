@@ -35,7 +35,7 @@ async def fixed_frames(scope, receive, send):
 
 
 if __name__ == "__main__":
-    serve = sys.modules["config.commands.serve"]
+    serve = sys.modules["config.cli.serve"]
     run = serve.run
 
     def run_without_tables(*arguments):

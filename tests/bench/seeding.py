@@ -9,7 +9,7 @@ from secrets import token_hex
 
 from msgspec import json
 
-from config.commands.startup import with_database
+from config.cli.startup import with_database
 from rules.registry import GAMES
 from tests.bench.table import SEATS, Booking
 

@@ -29,9 +29,9 @@ def screens(start, records):
         if undone := undone_by(record.events):
             standing[undone - 1] = replace(standing[undone - 1], voided=True)
         head = start.after(standing) if undone else head.after(standing[-1:])
-        shown, painter = Screens(head), html.Renderer()
+        shown, renderer = Screens(head), html.Renderer()
         yield {
-            actor.name: {name: checksum(painter.slot(panels)) for name, panels in shown.whole(actor).items()}
+            actor.name: {name: checksum(renderer.slot(panels)) for name, panels in shown.whole(actor).items()}
             for actor in shown.actors.values()
         }
 

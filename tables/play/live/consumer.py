@@ -8,7 +8,7 @@ from typing import Any, cast
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.db import Error, InterfaceError, InternalError, OperationalError
+from django.db import Error
 from django.http import QueryDict
 
 from rules.engine.codec import codec
@@ -31,8 +31,6 @@ UNREADABLE = "That could not be read as a move, so nothing was done."
 TOO_FAST = "That is too many moves at once, so this one was not made. Wait a moment."
 BROKEN = "Something went wrong with that move, so nothing was done."
 
-# What passes: a lost connection, a full disk, or a standby that is not yet writable.
-OUTAGES = (OperationalError, InterfaceError, InternalError)
 SECONDS_BETWEEN_TRIES = 1
 # Both are shorter than the page's own patience, so that it learns the cause of a wait.
 SECONDS_UNTIL_UNSAVED = 4
@@ -40,11 +38,13 @@ SECONDS_TO_ADMIT = 10
 
 
 def page_version(role: str) -> str:
-    """What a page is drawn for. Its socket is refused once that changes, and it reloads."""
+    """The release and role that a page was rendered for. When either changes, its socket tells it to reload."""
     return f"{settings.RELEASE}-{role}"
 
 
 class TableSocket(AsyncWebsocketConsumer):
+    # No such layer: other workers' messages arrive once for each worker, through the relay, not once for each socket.
+    channel_layer_alias = "none"
     seat = 0
     ticket: Ticket
     _campaign = 0  # while it is in that campaign's room
@@ -52,14 +52,14 @@ class TableSocket(AsyncWebsocketConsumer):
     _overdue: asyncio.TimerHandle
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        # Channels' own loop gives each message a task and a hop to Django's one sync thread, so as to listen to the
-        # channel layer too. Here news reaches a worker once, through its relay, rather than once for each socket.
-        self.scope, self.base_send = scope, send
         try:
-            while (message := await receive())["type"] != "websocket.disconnect":
-                await getattr(self, get_handler_name(message))(message)
+            await super().__call__(scope, receive, send)
         finally:
-            self._leave()
+            self._leave()  # `disconnect` is not called when a handler fails or the server cancels it
+
+    async def dispatch(self, message: Any) -> None:
+        # Channels' version first waits for Django's one sync thread, to close connections that are never opened here.
+        await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
         # Accepted even when it will be closed, because a browser cannot see why a handshake failed.
@@ -72,7 +72,7 @@ class TableSocket(AsyncWebsocketConsumer):
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         frame = text_data or bytes_data or ""
         # A seat that asks for too much is not read for a while, which costs other tables nothing.
-        if self._sender and (debt := pace.FRAMES.spend(self._sender.payer, 1 + len(frame) / pace.FRAME_UNIT)):
+        if self._sender and (debt := pace.FRAMES.spend(self._sender.limit_key, 1 + len(frame) / pace.FRAME_UNIT)):
             await asyncio.sleep(debt)
         if not (sender := self._sender):
             return
@@ -83,12 +83,12 @@ class TableSocket(AsyncWebsocketConsumer):
             sender.answer(Answer(request.id, str(await self._attempt(sender, request.id, request.move) or "")))
         else:
             if request.open is not None:
-                sender.feed.open(request.open)
-            sender.wake(beat=True)
+                sender.cursor.open(request.open)
+            sender.wake(heartbeat=True)
 
-    def wake(self, beat: bool = False) -> None:
+    def wake(self, heartbeat: bool = False) -> None:
         if self._sender:
-            self._sender.wake(beat)
+            self._sender.wake(heartbeat)
 
     async def readmit(self) -> None:
         admitted = await self._admit()
@@ -119,14 +119,13 @@ class TableSocket(AsyncWebsocketConsumer):
         self._campaign, self.seat = row.campaign_id, row.number
         room = await rooms().enter(row.campaign, int(seq), self)
         await asyncio.sleep(pace.FRAMES.spend((row.campaign_id, row.number), pace.FRAMES_TO_CONNECT))
-        if self.seat not in room.stage.actors or not self._campaign:
+        if self.seat not in room.cache.actors or not self._campaign:
             return await self.end(Close.NO_SEAT)
-        # A page that is ahead of the log was drawn before a backup was restored.
-        if int(seq) > room.stage.head.seq:
+        if not await room.holds(int(seq), query.get("stamp")):
             return await self.end(Close.RELOAD)
-        feed = Cursor(room, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
-        self._sender = Sender(feed, row, self.send)
-        self._sender.wake(beat=True)
+        cursor = Cursor(room, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
+        self._sender = Sender(cursor, row, self.send)
+        self._sender.wake(heartbeat=True)
         return rooms().start(self._send_until_closed(self._sender))
 
     async def _send_until_closed(self, sender: Sender) -> None:
@@ -137,12 +136,12 @@ class TableSocket(AsyncWebsocketConsumer):
     async def _attempt(self, sender: Sender, id: str, sent: dict[str, Any]) -> Refusal | None:
         if not id:
             return Refusal(UNREADABLE)
-        self._expect_saving(sender)
+        self._warn_while_unsaved(sender)
         try:
-            command = codec(sender.feed.room.stage.head.game).read_command(sent)
+            command = codec(sender.cursor.room.cache.head.game).read_command(sent)
             if isinstance(command, Refusal):
                 return command
-            if not isinstance(command, Pause) and not rooms().allows_move(*sender.payer):
+            if not isinstance(command, Pause) and not rooms().allows_move(*sender.limit_key):
                 return Refusal(TOO_FAST)
             return await self._play(sender, Submission(command, self.seat, id, sender.row.reissues))
         except Exception:
@@ -157,21 +156,23 @@ class TableSocket(AsyncWebsocketConsumer):
         warned = False
         while self._sender:
             try:
-                return await sender.feed.room.play(move)
-            except OUTAGES as error:
+                return await sender.cursor.room.play(move)
+            except database.OUTAGES as error:
                 if not warned:
                     logger.error("A move is waiting for the database: %s", error)
                 warned = sender.unsaved = True
-                sender.wake(beat=True)
+                sender.wake(heartbeat=True)
                 await asyncio.sleep(SECONDS_BETWEEN_TRIES)
         return Refusal()  # Its socket is closed. The page sends it again on the next.
 
-    def _expect_saving(self, sender: Sender, overdue: bool = False) -> None:
-        """A database that hangs raises nothing."""
+    def _warn_while_unsaved(self, sender: Sender, overdue: bool = False) -> None:
+        """Tell the page every few seconds that its move is unsaved: a database that hangs raises no error."""
         if overdue:
             sender.unsaved = True
-            sender.wake(beat=True)
-        self._overdue = asyncio.get_running_loop().call_later(SECONDS_UNTIL_UNSAVED, self._expect_saving, sender, True)
+            sender.wake(heartbeat=True)
+        self._overdue = asyncio.get_running_loop().call_later(
+            SECONDS_UNTIL_UNSAVED, self._warn_while_unsaved, sender, True
+        )
 
     def _leave(self) -> None:
         if self._campaign:

@@ -1,4 +1,4 @@
-"""What one page has been sent, and so what it lacks. Catching up and keeping up are the same thing."""
+"""How far one page has been brought. Catching up and live delivery both send the difference from the latest version."""
 
 import asyncio
 from collections.abc import Iterable
@@ -23,39 +23,39 @@ class Cursor:
         self.origin = origin
         self.seq = seq
         self.drawer = drawer
-        self._screens = room.stage.screens if seq == room.stage.head.seq else None
+        self._screens = room.cache.screens if seq == room.cache.head.seq else None
         # The slots that the log alone does not decide, and the room's `changes` when they were drawn.
-        self._aside: Screen = {}
+        self._unlogged: Screen = {}
         self._changes: int | None = None
 
     def open(self, drawer: str) -> None:
         self.drawer, self._changes = drawer, None
-        self._aside.pop("drawer", None)
+        self._unlogged.pop("drawer", None)
 
-    async def advance(self, stage: RenderCache, actor: Actor) -> str:
-        """The HTML that brings the page up to this stage."""
+    async def advance(self, cache: RenderCache, actor: Actor) -> str:
+        """The HTML that brings the page up to the cached version."""
         content = ""
-        if self.seq < stage.head.seq:
-            entries = stage.entries_after(self.seq, actor)
+        if self.seq < cache.head.seq:
+            entries = cache.entries_after(self.seq, actor)
             if entries is None:
-                entries = await database.run(_read_entries, stage.head, self.seq, actor)
-            content = entries + stage.panels_after(self._screens, actor)
+                entries = await database.run(_read_entries, cache.head, self.seq, actor)
+            content = entries + cache.panels_after(self._screens, actor)
         elif self._changes == self.room.changes:
             return content
         if self.drawer or self._changes != self.room.changes:
-            content += await self._advance_aside(stage, actor)
-        self._screens, self.seq = stage.screens, stage.head.seq
+            content += await self._advance_unlogged(cache, actor)
+        self._screens, self.seq = cache.screens, cache.head.seq
         return content
 
-    async def _advance_aside(self, stage: RenderCache, actor: Actor) -> str:
-        had, drawer = self._aside, stage.screens.drawer(actor, self.drawer)
+    async def _advance_unlogged(self, cache: RenderCache, actor: Actor) -> str:
+        had, drawer = self._unlogged, cache.screens.drawer(actor, self.drawer)
         link = invite_link(self.origin, self.room.invite)
-        aside = {"online": self.room.presence(), "invitation": invitation(actor, link), "drawer": drawer}
+        unlogged = {"online": self.room.presence(), "invitation": invitation(actor, link), "drawer": drawer}
         # A copy, because a drawer may be opened while this one is drawn.
-        self._aside, self._changes = aside.copy(), self.room.changes
+        self._unlogged, self._changes = unlogged.copy(), self.room.changes
         if _has_long_notes(set(drawer).difference(had.get("drawer", ()))):
-            return await asyncio.to_thread(Renderer().difference, had, aside)
-        return Renderer().difference(had, aside)
+            return await asyncio.to_thread(Renderer().difference, had, unlogged)
+        return Renderer().difference(had, unlogged)
 
 
 def _has_long_notes(panels: Iterable[Panel]) -> bool:

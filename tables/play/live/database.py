@@ -1,4 +1,4 @@
-"""The database, as the event loop reaches it: on a few threads that each keep a connection."""
+"""Runs database work for the event loop, on a few threads that each keep a connection."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,10 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import ParamSpec, TypeVar
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, InternalError, OperationalError, connection
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+# Errors that pass: a lost connection, a full disk, or a standby that is not yet writable.
+OUTAGES = (OperationalError, InterfaceError, InternalError)
 
 
 class Threads:

@@ -1,4 +1,4 @@
-"""News between workers, through the channel layer. Any of it may be lost: the database repairs what is."""
+"""Messages between workers, through the channel layer. Any may be lost, so rooms also poll the database."""
 
 import asyncio
 import logging
@@ -28,13 +28,14 @@ class Saved(Struct, frozen=True, tag=True):
     seq: int
     seat: int | None = None
     events: str = ""
+    at: int = 0
 
 
 class Changed(Struct, frozen=True, tag=True):
     """A page changed something: look at the log, the invitation and who may sit."""
 
 
-class Here(Struct, frozen=True, tag=True):
+class Online(Struct, frozen=True, tag=True):
     """The seats that have a socket on one worker."""
 
     worker: str
@@ -49,44 +50,44 @@ class Spent(Struct, frozen=True, tag=True):
     moves: int
 
 
-News = Saved | Changed | Here | Spent
+Message = Saved | Changed | Online | Spent
 
-TableNews = tuple[int, News]  # with its campaign
+Addressed = tuple[int, Message]  # with its campaign
 
-_decoder = msgspec.json.Decoder(list[TableNews])
+_decoder = msgspec.json.Decoder(list[Addressed])
 
 
-async def publish(group: int | str, told: list[TableNews]) -> bool:
+async def send(group: int | str, messages: list[Addressed]) -> bool:
     """To the workers in a campaign's group, or to the one worker in the group of its own name."""
-    message = {"type": "news", "worker": WORKER, "told": msgspec.json.encode(told)}
-    return await _attempt(lambda layer: layer.group_send(_group(group), message))
+    envelope = {"type": "relay", "worker": WORKER, "messages": msgspec.json.encode(messages)}
+    return await _attempt(lambda layer: layer.group_send(_group(group), envelope))
 
 
 class Relay:
     """One worker's channel: in its own group, and in that of each campaign that it has a room for."""
 
-    def __init__(self, hear: Callable[[int, News], None]) -> None:
-        self._hear = hear
+    def __init__(self, receive: Callable[[int, Message], None]) -> None:
+        self._receive = receive
         self._channel: str | None = None
         self._opening = asyncio.Lock()
         self._listening: asyncio.Task[None] | None = None
         self._echoed = True
-        self._outbox: dict[int | str, list[TableNews]] = {}  # by group
-        self._has_news = asyncio.Event()
+        self._outbox: dict[int | str, list[Addressed]] = {}  # by group
+        self._has_messages = asyncio.Event()
 
-    def tell(self, campaign: int, news: News, worker: str | None = None) -> None:
-        if len(told := self._outbox.setdefault(worker or campaign, [])) < BACKLOG:
-            told.append((campaign, news))
-        self._has_news.set()
+    def publish(self, campaign: int, message: Message, worker: str | None = None) -> None:
+        if len(messages := self._outbox.setdefault(worker or campaign, [])) < BACKLOG:
+            messages.append((campaign, message))
+        self._has_messages.set()
 
     async def send_for_ever(self) -> None:
         """All that has gathered for a worker goes in one message. A busy worker therefore sends few."""
-        while await self._has_news.wait():
-            self._has_news.clear()
+        while await self._has_messages.wait():
+            self._has_messages.clear()
             outbox, self._outbox = self._outbox, {}
-            for group, told in outbox.items():
-                if not await publish(group, told):
-                    break  # By the time that Redis is back, the database will have given everyone this news.
+            for group, messages in outbox.items():
+                if not await send(group, messages):
+                    break  # By the time that Redis is back, the database will have brought every room up to date.
 
     async def join(self, campaign: int) -> bool:
         async def join(layer: Any) -> None:
@@ -103,10 +104,10 @@ class Relay:
     async def leave(self, campaign: int) -> None:
         await _attempt(lambda layer: layer.group_discard(_group(campaign), self._channel))
 
-    async def mend(self, campaigns: Iterable[int]) -> None:
-        """A subscription that has died is as silent as an idle one, so the worker sends itself an echo to tell."""
+    async def resubscribe(self, campaigns: Iterable[int]) -> None:
+        """A subscription that has died is as silent as an idle one, so the worker sends itself an echo to find out."""
         if not self._echoed:
-            await _attempt(self._start_afresh)
+            await _attempt(self._reset)
         for campaign in campaigns:
             if not await self.join(campaign):
                 break
@@ -115,9 +116,9 @@ class Relay:
             await _attempt(lambda layer: layer.send(self._channel, {"worker": WORKER}))
 
     async def close(self) -> None:
-        await _attempt(self._start_afresh)
+        await _attempt(self._reset)
 
-    async def _start_afresh(self, layer: Any) -> None:
+    async def _reset(self, layer: Any) -> None:
         async with self._opening:
             self._channel = None
             if self._listening:
@@ -126,28 +127,28 @@ class Relay:
 
     async def _listen(self, layer: Any) -> None:
         while True:
-            message = await layer.receive(self._channel)
+            envelope = await layer.receive(self._channel)
             self._echoed = True
-            if message["worker"] != WORKER:
-                for campaign, news in _decoder.decode(message["told"]):
-                    self._hear(campaign, news)
+            if envelope["worker"] != WORKER:
+                for campaign, message in _decoder.decode(envelope["messages"]):
+                    self._receive(campaign, message)
 
 
-_answering = True
+_redis_is_up = True
 
 
 async def _attempt(call: Callable[[Any], Awaitable[None]]) -> bool:
-    global _answering
+    global _redis_is_up
     try:
         async with asyncio.timeout(PATIENCE):
             await call(get_channel_layer())
     except Exception as error:
-        if _answering:
+        if _redis_is_up:
             logger.warning("Redis is not answering, so other workers' seats will lag: %s", type(error).__name__)
-        _answering = False
+        _redis_is_up = False
     else:
-        _answering = True
-    return _answering
+        _redis_is_up = True
+    return _redis_is_up
 
 
 def _group(name: int | str) -> str:

@@ -1,4 +1,4 @@
-"""This worker's rooms, and the heartbeat that repairs whatever news they missed."""
+"""This worker's rooms, and the periodic checks that make up for any lost message."""
 
 import asyncio
 import contextvars
@@ -18,8 +18,8 @@ from tables.play.live import admission, database, relay
 from tables.play.live.admission import Caller, Ticket
 from tables.play.live.batches import Batches
 from tables.play.live.frames import Close
-from tables.play.live.relay import Changed, Here, News, Relay, Saved, Spent
-from tables.play.live.room import Room, Watcher
+from tables.play.live.relay import Changed, Message, Online, Relay, Saved, Spent
+from tables.play.live.room import Room, Subscriber
 from tables.play.live.writer import writer
 from tables.play.log import load
 from tables.play.models import Entry
@@ -29,12 +29,12 @@ logger = logging.getLogger(__name__)
 # Seconds in which every room is compared with the database. A lost last message leaves no gap to notice.
 SWEEP = 3.0
 # Seconds in which each socket is sent a frame: proxies close a connection that is silent for a minute.
-BEAT = 15.0
+HEARTBEAT = 15.0
 
 Admissions = Batches[Caller, tuple[Seat, Ticket] | None]
 
 
-class Socket(Watcher, Protocol):
+class Socket(Subscriber, Protocol):
     ticket: Ticket
 
     async def readmit(self) -> None:
@@ -48,27 +48,27 @@ class Rooms:
         self.open: dict[int, Room] = {}
         self.admissions = Admissions(lambda callers: database.run(admission.admit, callers), lanes=2)
         self._writer = writer()
-        self._relay = None if settings.EMBEDDED else Relay(self.hear)
+        self._relay = None if settings.EMBEDDED else Relay(self.receive)
         self._tasks: set[asyncio.Task[None]] = set()
         self._seated: dict[tuple[int, int], list[Socket]] = {}  # by campaign and seat, the oldest first
         self._unreported: Counter[tuple[int, int]] = Counter()
         # Each has its own round, so that heartbeats go on while the database or Redis hangs.
         # It takes as many rooms at a time as cost about a millisecond, so that no move waits longer behind it.
         self.start(self._every(SWEEP, 40, self._sweep))
-        self.start(self._every(BEAT, 3, self._beat))
-        self.start(self._every(BEAT, 8, self._check_tickets))
+        self.start(self._every(HEARTBEAT, 3, self._heartbeat))
+        self.start(self._every(HEARTBEAT, 8, self._check_tickets))
         if self._relay:
             self.start(self._relay.send_for_ever())
-            self.start(self._mend(self._relay))
+            self.start(self._resubscribe(self._relay))
 
     async def enter(self, campaign: Campaign, seq: int, socket: Socket) -> Room:
         """A room that has reached `seq`, if the log has. It joins the group before it reads, and so misses nothing."""
         new = campaign.pk not in self.open
         if new:
-            self.open[campaign.pk] = Room(load.empty(campaign.pk, campaign.rules), self._writer, self.tell)
+            self.open[campaign.pk] = Room(load.empty(campaign.pk, campaign.rules), self._writer, self.publish)
         room = self.open[campaign.pk]
-        room.invite_with(campaign.invite)
-        room.watchers.add(socket)
+        room.set_invite(campaign.invite)
+        room.subscribers.add(socket)
         seated = self._seated.setdefault((campaign.pk, socket.seat), [])
         seated.append(socket)
         # The newest wins, so that the dead sockets of a phone on a bad line never shut its owner out.
@@ -77,7 +77,7 @@ class Rooms:
         if self._relay:
             await self._relay.join(campaign.pk)
         await room.reach(max(seq, 1))
-        room.say_who_is_here(new)
+        room.publish_presence(new)
         room.presence_changed()
         return room
 
@@ -87,8 +87,8 @@ class Rooms:
         if not self._seated[key]:
             del self._seated[key], self._unreported[key]
         if room := self.open.get(campaign):
-            room.watchers.discard(socket)
-            room.say_who_is_here()
+            room.subscribers.discard(socket)
+            room.publish_presence()
             room.presence_changed()
 
     def allows_move(self, campaign: int, seat: int) -> bool:
@@ -97,22 +97,22 @@ class Rooms:
             return False
         self._unreported[key] += 1
         if self._unreported[key] == pace.MOVES_A_REPORT:
-            self.tell(campaign, Spent(seat, self._unreported.pop(key)))
+            self.publish(campaign, Spent(seat, self._unreported.pop(key)))
         return True
 
-    def tell(self, campaign: int, news: News, worker: str | None = None) -> None:
+    def publish(self, campaign: int, message: Message, worker: str | None = None) -> None:
         if self._relay:
-            self._relay.tell(campaign, news, worker)
+            self._relay.publish(campaign, message, worker)
 
-    def hear(self, campaign: int, news: News) -> None:
+    def receive(self, campaign: int, message: Message) -> None:
         if room := self.open.get(campaign):
-            match news:
+            match message:
                 case Saved():
-                    self.start(room.hear_saved(news))
-                case Here():
-                    room.hear_here(news)
+                    self.start(room.receive_saved(message))
+                case Online():
+                    room.receive_presence(message)
                 case Spent():
-                    pace.MOVES.spend((campaign, news.seat), news.moves)
+                    pace.MOVES.spend((campaign, message.seat), message.moves)
                 case Changed():
                     self.start(self._recheck(room))
 
@@ -136,7 +136,7 @@ class Rooms:
         if not task.cancelled() and (error := task.exception()):
             _report(error)
 
-    async def _every(self, seconds: float, size: int, tend: Callable[[list[Room]], Awaitable[None]]) -> None:
+    async def _every(self, seconds: float, size: int, work: Callable[[list[Room]], Awaitable[None]]) -> None:
         while True:
             campaigns = list(self.open)
             slices = [campaigns[start : start + size] for start in range(0, len(campaigns), size)] or [[]]
@@ -144,18 +144,18 @@ class Rooms:
                 await asyncio.sleep(seconds / len(slices))
                 try:
                     if rooms := [self.open[campaign] for campaign in some if campaign in self.open]:
-                        await tend(rooms)
+                        await work(rooms)
                 except Exception as error:
                     _report(error)
 
-    async def _mend(self, relay: Relay) -> None:
+    async def _resubscribe(self, relay: Relay) -> None:
         while True:
-            await asyncio.sleep(BEAT)
-            await relay.mend(campaign for campaign in list(self.open) if campaign in self.open)
+            await asyncio.sleep(HEARTBEAT)
+            await relay.resubscribe(campaign for campaign in list(self.open) if campaign in self.open)
 
-    async def _beat(self, rooms: list[Room]) -> None:
+    async def _heartbeat(self, rooms: list[Room]) -> None:
         for room in rooms:
-            room.beat()
+            room.heartbeat()
 
     async def _recheck(self, room: Room) -> None:
         await self._check_tickets([room])
@@ -171,9 +171,9 @@ class Rooms:
 
     async def _sweep(self, rooms: list[Room]) -> None:
         for room in rooms:
-            if not room.watchers:
+            if not room.subscribers:
                 self._close(room)
-        if rooms := [room for room in rooms if room.watchers]:
+        if rooms := [room for room in rooms if room.subscribers]:
             await self._compare(rooms)
 
     def _close(self, room: Room) -> None:
@@ -187,7 +187,7 @@ class Rooms:
                 self.start(leave(self._relay))
 
     async def _compare(self, rooms: list[Room]) -> None:
-        known = [room.stage.head.seq for room in rooms]
+        known = [room.cache.head.seq for room in rooms]
         stored = await database.run(_stored, [room.campaign for room in rooms])
         for room, seq_known in zip(rooms, known, strict=True):
             seq, invite = stored.get(room.campaign, (0, None))
@@ -197,13 +197,13 @@ class Rooms:
                 for socket in _sockets(room):
                     self.start(socket.end(Close.RELOAD if seq else Close.NO_SEAT))
                 continue
-            if seq > room.stage.head.seq:
+            if seq > room.cache.head.seq:
                 self.start(room.reach(seq))
-            room.invite_with(invite)
+            room.set_invite(invite)
 
 
 def _sockets(room: Room) -> list[Socket]:
-    return cast(list[Socket], list(room.watchers))
+    return cast(list[Socket], list(room.subscribers))
 
 
 def _report(error: BaseException) -> None:
@@ -234,15 +234,15 @@ def announce(campaigns: Iterable[int]) -> None:
     """From a page or the command line: once this transaction commits, every worker looks at these campaigns again."""
     campaigns = list(campaigns)
 
-    async def tell_everyone() -> None:
+    async def publish_all() -> None:
         for campaign in campaigns:
             if _rooms:
-                _rooms.hear(campaign, Changed())
-                _rooms.tell(campaign, Changed())
-            elif not settings.EMBEDDED and not await relay.publish(campaign, [(campaign, Changed())]):
+                _rooms.receive(campaign, Changed())
+                _rooms.publish(campaign, Changed())
+            elif not settings.EMBEDDED and not await relay.send(campaign, [(campaign, Changed())]):
                 break
 
-    transaction.on_commit(async_to_sync(tell_everyone))
+    transaction.on_commit(async_to_sync(publish_all))
 
 
 def _stored(campaigns: list[int]) -> dict[int, tuple[int, str | None]]:

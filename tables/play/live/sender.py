@@ -18,20 +18,20 @@ logger = logging.getLogger(__name__)
 
 
 class Sender:
-    def __init__(self, feed: Cursor, row: Seat, send: Callable[[str], Awaitable[None]]) -> None:
-        self.feed = feed
+    def __init__(self, cursor: Cursor, row: Seat, send: Callable[[str], Awaitable[None]]) -> None:
+        self.cursor = cursor
         self.row = row  # the seat as it was admitted
-        self.payer = row.campaign_id, row.number  # whose limits it shares
+        self.limit_key = row.campaign_id, row.number  # whose limits it shares
         self.unsaved = False
         self._send = send
         # A browser that never reads is cut off, so these cannot pile up for long.
         self._answers: list[Answer] = []
-        self._beat = self._stopped = False
+        self._heartbeat = self._stopped = False
         self._woken = asyncio.get_running_loop().create_future()
 
-    def wake(self, beat: bool = False) -> None:
-        """For a beat, a frame is sent even if the page lacks nothing."""
-        self._beat |= beat
+    def wake(self, heartbeat: bool = False) -> None:
+        """For a heartbeat, a frame is sent even if the page lacks nothing."""
+        self._heartbeat |= heartbeat
         if not self._woken.done():
             self._woken.set_result(None)
 
@@ -46,7 +46,7 @@ class Sender:
     async def run(self) -> Close | None:
         """Returns the code to close with, or none if the socket is closed already."""
         try:
-            return await self._keep_up()
+            return await self._send_differences()
         except OSError:  # the browser has gone
             return None
         except Error:
@@ -57,34 +57,34 @@ class Sender:
             logger.exception("A seat's screen could not be sent.")
             return Close.BROKEN
 
-    async def _keep_up(self) -> Close | None:
-        """A reader who is slow waits in here, and nothing queues for it meanwhile."""
+    async def _send_differences(self) -> Close | None:
+        """While a slow reader blocks the send, nothing queues: the next frame covers all that it missed."""
         new_future, row = asyncio.get_running_loop().create_future, self.row
         while True:
             await self._woken
-            if self.feed.drawer and (debt := pace.FRAMES.spend(self.payer, 0)):
+            if self.cursor.drawer and (debt := pace.FRAMES.spend(self.limit_key, 0)):
                 await asyncio.sleep(debt)
             if self._stopped:
                 return None
             self._woken = new_future()
-            stage = self.feed.room.stage
-            actor = stage.actors.get(row.number)
-            if actor is None or stage.head.table.seats[row.number].reissues != row.reissues:
+            cache = self.cursor.room.cache
+            actor = cache.actors.get(row.number)
+            if actor is None or cache.head.table.seats[row.number].reissues != row.reissues:
                 return Close.NO_SEAT
             if actor.role != row.role:
                 return Close.RELOAD
-            await self._push(stage, actor)
+            await self._push(cache, actor)
 
-    async def _push(self, stage: RenderCache, actor: Actor) -> None:
-        feed, had = self.feed, self.feed.seq
+    async def _push(self, cache: RenderCache, actor: Actor) -> None:
+        cursor, had = self.cursor, self.cursor.seq
         answer = self._answers.pop(0) if self._answers else None
-        beat, self._beat = self._beat, False
+        heartbeat, self._heartbeat = self._heartbeat, False
         if self._answers:
             self.wake()
-        if feed.drawer or had + RECENT < stage.head.seq:  # The limit on moves covers the rest.
-            with pace.drawing_for(self.payer):
-                content = await feed.advance(stage, actor)
+        if cursor.drawer or had + RECENT < cache.head.seq:  # The limit on moves covers the rest.
+            with pace.drawing_for(self.limit_key):
+                content = await cursor.advance(cache, actor)
         else:
-            content = await feed.advance(stage, actor)
-        if (content or answer or beat or had < feed.seq) and not self._stopped:
-            await self._send(f"{write(Push(feed.seq, stage.head.at, answer, self.unsaved))}\n{content}")
+            content = await cursor.advance(cache, actor)
+        if (content or answer or heartbeat or had < cursor.seq) and not self._stopped:
+            await self._send(f"{write(Push(cursor.seq, cache.head.at, answer, self.unsaved))}\n{content}")

@@ -1,26 +1,19 @@
-"""Drafts that arrive during one commit are saved together in the next, so that many tables share an fsync."""
+"""Group commit: drafts that arrive during one commit are saved together in the next, so tables share an fsync."""
 
-import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+import logging
 from functools import partial
 
-from django.db import connection
-from msgspec import Struct
+from django.db import IntegrityError, connection
 
 from tables.play.live.batches import Batches
-from tables.play.live.database import Threads
+from tables.play.live.database import OUTAGES, Threads
 from tables.play.log import commit
 from tables.play.log.commit import Draft
 
+logger = logging.getLogger(__name__)
 
-class Saving(Struct, frozen=True):
-    draft: Draft
-    meanwhile: Callable[[], None]  # called while the commit waits for the disk: any earlier would hold it up
-
-
-# Whether each draft is known to be durable. If not, it may or may not be in the log.
-Writer = Batches[Saving, bool]
+# Its result is whether a draft is known to be durable. If not, the room submits that move again by itself.
+Writer = Batches[Draft, bool]
 
 
 def writer() -> Writer:
@@ -30,17 +23,13 @@ def writer() -> Writer:
     return Batches(partial(_save, Threads(lanes)), lanes)
 
 
-async def _save(threads: Threads, batch: list[Saving]) -> list[bool]:
-    committing = partial(asyncio.get_running_loop().call_soon_threadsafe, _use_the_wait, batch)
+async def _save(threads: Threads, drafts: list[Draft]) -> list[bool]:
     try:
-        await threads.run(commit.save, [saving.draft for saving in batch], committing)
+        await threads.run(commit.save, drafts)
+    except (IntegrityError, *OUTAGES) as error:  # another writer was first, a move was repeated, or an outage
+        logger.info("A group commit gave way to single moves: %s", type(error).__name__)
     except Exception:
-        # Each move is tried again by itself, which is where its own failure is reported.
-        return [False] * len(batch)
-    return [True] * len(batch)
-
-
-def _use_the_wait(batch: list[Saving]) -> None:
-    for saving in batch:
-        with suppress(Exception):  # It is only a head start: whoever needs its work will fail again, and say so.
-            saving.meanwhile()
+        logger.exception("A group commit failed, so its moves are saved one at a time.")
+    else:
+        return [True] * len(drafts)
+    return [False] * len(drafts)

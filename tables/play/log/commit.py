@@ -1,6 +1,6 @@
 """The one write path: a command becomes a draft, and drafts are saved."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from secrets import token_hex
 
@@ -20,6 +20,7 @@ from rules.shared.checks import check
 from tables.play.log import chance, load, projections
 from tables.play.log.changes import changes, revisions
 from tables.play.log.load import Version
+from tables.play.log.projections import Transition
 from tables.play.log.sql import Row, insert
 from tables.play.models import Entry, Snapshot
 
@@ -32,6 +33,8 @@ ATTEMPTS = 20
 
 
 class Submission(Struct, frozen=True):
+    """A command, and who sent it."""
+
     command: Command
     seat: int | None  # none for the server
     id: str  # chosen by the sender, so that sending it again has no second effect
@@ -43,7 +46,11 @@ class Draft(Struct, frozen=True):
 
     record: Record
     entry: Row
-    step: projections.Transition
+    transition: Transition
+
+    @property
+    def step(self) -> Transition:
+        return self.transition
 
 
 def from_server(command: Command) -> Submission:
@@ -59,29 +66,38 @@ def draft(head: Version, move: Submission, seated: dict[int, Actor] | None = Non
     events = decide(head.game, head.table, actor, move.command, chance.source)
     if isinstance(events, Refusal):
         return events
-    record = Record(head.seq + 1, None if move.command.anonymous else move.seat, events)
+    now = timezone.now()
+    record = Record(head.seq + 1, None if move.command.anonymous else move.seat, events, at=load.milliseconds(now))
     undone = undone_by(events)
     after = (head if undone is None else load.without(head, undone)).after([record])
     if undone is not None and (problem := _forbidden(after)):
         return Refusal(f"That cannot be undone, because the table before it breaks the rules. {problem}")
-    return drafted(head, after, record, move.id, timezone.now())
+    return drafted(head, after, record, move.id, now)
+
+
+def transition(before: Version, after: Version) -> Transition:
+    return Transition(before, after, revisions(before, after))
 
 
 def drafted(before: Version, after: Version, record: Record, command_id: str, at: datetime) -> Draft:
-    """The rows for an entry that leads from one head to the next."""
-    step = projections.Transition(before, after, revisions(before, after))
-    lines = record.lines
+    made = transition(before, after)
+    return Draft(record, derived_columns(made, record) | stored_columns(record, command_id, at), made)
+
+
+def stored_columns(record: Record, command_id: str, at: datetime) -> Row:
+    return {"command_id": command_id, "seat": record.seat, "at": at, "events": write(record.events)}
+
+
+def derived_columns(transition: Transition, record: Record) -> Row:
+    """An entry's key, and the columns that history queries."""
+    after, lines = transition.after, record.lines
     dice = [die for line in lines if line.audience is None for die in line.dice]
     # What an undo changes is already told by the voided entry's changes no longer counting.
-    changed = [] if undone_by(record.events) else [change for sheet in step.revised for change in changes(sheet)]
+    changed = [] if undone_by(record.events) else [change for sheet in transition.revised for change in changes(sheet)]
     about = {character for event in record.events for character in event.about()}
-    entry = {
+    return {
         "campaign_id": after.campaign,
         "seq": record.seq,
-        "command_id": command_id,
-        "seat": record.seat,
-        "at": at,
-        "events": write(record.events),
         "voided": record.voided,
         "night": after.game.phases(after.table.play).night,
         "kinds": _tags({line.kind for line in lines}),
@@ -90,23 +106,21 @@ def drafted(before: Version, after: Version, record: Record, command_id: str, at
         "faces": "".join([str(die.face) for die in dice if die.fresh and die.sides == 6]),
         "changes": write(changed) if changed else "",
     }
-    return Draft(record, entry, step)
 
 
-def save(drafts: Sequence[Draft], committing: Callable[[], object] = lambda: None) -> None:
+def save(drafts: Sequence[Draft]) -> None:
     """Commit drafts of different campaigns together. Raises `IntegrityError` if any head has moved."""
     # In one order, so that two workers' batches cannot deadlock.
-    drafts = sorted(drafts, key=lambda draft: draft.step.after.campaign)
+    drafts = sorted(drafts, key=lambda draft: draft.transition.after.campaign)
     with transaction.atomic():
         insert(Entry, [draft.entry for draft in drafts])
         for saved in drafts:
-            _keep_snapshots(saved)
-        projections.write([draft.step for draft in drafts])
-        committing()
+            _update_snapshots(saved)
+        projections.write([draft.transition for draft in drafts])
 
 
 def submit(head: Version, move: Submission) -> tuple[Version, Refusal | None]:
-    """Make a move on the latest head, whoever else is writing. A move that is already in the log counts as made."""
+    """Decide and save against the latest version, retrying if another writer is first. A repeated id has no effect."""
     for _ in range(ATTEMPTS):
         head = load.catch_up(head)
         if Entry.objects.filter(campaign=head.campaign, command_id=move.id).exists():
@@ -118,7 +132,7 @@ def submit(head: Version, move: Submission) -> tuple[Version, Refusal | None]:
             save([decided])
         except IntegrityError:
             continue
-        return decided.step.after, None
+        return decided.transition.after, None
     return head, Refusal("The table is too busy, so that move was not saved. Try again.")
 
 
@@ -131,8 +145,8 @@ def _forbidden(head: Version) -> Refusal | None:
     return None
 
 
-def _keep_snapshots(saved: Draft) -> None:
-    head, undone = saved.step.after, undone_by(saved.record.events)
+def _update_snapshots(saved: Draft) -> None:
+    head, undone = saved.transition.after, undone_by(saved.record.events)
     if undone is None and head.seq % SNAPSHOT_EVERY:
         return
     snapshots = Snapshot.objects.filter(campaign=head.campaign)

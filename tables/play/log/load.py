@@ -1,11 +1,11 @@
 """Reading a campaign's log, and the table that it adds up to."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
-from django.db import DatabaseError, transaction
-from msgspec import Raw, Struct, ValidationError, json
+from django.db.models import OuterRef, Subquery
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.engine.codec import codec, write
@@ -16,10 +16,9 @@ from rules.engine.undo import undone_by
 from tables.play.log.sql import insert
 from tables.play.models import Entry, Snapshot
 
-# Raise it whenever the same log comes to add up to a different state. Snapshots of another shape are passed over.
-SHAPE = 2
-# Moves keep snapshots closer together than this. Where an upgrade has left none, the first reader writes one.
-LONGEST_REPLAY = 200
+# A checksum of all that is derived from the stored test campaigns. A test says when it has to change, and the next
+# start then rebuilds every campaign. Snapshots of another shape are ignored.
+SHAPE = "unset"
 
 
 class Version(Struct, frozen=True):
@@ -29,7 +28,7 @@ class Version(Struct, frozen=True):
     game: AnyGame
     seq: int
     table: Table[Any]
-    at: int = 0  # that entry's
+    at: int = 0  # when that entry was saved
 
     def after(self, records: Sequence[Record]) -> "Version":
         if not records:
@@ -47,18 +46,24 @@ def records(campaign: int, game: AnyGame, after: int, up_to: int | None = None) 
         entries = entries.filter(seq__lte=up_to)
     read = codec(game).read_events
     return [
-        Record(seq, seat, read(events), voided)
-        for seq, seat, events, voided in entries.values_list("seq", "seat", "events", "voided")
+        Record(seq, seat, read(events), voided, milliseconds(at))
+        for seq, seat, events, voided, at in entries.values_list("seq", "seat", "events", "voided", "at")
     ]
+
+
+def milliseconds(at: datetime) -> int:
+    return int(at.timestamp() * 1000)
+
+
+def saved_at(campaign: int, seq: int) -> int | None:
+    """With its number, this tells an entry from one that took its place after a backup was restored."""
+    at = Entry.objects.filter(campaign=campaign, seq=seq).values_list("at", flat=True).first()
+    return milliseconds(at) if at else None
 
 
 def latest(campaign: int, game: AnyGame) -> Version:
     start, tail = _snapshot_and_tail(campaign, game)
-    head = start.after(tail)
-    if len(tail) > LONGEST_REPLAY:
-        with suppress(DatabaseError), transaction.atomic():  # A full disk is no reason not to read.
-            snapshot(head)
-    return head
+    return start.after(tail)
 
 
 def catch_up(head: Version) -> Version:
@@ -100,9 +105,8 @@ def _snapshot(campaign: int, game: AnyGame, before: int | None) -> Version:
     snapshots = Snapshot.objects.filter(campaign=campaign).order_by("-seq")
     if before is not None:
         snapshots = snapshots.filter(seq__lt=before)
-    if latest := snapshots.values_list("seq", "table").first():
-        with suppress(ValidationError):  # It is of a release whose state had another shape, and only a cache.
-            shape, table = json.decode(latest[1], type=tuple[int, Raw])
-            if shape == SHAPE:
-                return Version(campaign, game, latest[0], codec(game).read_table(table))
+    time = Entry.objects.filter(campaign=campaign, seq=OuterRef("seq")).values("at")
+    for seq, stored, at in snapshots.values_list("seq", "table", Subquery(time))[:1]:
+        if stored.startswith(prefix := f'["{SHAPE}",'):
+            return Version(campaign, game, seq, codec(game).read_table(stored[len(prefix) : -1]), milliseconds(at))
     return empty(campaign, game)

@@ -23,6 +23,15 @@ def insert(model: Any, rows: Sequence[Row], replacing: tuple[str, ...] = ()) -> 
     execute_for_each(sql, values)
 
 
+def update(model: Any, rows: Sequence[Row], key: tuple[str, ...]) -> None:
+    """Set the other columns of the row that matches each one's `key`. Values go to the driver as they are."""
+    if rows:
+        columns = [column for column in rows[0] if column not in key]
+        assignments, matches = ([f'"{column}" = %s' for column in part] for part in (columns, key))
+        sql = f'UPDATE "{model._meta.db_table}" SET {", ".join(assignments)} WHERE {" AND ".join(matches)}'
+        execute_for_each(sql, [[row[column] for column in (*columns, *key)] for row in rows])
+
+
 def execute_for_each(sql: str, values: Sequence[Sequence[Any]]) -> None:
     if values:
         with connections[DEFAULT_DB_ALIAS].cursor() as cursor:

@@ -30,46 +30,31 @@ def appended(entries: str) -> str:
 
 
 class Renderer:
-    """Draws a panel's data once, however many seats it is asked to draw it for."""
-
-    __slots__ = ("_drawn",)
+    """Renders each panel once, however many seats are sent it."""
 
     def __init__(self) -> None:
         # By identity, which is quicker than comparing. The panel is kept so that no other object takes its data's id.
-        self._drawn: dict[tuple[str, int], tuple[str, Panel]] = {}
+        self._rendered: dict[tuple[str, int], tuple[str, Panel]] = {}
 
     def slot(self, panels: Iterable[Panel]) -> str:
         """A panel's id is made by code, and the conformance suite holds it to plain letters and digits."""
         return "".join([f'<div id="{panel.id}" class="panel">{self._content(panel)}</div>' for panel in panels])
 
     def difference(self, old: Screen, new: Screen) -> str:
-        """The partials that turn one screen into the other."""
+        """The htmx partials that turn one screen into the other."""
         partials = ""
         for name, panels in new.items():
             had = old.get(name)
             if panels is not had and panels != had:
-                partials += self._mended(name, had or (), panels)
+                partials += self._slot_difference(name, had or (), panels)
         return partials
 
-    def _mended(self, name: str, had: tuple[Panel, ...], panels: tuple[Panel, ...]) -> str:
-        """Most moves change a panel or two where they stand."""
-        if not had or len(had) != len(panels):
-            return self._rearranged(name, had, panels)
-        partials = ""
-        for place, panel in enumerate(panels):
-            was = had[place]
-            if panel is not was and panel != was:
-                if panel.id != was.id:
-                    return self._rearranged(name, had, panels)
-                partials += partial(panel.id, "innerMorph", self._content(panel))
-        return partials
-
-    def _rearranged(self, name: str, had: tuple[Panel, ...], panels: tuple[Panel, ...]) -> str:
+    def _slot_difference(self, name: str, had: tuple[Panel, ...], panels: tuple[Panel, ...]) -> str:
         old = {panel.id: panel for panel in had}
-        kept = [panel.id for panel in panels if panel.id in old]
-        if not kept or kept != [id for id in old if id in kept]:
+        staying = [panel.id for panel in panels if panel.id in old]
+        if not staying or staying != [id for id in old if id in staying]:
             return partial(f"slot-{name}", "innerMorph", self.slot(panels))
-        partials = [partial(id, "delete", "") for id in old if id not in kept]
+        partials = [partial(id, "delete", "") for id in old if id not in staying]
         # htmx finds every target before it swaps any, so new panels are placed by one that the page already has.
         place = f"slot-{name}", "afterbegin"
         for is_old, run in groupby(panels, lambda panel: panel.id in old):
@@ -84,6 +69,6 @@ class Renderer:
 
     def _content(self, panel: Panel) -> str:
         key = panel.macro, id(panel.data)
-        if key not in self._drawn:
-            self._drawn[key] = str.strip(macro(panel.macro)(panel.data)), panel
-        return self._drawn[key][0]
+        if key not in self._rendered:
+            self._rendered[key] = str.strip(macro(panel.macro)(panel.data)), panel
+        return self._rendered[key][0]

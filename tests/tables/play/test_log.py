@@ -70,15 +70,13 @@ def test_undoing_everything_reaches_back_past_every_snapshot(monkeypatch):
     assert not Character.objects.exists()
 
 
-@pytest.mark.parametrize("stored_as", ["%s", "[1,%s]", f"[{load.SHAPE},[%s]]"], ids=["0.1", "numbered", "unreadable"])
-def test_a_snapshot_of_another_shape_is_passed_over_and_then_replaced(stored_as, monkeypatch):
-    monkeypatch.setattr(load, "LONGEST_REPLAY", 10)
+@pytest.mark.parametrize("stored_as", ["%s", "[2,%s]", '["another",%s]'], ids=["0.1", "0.2", "another"])
+def test_a_snapshot_of_another_shape_is_passed_over(stored_as):
     stored = Stored()
     wrong = stored_as % write(stored.table)
     stored.press(12)
     Snapshot.objects.create(campaign=stored.campaign, seq=stored.head.seq, table=wrong)
     assert stored.load() == stored.head
-    assert Snapshot.objects.get().table == write((load.SHAPE, stored.table))
 
 
 def test_a_snapshot_written_late_does_not_bring_an_undone_move_back():
@@ -115,7 +113,7 @@ def test_two_drafts_from_one_head_cannot_both_be_saved():
     commit.save([first])
     with pytest.raises(IntegrityError):
         commit.save([second])
-    assert stored.load() == first.step.after
+    assert stored.load() == first.transition.after
 
 
 def test_drafts_of_several_campaigns_are_saved_together():
@@ -128,7 +126,7 @@ def test_drafts_of_several_campaigns_are_saved_together():
             drafts.append(commit.draft(stored.head, move))
         commit.save(drafts[::-1])
         for stored, draft in zip(tables, drafts, strict=True):
-            stored.head, stored.table = draft.step.after, draft.step.after.table
+            stored.head, stored.table = draft.transition.after, draft.transition.after.table
     for stored in tables:
         assert replayed(stored) == stored.head
         assert_rows_match(stored)

@@ -2,7 +2,7 @@ import asyncio
 from contextlib import suppress
 
 from rules.registry import GAMES
-from tables.play.live.relay import Here, Saved
+from tables.play.live.relay import Online, Saved
 from tables.play.live.room import Room
 from tables.play.live.rooms import Rooms
 from tables.play.log import load
@@ -31,8 +31,10 @@ def test_stopping_ends_work_that_swallows_a_cancellation(settings):
 
 
 def test_a_worker_is_told_how_far_the_log_has_come_when_it_first_holds_a_seat():
-    told = []
-    room = Room(load.empty(1, GAMES["nightcrawl"]), None, lambda campaign, news, worker: told.append((news, worker)))
+    messages = []
+    room = Room(
+        load.empty(1, GAMES["nightcrawl"]), None, lambda campaign, message, worker: messages.append((message, worker))
+    )
     for seats in ([], [2], [2, 3]):
-        room.hear_here(Here("other", frozenset(seats), new=False))
-    assert told == [(Saved(0), "other")]
+        room.receive_presence(Online("other", frozenset(seats), new=False))
+    assert messages == [(Saved(0), "other")]

@@ -125,6 +125,24 @@ def test_a_page_of_another_release_or_history_is_told_to_reload(cast, change):
     assert ann.closed_with() == Close.RELOAD
 
 
+@pytest.mark.parametrize("saved_since", [1, 3])
+def test_a_page_that_slept_through_a_restore_is_told_to_reload(start_embedded, seat_at, tmp_path, saved_since):
+    server = start_embedded()
+    gail, ann = seat_at(server.url, "Gail", "Ann")
+    server.run("backup", tmp_path / "backup")
+    ann.say("lost")
+    ann.disconnect()
+    server.kill()
+    server.run("restore", tmp_path / "backup")
+    server.start()
+    gail.reload()
+    for _ in range(saved_since):
+        gail.say("real")
+    ann.open_socket()
+    assert ann.closed_with() == Close.RELOAD
+    assert ann.reload().page.log == gail.page.log
+
+
 def test_a_new_role_reloads_the_page_and_removal_closes_the_socket(cast):
     gail, ann, ben = cast
     gail.play("set_role", seat=2, role="gm")

@@ -1,0 +1,94 @@
+from hashlib import sha256
+
+import pytest
+from django.db import OperationalError
+
+from rules.registry import GAMES
+from tables.characters.models import Character
+from tables.play.log import load, rebuild
+from tables.play.models import Entry, Rebuild, Snapshot
+from tests.fixtures.make import fixtures
+from tests.tables.play.test_log import assert_rows_match
+from tests.tables.readers import imported
+from tests.tables.stored import Stored
+
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("loaded_dice")]
+
+DERIVED = ("seq", "night", "kinds", "about", "words", "faces", "changes")
+
+
+def derived(campaign):
+    return list(campaign.entries.filter(voided=False).order_by("seq").values_list(*DERIVED))
+
+
+def as_an_earlier_release_left_it():
+    Entry.objects.update(night=-1, kinds="", about="", words="old", faces="", changes="old")
+    Character.objects.update(name="old")
+    Snapshot.objects.update(table="[2,{}]")
+    Rebuild.objects.all().delete()
+    Rebuild.objects.create(shape="earlier", finished=True)
+
+
+def test_the_shape_changes_with_anything_derived_from_the_stored_campaigns():
+    checksum = sha256()
+    for fixture in fixtures():
+        campaign = imported(fixture.read_bytes())
+        snapshots = [
+            table.partition(",")[2] for table in campaign.snapshots.order_by("seq").values_list("table", flat=True)
+        ]
+        rows = list(campaign.characters.order_by("number").values_list("kind", "summary", "values"))
+        checksum.update(repr((derived(campaign), snapshots, rows)).encode())
+    assert checksum.hexdigest()[:12] == load.SHAPE, "Set load.SHAPE to the new checksum, so that upgrades rebuild."
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_an_upgrade_derives_what_play_stored_and_leaves_the_log_and_links_alone(game, monkeypatch):
+    monkeypatch.setattr(rebuild, "CHUNK", 7)
+    stored = Stored(game)
+    while stored.head.seq < 120:
+        stored.play_randomly(20)
+        stored.press(1).undo()
+    campaign = stored.campaign
+
+    def stored_for_good():
+        log = campaign.entries.order_by("seq").values_list("command_id", "seat", "at", "events", "voided")
+        return list(log), set(campaign.seats.values_list("pk", "key"))
+
+    played, untouched = derived(campaign), stored_for_good()
+    as_an_earlier_release_left_it()
+    rebuild.rebuild_outdated()
+    assert (derived(campaign), stored_for_good()) == (played, untouched)
+    assert_rows_match(stored)
+    assert stored.load() == stored.head
+    assert campaign.snapshots.latest("seq").seq == stored.head.seq
+
+
+def test_an_interrupted_upgrade_resumes_and_a_finished_one_is_not_repeated():
+    campaigns = [Stored().press(3).campaign for _ in range(3)]
+    played = list(map(derived, campaigns))
+    as_an_earlier_release_left_it()
+    asked = []
+
+    def cut_after_one(waiting):
+        asked.append(len(waiting))
+        yield waiting[0]
+        if waiting[1:]:
+            raise OperationalError
+
+    for _ in range(2):
+        with pytest.raises(OperationalError):
+            rebuild.rebuild_outdated(cut_after_one)
+    for _ in range(2):
+        rebuild.rebuild_outdated(cut_after_one)
+    assert asked == [3, 2, 1]
+    assert list(map(derived, campaigns)) == played
+
+
+def test_one_damaged_log_does_not_hold_up_the_upgrade(caplog):
+    damaged, sound = (Stored().press(3).campaign for _ in range(2))
+    played = derived(sound)
+    as_an_earlier_release_left_it()
+    damaged.entries.filter(seq=2).update(events="[")
+    rebuild.rebuild_outdated()
+    assert derived(sound) == played
+    assert damaged.slug in caplog.text
