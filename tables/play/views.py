@@ -35,7 +35,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "phase": game.phases(head.table.play).current,
         "seq": head.seq,
         "stamp": head.at,
-        "version": page_version(actor.role),
+        "version": page_version(seat),
         "window": html.LOG_WINDOW,
         "slots": {name: Markup(html.Renderer().slot(panels)) for name, panels in screen.items()},
         "entries": html.entries(load.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),

@@ -37,9 +37,9 @@ SECONDS_UNTIL_UNSAVED = 4
 SECONDS_TO_ADMIT = 10
 
 
-def page_version(role: str) -> str:
-    """The release and role that a page was rendered for. When either changes, its socket tells it to reload."""
-    return f"{settings.RELEASE}-{role}"
+def page_version(seat: Seat) -> str:
+    """The release, seat and role that a page was rendered for. When one changes, its socket tells it to reload."""
+    return f"{settings.RELEASE}-{seat.number}-{seat.role}"
 
 
 class TableSocket(AsyncWebsocketConsumer):
@@ -114,7 +114,7 @@ class TableSocket(AsyncWebsocketConsumer):
             return await self.end(Close.NO_SEAT)
         row, self.ticket = admitted
         seq = query.get("seq", "")
-        if query.get("v") != page_version(row.role) or not (seq.isascii() and seq.isdigit() and len(seq) < 12):
+        if query.get("v") != page_version(row) or not (seq.isascii() and seq.isdigit() and len(seq) < 12):
             return await self.end(Close.RELOAD)
         self._campaign, self.seat = row.campaign_id, row.number
         room = await rooms().enter(row.campaign, int(seq), self)
