@@ -7,7 +7,7 @@ from rules.engine.cards import Card
 from rules.engine.commands import Command, Ruleset
 from rules.engine.events import Event
 from rules.engine.offers import Offer, Panel, Prompt, Section
-from rules.engine.sheets import Chart
+from rules.engine.sheets import SheetField
 from rules.engine.table import Actor
 
 S = TypeVar("S")
@@ -23,7 +23,7 @@ class Game(Ruleset[S, C], Protocol[S, V, C]):
     tagline: str
     commands: tuple[type[Command], ...]
     events: tuple[type[Event], ...]
-    charts: tuple[Chart, ...]
+    fields: tuple[SheetField[C], ...]
 
     def __hash__(self) -> int: ...
 

@@ -1,12 +1,17 @@
 """A character in terms that any game shares, for rosters, history and print."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from enum import StrEnum
-from functools import cached_property
+from typing import Generic, TypeVar
 
 from msgspec import Struct
 
 from rules.engine.story import Who
+
+C = TypeVar("C")
+
+Value = int | str | tuple[str, ...]
 
 
 class Status(StrEnum):
@@ -17,25 +22,25 @@ class Status(StrEnum):
     DEAD = "dead"
 
 
-_PLAYING = Status.PLAYING  # asked a hundred times a move, and an enum is slow to look in
 PRESENT = (Status.PLAYING, Status.AWAY)
 FALLEN = (Status.DEAD, Status.REMOVED)
 
 
-class Figure(Struct, frozen=True, kw_only=True, dict=True):
+class Figure(Struct, frozen=True, kw_only=True):
     """What a character is in any game."""
 
     id: int
     name: str
     status: Status = Status.PLAYING
+    former_names: tuple[str, ...] = ()
 
-    @cached_property
+    @property
     def who(self) -> Who:
         return Who(self.id, self.name)
 
     @property
     def playing(self) -> bool:
-        return self.status is _PLAYING
+        return self.status is Status.PLAYING
 
     @property
     def present(self) -> bool:
@@ -57,15 +62,28 @@ class Sheet(Struct, frozen=True):
     kind: str  # "Stringer", "Mature"
     status: Status
     summary: str  # one short line for a roster
-    values: Mapping[str, int | str]  # by label, in the order of the printed sheet
+    values: Mapping[str, Value]  # by `SheetField.key`
     ties: tuple[Tie, ...] = ()
 
 
-class Chart(Struct, frozen=True):
-    """A whole-number value of the sheet that history draws over time."""
+class SheetField(Struct, Generic[C], frozen=True):
+    """One value on a game's sheets, and how history shows it."""
 
-    label: str  # its key in `Sheet.values`
-    title: str
-    ticks: tuple[tuple[int, str], ...] = ()  # a fixed axis, bottom to top; with none, the axis fits the data
-    # A place rather than an amount: drawn a night at a time, and put into words by its ticks.
-    route: bool = False
+    key: str  # stored with each change, and by default the character's attribute that holds the value
+    label: str
+    read: Callable[[C], Value] | None = None
+    bounds: range = range(1_000_001)  # of a number
+    names: Mapping[int | str, str] = {}  # what to show in place of a number, a text or an item of a list
+    chart: str = ""  # the title of a chart of this number over time
+    route: bool = False  # the number is one of the places in `names`, and is charted a night at a time
+    heading: bool = False  # is the sheet's name or kind, so it is left out of `Sheet.values`
+
+    def value(self, character: C) -> Value:
+        return self.read(character) if self.read else getattr(character, self.key)
+
+    def words(self, value: Value) -> str:
+        """A list reads as "Tired ×2, Dented", with semicolons if an item has a comma of its own."""
+        if not isinstance(value, tuple):
+            return self.names.get(value, str(value))
+        items = [self.words(item) + f" ×{times}" * (times > 1) for item, times in Counter(value).items()]
+        return ("; " if any("," in item for item in items) else ", ").join(items)

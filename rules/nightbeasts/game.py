@@ -8,7 +8,7 @@ from rules.engine.cards import Card
 from rules.engine.commands import Command, Turn, kinds_in
 from rules.engine.events import Event
 from rules.engine.offers import Offer, Panel, Prompt, Section
-from rules.engine.sheets import Chart, Sheet, Status, Tie
+from rules.engine.sheets import Sheet, SheetField, Status, Tie
 from rules.engine.story import Phases
 from rules.engine.table import Actor
 from rules.nightbeasts import checks
@@ -40,6 +40,14 @@ _CONCEPTS = (
 _PHASES = tuple(phase.value for phase in Phase)
 
 
+def _powers(beast: Beast) -> tuple[str, ...]:
+    return tuple(f"{power.name} ({power.note})" if power.note else power.name for power in beast.powers)
+
+
+def _victims(beast: Beast) -> tuple[str, ...]:
+    return tuple(f"{victim.name} ({'dead' if victim.dead else 'stunned'})" for victim in beast.victims[::-1])
+
+
 class Nightbeasts:
     slug = "nightbeasts"
     title = "Nightbeasts"
@@ -49,8 +57,15 @@ class Nightbeasts:
     powers = POWERS
     commands = kinds_in(Command, *_CONCEPTS)
     events = kinds_in(Event, *_CONCEPTS)
-    charts: tuple[Chart, ...] = (
-        Chart("Hunger", "Hunger over time", tuple((level, str(level)) for level in range(1, STARVATION + 1))),
+    fields: tuple[SheetField[Beast], ...] = (
+        SheetField("age", "Age"),
+        SheetField("hunger", "Hunger", bounds=range(1, STARVATION + 1), chart="Hunger over time"),
+        SheetField("minimum_hunger", "Minimum Hunger", lambda beast: beast.age.minimum_hunger),
+        SheetField("powers", "Powers", _powers),
+        SheetField("conditions", "Conditions"),
+        SheetField("stunned", "Victims stunned"),
+        SheetField("killed", "Victims killed"),
+        SheetField("victims", "Latest victims", _victims),
     )
 
     def start(self) -> State:
@@ -66,22 +81,12 @@ class Nightbeasts:
         return state.beasts
 
     def sheet(self, character: Beast) -> Sheet:
-        powers = [f"{power.name} ({power.note})" if power.note else power.name for power in character.powers]
-        victims = [f"{victim.name} ({'dead' if victim.dead else 'stunned'})" for victim in character.victims[::-1]]
         return Sheet(
             character.name,
             character.age.value,
             character.status,
             ", ".join((f"Hunger {character.hunger}", *character.conditions)),
-            {
-                "Age": character.age.value,
-                "Hunger": character.hunger,
-                "Minimum Hunger": character.age.minimum_hunger,
-                "Powers": ", ".join(powers),
-                "Conditions": ", ".join(character.conditions),
-                "Victims": character.tally,
-                "Latest victims": ", ".join(victims),
-            },
+            {field.key: field.value(character) for field in self.fields},
             tuple(
                 Tie(tie.name, ", ".join(filter(None, (tie.nature, tie.standing))), tie.over) for tie in character.ties
             ),

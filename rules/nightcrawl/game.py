@@ -1,12 +1,13 @@
 """Nightcrawl as the table meets it."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping
 
 from rules.engine.cards import Card
 from rules.engine.commands import Command, Turn, kinds_in
 from rules.engine.events import Event
 from rules.engine.offers import Offer, Panel, Prompt, Section
-from rules.engine.sheets import Chart, Sheet, Status
+from rules.engine.sheets import Sheet, SheetField, Status
 from rules.engine.story import Phases
 from rules.engine.table import Actor, Role
 from rules.nightcrawl import checks, decisions, deck
@@ -48,12 +49,20 @@ class Nightcrawl:
     odds, ranks = reference.ODDS, reference.RANKS
     commands = kinds_in(Command, *_CONCEPTS)
     events = kinds_in(Event, *_CONCEPTS)
-    charts: tuple[Chart, ...] = (
-        Chart(
-            "Number", "The number's drift between Drive and Being", tuple((number, str(number)) for number in NUMBERS)
+    fields: tuple[SheetField[Character], ...] = (
+        SheetField("number", "Number", bounds=NUMBERS, chart="The number's drift between Drive and Being"),
+        SheetField("cash", "Cash", chart="Cash"),
+        SheetField("pay", "Tonight's pay"),
+        SheetField("gear", "Gear", names={"": "Re-roll"}),
+        SheetField("conditions", "Conditions", lambda one: tuple(Counter(one.conditions).elements())),
+        SheetField(
+            "district",
+            "District",
+            lambda one: _PLACES.index(one.district),
+            names=dict(enumerate(("Home", *map(str.title, ROAD)))),
+            chart="The route driven",
+            route=True,
         ),
-        Chart("Cash", "Cash"),
-        Chart("District", "The route driven", tuple(enumerate(("Home", *map(str.title, ROAD)))), route=True),
     )
 
     def start(self) -> State:
@@ -76,14 +85,7 @@ class Nightcrawl:
             character.type,
             character.status,
             f"Number {character.number}, {character.cash} cash",
-            {
-                "Number": character.number,
-                "Cash": character.cash,
-                "Tonight's pay": character.pay,
-                "Gear": ", ".join(gear.labels(character)),
-                "Conditions": ", ".join(conditions.labels(character)),
-                "District": _PLACES.index(character.district),
-            },
+            {field.key: field.value(character) for field in self.fields},
             relationships.as_ties(character.relationships),
         )
 

@@ -1,7 +1,6 @@
 """What a game of Nightcrawl holds. `City` is all that a seat may see, and `State` adds the hidden cards."""
 
 from enum import StrEnum
-from functools import cached_property
 
 from msgspec import Struct
 
@@ -135,12 +134,12 @@ class Character(Figure, frozen=True, omit_defaults=True):
         """Whether a roll has left something to settle before anything else."""
         return bool(self.roll or self.complication or self.gear_to_name or self.connections)
 
-    @cached_property
+    @property
     def busy(self) -> bool:
         return self.playing and (not self.done or self.owes_a_choice)
 
 
-class Call(Struct, frozen=True, cache_hash=True):
+class Call(Struct, frozen=True):
     number: int
     incident: str
     district: Suit
@@ -194,7 +193,7 @@ class City(Struct, frozen=True):
         return (driver, *self.riders(driver))
 
 
-class State(City, frozen=True, dict=True):
+class State(City, frozen=True):
     deck: Deck = Deck()
     face_down: dict[int, Card] = {}  # rewards, by call
 

@@ -3,8 +3,7 @@
 from rules.engine import undo
 from rules.engine.commands import Command, kinds_in
 from rules.engine.events import Event
-from rules.kit import corrections
-from rules.shared import deck, free_dice, physical, safety
+from rules.shared import corrections, deck, free_dice, physical, safety
 from rules.shared.seating import campaign, cast, lending, roles, seats
 from rules.shared.writing import notes, people, talk, threads
 

@@ -12,7 +12,7 @@ from rules.engine.refusal import require
 from rules.engine.story import Kind, Line
 from rules.engine.table import Actor, Table, players
 from rules.engine.text import Phrase, isolated, listed
-from rules.kit.corrections import REASON, log_correction
+from rules.shared.corrections import REASON, log_correction
 from rules.shared.seating.seats import playing, seat_choices
 
 ENTERED_LIMIT = 20

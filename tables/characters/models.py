@@ -14,7 +14,6 @@ class Character(models.Model):
     kind = models.TextField()
     status = models.CharField(max_length=20)
     summary = models.TextField()
-    values = models.JSONField()  # [label, value] pairs, because Postgres reorders the keys of an object
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="one_character_a_number")]

@@ -4,18 +4,20 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import groupby
 from math import ceil, sqrt
+from typing import Any
 
 from django.db.models import Count, QuerySet
 from msgspec import Struct
 
-from rules.engine.sheets import Chart
-from tables.chronicle.sheets import Step
+from rules.engine.sheets import SheetField
+from tables.chronicle.sheets import DatedChange
 from tables.play.models import Entry
 
 WIDTH = 320
 TOP, BOTTOM, RIGHT = 10, 126, 312
 LETTER = 6.5  # about the width of one, in a label
 NIGHT_LABELS = 8
+LEVELS = 8  # a number with no more values than this has them all on its axis
 ROUTE_STOPS = 40
 LANE = 20
 BAR = 90  # the height of the tallest
@@ -60,24 +62,24 @@ class Tally(Struct, frozen=True):
     usual: tuple[float, float]  # between which a fair die's bar stays 19 times in 20
 
 
-def _readings(chart: Chart, life: Iterable[Step]) -> list[tuple[int, int]]:
+def _readings(field: SheetField[Any], life: Iterable[DatedChange]) -> list[tuple[int, int]]:
     return [
-        (step.night, step.change.after)
-        for step in life
-        if step.change.label == chart.label and step.change.part == "value" and isinstance(step.change.after, int)
+        (dated.night, dated.change.after)
+        for dated in life
+        if (dated.change.scope, dated.change.key) == ("field", field.key) and isinstance(dated.change.after, int)
     ]
 
 
-def plot(chart: Chart, life: list[Step]) -> Plot | None:
+def plot(field: SheetField[Any], life: list[DatedChange]) -> Plot | None:
     """Each night is as wide as the next, and its changes are spread across it."""
-    readings = _readings(chart, life)
+    readings = _readings(field, life)
     if not readings:
         return None
     values = [value for _, value in readings]
-    ticks = chart.ticks or _fitted(min(0, *values), max(values))
-    low, high = min(ticks[0][0], *values), max(ticks[-1][0], *values)
-    left = _margin(ticks)
-    first, last = min(night for night, _ in readings), max(step.night for step in life)
+    ticks = field.bounds if len(field.bounds) <= LEVELS else _fitted(min(0, *values), max(values))
+    low, high = min(ticks[0], *values), max(ticks[-1], *values)
+    left = _margin(f"{tick:,}" for tick in ticks)
+    first, last = min(night for night, _ in readings), max(dated.night for dated in life)
     night_width = (RIGHT - left) / (last - first + 1)
 
     def y(value: int) -> float:
@@ -92,22 +94,22 @@ def plot(chart: Chart, life: list[Step]) -> Plot | None:
     every = ceil((last - first + 1) / NIGHT_LABELS)
     spread = f", and has been from {min(values)} to {max(values)}" if len(set(values)) > 2 else ""
     return Plot(
-        chart.title,
-        f"{chart.label} began at {values[0]} and stands at {values[-1]}{spread}.",
+        field.chart,
+        f"{field.label} began at {values[0]} and stands at {values[-1]}{spread}.",
         left,
         f"M{left} {y(values[0])}{''.join(f'H{x}V{y(value)}' for x, value in columns.items())}H{RIGHT}",
         (RIGHT, y(values[-1])),
-        [Mark(y(value), label) for value, label in ticks],
+        [Mark(y(tick), f"{tick:,}") for tick in ticks],
         [Mark(round(left + night_width * (n - first + 0.5), 1), str(n)) for n in range(first, last + 1, every)],
         list(dict(readings).items()),
     )
 
 
-def routes(chart: Chart, life: list[Step], nights: Iterable[int]) -> dict[int, Route]:
+def routes(field: SheetField[Any], life: list[DatedChange], nights: Iterable[int]) -> dict[int, Route]:
     """For each of these nights on which the character went anywhere."""
-    readings, names = _readings(chart, life), dict(chart.ticks)
+    readings, names = _readings(field, life), field.names
     lanes = {value: LANE * (len(names) - place) - LANE / 2 for place, value in enumerate(names)}
-    left = _margin(chart.ticks)
+    left = _margin(names.values())
     drawn = {}
     for night in nights:
         start = [value for when, value in readings if when < night][-1:]
@@ -116,7 +118,7 @@ def routes(chart: Chart, life: list[Step], nights: Iterable[int]) -> dict[int, R
             shown = visited[:ROUTE_STOPS]
             gap = (RIGHT - left - 8) / (len(shown) - 1)
             drawn[night] = Route(
-                chart.title,
+                field.chart,
                 [names[value] for value in visited],
                 left,
                 [Mark(lanes[value], name) for value, name in names.items()],
@@ -146,12 +148,12 @@ def tally(entries: QuerySet[Entry]) -> Tally | None:
     )
 
 
-def _margin(ticks: Iterable[tuple[int, str]]) -> float:
-    return min(10 + LETTER * max(len(label) for _, label in ticks), WIDTH / 2)
+def _margin(labels: Iterable[str]) -> float:
+    return min(10 + LETTER * max(map(len, labels)), WIDTH / 2)
 
 
-def _fitted(low: int, high: int) -> tuple[tuple[int, str], ...]:
+def _fitted(low: int, high: int) -> range:
     """At most five gaps, each of a round size."""
     size = 10 ** max(len(str(high - low)) - 2, 0)
     gap = next(size * times for times in (1, 2, 5, 10, 20) if size * times * 5 >= high - low)
-    return tuple((value, f"{value:,}") for value in range(low // gap * gap, max(high, 1) + gap, gap))
+    return range(low // gap * gap, max(high, 1) + gap, gap)

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from rules.engine.story import Kind, Line
 from tables.chronicle import wording
-from tables.chronicle.paragraphs import STORY_KINDS, Paragraph, Told, gathered, story
+from tables.chronicle.paragraphs import STORY_KINDS, Paragraph, StoryLine, gathered, story
 from tables.chronicle.reading import Passage, Reading
 from tables.play.log.changes import Change
 
@@ -52,7 +52,7 @@ def chapters(
     return [_chapter(reading, character, run, settings) for run in nights], passages[-1].seq if more else None
 
 
-def _settings(reading: Reading, passages: list[Passage]) -> list[tuple[int, Told]]:
+def _settings(reading: Reading, passages: list[Passage]) -> list[tuple[int, StoryLine]]:
     """The headings and scenes among a page of passages, each with its night."""
     setting = Q(kinds__contains=Kind.CHAPTER) | Q(about="", kinds__contains=Kind.STORY)
     among = Q(seq__range=(passages[-1].seq - LOOK_BACK, passages[0].seq), night__gte=passages[-1].night)
@@ -61,10 +61,12 @@ def _settings(reading: Reading, passages: list[Passage]) -> list[tuple[int, Told
     return [(one.night, told) for one in found for told in story(one, reading.reader) if not told.about]
 
 
-def _chapter(reading: Reading, character: int, passages: list[Passage], settings: list[tuple[int, Told]]) -> Chapter:
+def _chapter(
+    reading: Reading, character: int, passages: list[Passage], settings: list[tuple[int, StoryLine]]
+) -> Chapter:
     game, night = reading.campaign.rules, passages[0].night
     own = [
-        Told(told.seq, told.line, (character,))
+        StoryLine(told.seq, told.line, (character,))
         for passage in passages
         for told in story(passage, reading.reader)
         if character in told.about and told.line.kind is Kind.STORY
@@ -78,7 +80,7 @@ def _chapter(reading: Reading, character: int, passages: list[Passage], settings
         for change in passage.changes:
             if change.character != character or not wording.worth_telling(change):
                 continue
-            if passage.seq in in_story and not wording.on_route(game, change):
+            if passage.seq in in_story and not wording.field_of(game, change).route:
                 next(p for p in prose if p.seq >= passage.seq).changes.append((passage.seq, change))
             else:
                 folded.append(change)
@@ -87,7 +89,7 @@ def _chapter(reading: Reading, character: int, passages: list[Passage], settings
     return Chapter(night, passages[0].at, paragraphs, workings)
 
 
-def _in_their_settings(own: list[Told], settings: list[Told]) -> Iterator[Told]:
+def _in_their_settings(own: list[StoryLine], settings: list[StoryLine]) -> Iterator[StoryLine]:
     """Each line after the latest heading or scene, leaving out those in which the character did nothing."""
     seqs, shown = [told.seq for told in settings], 0
     for told in own:

@@ -17,7 +17,7 @@ STORY_KINDS = (Kind.STORY, Kind.CHAPTER)
 LONG_ENOUGH = 200
 
 
-class Told(Struct, frozen=True):
+class StoryLine(Struct, frozen=True):
     seq: int
     line: Line
     about: tuple[int, ...]
@@ -36,13 +36,13 @@ class Paragraph(Struct):
         return self.lines[0].kind is Kind.CHAPTER
 
 
-def story(passage: Passage, reader: Actor) -> Iterator[Told]:
+def story(passage: Passage, reader: Actor) -> Iterator[StoryLine]:
     for line, about in passage.by_event(reader):
         if line.kind in STORY_KINDS:
-            yield Told(passage.seq, line, about)
+            yield StoryLine(passage.seq, line, about)
 
 
-def gathered(lines: Iterable[Told]) -> list[Paragraph]:
+def gathered(lines: Iterable[StoryLine]) -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
     unfinished: dict[int, Paragraph] = {}  # by the character who leads it
     for told in lines:

@@ -12,7 +12,7 @@ from rules.engine.story import Kind, Line
 from rules.engine.table import STRANGER
 from rules.shared.writing.threads import ThreadOpened
 from tables.chronicle import wording
-from tables.chronicle.paragraphs import STORY_KINDS, Paragraph, Told, gathered, story
+from tables.chronicle.paragraphs import STORY_KINDS, Paragraph, StoryLine, gathered, story
 from tables.chronicle.reading import Passage, Reading
 from tables.play.log.changes import Change
 
@@ -54,7 +54,7 @@ class Recap(Struct, frozen=True):
             for told in story(passage, STRANGER)
             if told.line.kind is Kind.STORY
         ]
-        chosen: list[Told] = []
+        chosen: list[StoryLine] = []
         while left and len(chosen) < HIGHLIGHTS:
             _, best = max(left, key=lambda weighed: weighed[0])
             chosen.append(best)
@@ -95,11 +95,13 @@ def _passages(reading: Reading, which: Q, batch: int, backwards: bool = False) -
     return (one for one in passages if one.changes or any(line.kind in STORY_KINDS for line in one.lines))
 
 
-def _weight(passage: Passage, told: Told) -> float:
+def _weight(passage: Passage, told: StoryLine) -> float:
     """A life that ends or resumes, then a tie or a loose end, then someone's own words, then luck bad and good."""
-    parts = {(change.part, change.label) for change in passage.changes if change.character in told.about}
-    fated = ("sheet", "status") in parts and ("sheet", "kind") not in parts  # a new sheet changes both
-    tangled = any(part == "tie" for part, _ in parts) or any(isinstance(e, ThreadOpened) for e in passage.record.events)
+    changed = {(change.scope, change.key) for change in passage.changes if change.character in told.about}
+    fated = ("heading", "status") in changed and ("heading", "kind") not in changed  # a new sheet changes both
+    tangled = any(scope == "tie" for scope, _ in changed) or any(
+        isinstance(e, ThreadOpened) for e in passage.record.events
+    )
     tone = {"bad": 1.5, "good": 1, "": 0}[told.line.tone]
     return (
         4 * fated

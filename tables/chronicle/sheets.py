@@ -1,4 +1,4 @@
-"""A sheet through time, from the changes that the standing entries made to it."""
+"""A sheet through time, from the changes made by the entries that were not undone."""
 
 from collections.abc import Iterable
 
@@ -6,15 +6,14 @@ from django.db.models import QuerySet
 from msgspec import Struct
 
 from rules.engine.game import AnyGame
-from rules.engine.sheets import Tie
-from tables.characters.models import Character
+from rules.engine.sheets import Tie, Value
 from tables.chronicle.reading import read_changes
-from tables.chronicle.wording import Fact, in_words
-from tables.play.log.changes import ENDED, Change, Part, Value
+from tables.chronicle.wording import Fact
+from tables.play.log.changes import ENDED, Change, Scope
 from tables.play.models import Entry
 
 
-class Step(Struct, frozen=True, gc=False):
+class DatedChange(Struct, frozen=True, gc=False):
     seq: int
     night: int
     change: Change
@@ -28,34 +27,32 @@ class PastSheet(Struct, frozen=True):
     ties: list[Tie]
 
 
-def steps(entries: QuerySet[Entry], character: int | None = None) -> list[Step]:
+def history(entries: QuerySet[Entry], character: int | None = None) -> list[DatedChange]:
     """Oldest first. Sheets hold nothing secret, so these are the same for every reader."""
     standing = entries.filter(voided=False).exclude(changes="")
     if character is not None:
         standing = standing.filter(about__contains=f",{character},")
     return [
-        Step(seq, night, change)
+        DatedChange(seq, night, change)
         for seq, night, changes in standing.order_by("seq").values_list("seq", "night", "changes")
         for change in read_changes(changes)
         if character is None or change.character == character
     ]
 
 
-def sheet_after(game: AnyGame, character: Character, life: Iterable[Step], night: int) -> PastSheet | None:
+def sheet_after(game: AnyGame, life: Iterable[DatedChange], night: int) -> PastSheet | None:
     """None before the character was made."""
-    parts: dict[Part, dict[str, Value]] = {"sheet": {}, "value": {}, "tie": {}}
-    for step in life:
-        if step.night <= night:
-            parts[step.change.part][step.change.label] = step.change.after
-    if not parts["sheet"]:
+    latest: dict[Scope, dict[str, Value | None]] = {"heading": {}, "field": {}, "tie": {}}
+    for dated in life:
+        if dated.night <= night:
+            latest[dated.change.scope][dated.change.key] = dated.change.after
+    if not latest["heading"]:
         return None
-    # In today's order, and then whatever a sheet no longer has.
-    values = dict.fromkeys(label for label, _ in character.values) | parts["value"]
     facts = [
-        Fact(label, shown := in_words(game, label, value), shown.lstrip("-").isdigit() and isinstance(value, int))
-        for label, value in values.items()
-        if value is not None
+        Fact(field.label, field.words(value), isinstance(value, int) and not field.names)
+        for field in game.fields
+        if (value := latest["field"].get(field.key)) is not None
     ]
-    ties = [Tie(name, str(standing), standing == ENDED) for name, standing in parts["tie"].items() if standing]
-    name, kind, status = (str(parts["sheet"].get(label, "")) for label in ("name", "kind", "status"))
+    ties = [Tie(name, str(standing), standing == ENDED) for name, standing in latest["tie"].items() if standing]
+    name, kind, status = (str(latest["heading"][key]) for key in ("name", "kind", "status"))
     return PastSheet(name, kind, status, facts, ties)

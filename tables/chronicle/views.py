@@ -43,21 +43,21 @@ def overview(request: HttpRequest, reading: Reading) -> HttpResponse:
 @history_page
 def character(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
     game, row = reading.campaign.rules, _character(reading, which)
-    life = sheets.steps(reading.entries, which)
+    life = sheets.history(reading.entries, which)
     night, before = number(request, "night"), number(request, "before")
     chapters, earlier = lives.chapters(reading, which, night, before)
-    route = wording.route_of(game)
+    route = next((field for field in game.fields if field.route), None)
     return reading.page(
         request,
         "character",
         character=row,
         player=reading.campaign.seats.get(number=row.owner).name,
-        sheet=sheets.sheet_after(game, row, life, reading.campaign.night),
-        nights=sorted({step.night for step in life} | {chapter.night for chapter in chapters}),
+        sheet=sheets.sheet_after(game, life, reading.campaign.night),
+        nights=sorted({dated.night for dated in life} | {chapter.night for chapter in chapters}),
         chapters=chapters,
         earlier=earlier,
         latest=night is None and before is None,
-        plots=[plot for chart in game.charts if not chart.route and (plot := charts.plot(chart, life))],
+        plots=[plot for each in game.fields if each.chart and not each.route and (plot := charts.plot(each, life))],
         routes=charts.routes(route, life, (chapter.night for chapter in chapters)) if route else {},
         web=web.weave(_ties(reading, which), life, limit=PEOPLE_BESIDE_A_HISTORY),
         describe=partial(wording.describe, game),
@@ -67,9 +67,9 @@ def character(request: HttpRequest, reading: Reading, which: int) -> HttpRespons
 @history_page
 def sheet(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
     row, asked = _character(reading, which), number(request, "night")
-    life = sheets.steps(reading.entries, which)
+    life = sheets.history(reading.entries, which)
     night = _played(reading, reading.campaign.night if asked is None else asked)
-    past = sheets.sheet_after(reading.campaign.rules, row, life, night)
+    past = sheets.sheet_after(reading.campaign.rules, life, night)
     if past is None:
         raise Http404
     player = reading.campaign.seats.get(number=row.owner).name
@@ -114,7 +114,7 @@ def previously(request: HttpRequest, slug: str) -> HttpResponse:
 @history_page
 def relationships(request: HttpRequest, reading: Reading) -> HttpResponse:
     which, skip = number(request, "character"), number(request, "skip") or 0
-    turns = sheets.steps(reading.entries.filter(changes__contains=',"tie",'), which)
+    turns = sheets.history(reading.entries.filter(changes__contains=',"tie",'), which)
     woven = web.weave(_ties(reading, which), turns, skip)
     return reading.page(request, "web", web=woven, names=_names(reading), chosen=which, skip=skip, page=web.PAGE)
 

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from rules.engine.text import folded
 from tables.characters.models import Relationship
-from tables.chronicle.sheets import Step
+from tables.chronicle.sheets import DatedChange
 from tables.play.log.changes import ENDED
 
 PAGE = 60  # people
@@ -24,7 +24,7 @@ class Strand(Struct, frozen=True):
     character: int
     standing: str
     over: bool
-    trail: list[Step]
+    trail: list[DatedChange]
 
 
 class Person(Struct):
@@ -53,9 +53,9 @@ class Web(Struct, frozen=True):
     total: int
 
 
-def weave(ties: list[Relationship], steps: list[Step], skip: int = 0, limit: int = PAGE) -> Web:
+def weave(ties: list[Relationship], history: list[DatedChange], skip: int = 0, limit: int = PAGE) -> Web:
     """One page of people: those with a living tie first, and of them the ones whose tie changed last."""
-    people = sorted(_people(ties, steps), key=lambda person: (person.over, -_last_change(person)))
+    people = sorted(_people(ties, history), key=lambda person: (person.over, -_last_change(person)))
     shown = people[skip : skip + limit]
     numbers = sorted({strand.character for person in shown for strand in person.strands})
     # Those whom several characters share come first, and then each character's own.
@@ -75,11 +75,11 @@ def weave(ties: list[Relationship], steps: list[Step], skip: int = 0, limit: int
     return Web(shown, lanes, round(20 + width * len(numbers)), y - NAME_ROW + 8, len(people))
 
 
-def _people(ties: list[Relationship], steps: list[Step]) -> list[Person]:
+def _people(ties: list[Relationship], history: list[DatedChange]) -> list[Person]:
     trails = defaultdict(list)
-    for step in steps:
-        if step.change.part == "tie":
-            trails[step.change.character, step.change.label].append(step)
+    for dated in history:
+        if dated.change.scope == "tie":
+            trails[dated.change.character, dated.change.key].append(dated)
     people: dict[str, Person] = {}
     for tie in ties:
         number = tie.character.number
@@ -89,4 +89,4 @@ def _people(ties: list[Relationship], steps: list[Step]) -> list[Person]:
 
 
 def _last_change(person: Person) -> int:
-    return max((step.seq for strand in person.strands for step in strand.trail), default=0)
+    return max((dated.seq for strand in person.strands for dated in strand.trail), default=0)

@@ -7,7 +7,6 @@ from rules.engine.offers import Button, Choice, Field, Offer, Section, by_name
 from rules.engine.refusal import STALE, require
 from rules.engine.sheets import FALLEN, Status
 from rules.engine.text import Name, folded, isolated, listed, one_line
-from rules.kit.corrections import REASON, Correction, correction_form, log_correction
 from rules.kit.piles import without
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Age, Beast, Power
 from rules.nightbeasts.events import BeastEvent
@@ -18,6 +17,7 @@ from rules.nightbeasts.play.hunger import require_power, starve_if_spent
 from rules.nightbeasts.play.presence import become, require_room
 from rules.nightbeasts.play.stakes import BackedOut
 from rules.nightbeasts.state import State, View
+from rules.shared.corrections import REASON, Correction, correction_form, log_correction
 
 POWER_LIMIT = 36
 
@@ -35,6 +35,8 @@ class SheetCorrected(BeastEvent, frozen=True, tag="beast_corrected"):
 
     def change(self, beast: Beast) -> Beast:
         values = {name: getattr(self, name) for name in self.__struct_fields__ if name != "who"}
+        if self.name is not None:
+            values["former_names"] = (*beast.former_names, beast.name)
         beast = replace(beast, **{name: value for name, value in values.items() if value is not None})
         return replace(beast, rested=beast.rested and bool(beast.conditions))
 

@@ -11,10 +11,10 @@ from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.refusal import require
 from rules.engine.text import NAME_LIMIT, Document, Phrase, folded, isolated, listed
-from rules.kit.corrections import REASON, log_correction
 from rules.kit.pasted import pasted_list
 from rules.nightbeasts.content import POWERS
 from rules.nightbeasts.state import State, View
+from rules.shared.corrections import REASON, log_correction
 
 Setting = Literal["choose_powers", "one_per_sleep"]
 

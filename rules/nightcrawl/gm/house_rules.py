@@ -9,13 +9,13 @@ from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.refusal import require
 from rules.engine.text import NAME_LIMIT, PHRASE_LIMIT, Document, Name, folded, isolated, listed
-from rules.kit.corrections import log_correction
 from rules.kit.pasted import pasted_list
 from rules.nightcrawl.content.types import INCIDENTS, TYPES
 from rules.nightcrawl.decisions import changed
 from rules.nightcrawl.play.cash import Cash
 from rules.nightcrawl.play.sunset import QUARTERS
 from rules.nightcrawl.state import ROAD, City, State
+from rules.shared.corrections import log_correction
 
 TYPE_LIMIT = 30
 

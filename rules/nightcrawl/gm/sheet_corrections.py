@@ -6,13 +6,13 @@ from rules.engine.commands import Command, Turn
 from rules.engine.offers import Button, Choice, Field, Offer
 from rules.engine.refusal import require
 from rules.engine.text import Name, isolated
-from rules.kit.corrections import Correction, correction_form, log_correction
 from rules.kit.piles import without
 from rules.nightcrawl.decisions import CharacterEvent, character_in
 from rules.nightcrawl.play import conditions, gear, relationships
 from rules.nightcrawl.play.cash import Cash
 from rules.nightcrawl.play.character import number_field, rename, require_number, require_type, type_field
 from rules.nightcrawl.state import Character, City, Standing, State
+from rules.shared.corrections import Correction, correction_form, log_correction
 
 GEAR_LIMIT = 50
 

@@ -10,7 +10,6 @@ from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.refusal import STALE, found, require
 from rules.engine.text import Name, count, listed
-from rules.kit.corrections import Correction, correction_form, log_correction
 from rules.kit.piles import without
 from rules.nightcrawl.content.obstacles import TROUBLE
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, car, character_in
@@ -19,6 +18,7 @@ from rules.nightcrawl.play import calls, obstacles, travel
 from rules.nightcrawl.play.poles import DiceStood
 from rules.nightcrawl.play.sunset import district_field
 from rules.nightcrawl.state import Call, Character, City, Stage, State
+from rules.shared.corrections import Correction, correction_form, log_correction
 from rules.shared.writing.people import meet
 
 CALL_LIMIT = 8

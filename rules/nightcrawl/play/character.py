@@ -69,7 +69,7 @@ class CharacterRenamed(CharacterEvent, frozen=True, tag="character_renamed"):
     before: str
 
     def changes(self, character: Character) -> dict[str, Any]:
-        return {"name": self.who.name}
+        return {"name": self.who.name, "former_names": (*character.former_names, character.name)}
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"{isolated(self.before)} now goes by {self.who}.", Kind.DETAIL),)

@@ -4,23 +4,21 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from rules.engine.sheets import Sheet
+from rules.engine.sheets import Sheet, Value
 from tables.play.log.load import Version
 
-Value = int | str | None
-Part = Literal["sheet", "value", "tie"]
+Scope = Literal["heading", "field", "tie"]
 
 ENDED = "over"
 
 
 class Change(Struct, frozen=True, array_like=True):
     character: int
-    part: Part  # "sheet" has the labels name, kind and status; a tie's label is its name
-    label: str
-    before: Value
-    after: Value
+    scope: Scope
+    key: str  # "name", "kind" or "status" in the heading; a field's key; or the name of a tie
+    before: Value | None
+    after: Value | None
 
 
 class Revision(Struct, frozen=True):
@@ -30,7 +28,7 @@ class Revision(Struct, frozen=True):
 
 
 def revisions(before: Version, after: Version) -> list[Revision]:
-    """The sheets that differ between two heads, and those whose player does."""
+    """The sheets that differ between two versions of a table, and those whose player does."""
     game = after.game
     old = game.characters(before.table.play)
     recast = before.table.cast is not after.table.cast
@@ -45,21 +43,15 @@ def revisions(before: Version, after: Version) -> list[Revision]:
 
 
 def changes(revision: Revision) -> Iterator[Change]:
-    before, after = revision.before, revision.after
-    if before and before.ties == after.ties:  # as after most moves, and a long life has hundreds
-        before, after = replace(before, ties=()), replace(after, ties=())
-    old, new = _facts(before) if before else {}, _facts(after)
+    old, new = _values(revision.before) if revision.before else {}, _values(revision.after)
     for key in old | new:
         if old.get(key) != new.get(key):
             yield Change(revision.character, *key, old.get(key), new.get(key))
 
 
-def _facts(sheet: Sheet) -> dict[tuple[Part, str], Value]:
-    facts: dict[tuple[Part, str], Value] = {
-        ("sheet", "name"): sheet.name,
-        ("sheet", "kind"): sheet.kind,
-        ("sheet", "status"): sheet.status.value,
+def _values(sheet: Sheet) -> dict[tuple[Scope, str], Value]:
+    return {
+        **{("heading", key): getattr(sheet, key) for key in ("name", "kind", "status")},
+        **{("field", key): value for key, value in sheet.values.items()},
+        **{("tie", tie.name): ENDED if tie.over else tie.standing for tie in sheet.ties},
     }
-    facts.update({("value", label): value for label, value in sheet.values.items()})
-    facts.update({("tie", tie.name): ENDED if tie.over else tie.standing for tie in sheet.ties})
-    return facts

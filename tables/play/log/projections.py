@@ -17,41 +17,40 @@ _ADD_TIE = f'INSERT INTO {_TIES} (character_id, name, standing, "over") VALUES (
 
 
 class Transition(Struct, frozen=True):
-    """One campaign's way from the head that its rows show to the next."""
+    """The version of a campaign that its rows show, and the one to bring them to."""
 
     before: Version
     after: Version
     revised: Sequence[Revision]
 
 
-def write(steps: Sequence[Transition]) -> None:
-    """Takes at most one step for a campaign."""
-    characters = [_character(step.after, revision) for step in steps for revision in step.revised]
+def write(transitions: Sequence[Transition]) -> None:
+    """Takes at most one transition for each campaign."""
+    characters = [_character(each.after, revision) for each in transitions for revision in each.revised]
     insert(Character, characters, replacing=("campaign_id", "number"))
-    for step in steps:
-        before, after = step.before, step.after
-        for revision in step.revised:
+    for each in transitions:
+        before, after = each.before, each.after
+        for revision in each.revised:
             _write_ties(after.campaign, revision)
         if not before.table.cast.keys() <= after.table.cast.keys():  # the making of a character was undone
             Character.objects.filter(campaign=after.campaign).exclude(number__in=after.table.cast).delete()
         if after.table.seats is not before.table.seats:
             _write_seats(before, after)
-        if (standing := _standing(after)) != _standing(before):
-            Campaign.objects.filter(pk=after.campaign).update(**standing)
+        if (columns := _campaign_columns(after)) != _campaign_columns(before):
+            Campaign.objects.filter(pk=after.campaign).update(**columns)
 
 
-def _character(head: Version, revision: Revision) -> Row:
-    sheet, part = revision.after, head.table.cast[revision.character]
+def _character(version: Version, revision: Revision) -> Row:
+    sheet, casting = revision.after, version.table.cast[revision.character]
     return {
-        "campaign_id": head.campaign,
+        "campaign_id": version.campaign,
         "number": revision.character,
-        "owner": part.owner,
-        "player": part.player,
+        "owner": casting.owner,
+        "player": casting.player,
         "name": sheet.name,
         "kind": sheet.kind,
         "status": sheet.status,
         "summary": sheet.summary,
-        "values": list(sheet.values.items()),
     }
 
 
@@ -59,14 +58,19 @@ def _write_ties(campaign: int, revision: Revision) -> None:
     old, new = revision.before.ties if revision.before else (), revision.after.ties
     if old == new:
         return
-    character, kept = (campaign, revision.character), set(old) & set(new)
-    execute_for_each(_END_TIE, [(*character, tie.name) for tie in old if tie not in kept])
-    execute_for_each(_ADD_TIE, [(*character, tie.name, tie.standing, tie.over) for tie in new if tie not in kept])
+    character, same = (campaign, revision.character), set(old) & set(new)
+    execute_for_each(_END_TIE, [(*character, tie.name) for tie in old if tie not in same])
+    execute_for_each(_ADD_TIE, [(*character, tie.name, tie.standing, tie.over) for tie in new if tie not in same])
 
 
-def _standing(head: Version) -> dict[str, object]:
-    phases = head.game.phases(head.table.play)
-    return {"name": head.table.name, "archived": head.table.archived, "night": phases.night, "phase": phases.current}
+def _campaign_columns(version: Version) -> dict[str, object]:
+    phases = version.game.phases(version.table.play)
+    return {
+        "name": version.table.name,
+        "archived": version.table.archived,
+        "night": phases.night,
+        "phase": phases.current,
+    }
 
 
 def _write_seats(before: Version, after: Version) -> None:

@@ -21,12 +21,12 @@ from tests.rules.playing import ANN, BEN, GM
 @pytest.mark.parametrize(
     ("label", "fields", "value", "told"),
     [
-        ("Correct Hunger", {"hunger": 4}, ("Hunger", 4), "Hunger from 1 to 4"),
-        ("Add a condition", {}, ("Conditions", "shot, torched"), "conditions from shot to shot and torched"),
-        ("Remove a condition", {}, ("Conditions", ""), "conditions from shot to none"),
-        ("Give a Power", {"power": "Fog"}, ("Powers", "Flight, Scrying, Fog"), "to Flight, Scrying and Fog"),
-        ("Remove a Power", {}, ("Powers", "Scrying"), "Powers from Flight and Scrying to Scrying"),
-        ("Correct the victims", {"killed": 2}, ("Victims", "2 killed"), "victims from none to 2 killed"),
+        ("Correct Hunger", {"hunger": 4}, ("hunger", 4), "Hunger from 1 to 4"),
+        ("Add a condition", {}, ("conditions", ("shot", "torched")), "conditions from shot to shot and torched"),
+        ("Remove a condition", {}, ("conditions", ()), "conditions from shot to none"),
+        ("Give a Power", {"power": "Fog"}, ("powers", ("Flight", "Scrying", "Fog")), "to Flight, Scrying and Fog"),
+        ("Remove a Power", {}, ("powers", ("Scrying",)), "Powers from Flight and Scrying to Scrying"),
+        ("Correct the victims", {"killed": 2}, ("killed", 2), "victims from none to 2 killed"),
     ],
 )
 def test_a_correction_changes_the_sheet_and_is_logged_with_who_before_after_and_why(label, fields, value, told):

@@ -92,5 +92,5 @@ def test_six_players_can_all_press_the_button_that_they_were_first_shown():
 def test_a_power_carries_a_note_onto_the_sheet():
     play = Coven()
     play.move(ANN, NotePower(ILSE, "Flight", "moth wings"))
-    assert NIGHTBEASTS.sheet(play.ilse).values["Powers"] == "Flight (moth wings), Scrying"
+    assert NIGHTBEASTS.sheet(play.ilse).values["powers"] == ("Flight (moth wings)", "Scrying")
     assert "does not have" in play.refused(ANN, NotePower(ILSE, "Telepathy", "x"))

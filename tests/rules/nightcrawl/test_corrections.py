@@ -11,20 +11,20 @@ from tests.rules.playing import ANN, GM
 @pytest.mark.parametrize(
     ("label", "fields", "told", "value", "after"),
     [
-        ("Set the cash", {"value": 9}, "cash from 2 to 9", "Cash", 9),
-        ("Set the pay", {"value": 3}, "pay from 0 to 3", "Tonight's pay", 3),
-        ("Set the number", {"value": 2}, "number from 4 to 2", "Number", 2),
+        ("Set the cash", {"value": 9}, "cash from 2 to 9", "cash", 9),
+        ("Set the pay", {"value": 3}, "pay from 0 to 3", "pay", 3),
+        ("Set the number", {"value": 2}, "number from 4 to 2", "number", 2),
         (
             "Give the condition",
             {"condition": "Shot"},
             "conditions from Tired to Tired, Shot",
-            "Conditions",
-            "Tired, Shot",
+            "conditions",
+            ("Tired", "Shot"),
         ),
-        ("Remove the condition", {}, "conditions from Tired to none", "Conditions", ""),
-        ("Give the gear", {}, "gear from Flares to Flares, 1 re-roll", "Gear", "Flares, 1 re-roll"),
-        ("Remove the gear", {}, "gear from Flares to none", "Gear", ""),
-        ("Move the car", {"district": HEARTS}, "district from Clubs to Hearts", "District", 1),
+        ("Remove the condition", {}, "conditions from Tired to none", "conditions", ()),
+        ("Give the gear", {}, "gear from Flares to Flares, 1 re-roll", "gear", ("Flares", "")),
+        ("Remove the gear", {}, "gear from Flares to none", "gear", ()),
+        ("Move the car", {"district": HEARTS}, "district from Clubs to Hearts", "district", 1),
     ],
 )
 def test_a_correction_is_logged_with_who_before_after_and_why(label, fields, told, value, after):

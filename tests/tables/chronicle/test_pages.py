@@ -45,15 +45,15 @@ def test_the_sheet_after_each_night_is_the_sheet_as_it_stood_despite_undoing(gam
         if stored.whim.random() < 0.1:
             stored.undo()
     for character in stored.campaign.characters.all():
-        life = sheets.steps(Entry.objects.filter(campaign=stored.campaign), character.number)
+        life = sheets.history(Entry.objects.filter(campaign=stored.campaign), character.number)
         for night, then in stood.items():
-            past = sheets.sheet_after(stored.game, character, life, night)
+            past = sheets.sheet_after(stored.game, life, night)
             if not (sheet := then.get(character.number)):
                 assert past is None
                 continue
             assert (past.name, past.kind, past.status) == (sheet.name, sheet.kind, sheet.status)
             assert [(fact.label, fact.value) for fact in past.facts] == [
-                (label, wording.in_words(stored.game, label, value)) for label, value in sheet.values.items()
+                (field.label, field.words(sheet.values[field.key])) for field in stored.game.fields if not field.heading
             ]
             assert {(tie.name, tie.over) for tie in past.ties} == {(tie.name, tie.over) for tie in sheet.ties}
 
@@ -65,7 +65,7 @@ def test_every_change_to_a_sheet_links_once_to_the_entry_that_made_it(game, page
     campaign = demo.build(GAMES[game], 250).campaign
     reader = Reader(campaign, 2)
     links = [link for page in reader.pages("characters/2/") for link in re.findall(r'href="([^"]*#e(\d+))"', page)]
-    made = [step.seq for step in sheets.steps(campaign.entries, 2) if wording.worth_telling(step.change)]
+    made = [step.seq for step in sheets.history(campaign.entries, 2) if wording.worth_telling(step.change)]
     assert len(made) > 10
     assert sorted(int(seq) for _, seq in links) == made
     for address, seq in links[:10]:

@@ -3,23 +3,25 @@ from itertools import pairwise
 
 import pytest
 
-from rules.engine.sheets import Chart
+from rules.engine.sheets import SheetField
 from rules.nightbeasts.play.ties import EndTie, MakeTie
 from rules.registry import GAMES
 from rules.shared.writing.talk import Say
 from tables.chronicle import charts, web, wording
-from tables.chronicle.sheets import Step
+from tables.chronicle.sheets import DatedChange
 from tables.play.log.changes import Change
 from tests.tables.readers import Reader, words
 from tests.tables.stored import Stored
 
 
 def life(*readings):
-    return [Step(seq, night, Change(1, "value", "X", None, value)) for seq, (night, value) in enumerate(readings)]
+    return [
+        DatedChange(seq, night, Change(1, "field", "x", None, value)) for seq, (night, value) in enumerate(readings)
+    ]
 
 
 def test_a_plot_says_in_words_what_it_draws():
-    plot = charts.plot(Chart("X", "Title"), life((1, 2), (1, 30), (3, 1), (3, 12)))
+    plot = charts.plot(SheetField("x", "X", chart="Title"), life((1, 2), (1, 30), (3, 1), (3, 12)))
     assert plot.summary == "X began at 2 and stands at 12, and has been from 1 to 30."
     assert plot.by_night == [(1, 30), (3, 12)]
     assert [level.label for level in plot.levels] == ["0", "10", "20", "30"]
@@ -29,7 +31,9 @@ def test_a_plot_says_in_words_what_it_draws():
 
 @pytest.mark.parametrize("values", [[0], [7], [0, 1_000_000], [-3, 99], list(range(5_000))])
 def test_a_plot_stays_small_and_inside_its_frame(values):
-    plot = charts.plot(Chart("X", "Title"), life(*((1 + n // 9, value) for n, value in enumerate(values))))
+    plot = charts.plot(
+        SheetField("x", "X", chart="Title"), life(*((1 + n // 9, value) for n, value in enumerate(values)))
+    )
     heights = [float(y) for y in re.findall(r"V([-\d.]+)", plot.path)]
     assert charts.TOP <= min(heights) <= max(heights) <= charts.BOTTOM
     assert len(heights) <= charts.WIDTH
@@ -38,7 +42,7 @@ def test_a_plot_stays_small_and_inside_its_frame(values):
 
 
 def test_a_route_begins_where_the_night_before_ended():
-    chart = Chart("X", "Route", ((0, "Home"), (1, "Docks"), (2, "Hill")), route=True)
+    chart = SheetField("x", "X", names={0: "Home", 1: "Docks", 2: "Hill"}, chart="Route", route=True)
     routes = charts.routes(chart, life((1, 0), (1, 2), (1, 0), (3, 1)), [1, 2, 3])
     assert {night: route.places for night, route in routes.items()} == {
         1: ["Home", "Hill", "Home"],
@@ -60,14 +64,16 @@ def test_the_tally_counts_open_six_sided_dice_only(loaded_dice):
     ("before", "after", "told"),
     [
         (2, 9, "2 → 9"),
-        ("", "Tired", "+ Tired"),
-        ("Tired, Dented", "Tired ×3, Dented", "+ Tired ×2"),
-        ("Tired ×2, Dented", "Tired", "− Tired, − Dented"),
-        ("1 killed", "2 killed", "1 killed → 2 killed"),
+        ((), ("Tired",), "+ Tired"),
+        (("Tired", "Dented"), ("Tired", "Tired", "Tired", "Dented"), "+ Tired ×2"),
+        (("Tired", "Tired", "Dented"), ("Tired",), "− Tired, − Dented"),
+        (("burned",), ("burned", "burned, badly"), "+ burned, badly"),
+        ((), ("cursed ×2",), "+ cursed ×2"),
+        (None, ("burned, badly", "shot"), "burned, badly; shot"),
     ],
 )
 def test_a_change_tells_only_what_came_and_went(before, after, told):
-    fact = wording.describe(GAMES["nightcrawl"], Change(1, "value", "X", before, after))
+    fact = wording.describe(GAMES["nightcrawl"], Change(1, "field", "conditions", before, after))
     assert fact.value.replace("\N{NO-BREAK SPACE}", " ") == told
 
 

@@ -23,10 +23,10 @@ def assert_rows_match(stored):
     table, game, campaign = stored.table, stored.game, stored.campaign
     sheets = {number: game.sheet(character) for number, character in game.characters(table.play).items()}
     assert {
-        row.number: (row.name, row.kind, row.status, row.summary, dict(row.values), row.owner, row.player)
+        row.number: (row.name, row.kind, row.status, row.summary, row.owner, row.player)
         for row in Character.objects.filter(campaign=campaign)
     } == {
-        number: (s.name, s.kind, s.status, s.summary, s.values, table.cast[number].owner, table.cast[number].player)
+        number: (s.name, s.kind, s.status, s.summary, table.cast[number].owner, table.cast[number].player)
         for number, s in sheets.items()
     }
     ties = Relationship.objects.filter(character__campaign=campaign)
