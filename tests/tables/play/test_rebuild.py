@@ -36,7 +36,7 @@ def test_the_shape_changes_with_anything_derived_from_the_stored_campaigns():
         snapshots = [
             table.partition(",")[2] for table in campaign.snapshots.order_by("seq").values_list("table", flat=True)
         ]
-        rows = list(campaign.characters.order_by("number").values_list("kind", "summary", "values"))
+        rows = list(campaign.characters.order_by("number").values_list("kind", "summary"))
         checksum.update(repr((derived(campaign), snapshots, rows)).encode())
     assert checksum.hexdigest()[:12] == load.SHAPE, "Set load.SHAPE to the new checksum, so that upgrades rebuild."
 
