@@ -5,7 +5,7 @@ from collections import Counter
 from rules.engine.cards import DECK
 from rules.engine.refusal import require
 from rules.engine.text import folded
-from rules.nightcrawl.content.types import INCIDENTS
+from rules.nightcrawl.content import INCIDENTS
 from rules.nightcrawl.gm.street_corrections import CALL_LIMIT
 from rules.nightcrawl.play.character import all_types
 from rules.nightcrawl.play.obstacles import facing

@@ -10,7 +10,7 @@ from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.refusal import require
 from rules.engine.text import NAME_LIMIT, PHRASE_LIMIT, Document, Name, folded, isolated, listed
 from rules.kit.pasted import pasted_list
-from rules.nightcrawl.content.types import INCIDENTS, TYPES
+from rules.nightcrawl.content import INCIDENTS, TYPES
 from rules.nightcrawl.decisions import changed
 from rules.nightcrawl.play.cash import Cash
 from rules.nightcrawl.play.sunset import QUARTERS

@@ -11,7 +11,7 @@ from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.refusal import STALE, found, require
 from rules.engine.text import Name, count, listed
 from rules.kit.piles import without
-from rules.nightcrawl.content.obstacles import TROUBLE
+from rules.nightcrawl.content import TROUBLE
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, car, character_in
 from rules.nightcrawl.deck import draw
 from rules.nightcrawl.play import calls, obstacles, travel

@@ -11,8 +11,7 @@ from rules.engine.offers import Button, Field, Offer
 from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Kind, Line, Who
 from rules.engine.text import Name, count, isolated, listed, one_line, sentence
-from rules.nightcrawl.content.obstacles import TROUBLE
-from rules.nightcrawl.content.types import INCIDENTS
+from rules.nightcrawl.content import INCIDENTS, TROUBLE
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, changed, key, mid_sentence
 from rules.nightcrawl.deck import CardsDiscarded, draw
 from rules.nightcrawl.play import cars, poles

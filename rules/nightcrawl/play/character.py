@@ -11,8 +11,7 @@ from rules.engine.story import Kind, Line, Who
 from rules.engine.table import Actor
 from rules.engine.text import Name, folded, isolated, one_line
 from rules.kit.suggesting import suggestion, unused
-from rules.nightcrawl.content.suggestions import CHARACTERS
-from rules.nightcrawl.content.types import TRADES, TYPES
+from rules.nightcrawl.content import CHARACTERS, TRADES, TYPES
 from rules.nightcrawl.decisions import CharacterEvent, changed, character_in
 from rules.nightcrawl.play import poles
 from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State

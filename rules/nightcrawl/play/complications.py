@@ -7,7 +7,7 @@ from rules.engine.offers import Button, Choice, Field, Offer
 from rules.engine.story import Line
 from rules.engine.text import Name, Phrase, isolated, sentence
 from rules.kit.suggesting import suggestion
-from rules.nightcrawl.content.suggestions import PERSONAL, PERSONAL_ALONE, PRACTICAL
+from rules.nightcrawl.content import PERSONAL, PERSONAL_ALONE, PRACTICAL
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key
 from rules.nightcrawl.play import conditions, relationships
 from rules.nightcrawl.play.poles import dice_of

@@ -11,7 +11,7 @@ from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Kind, Line
 from rules.engine.text import NAME_LIMIT, Name, Phrase, isolated, listed, sentence
 from rules.kit.piles import without
-from rules.nightcrawl.content.obstacles import SCENES, TROUBLE
+from rules.nightcrawl.content import SCENES, TROUBLE
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, Decision, car, key
 from rules.nightcrawl.play import conditions, poles, relationships
 from rules.nightcrawl.play.cash import Cash, CashChanged

@@ -9,7 +9,7 @@ from rules.engine.commands import Turn
 from rules.engine.events import GameEvent
 from rules.engine.story import Kind, Line, Who
 from rules.engine.text import listed
-from rules.nightcrawl.content.suggestions import TWISTS
+from rules.nightcrawl.content import TWISTS
 from rules.nightcrawl.decisions import CarEvent, car, mid_sentence
 from rules.nightcrawl.state import Call, Character, State
 from rules.shared.writing.threads import ThreadOpened

@@ -9,7 +9,7 @@ from rules.engine.refusal import require
 from rules.engine.story import Kind, Line
 from rules.engine.text import Name, count, sentence
 from rules.kit.suggesting import unused
-from rules.nightcrawl.content.suggestions import GEAR, PEOPLE
+from rules.nightcrawl.content import GEAR, PEOPLE
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence
 from rules.nightcrawl.play import poles, relationships
 from rules.nightcrawl.play.cash import spend

@@ -11,8 +11,7 @@ from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Kind, Line
 from rules.engine.text import Name, count, listed
 from rules.kit.suggesting import in_turn
-from rules.nightcrawl.content.obstacles import TROUBLE
-from rules.nightcrawl.content.suggestions import ROAD_CONDITIONS
+from rules.nightcrawl.content import ROAD_CONDITIONS, TROUBLE
 from rules.nightcrawl.decisions import CarEvent, Decision, car, key
 from rules.nightcrawl.deck import draw
 from rules.nightcrawl.play import conditions, poles

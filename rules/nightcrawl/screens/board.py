@@ -8,7 +8,7 @@ from msgspec import Struct
 from rules.engine.cards import Suit
 from rules.engine.offers import Panel
 from rules.engine.table import Actor
-from rules.nightcrawl.content.obstacles import TROUBLE
+from rules.nightcrawl.content import TROUBLE
 from rules.nightcrawl.play.cars import is_free
 from rules.nightcrawl.play.rewards import worth
 from rules.nightcrawl.play.sunset import QUARTERS

@@ -7,7 +7,7 @@ from msgspec import Struct
 from rules.engine.cards import Card
 from rules.engine.offers import Panel
 from rules.engine.story import Who
-from rules.nightcrawl.content.obstacles import TROUBLE
+from rules.nightcrawl.content import TROUBLE
 from rules.nightcrawl.play import conditions, gear, poles, relationships
 from rules.nightcrawl.state import Character, City, HouseRules, Job, Pole, Relationship, Stage, Target
 

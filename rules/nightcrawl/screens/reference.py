@@ -2,7 +2,7 @@
 
 from rules.engine.cards import Card, Suit
 from rules.engine.text import percent
-from rules.nightcrawl.content.types import INCIDENTS, TYPES
+from rules.nightcrawl.content import INCIDENTS, TYPES
 from rules.nightcrawl.play import poles
 from rules.nightcrawl.state import NUMBERS, HouseRules, Pole
 

@@ -3,7 +3,7 @@ import pytest
 from rules.engine.refusal import STALE
 from rules.engine.sheets import Status
 from rules.engine.undo import undoable
-from rules.nightcrawl.content.types import INCIDENTS, TYPES
+from rules.nightcrawl.content import INCIDENTS, TYPES
 from rules.nightcrawl.play.cash import TradeCash
 from rules.nightcrawl.play.character import MakeCharacter, RenameCharacter
 from rules.shared.seating.lending import SetStatus

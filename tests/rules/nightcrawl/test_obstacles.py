@@ -2,7 +2,7 @@ import pytest
 from msgspec.structs import replace
 
 from rules.engine.cards import DECK
-from rules.nightcrawl.content.obstacles import SCENES
+from rules.nightcrawl.content import SCENES
 from rules.nightcrawl.state import Effect, Standing
 from tests.rules.nightcrawl.night import CLEAN, NONE, ONE, Night
 from tests.rules.playing import ANN
