@@ -1,12 +1,10 @@
 """A nightbeast: its sheet, and the decisions that are open for it."""
 
 from enum import StrEnum
-from typing import Literal
 
 from msgspec import Struct
 
 from rules.engine.sheets import Figure
-from rules.engine.story import Die, Who
 
 STARVATION = 6  # the Hunger at which a beast dies
 TOO_MANY_CONDITIONS = 3
@@ -19,14 +17,11 @@ class Age(StrEnum):
 
     @property
     def minimum_hunger(self) -> int:
-        return _MINIMUM_HUNGER[self]
+        return {Age.FRESH: 1, Age.MATURE: 2, Age.ROTTEN: 3}[self]
 
     @property
     def powers(self) -> int:
         return self.minimum_hunger + 1
-
-
-_MINIMUM_HUNGER = {Age.FRESH: 1, Age.MATURE: 2, Age.ROTTEN: 3}
 
 
 class Power(Struct, frozen=True):
@@ -54,7 +49,7 @@ class Victim(Struct, frozen=True):
 
 
 class Pool(StrEnum):
-    """The dice that a beast puts into an action: never neither."""
+    """Which dice a beast rolls for an action."""
 
     HUMAN = "human"
     HUNGER = "hunger"
@@ -87,7 +82,7 @@ class Stakes(Struct, frozen=True):
     warning: str = ""  # the condition that it could give
     failure: str = ""
     failure_by: str = ""
-    revision: int = 0  # a roll names it, so that nobody rolls for stakes they have not seen
+    revision: int = 0  # sent with the roll, so that nobody rolls for stakes they have not seen
 
     @property
     def has_failure_die(self) -> bool:
@@ -95,21 +90,11 @@ class Stakes(Struct, frozen=True):
 
 
 class Harm(Struct, frozen=True):
-    """A condition in the balance. The GM settles one that was warned of, and the player any other."""
+    """A condition yet to be given or refused: by the GM after a warning, and otherwise by the player."""
 
     id: int
     condition: str
     warned: bool
-
-
-class Moment(Struct, frozen=True):
-    """A roll as the board shows it."""
-
-    who: Who
-    verdict: str
-    text: str
-    dice: tuple[Die, ...]
-    tone: Literal["", "good", "bad"] = ""
 
 
 class Beast(Figure, frozen=True):
@@ -122,19 +107,19 @@ class Beast(Figure, frozen=True):
     stunned: int = 0
     killed: int = 0
     feedings: int = 0  # numbers its victims, so the GM cannot correct it
-    moves: int = 0  # each of its own moves names this count, so none is made twice
+    moves: int = 0  # how many it has made
     stakes: Stakes | None = None
     harms: tuple[Harm, ...] = ()
     harms_faced: int = 0
     rested: bool = False  # has slept, and has yet to pick the one condition that this clears
-    last_roll: Moment | None = None
-    last_scene: int = 0  # the last in which it rolled
+    last_roll: str = ""  # the event, as the log stores it
+    last_scene: int = 0  # the number of the last scene in which it rolled
     left_on: int = 0  # the night on which it last left play
 
     @property
     def asked_to_accept(self) -> bool:
         """Whether a condition that came with no warning waits for its player's answer."""
-        return bool(self.harms) and not all(harm.warned for harm in self.harms)
+        return any(not harm.warned for harm in self.harms)
 
     @property
     def tally(self) -> str:

@@ -6,6 +6,7 @@ from rules.engine.text import folded
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Beast
 from rules.nightbeasts.gm.house_rules import require_powers_table
 from rules.nightbeasts.play.presence import at_rest
+from rules.nightbeasts.screens.board import roll_card
 from rules.nightbeasts.state import Phase, State
 
 
@@ -22,7 +23,8 @@ def check(state: State) -> None:
     for risen in state.risen:
         require(risen.sire.id in state.beasts, "A risen victim has a sire that does not exist.")
     for roll in (state.last_roll, *(beast.last_roll for beast in state.beasts.values())):
-        require(not roll or all(1 <= die.face <= 6 for die in roll.dice), "A die shows a face that no die has.")
+        card = roll_card(roll)
+        require(not card or all(1 <= die.face <= 6 for die in card.story.dice), "A die shows a face that no die has.")
 
 
 def _check_beast(beast: Beast) -> None:

@@ -1,10 +1,11 @@
 """What the events about one beast have in common."""
 
+from msgspec import json
 from msgspec.structs import replace
 
 from rules.engine.events import GameEvent
-from rules.engine.story import Die, Kind, Line, Who
-from rules.nightbeasts.beast import STARVATION, Beast, Moment
+from rules.engine.story import Line, Who
+from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.state import State
 
 
@@ -21,31 +22,26 @@ class BeastEvent(GameEvent[State], frozen=True):
 
 
 class BeastRoll(BeastEvent, frozen=True):
-    """One of a beast's own moves, with dice. The board shows the latest."""
+    """One of a beast's own moves, with dice. The state keeps the latest, which the board puts into words."""
 
     reveals = True
 
     def verdict(self) -> str:
-        """What it came to, in a few words."""
+        """The result as a headline."""
         raise NotImplementedError
 
     def story(self) -> Line:
-        """What happened, which history keeps in view."""
+        """What happened, without the dice."""
         raise NotImplementedError
 
-    def numbers(self) -> tuple[str, tuple[Die, ...]]:
-        """The dice, in words and to be drawn, which history folds away."""
+    def numbers(self) -> Line:
+        """The dice and a sentence that reads them out."""
         raise NotImplementedError
 
     def tell(self) -> tuple[Line, ...]:
-        words, dice = self.numbers()
-        return self.story(), Line(words, Kind.ROLL, dice)
+        return self.story(), self.numbers()
 
     def apply(self, state: State) -> State:
-        beast, story = state.beasts[self.who.id], self.story()
-        beast = self.change(beast)
-        roll = Moment(self.who, self.verdict(), story.text, self.numbers()[1], story.tone)
-        if beast.hunger == STARVATION:
-            roll = replace(roll, verdict=f"{self.who} starves", tone="bad")
+        beast, roll = self.change(state.beasts[self.who.id]), json.encode(self).decode()
         beast = replace(beast, moves=beast.moves + 1, last_roll=roll, last_scene=state.scene.number)
         return replace(state.with_beasts(beast), last_roll=roll)

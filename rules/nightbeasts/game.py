@@ -109,7 +109,7 @@ class Nightbeasts:
         return board.board(view, actor)
 
     def crew(self, view: View) -> tuple[Panel, ...]:
-        return view.crew
+        return board.crew(view)
 
     def prompt(self, view: View, actor: Actor) -> Prompt:
         return prompt.prompt(view, actor)

@@ -5,11 +5,10 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.engine.offers import Offer, Panel
-from rules.engine.refusal import STALE, found, require
+from rules.engine.refusal import found, require
 from rules.engine.story import Who
 from rules.engine.text import folded
-from rules.nightbeasts.beast import Beast, Moment, Stakes
+from rules.nightbeasts.beast import Beast, Stakes
 from rules.nightbeasts.content import POWERS
 
 
@@ -32,7 +31,7 @@ class Scene(Struct, frozen=True):
 
 
 class Grave(Struct, frozen=True):
-    """A killed victim and the GM's secret die."""
+    """A killed victim, and the GM's secret die that says whether they rise."""
 
     killer: Who
     feeding: int  # which of that beast's feedings
@@ -50,14 +49,14 @@ class Risen(Struct, frozen=True):
     name: str
 
 
-class State(Struct, frozen=True, dict=True):
+class State(Struct, frozen=True):
     night: int = 1
     phase: Phase = Phase.DUSK
     scene: Scene = Scene()
     beasts: dict[int, Beast] = {}
     house_rules: HouseRules = HouseRules()
     sleeps: int = 0
-    last_roll: Moment | None = None
+    last_roll: str = ""  # the event, as the log stores it
     risen: tuple[Risen, ...] = ()
     graves: tuple[Grave, ...] = ()  # secret, and the only field that is
 
@@ -67,14 +66,6 @@ class State(Struct, frozen=True, dict=True):
     def playing(self, character: int) -> Beast:
         beast = self.beast(character)
         require(beast.playing, f"{beast.who} is {beast.status}, and can do nothing.")
-        return beast
-
-    def ready(self, character: int, turn: int) -> Beast:
-        """A beast that may now make the move of that number."""
-        beast = self.playing(character)
-        require(self.phase is Phase.NIGHT, "The beasts can do nothing until the GM begins the night.")
-        require(beast.moves == turn, STALE)
-        require(beast.stakes is None, f"{beast.who} has stakes on the table. Roll or back out first.")
         return beast
 
     def present(self, name: str) -> Beast | None:
@@ -94,16 +85,17 @@ class View(Struct, frozen=True):
     scene: Scene
     beasts: dict[int, Beast]
     playing: tuple[Beast, ...]
-    names: tuple[Who, ...]  # of those playing
-    taken_names: tuple[str, ...]  # of those present
-    acting: Acting
-    shown: tuple[Beast, ...]  # those present, and those lately gone
+    shown: tuple[Beast, ...]  # those present, and those who left play tonight
     house_rules: HouseRules
     sleeps: int
-    last_roll: Moment | None
+    last_roll: str
     risen: tuple[Risen, ...]
-    # What every seat is shown, made once.
-    board: tuple[Panel, ...]
-    crew: tuple[Panel, ...]
-    failure_offers: tuple[Offer, ...]
     graves: tuple[Grave, ...] = ()
+
+    @property
+    def acting(self) -> Acting:
+        return tuple((beast, beast.stakes) for beast in self.playing if beast.stakes)
+
+    @property
+    def names(self) -> tuple[Who, ...]:
+        return tuple(beast.who for beast in self.playing)

@@ -27,5 +27,5 @@ def test_a_mistake_in_a_form_is_named_plainly(sent, message):
 
 def test_an_invisible_name_is_no_name():
     """It would make an NPC without one, in a campaign that could then never be imported."""
-    sent = {"move": "feed", "character": 1, "turn": 0, "victim": "\u200b"}
+    sent = {"move": "feed", "character": 1, "moves": 0, "victim": "\u200b"}
     assert codec(GAMES["nightbeasts"]).read_command(sent) == Feed(1, 0, "")

@@ -4,39 +4,29 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rules.engine.commands import Access, Command, Turn
+from rules.engine.commands import Turn
 from rules.engine.offers import Button, Offer
 from rules.engine.refusal import require
-from rules.engine.story import Die, Line
+from rules.engine.story import Die, Kind, Line
 from rules.engine.text import isolated, sentence, shortened
 from rules.nightbeasts.beast import Beast, Pool, Stakes
+from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.events import BeastRoll
 from rules.nightbeasts.play.conditions import threaten
 from rules.nightbeasts.play.failing import FaceThreat
 from rules.nightbeasts.play.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
-from rules.nightbeasts.play.outcomes import Outcome, chances, odds, outcome
-from rules.nightbeasts.play.stakes import BackOut, ChangePool, open_stakes
+from rules.nightbeasts.play.outcomes import Outcome, chances, outcome
+from rules.nightbeasts.play.stakes import BackOut, ChangePool
 from rules.nightbeasts.state import State
 
-TITLE_LENGTH = 48  # the stakes card has the rest
+TITLE_LENGTH = 48  # the stakes card shows the whole text
 
-_VERDICTS = {
-    Outcome.FAILURE: "Failure",
-    Outcome.COST: "Yes, at a cost",
-    Outcome.SUCCESS: "Success",
-    Outcome.EXTRA: "Yes, and more",
-}
-_MEANINGS = {
-    Outcome.FAILURE: "fails",
-    Outcome.COST: "succeeds, but at a cost or with a compromise",
-    Outcome.SUCCESS: "succeeds",
-    Outcome.EXTRA: "succeeds, with something extra: perhaps too much",
-}
-_TONES: dict[Outcome, Literal["", "good", "bad"]] = {
-    Outcome.FAILURE: "bad",
-    Outcome.COST: "",
-    Outcome.SUCCESS: "good",
-    Outcome.EXTRA: "good",
+# Each outcome's headline, its words in the story, and its tone.
+_TOLD: dict[Outcome, tuple[str, str, Literal["", "good", "bad"]]] = {
+    Outcome.FAILURE: ("Failure", "fails", "bad"),
+    Outcome.COST: ("Yes, at a cost", "succeeds, but at a cost or with a compromise", ""),
+    Outcome.SUCCESS: ("Success", "succeeds", "good"),
+    Outcome.EXTRA: ("Yes, and more", "succeeds, with something extra: perhaps too much", "good"),
 }
 
 
@@ -53,18 +43,19 @@ class Acted(BeastRoll, frozen=True, tag="acted"):
         return replace(beast, stakes=None, hunger=self.hunger_roll.after if self.hunger_roll else beast.hunger)
 
     def verdict(self) -> str:
-        return _VERDICTS[self.outcome]
+        return _TOLD[self.outcome][0]
 
     def story(self) -> Line:
+        _, meaning, tone = _TOLD[self.outcome]
         power = f"calls on {isolated(self.power)}" if self.power else "tries"
-        told = [f"{self.who} {power} to {isolated(self.want)}, and {_MEANINGS[self.outcome]}."]
+        told = [f"{self.who} {power} to {isolated(self.want)}, and {meaning}."]
         if self.outcome is Outcome.FAILURE and self.failure:
             told.append(sentence(self.failure))
         if self.hunger_roll and self.hunger_roll.rose:
             told.append(f"{self.hunger_roll.outcome}.")
-        return Line(" ".join(told), tone=_TONES[self.outcome])
+        return Line(" ".join(told), tone=tone)
 
-    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+    def numbers(self) -> Line:
         rolled = []
         if self.human_die:
             rolled.append((f"Human die {self.human_die}.", Die(self.human_die)))
@@ -72,24 +63,21 @@ class Acted(BeastRoll, frozen=True, tag="acted"):
             rolled.append((f"{self.hunger_roll}.", self.hunger_roll.die))
         if self.failure_die:
             rolled.append((f"Failure die {self.failure_die}.", Die(self.failure_die, colour="black")))
-        return " ".join(words for words, _ in rolled), tuple(die for _, die in rolled)
+        return Line(" ".join(words for words, _ in rolled), Kind.ROLL, tuple(die for _, die in rolled))
 
 
-class RollAction(Command, frozen=True, tag="roll_action"):
+class RollAction(BeastCommand, frozen=True, tag="roll_action"):
     """Physical dice are read in the order human, Hunger, failure."""
 
-    access = Access.CHARACTER
-    character: int
-    turn: int
     revision: int
-    supernatural: bool = False  # names the threat and rolls in one move
+    supernatural: bool = False  # declares a supernatural threat and rolls, in one move
 
     def decide(self, turn: Turn[State]) -> None:
-        beast, stakes = open_stakes(turn.state, self.character, self.turn)
+        beast, stakes = self.open_stakes(turn.state)
         require(self.revision == stakes.revision, "The stakes have just changed. Read the card again, then roll.")
         if self.supernatural and not stakes.supernatural:
-            FaceThreat(self.character, self.turn).decide(turn)
-            beast, stakes = open_stakes(turn.state, self.character, self.turn)
+            FaceThreat(self.character, self.moves).decide(turn)
+            beast, stakes = self.open_stakes(turn.state)
         faces = iter(turn.dice.roll(stakes.pool.size + stakes.has_failure_die))
         human = next(faces) if stakes.pool.has_human_die else None
         hunger = hunger_roll(beast, next(faces)) if stakes.pool.has_hunger_die else None
@@ -105,8 +93,8 @@ def roll_offer(beast: Beast, stakes: Stakes) -> Offer:
     pool = stakes.pool
     roll = RollAction(beast.id, beast.moves, stakes.revision)
     risk, confirm = (hunger_risk(beast.hunger), last_warning(beast)) if pool.has_hunger_die else ("", "")
-    told = [f"With {pool.words}{' against the failure die' * stakes.has_failure_die}:"]
-    told.append(f"{odds(pool.size, stakes.has_failure_die)}.")
+    odds = ", ".join(f"{chance}% {result.words}" for result, chance in chances(pool.size, stakes.has_failure_die))
+    told = [f"With {pool.words}{' against the failure die' * stakes.has_failure_die}: {odds}."]
     told += [f"If it fails: {sentence(stakes.failure)}"] if stakes.failure else []
     told += [f"A 1–3 or a failure could leave you {isolated(stakes.warning)}."] if stakes.warning else []
     return Offer(
@@ -119,7 +107,7 @@ def roll_offer(beast: Beast, stakes: Stakes) -> Offer:
 
 
 def _threat_button(beast: Beast, stakes: Stakes) -> Button:
-    """After a click spent on a Power it rolls too, so that no action needs more than three."""
+    """Once a Power is chosen this button also rolls, so that no action takes more than three clicks."""
     if not stakes.power:
         return Button("Against the supernatural", FaceThreat(beast.id, beast.moves), tone="quiet")
     roll = RollAction(beast.id, beast.moves, stakes.revision, supernatural=True)

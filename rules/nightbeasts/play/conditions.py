@@ -1,20 +1,19 @@
 """Conditions: never automatic, always warned of or accepted, and three remove a beast from play."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.engine.refusal import STALE, found, require
 from rules.engine.sheets import Status
-from rules.engine.story import Kind, Line, Who
+from rules.engine.story import Kind, Line
 from rules.engine.text import Name, isolated
 from rules.nightbeasts.beast import TOO_MANY_CONDITIONS, Beast, Harm, Stakes
+from rules.nightbeasts.commands import StakesCommand
 from rules.nightbeasts.content import CONDITIONS
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.play.presence import become
-from rules.nightbeasts.play.stakes import StakesEvent, open_stakes
+from rules.nightbeasts.play.stakes import StakesEvent
 from rules.nightbeasts.state import Acting, State, View
 
 CONDITION = Field("condition", "Condition", choices=by_name(CONDITIONS))
@@ -35,26 +34,19 @@ class ConditionWarned(StakesEvent, frozen=True, tag="condition_warned"):
         return (Line(warning if self.condition else f"The GM lifts the warning to {self.who}.", Kind.DETAIL),)
 
 
-class WarnOfCondition(Command, frozen=True, tag="warn_of_condition"):
-    access = Access.GM
-    beast: int
-    turn: int
+class WarnOfCondition(StakesCommand, frozen=True, tag="warn_of_condition"):
     condition: Name
 
     def decide(self, turn: Turn[State]) -> None:
-        beast, stakes = open_stakes(turn.state, self.beast, self.turn)
+        beast, stakes = self.open_stakes(turn.state)
         require(self.condition, "Name the condition that this could give.")
         require(self.condition != stakes.warning, "The stakes card already says so.")
         turn.emit(ConditionWarned(beast.who, self.condition))
 
 
-class LiftWarning(Command, frozen=True, tag="lift_warning"):
-    access = Access.GM
-    beast: int
-    turn: int
-
+class LiftWarning(StakesCommand, frozen=True, tag="lift_warning"):
     def decide(self, turn: Turn[State]) -> None:
-        beast, stakes = open_stakes(turn.state, self.beast, self.turn)
+        beast, stakes = self.open_stakes(turn.state)
         require(stakes.warning, STALE)
         turn.emit(ConditionWarned(beast.who, ""))
 
@@ -110,7 +102,7 @@ def _settle(turn: Turn[State], character: int, number: int, warned: bool, taken:
 
 
 class GiveCondition(Command, frozen=True, tag="give_condition"):
-    """The GM's word on a condition that was warned of."""
+    """The GM gives a condition that was warned of, or lets it go."""
 
     access = Access.GM
     beast: int
@@ -144,12 +136,10 @@ class AcceptCondition(Command, frozen=True, tag="accept_condition"):
 
 
 def warning_offers(acting: Acting) -> tuple[Offer, ...]:
-    """Unfolded, because the GM has only until the player rolls."""
-    if not acting:
-        return ()
+    """Shown open, because the GM can warn only until the player rolls."""
     unwarned = [beast for beast, stakes in acting if not stakes.warning]
     condition = next_condition(unwarned[0]) if unwarned else ""
-    warn = tuple([Button(f"Warn {beast.who}", WarnOfCondition(beast.id, beast.moves, condition)) for beast in unwarned])
+    warn = tuple(Button(f"Warn {beast.who}", WarnOfCondition(beast.id, beast.moves, condition)) for beast in unwarned)
     lift = tuple(
         Button(f"Lift {beast.who}'s warning", LiftWarning(beast.id, beast.moves), tone="quiet")
         for beast, stakes in acting
@@ -161,7 +151,7 @@ def warning_offers(acting: Acting) -> tuple[Offer, ...]:
 
 
 def harm_offer(beast: Beast, harm: Harm) -> Offer:
-    """For the GM if it was warned of, and otherwise for the player."""
+    """Offered to the GM if the condition was warned of, and otherwise to the player."""
     last = len(beast.conditions) == TOO_MANY_CONDITIONS - 1
     price = "removes the beast from play" if last else f"{len(beast.conditions) + 1} of 3"
     confirm = f"A third condition removes {beast.who} from play. Go on?" if last else ""
@@ -181,17 +171,7 @@ def proposal_offers(view: View) -> tuple[Offer, ...]:
     beasts = [beast for beast in view.playing if not beast.asked_to_accept]
     if not beasts:
         return ()
-    return (_proposal_offer(tuple([beast.who for beast in beasts]), next_condition(beasts[0])),)
-
-
-@lru_cache(maxsize=1024)
-def _proposal_offer(beasts: tuple[Who, ...], condition: str) -> Offer:
-    return Offer(
-        "propose-condition",
-        (Button("Ask the player", ProposeCondition(beasts[0].id, condition)),),
-        "Give a condition",
-        "For a bad roll or something foolish. With no warning beforehand, the player has to accept it.",
-        (Field("beast", "Beast", "select", tuple(Choice(who.id, who.name) for who in beasts)), CONDITION),
-        rule="conditions",
-        folded=True,
-    )
+    ask = Button("Ask the player", ProposeCondition(beasts[0].id, next_condition(beasts[0])))
+    text = "For a bad roll or something foolish. With no warning beforehand, the player has to accept it."
+    fields = Field("beast", "Beast", "select", tuple(Choice(beast.id, beast.name) for beast in beasts)), CONDITION
+    return (Offer("propose-condition", (ask,), "Give a condition", text, fields, rule="conditions", folded=True),)

@@ -96,7 +96,7 @@ class MakeBeast(Command, frozen=True, tag="make_beast"):
 
 
 def unused_name(view: View, actor: Actor) -> str:
-    """Seats start at different names, so that two who make a beast at once do not clash."""
+    """Each seat is suggested a different name, so that two who make a beast at once do not clash."""
     name = suggestion(BEAST_NAMES, actor.seat - 1 + 7 * len(actor.characters))
     return unused((name,), 0, (beast.name for beast in view.beasts.values()))
 

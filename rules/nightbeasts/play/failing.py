@@ -2,15 +2,16 @@
 
 from msgspec.structs import replace
 
-from rules.engine.commands import Access, Command, Turn
+from rules.engine.commands import Access, Turn
 from rules.engine.offers import Button, Field, Offer
 from rules.engine.refusal import STALE, require
 from rules.engine.story import Kind, Line
 from rules.engine.text import Phrase, isolated, sentence
 from rules.kit.suggesting import suggestion
 from rules.nightbeasts.beast import Stakes
+from rules.nightbeasts.commands import BeastCommand, StakesCommand
 from rules.nightbeasts.content import FAILURES
-from rules.nightbeasts.play.stakes import StakesEvent, open_stakes
+from rules.nightbeasts.play.stakes import StakesEvent
 from rules.nightbeasts.state import Acting, State
 
 _FAILURE = Field("failure", "How it goes wrong")
@@ -28,14 +29,12 @@ class FailureDescribed(StakesEvent, frozen=True, tag="failure_described"):
         return (Line(text, Kind.DETAIL),)
 
 
-class DescribeFailure(Command, frozen=True, tag="describe_failure"):
+class DescribeFailure(StakesCommand, frozen=True, tag="describe_failure"):
     access = Access.PLAYER
-    beast: int
-    turn: int
     failure: Phrase
 
     def decide(self, turn: Turn[State]) -> None:
-        beast, stakes = open_stakes(turn.state, self.beast, self.turn)
+        beast, stakes = self.open_stakes(turn.state)
         taken = f"{isolated(stakes.failure_by)} has already said how this might fail. An action has one failure die."
         require(not stakes.failure, taken)
         turn.emit(FailureDescribed(beast.who, turn.actor.name, self.failure or "It goes wrong as they said aloud."))
@@ -52,27 +51,20 @@ class ThreatNamed(StakesEvent, frozen=True, tag="threat_named"):
         return (Line(f"{self.who} faces {faces}.", Kind.DETAIL),)
 
 
-class FaceThreat(Command, frozen=True, tag="face_threat"):
-    """The actor can own up to a supernatural threat. Only the GM can rule one out."""
-
-    access = Access.CHARACTER
-    character: int
-    turn: int
+class FaceThreat(BeastCommand, frozen=True, tag="face_threat"):
+    """A player can declare that the threat is supernatural. Only the GM can declare that it is not."""
 
     def decide(self, turn: Turn[State]) -> None:
-        beast, stakes = open_stakes(turn.state, self.character, self.turn)
+        beast, stakes = self.open_stakes(turn.state)
         require(not stakes.supernatural, STALE)
         turn.emit(ThreatNamed(beast.who, True))
 
 
-class RuleOnThreat(Command, frozen=True, tag="rule_on_threat"):
-    access = Access.GM
-    beast: int
-    turn: int
+class RuleOnThreat(StakesCommand, frozen=True, tag="rule_on_threat"):
     supernatural: bool
 
     def decide(self, turn: Turn[State]) -> None:
-        beast, stakes = open_stakes(turn.state, self.beast, self.turn)
+        beast, stakes = self.open_stakes(turn.state)
         require(stakes.supernatural != self.supernatural, STALE)
         turn.emit(ThreatNamed(beast.who, self.supernatural))
 

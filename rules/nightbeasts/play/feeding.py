@@ -1,20 +1,21 @@
 """Feeding on mortals, and the GM's secret die for those who die of it."""
 
-from functools import lru_cache
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rules.engine.commands import Access, Command, Turn
+from rules.engine.commands import Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer, by_name
 from rules.engine.refusal import require
-from rules.engine.story import Die, Line, Who
+from rules.engine.story import Die, Kind, Line, Who
 from rules.engine.text import Name, folded, isolated, one_line, percent
 from rules.kit.suggesting import unused
 from rules.nightbeasts.beast import Beast, Nature, Victim
+from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.content import STRANGERS
 from rules.nightbeasts.events import BeastRoll
-from rules.nightbeasts.state import Grave, State
+from rules.nightbeasts.state import Grave, State, View
 from rules.shared.writing.people import meet
 
 VICTIMS_KEPT = 6
@@ -50,13 +51,13 @@ class Fed(BeastRoll, frozen=True, tag="fed"):
             f"{self.who} feeds on {isolated(self.victim)}, and {fate}.{relief}", tone="bad" if self.dead else "good"
         )
 
-    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+    def numbers(self) -> Line:
         die = Die(self.face, mark="miss" if self.dead else "success")
-        return f"Rolled {self.face} against Hunger {self.hunger_before}.", (die,)
+        return Line(f"Rolled {self.face} against Hunger {self.hunger_before}.", Kind.ROLL, (die,))
 
 
 class GraveRolled(GameEvent[State], frozen=True, tag="grave_rolled"):
-    """Told to nobody, since the GM's screen may be shared: only the drawer of secrets shows it."""
+    """Has no line in the log, since the GM's screen may be shared. The Secrets drawer shows it."""
 
     reveals = True
     who: Who
@@ -72,17 +73,13 @@ class GraveRolled(GameEvent[State], frozen=True, tag="grave_rolled"):
         return replace(state, graves=tuple(grave for grave in graves if grave not in forgotten))
 
 
-class Feed(Command, frozen=True, tag="feed"):
-    access = Access.CHARACTER
-    character: int
-    turn: int
+class Feed(BeastCommand, frozen=True, tag="feed"):
     victim: Name
 
     def decide(self, turn: Turn[State]) -> None:
         state = turn.state
-        beast = state.ready(self.character, self.turn)
-        taken_names = (other.name for other in state.beasts.values() if other.present)
-        victim = one_line(self.victim) or _stranger(beast.id, beast.feedings, tuple(taken_names))
+        beast = self.ready(state)
+        victim = one_line(self.victim) or _stranger(beast, state.beasts.values())
         require(not state.present(victim), f"{isolated(victim)} is a beast, and only a mortal will do.")
         face = turn.dice.die()
         dead = face < beast.hunger
@@ -94,17 +91,16 @@ class Feed(Command, frozen=True, tag="feed"):
             turn.emit(GraveRolled(beast.who, beast.feedings + 1, victim, state.night, secret, secret == RISES_ON))
 
 
-@lru_cache(maxsize=1024)
-def _stranger(beast: int, feedings: int, taken_names: tuple[str, ...]) -> str:
-    """One who has risen and is now played is no longer food."""
-    return unused(STRANGERS, 5 * beast + feedings, taken_names)
+def _stranger(beast: Beast, beasts: Iterable[Beast]) -> str:
+    """A suggested victim. Skips any stranger who has risen and is now a beast."""
+    return unused(STRANGERS, 5 * beast.id + beast.feedings, (other.name for other in beasts if other.present))
 
 
-def feed_offer(beast: Beast, taken_names: tuple[str, ...]) -> Offer:
+def feed_offer(view: View, beast: Beast) -> Offer:
     dead = {victim.name for victim in beast.victims if victim.dead}
     known = [tie.name for tie in beast.ties if tie.nature is not Nature.BEAST]
     known += [victim.name for victim in beast.victims if victim.name not in STRANGERS]
-    stranger = _stranger(beast.id, beast.feedings, taken_names)
+    stranger = _stranger(beast, view.shown)
     minimum = beast.age.minimum_hunger
     relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"
     return Offer(

@@ -6,12 +6,13 @@ from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Choice, Field, Offer
 from rules.engine.refusal import STALE, require
-from rules.engine.story import Die, Line
+from rules.engine.story import Line
 from rules.engine.text import Name, isolated, listed
 from rules.kit.piles import without
 from rules.nightbeasts.beast import Beast
-from rules.nightbeasts.events import BeastEvent, BeastRoll
-from rules.nightbeasts.play.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
+from rules.nightbeasts.commands import BeastCommand
+from rules.nightbeasts.events import BeastEvent
+from rules.nightbeasts.play.hunger import HungerRolled, hunger_risk, hunger_roll, last_warning, starve_if_spent
 from rules.nightbeasts.state import State, View
 
 
@@ -24,12 +25,11 @@ def relieved(beast: Beast, *cleared: str) -> Beast:
     return replace(beast, conditions=left, rested=beast.rested and bool(left))
 
 
-class Healed(BeastRoll, frozen=True, tag="healed"):
+class Healed(HungerRolled, frozen=True, tag="healed"):
     condition: str
-    roll: HungerRoll
 
     def change(self, beast: Beast) -> Beast:
-        return replace(relieved(beast, self.condition), hunger=self.roll.after)
+        return relieved(super().change(beast), self.condition)
 
     def verdict(self) -> str:
         return "Healed"
@@ -38,20 +38,14 @@ class Healed(BeastRoll, frozen=True, tag="healed"):
         text = f"{self.who} spends blood to mend, and is no longer {isolated(self.condition)}. {self.roll.outcome}."
         return Line(text, tone="" if self.roll.rose else "good")
 
-    def numbers(self) -> tuple[str, tuple[Die, ...]]:
-        return f"{self.roll}.", (self.roll.die,)
 
-
-class Heal(Command, frozen=True, tag="heal"):
-    access = Access.CHARACTER
-    character: int
-    turn: int
+class Heal(BeastCommand, frozen=True, tag="heal"):
     condition: Name
 
     def decide(self, turn: Turn[State]) -> None:
-        beast = turn.state.ready(self.character, self.turn)
+        beast = self.ready(turn.state)
         require_condition(beast, self.condition)
-        turn.emit(Healed(beast.who, self.condition, hunger_roll(beast, turn.dice.die())))
+        turn.emit(Healed(beast.who, hunger_roll(beast, turn.dice.die()), self.condition))
         starve_if_spent(turn, beast.id)
 
 
@@ -105,16 +99,11 @@ class SleepOff(Command, frozen=True, tag="sleep_off"):
 
 def heal_offer(beast: Beast) -> Offer:
     risk, confirm = hunger_risk(beast.hunger), last_warning(beast)
-    return Offer(
-        f"heal-{beast.id}",
-        tuple(
-            Button(f"Heal {isolated(condition)}", Heal(beast.id, beast.moves, condition), risk, confirm=confirm)
-            for condition in dict.fromkeys(beast.conditions)
-        ),
-        "Heal",
-        "Any Hunger roll clears one.",
-        rule="healing",
+    buttons = tuple(
+        Button(f"Heal {isolated(condition)}", Heal(beast.id, beast.moves, condition), risk, confirm=confirm)
+        for condition in dict.fromkeys(beast.conditions)
     )
+    return Offer(f"heal-{beast.id}", buttons, "Heal", "Any Hunger roll clears one.", rule="healing")
 
 
 def waking_offer(beast: Beast) -> Offer:
@@ -128,15 +117,8 @@ def sleep_offers(view: View) -> tuple[Offer, ...]:
     if not hurt:
         return ()
     choices = tuple(Choice(beast.id, beast.name, listed(beast.conditions)) for beast in hurt)
+    who = Field("beasts", "Who sleeps", "checks", choices)
+    grant = Button("Grant sleep", GrantSleep(view.sleeps, tuple(beast.id for beast in hurt)))
     clears = "one condition each" if view.house_rules.one_per_sleep else "every condition"
-    return (
-        Offer(
-            f"sleep-{view.sleeps}",
-            (Button("Grant sleep", GrantSleep(view.sleeps, tuple(beast.id for beast in hurt))),),
-            "Let them sleep",
-            f"Sleep clears {clears}, and leaves Hunger as it is.",
-            (Field("beasts", "Who sleeps", "checks", choices),),
-            rule="healing",
-            folded=True,
-        ),
-    )
+    text = f"Sleep clears {clears}, and leaves Hunger as it is."
+    return (Offer(f"sleep-{view.sleeps}", (grant,), "Let them sleep", text, (who,), rule="healing", folded=True),)

@@ -3,13 +3,14 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.engine.commands import Access, Command, Turn
+from rules.engine.commands import Turn
 from rules.engine.offers import Button, Offer
 from rules.engine.refusal import require
 from rules.engine.sheets import Status
-from rules.engine.story import Die, Line
+from rules.engine.story import Die, Kind, Line
 from rules.engine.text import Name, isolated, percent
 from rules.nightbeasts.beast import STARVATION, Beast
+from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.events import BeastRoll
 from rules.nightbeasts.play.presence import become
 from rules.nightbeasts.state import State
@@ -57,7 +58,7 @@ def hunger_risk(hunger: int) -> str:
 
 
 def last_warning(beast: Beast) -> str:
-    """The question put before a Hunger roll that could kill."""
+    """The confirmation asked before a Hunger roll that could kill, or nothing."""
     if not on_the_brink(beast.hunger):
         return ""
     return f"{beast.who} is at Hunger 5, and starves to death if the Hunger die shows 6. Roll it?"
@@ -67,12 +68,20 @@ def require_power(beast: Beast, power: str) -> None:
     require(power in beast.power_names, f"{beast.who} does not have that Power.")
 
 
-class PowerUsed(BeastRoll, frozen=True, tag="power_used"):
-    power: str
+class HungerRolled(BeastRoll, frozen=True):
+    """A move whose only die is the Hunger die."""
+
     roll: HungerRoll
 
     def change(self, beast: Beast) -> Beast:
         return replace(beast, hunger=self.roll.after)
+
+    def numbers(self) -> Line:
+        return Line(f"{self.roll}.", Kind.ROLL, (self.roll.die,))
+
+
+class PowerUsed(HungerRolled, frozen=True, tag="power_used"):
+    power: str
 
     def verdict(self) -> str:
         return self.power
@@ -81,20 +90,14 @@ class PowerUsed(BeastRoll, frozen=True, tag="power_used"):
         text = f"{self.who} calls on {isolated(self.power)}. {self.roll.outcome}."
         return Line(text, tone="bad" if self.roll.after >= STARVATION - 1 else "")
 
-    def numbers(self) -> tuple[str, tuple[Die, ...]]:
-        return f"{self.roll}.", (self.roll.die,)
 
-
-class UsePower(Command, frozen=True, tag="use_power"):
-    access = Access.CHARACTER
-    character: int
-    turn: int
+class UsePower(BeastCommand, frozen=True, tag="use_power"):
     power: Name
 
     def decide(self, turn: Turn[State]) -> None:
-        beast = turn.state.ready(self.character, self.turn)
+        beast = self.ready(turn.state)
         require_power(beast, self.power)
-        turn.emit(PowerUsed(beast.who, self.power, hunger_roll(beast, turn.dice.die())))
+        turn.emit(PowerUsed(beast.who, hunger_roll(beast, turn.dice.die()), self.power))
         starve_if_spent(turn, beast.id)
 
 

@@ -1,7 +1,5 @@
 """The GM begins each night, sets its scenes and ends it."""
 
-from functools import lru_cache
-
 from msgspec.structs import replace
 
 from rules.engine.commands import Access, Command, Turn
@@ -12,7 +10,7 @@ from rules.engine.story import Kind, Line
 from rules.engine.text import Prose
 from rules.kit.suggesting import suggestion
 from rules.nightbeasts.content import SCENES
-from rules.nightbeasts.play.presence import at_rest
+from rules.nightbeasts.play.presence import at_rest, undecided
 from rules.nightbeasts.play.stakes import BackedOut
 from rules.nightbeasts.state import Phase, Scene, State, View
 
@@ -21,7 +19,7 @@ class NightFell(GameEvent[State], frozen=True, tag="night_fell"):
     night: int
 
     def apply(self, state: State) -> State:
-        return replace(state, night=self.night, phase=Phase.NIGHT, scene=Scene(state.scene.number), last_roll=None)
+        return replace(state, night=self.night, phase=Phase.NIGHT, scene=Scene(state.scene.number), last_roll="")
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"Night {self.night} falls.", Kind.CHAPTER),)
@@ -39,7 +37,7 @@ class SceneSet(GameEvent[State], frozen=True, tag="scene_set"):
 
 class DawnBroke(GameEvent[State], frozen=True, tag="dawn_broke"):
     night: int
-    keeps_sleep: bool = False
+    keeps_sleep: bool = False  # whether a beast may still pick the condition that it slept off
 
     def apply(self, state: State) -> State:
         beasts = (at_rest(beast, self.keeps_sleep) for beast in state.beasts.values())
@@ -98,31 +96,20 @@ def begin_offer(view: View) -> Offer:
     )
 
 
-@lru_cache(maxsize=256)
-def scene_offers(after: int) -> tuple[Offer, Offer]:
-    """A suggestion, and a form that stays in one place all night so that play never wipes what the GM is typing."""
-    command = SetScene(after, suggestion(SCENES, after))
+def scene_offers(view: View) -> tuple[Offer, Offer]:
+    """A suggested scene, and a form for the GM's own. Its key never changes, so play cannot wipe what is typed."""
+    command = SetScene(view.scene.number, suggestion(SCENES, view.scene.number))
+    accept, cut = Button("Set the scene", command), Button("Cut to this scene", command)
+    scene = Field("scene", "Scene", "prose", hint="Leave it empty to set the scene aloud.")
     return (
-        Offer(
-            "next-scene",
-            (Button("Set the scene", command),),
-            "Next scene, when you are ready",
-            command.scene,
-            rule="nights",
-        ),
-        Offer(
-            "own-scene",
-            (Button("Cut to this scene", command),),
-            "Write a scene",
-            fields=(Field("scene", "Scene", "prose", hint="Leave it empty to set the scene aloud."),),
-            folded=True,
-        ),
+        Offer("next-scene", (accept,), "Next scene, when you are ready", command.scene, rule="nights"),
+        Offer("own-scene", (cut,), "Write a scene", fields=(scene,), folded=True),
     )
 
 
-@lru_cache(maxsize=256)
-def dawn_offers(night: int, unsettled: bool) -> tuple[Offer, Offer]:
-    """As the next step, and as a button that is merely at hand."""
-    button = Button("End the night", EndNight(night), "drops what is undecided" if unsettled else "")
+def dawn_offers(view: View) -> tuple[Offer, Offer]:
+    """Two ways to show "End the night": as the suggested next step, and as a quiet button."""
+    hint = "drops what is undecided" if any(map(undecided, view.playing)) else ""
+    button = Button("End the night", EndNight(view.night), hint)
     text = "Closes this chapter of the history. Hunger and conditions carry over."
     return Offer("dawn", (button,), "Dawn", text, rule="nights"), Offer("dawn", (replace(button, tone="quiet"),))

@@ -5,8 +5,6 @@ from enum import StrEnum
 from functools import cache
 from itertools import product
 
-from rules.engine.text import percent
-
 
 class Outcome(StrEnum):
     FAILURE = "failure"
@@ -21,10 +19,7 @@ class Outcome(StrEnum):
     @property
     def words(self) -> str:
         """How it reads after a chance: "25% at a cost"."""
-        return _WORDS[self]
-
-
-_WORDS = {Outcome.FAILURE: "fail", Outcome.COST: "at a cost", Outcome.SUCCESS: "clean", Outcome.EXTRA: "with more"}
+        return {"failure": "fail", "cost": "at a cost", "success": "clean", "extra": "with more"}[self]
 
 
 def outcome(highest: int, failure_die: int | None) -> Outcome:
@@ -40,13 +35,3 @@ def chances(dice: int, failure_die: bool) -> tuple[tuple[Outcome, int], ...]:
     rolls = product(product(faces, repeat=dice), faces if failure_die else (None,))
     ways = Counter(outcome(max(own), against) for own, against in rolls)
     return tuple((result, round(100 * ways[result] / ways.total())) for result in Outcome if ways[result])
-
-
-def odds(dice: int, failure_die: bool) -> str:
-    return ", ".join(f"{chance}% {result.words}" for result, chance in chances(dice, failure_die))
-
-
-@cache
-def without_cost(dice: int) -> str:
-    """The chance of a 4 or more, before anyone adds a failure die."""
-    return percent(6**dice - 3**dice, 6**dice)

@@ -15,7 +15,7 @@ from rules.nightbeasts.state import Grave, Risen, State, View
 from rules.shared.writing.people import meet
 from rules.shared.writing.threads import ThreadOpened
 
-RISEN_KEPT = 6  # on offer as characters; all of them stay NPCs
+RISEN_KEPT = 6  # how many are offered as characters; earlier ones remain NPCs
 
 
 def _proper(name: str) -> str:
@@ -31,12 +31,9 @@ class VictimRose(GameEvent[State], frozen=True, tag="victim_rose"):
     name: str
 
     def apply(self, state: State) -> State:
-        graves = tuple(
-            grave for grave in state.graves if (grave.killer.id, grave.feeding) != (self.who.id, self.feeding)
-        )
-        return replace(
-            state, graves=graves, risen=(*state.risen, Risen(self.who, self.feeding, self.name))[-RISEN_KEPT:]
-        )
+        graves = (grave for grave in state.graves if (grave.killer.id, grave.feeding) != (self.who.id, self.feeding))
+        risen = (*state.risen, Risen(self.who, self.feeding, self.name))
+        return replace(state, graves=tuple(graves), risen=risen[-RISEN_KEPT:])
 
     def tell(self) -> tuple[Line, ...]:
         renamed = "" if self.name == _proper(self.victim) else f", and goes by {isolated(self.name)}"
@@ -54,10 +51,8 @@ class RevealRisen(Command, frozen=True, tag="reveal_risen"):
     name: Name = ""
 
     def decide(self, turn: Turn[State]) -> None:
-        graves = (
-            grave for grave in turn.state.graves if (grave.killer.id, grave.feeding) == (self.killer, self.feeding)
-        )
-        grave = found(next((grave for grave in graves if grave.rises), None), "That victim is not waiting to rise.")
+        rising = {(grave.killer.id, grave.feeding): grave for grave in turn.state.graves if grave.rises}
+        grave = found(rising.get((self.killer, self.feeding)), "That victim is not waiting to rise.")
         who, name = turn.state.beast(self.killer).who, one_line(self.name) or _proper(grave.victim)
         turn.emit(VictimRose(who, grave.feeding, grave.victim, grave.night, name))
         meet(turn, name, f"risen victim of {who}", who)
@@ -100,7 +95,7 @@ class PlayRisen(Command, frozen=True, tag="play_risen"):
 
 
 def risen_offers(view: View, key: str) -> tuple[Offer, ...]:
-    taken = {beast.name for beast in view.shown} if view.risen else set()
+    taken = {beast.name for beast in view.shown}
     return tuple(
         Offer(
             f"{key}-{risen.sire.id}-{risen.feeding}",

@@ -2,23 +2,19 @@
 
 from msgspec.structs import replace
 
-from rules.engine.commands import Access, Command, Turn
+from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.engine.refusal import require
-from rules.engine.story import Die, Line, Who
+from rules.engine.story import Die, Kind, Line, Who
 from rules.engine.text import Phrase, isolated, sentence
 from rules.kit.suggesting import suggestion
 from rules.nightbeasts.beast import Beast
+from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.content import PRIZES
 from rules.nightbeasts.events import BeastRoll
-from rules.nightbeasts.state import State
+from rules.nightbeasts.state import State, View
 
 _PRIZE = Field("over", "At odds over", choices=by_name(PRIZES))
-
-
-def margin(face: int, hunger: int, rival_face: int, rival_hunger: int) -> int:
-    """Above zero if the first beast wins, below if its rival does, and zero if they must roll again."""
-    return face - rival_face or hunger - rival_hunger
 
 
 class RolledOff(BeastRoll, frozen=True, tag="rolled_off"):
@@ -39,12 +35,12 @@ class RolledOff(BeastRoll, frozen=True, tag="rolled_off"):
         over = f" over {isolated(self.over)}" if self.over else ""
         return Line(f"{sentence(f'{self.who} and {self.rival} are at odds{over}')} {result}")
 
-    def numbers(self) -> tuple[str, tuple[Die, ...]]:
+    def numbers(self) -> Line:
         rolls = ", then ".join(f"{own} against {theirs}" for own, theirs in self.rounds)
         ties = (Die(face, mark="dropped") for tie in self.rounds[:-1] for face in tie)
         sides = zip(self.rounds[-1], (self.who, self.rival), strict=True)
         last = (Die(face, mark="success" if who == self.winner else "") for face, who in sides)
-        return f"{self.who} rolled {rolls}.", (*ties, *last)
+        return Line(f"{self.who} rolled {rolls}.", Kind.ROLL, (*ties, *last))
 
     def apply(self, state: State) -> State:
         state = super().apply(state)
@@ -54,28 +50,25 @@ class RolledOff(BeastRoll, frozen=True, tag="rolled_off"):
         return (self.who.id, self.rival.id)
 
 
-class RollOff(Command, frozen=True, tag="roll_off"):
-    access = Access.CHARACTER
-    character: int
-    turn: int
+class RollOff(BeastCommand, frozen=True, tag="roll_off"):
     rival: int
     over: Phrase = ""
 
     def decide(self, turn: Turn[State]) -> None:
-        beast, rival = turn.state.ready(self.character, self.turn), turn.state.playing(self.rival)
+        beast, rival = self.ready(turn.state), turn.state.playing(self.rival)
         require(rival is not beast, "A roll-off takes two beasts.")
         rounds: list[tuple[int, int]] = []
         lead = 0
         while not lead and not (rounds and turn.dice.spent):
             own, theirs = turn.dice.roll(2)
             rounds.append((own, theirs))
-            lead = margin(own, beast.hunger, theirs, rival.hunger)
+            lead = own - theirs or beast.hunger - rival.hunger  # a tie goes to the hungrier
         winner = beast.who if lead > 0 else rival.who if lead < 0 else None
         turn.emit(RolledOff(beast.who, rival.who, self.over, tuple(rounds), winner))
 
 
-def rolloff_offer(beast: Beast, playing: tuple[Who, ...]) -> Offer:
-    rivals = [who for who in playing if who.id != beast.id]
+def rolloff_offer(view: View, beast: Beast) -> Offer:
+    rivals = [other for other in view.playing if other.id != beast.id]
     prize = suggestion(PRIZES, beast.id)
     return Offer(
         f"roll-off-{beast.id}",

@@ -4,30 +4,24 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rules.engine.commands import Access, Command, Turn
+from rules.engine.commands import Turn
 from rules.engine.offers import Button, Field, Offer
 from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Kind, Line
-from rules.engine.text import Name, Phrase, folded, isolated, sentence
+from rules.engine.text import Name, Phrase, folded, isolated, percent, sentence
 from rules.kit.suggesting import suggestion
 from rules.nightbeasts.beast import Beast, Pool, Stakes
+from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.content import WANTS
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.play.hunger import hunger_risk, on_the_brink, require_power
-from rules.nightbeasts.play.outcomes import without_cost
 from rules.nightbeasts.state import State
 
 _WANT = Field("want", "I want to")
 
 
-def open_stakes(state: State, character: int, turn: int) -> tuple[Beast, Stakes]:
-    beast = state.playing(character)
-    require(beast.moves == turn, STALE)
-    return beast, found(beast.stakes, STALE)
-
-
 def _aim(want: str) -> str:
-    """What was typed, made fit to follow "wants to"."""
+    """The typed aim without a leading "I want to", since the log supplies those words."""
     words = want.split()
     for lead in (["i", "want", "to"], ["to"]):
         if [folded(word) for word in words[: len(lead)]] == lead:
@@ -46,15 +40,12 @@ class StakesSet(BeastEvent, frozen=True, tag="stakes_set"):
         return (Line(f"{self.who} wants to {isolated(self.want)}, and takes up {self.pool.words}.", Kind.DETAIL),)
 
 
-class SetStakes(Command, frozen=True, tag="set_stakes"):
-    access = Access.CHARACTER
-    character: int
-    turn: int
+class SetStakes(BeastCommand, frozen=True, tag="set_stakes"):
     want: Phrase
     pool: Pool
 
     def decide(self, turn: Turn[State]) -> None:
-        beast = turn.state.ready(self.character, self.turn)
+        beast = self.ready(turn.state)
         turn.emit(StakesSet(beast.who, _aim(self.want), self.pool))
 
 
@@ -79,15 +70,12 @@ class PoolChanged(StakesEvent, frozen=True, tag="pool_changed"):
         return (Line(f"{self.who} will roll {self.pool.words}{power}.", Kind.DETAIL),)
 
 
-class ChangePool(Command, frozen=True, tag="change_pool"):
-    access = Access.CHARACTER
-    character: int
-    turn: int
+class ChangePool(BeastCommand, frozen=True, tag="change_pool"):
     pool: Pool
     power: Name = ""
 
     def decide(self, turn: Turn[State]) -> None:
-        beast, stakes = open_stakes(turn.state, self.character, self.turn)
+        beast, stakes = self.open_stakes(turn.state)
         if self.power:
             require_power(beast, self.power)
             require(self.pool.has_hunger_die, "Using a Power takes the Hunger die.")
@@ -111,14 +99,15 @@ class BackedOut(BeastEvent, frozen=True, tag="backed_out"):
         return (Line(f"{lead} {sentence(isolated(self.want))}", Kind.DETAIL),)
 
 
-class BackOut(Command, frozen=True, tag="back_out"):
-    access = Access.CHARACTER
-    character: int
-    turn: int
-
+class BackOut(BeastCommand, frozen=True, tag="back_out"):
     def decide(self, turn: Turn[State]) -> None:
-        beast, stakes = open_stakes(turn.state, self.character, self.turn)
+        beast, stakes = self.open_stakes(turn.state)
         turn.emit(BackedOut(beast.who, stakes.want))
+
+
+def _odds(pool: Pool) -> str:
+    """The chance of a 4 or more, before anyone adds a failure die."""
+    return f"{percent(2**pool.size - 1, 2**pool.size)} no cost"
 
 
 def act_offer(beast: Beast) -> Offer:
@@ -130,8 +119,7 @@ def act_offer(beast: Beast) -> Offer:
     return Offer(
         f"act-{beast.id}",
         tuple(
-            Button(label, SetStakes(beast.id, beast.moves, want, pool), f"{without_cost(pool.size)} no cost")
-            for pool, label in labels.items()
+            Button(label, SetStakes(beast.id, beast.moves, want, pool), _odds(pool)) for pool, label in labels.items()
         ),
         "Act",
         f"Face a danger. The Hunger die is supernatural effort: {hunger_risk(beast.hunger)}.",

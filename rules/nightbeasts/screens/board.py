@@ -1,26 +1,32 @@
-"""The panels of the table: the scene, the stakes, the latest roll and each beast's card."""
+"""The panels of the table: the scene, the stakes, the latest roll and each beast's card.
 
-from msgspec import Struct
+A panel is sent again whenever its data changes, so each holds only what it shows.
+"""
+
+from msgspec import Struct, json
+from msgspec.structs import replace
 
 from rules.engine.offers import Panel
-from rules.engine.sheets import Status
-from rules.engine.story import Who
+from rules.engine.story import Line, Who
 from rules.engine.table import Actor
-from rules.nightbeasts.beast import Age, Beast, Moment, Power, Stakes, Tie, Victim
-from rules.nightbeasts.play.failing import failure_offers
-from rules.nightbeasts.play.hunger import on_the_brink
+from rules.nightbeasts.beast import STARVATION, Age, Beast, Stakes
+from rules.nightbeasts.play.actions import Acted
+from rules.nightbeasts.play.feeding import Fed
+from rules.nightbeasts.play.healing import Healed
+from rules.nightbeasts.play.hunger import HungerRolled, PowerUsed, on_the_brink
 from rules.nightbeasts.play.outcomes import Outcome, chances
-from rules.nightbeasts.state import Phase, State, View
+from rules.nightbeasts.play.rolloff import RolledOff
+from rules.nightbeasts.state import State, View
 
-TIES_SHOWN = 4
 LATELY_GONE = 6  # beasts that stay on the table for the rest of the night on which they left play
 
+Roll = Acted | Fed | Healed | PowerUsed | RolledOff
+_ROLLS: json.Decoder[Roll] = json.Decoder(Roll)
 
-class SceneCard(Struct, frozen=True):
-    night: int
-    phase: Phase
-    number: int
-    text: str
+
+class RollCard(Struct, frozen=True):
+    verdict: str
+    story: Line  # with the roll's dice
 
 
 class StakesCard(Struct, frozen=True):
@@ -30,100 +36,71 @@ class StakesCard(Struct, frozen=True):
     could_starve: bool
 
 
-class BeastCard(Struct, frozen=True):
-    id: int
-    name: str
-    age: Age
-    status: Status
-    hunger: int
-    conditions: tuple[str, ...]
-    powers: tuple[Power, ...]
-    ties: tuple[Tie, ...]
-    more_ties: int
-    victims: tuple[Victim, ...]  # the latest first
-    tally: str
-
-
 class Controller(Struct, frozen=True):
-    """The top of a player's own sheet, above their moves."""
-
     name: str
     age: Age
     hunger: int
     conditions: tuple[str, ...]
-    last_roll: Moment | None
-
-
-def controller(beast: Beast) -> Panel:
-    data = Controller(beast.name, beast.age, beast.hunger, beast.conditions, None if beast.stakes else beast.last_roll)
-    return Panel(f"controller-{beast.id}", "nightbeasts/sheet.html:controller", data)
+    last_roll: RollCard | None
 
 
 def public_view(state: State) -> View:
-    beasts = state.beasts.values()
-    present = [beast for beast in beasts if beast.present]
-    playing = tuple([beast for beast in present if beast.playing])
-    acting = tuple([(beast, beast.stakes) for beast in present if beast.stakes])
-    gone = [beast for beast in beasts if beast.left_on == state.night and not beast.present]
-    shown = (*present, *gone[-LATELY_GONE:])
-    scene = SceneCard(state.night, state.phase, state.scene.tonight, state.scene.text)
+    present = [beast for beast in state.beasts.values() if beast.present]
+    gone = [beast for beast in state.beasts.values() if beast.left_on == state.night and not beast.present]
     return View(
         state.night,
         state.phase,
         state.scene,
         state.beasts,
-        playing,
-        tuple([beast.who for beast in playing]),
-        tuple([beast.name for beast in present]),
-        acting,
-        shown,
+        tuple(beast for beast in present if beast.playing),
+        (*present, *gone[-LATELY_GONE:]),
         state.house_rules,
         state.sleeps,
         state.last_roll,
         state.risen,
-        board=(
-            Panel("scene", "nightbeasts/scene.html:scene", scene),
-            *[_stakes(beast) for beast in playing],
-            Panel("last-roll", "nightbeasts/board.html:last_roll", state.last_roll),
-        ),
-        crew=tuple([_card(beast) for beast in shown]),
-        failure_offers=failure_offers(acting),
     )
+
+
+def roll_card(stored: str) -> RollCard | None:
+    """Puts a `last_roll` into words."""
+    if not stored:
+        return None
+    roll = _ROLLS.decode(stored)
+    story = replace(roll.story(), dice=roll.numbers().dice)
+    hunger = roll.hunger_roll if isinstance(roll, Acted) else roll.roll if isinstance(roll, HungerRolled) else None
+    if hunger and hunger.after == STARVATION:
+        return RollCard(f"{roll.who} starves", replace(story, tone="bad"))
+    return RollCard(roll.verdict(), story)
 
 
 def board(view: View, actor: Actor) -> tuple[Panel, ...]:
-    """The seat's own stakes come first."""
-    own = [place for place, beast in enumerate(view.playing, 1) if beast.id in actor.characters]
-    panels = list(view.board)
-    for first, place in enumerate(own, 1):
-        panels.insert(first, panels.pop(place))
-    return tuple(panels)
+    own_first = sorted(view.playing, key=lambda beast: beast.id not in actor.characters)
+    return (
+        Panel("scene", "nightbeasts/scene.html:scene", (view.night, view.phase, view.scene)),
+        *map(_stakes, own_first),
+        Panel("last-roll", "nightbeasts/board.html:last_roll", roll_card(view.last_roll)),
+    )
 
 
 def _stakes(beast: Beast) -> Panel:
-    """Every beast in play has this panel, empty or not, so that a card comes and goes by itself."""
+    """Empty while the beast has no stakes, so that a card can come and go without moving other panels."""
     card = None
     if stakes := beast.stakes:
-        card = StakesCard(
-            beast.who, stakes, chances(stakes.pool.size, stakes.has_failure_die), on_the_brink(beast.hunger)
-        )
+        odds = chances(stakes.pool.size, stakes.has_failure_die)
+        card = StakesCard(beast.who, stakes, odds, on_the_brink(beast.hunger))
     return Panel(f"stakes-{beast.id}", "nightbeasts/board.html:stakes", card)
 
 
-def _card(beast: Beast) -> Panel:
-    ties = [tie for tie in beast.ties if not tie.over]
-    shown = tuple(ties[-TIES_SHOWN:])
-    card = BeastCard(
-        beast.id,
-        beast.name,
-        beast.age,
-        beast.status,
-        beast.hunger,
-        beast.conditions,
-        beast.powers,
-        shown,
-        len(ties) - len(shown),
-        beast.victims[::-1],
-        beast.tally,
-    )
-    return Panel(f"beast-{beast.id}", "nightbeasts/sheet.html:beast", card)
+def _sheet_only(beast: Beast) -> Beast:
+    return replace(beast, moves=0, stakes=None, harms=(), harms_faced=0, rested=False, last_roll="", last_scene=0)
+
+
+def crew(view: View) -> tuple[Panel, ...]:
+    return tuple(Panel(f"beast-{beast.id}", "nightbeasts/sheet.html:beast", _sheet_only(beast)) for beast in view.shown)
+
+
+def controller(beast: Beast) -> Panel:
+    """The top of a player's own sheet, above their moves."""
+    roll = None if beast.stakes else roll_card(beast.last_roll)
+    summary = Controller(beast.name, beast.age, beast.hunger, beast.conditions, roll)
+    return Panel(f"controller-{beast.id}", "nightbeasts/sheet.html:controller", summary)

@@ -9,12 +9,12 @@ from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.play.actions import revision_offer, roll_offer
 from rules.nightbeasts.play.conditions import harm_offer, proposal_offers, warning_offers
 from rules.nightbeasts.play.creation import creation_offer, note_offers
-from rules.nightbeasts.play.failing import threat_offers
+from rules.nightbeasts.play.failing import failure_offers, threat_offers
 from rules.nightbeasts.play.feeding import feed_offer
 from rules.nightbeasts.play.healing import heal_offer, sleep_offers, waking_offer
 from rules.nightbeasts.play.hunger import on_the_brink, power_offer
 from rules.nightbeasts.play.nights import begin_offer, dawn_offers, scene_offers
-from rules.nightbeasts.play.presence import PRESENT_LIMIT, undecided
+from rules.nightbeasts.play.presence import PRESENT_LIMIT
 from rules.nightbeasts.play.risen import risen_offers
 from rules.nightbeasts.play.rolloff import rolloff_offer
 from rules.nightbeasts.play.stakes import act_offer
@@ -38,11 +38,11 @@ def prompt(view: View, actor: Actor) -> Prompt:
         own.sort(key=lambda beast: (not _must_answer(beast), beast.last_scene == view.scene.number))
     night = view.phase is Phase.NIGHT
     moves: Offers = ()
-    extras = view.failure_offers
+    extras = failure_offers(view.acting)
     for beast in own:
-        moves += _beast_offers(beast, night, beast is own[0], view.taken_names)
+        moves += _beast_offers(view, beast, leads=beast is own[0])
         if night and len(view.playing) > 1 and not beast.stakes:
-            extras += (rolloff_offer(beast, view.names),)
+            extras += (rolloff_offer(view, beast),)
     if actor.is_gm:
         return _gm_prompt(view, actor, own, moves, extras)
     if not own and not any(beast.present and beast.id in actor.characters for beast in view.shown):
@@ -79,14 +79,14 @@ def _must_answer(beast: Beast) -> bool:
     return bool(beast.stakes) or beast.rested or beast.asked_to_accept
 
 
-def _beast_offers(beast: Beast, night: bool, leads: bool, taken_names: tuple[str, ...]) -> Offers:
+def _beast_offers(view: View, beast: Beast, leads: bool) -> Offers:
     offers = [harm_offer(beast, harm) for harm in beast.harms if not harm.warned]
     if beast.rested:
         offers.append(waking_offer(beast))
     if beast.stakes:
         offers += [roll_offer(beast, beast.stakes), revision_offer(beast, beast.stakes)]
-    elif night:
-        offers += _free_moves(beast, taken_names)
+    elif view.phase is Phase.NIGHT:
+        offers += _free_moves(view, beast)
     if not offers:
         return ()
     if not leads:
@@ -96,8 +96,8 @@ def _beast_offers(beast: Beast, night: bool, leads: bool, taken_names: tuple[str
     return (replace(offers[0], figure=controller(beast)), *offers[1:])
 
 
-def _free_moves(beast: Beast, taken_names: tuple[str, ...]) -> list[Offer]:
-    act, feed = [act_offer(beast)], [feed_offer(beast, taken_names)]
+def _free_moves(view: View, beast: Beast) -> list[Offer]:
+    act, feed = [act_offer(beast)], [feed_offer(view, beast)]
     powers = [power_offer(beast)] if beast.powers else []
     heal = [heal_offer(beast)] if beast.conditions else []
     if len(beast.conditions) > 1 and not on_the_brink(beast.hunger):
@@ -116,8 +116,8 @@ def _gm_prompt(view: View, actor: Actor, own: list[Beast], moves: Offers, extras
     if view.phase is not Phase.NIGHT:
         new = () if own else _folded(_new_beast(view, actor))
         return Prompt((*moves, begin_offer(view), *sleep), extras=(*extras, *new))
-    next_scene, own_scene = scene_offers(view.scene.number)
-    dawn, quiet_dawn = dawn_offers(view.night, any(map(undecided, view.playing)))
+    next_scene, own_scene = scene_offers(view)
+    dawn, quiet_dawn = dawn_offers(view)
     extras = (*extras, *sleep, own_scene)
     if not view.playing and not actor.newcomers and _plays_alone(view, actor):
         return Prompt(_new_beast(view, actor), extras=(*extras, quiet_dawn))

@@ -1,11 +1,13 @@
 import pytest
 
+from rules.engine.codec import write
 from rules.engine.refusal import STALE
 from rules.engine.sheets import Status
 from rules.nightbeasts.beast import Pool
 from rules.nightbeasts.play.feeding import Feed
 from rules.nightbeasts.play.hunger import UsePower
 from rules.nightbeasts.play.stakes import SetStakes
+from rules.nightbeasts.screens.board import roll_card
 from tests.rules.nightbeasts.coven import FACES, Coven
 from tests.rules.playing import ANN, BEN, GM
 
@@ -40,7 +42,7 @@ def test_at_hunger_five_every_hunger_roll_asks_first():
 def test_at_hunger_six_the_power_works_and_then_the_beast_is_dead():
     play = Coven(5)
     play.power(6)
-    assert (play.ilse.status, play.state.last_roll.verdict) == (Status.DEAD, "Ilse starves")
+    assert (play.ilse.status, roll_card(play.state.last_roll).verdict) == (Status.DEAD, "Ilse starves")
     assert play.last_told(3).startswith("Ilse calls on Flight.") and play.last_told().startswith("Ilse starves")
 
 
@@ -69,3 +71,10 @@ def test_a_power_pressed_in_two_tabs_is_rolled_once():
     command = play.current(UsePower, "Flight")
     play.move(ANN, command)
     assert play.refused(ANN, command) == STALE
+
+
+def test_the_state_holds_a_roll_without_its_sentences():
+    play = Coven()
+    play.power(6)
+    assert roll_card(play.state.last_roll).story.text == "Ilse calls on Flight. Hunger rises to 2."
+    assert "calls on" not in write(play.state)

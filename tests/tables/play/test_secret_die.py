@@ -44,7 +44,7 @@ def everything_sent(server, secret_die):
             seat.frames.clear()  # who is online arrives in no fixed order
 
         server.dice.force(1, secret_die)
-        assert not attempt(ann, {"move": "feed", "character": 1, "turn": 0, "victim": "Agnes"})
+        assert not attempt(ann, {"move": "feed", "character": 1, "moves": 0, "victim": "Agnes"})
         assert "the victim dies" in ann.page.log[-1]
         assert attempt(ann, {"move": "reveal_risen", "killer": 1, "feeding": 1})
         assert attempt(ann, {"move": "play_risen", "sire": 1, "feeding": 1, "name": "Agnes"})
