@@ -8,7 +8,7 @@ from rules.engine.story import Line
 from rules.engine.text import Name, Phrase, isolated, sentence
 from rules.kit.suggesting import suggestion
 from rules.nightcrawl.content import PERSONAL, PERSONAL_ALONE, PRACTICAL
-from rules.nightcrawl.decisions import CharacterEvent, Decision, key
+from rules.nightcrawl.decisions import CharacterEvent, Decision
 from rules.nightcrawl.play import conditions, relationships
 from rules.nightcrawl.play.poles import dice_of
 from rules.nightcrawl.state import Character, City, Roll, State
@@ -49,7 +49,8 @@ class Complicate(Decision, frozen=True, tag="complicate"):
 
 def offers(character: Character, doubles: Roll) -> tuple[Offer, ...]:
     at = character.id, character.decision
-    salt = sum(at) + doubles.faces[0]
+    # Others' moves raise `decision` while this is open, so neither the suggestions nor the keys depend on it.
+    salt = character.id + doubles.faces[0] + character.number + len(character.relationships)
     practical, condition = suggestion(PRACTICAL, salt)
     name = relationships.at_risk(character, salt)
     personal = suggestion(PERSONAL if name else PERSONAL_ALONE, salt).format(name=isolated(name))
@@ -59,7 +60,7 @@ def offers(character: Character, doubles: Roll) -> tuple[Offer, ...]:
         fields.append(Field("relationship", "Relationship it frays", "select", frayable))
     return (
         Offer(
-            key("complication", character),
+            f"complication-{character.id}",
             (
                 Button(practical, Complicate(*at, practical, condition), f"Practical. Condition: {condition.lower()}"),
                 Button(
@@ -75,7 +76,7 @@ def offers(character: Character, doubles: Roll) -> tuple[Offer, ...]:
             rule="doubles",
         ),
         Offer(
-            key("own-complication", character),
+            f"own-complication-{character.id}",
             (Button("Make it so", Complicate(*at, practical)),),
             "Write your own",
             fields=tuple(fields),
