@@ -30,6 +30,7 @@ class Field(Struct, frozen=True):
     kind: Literal["text", "prose", "number", "radio", "select", "switch", "checks"] = "text"
     choices: tuple[Choice, ...] = ()  # for "text", these are suggestions
     hint: str = ""
+    base: str = ""  # the command's attribute for the text that an edit began from, if edits are merged
 
 
 class Button(Struct, frozen=True):

@@ -1,121 +1,178 @@
-// What someone has typed or chosen, and not yet sent, outlasts pushes, a closed drawer and a reload.
-(() => {
+// What is typed or chosen in a <form data-move> stays on this device until the server has saved it or its writer discards it.
+// Pushes redraw every form freely; then each field shows its draft if it has one, and otherwise what the server drew.
+// A draft is stored under its form's id as { drawer, fields, move }, and each edited field as { value, base, baseName, prose }.
+// `base` is the text that the edit began from. A field with data-base sends it under that name, for the server to merge.
+const drafts = (() => {
   const byId = (id) => document.getElementById(id);
-  const openDrawer = () => document.querySelector("[data-drawer][aria-expanded=true]")?.dataset.drawer ?? "";
-  const edited = new Map(); // each form with unsent choices, and the drawer that it belongs in, if any
+  const stored = seatStorage("draft", show);
+  const opened = new WeakSet(); // forms that have been unfolded for their draft once
+  let started = false;
 
-  document.addEventListener("input", ({ target: { form } }) => {
-    if (!form) return;
-    const drawer = form.closest("#drawer") ? openDrawer() : "";
-    edited.set(form, drawer);
-    // In a drawer it keeps the values that it began with, which is what lets two edits of a note be merged.
-    if (drawer) form.setAttribute("hx-morph-skip", "");
-  });
-
-  document.addEventListener("reset", ({ target: form }) => {
-    form.removeAttribute("hx-morph-skip");
-    if (edited.get(form)) tableSocket.openDrawer(openDrawer()); // for what it missed meanwhile
-    edited.delete(form);
-  });
-
-  function unfold(element) {
-    for (let fold = element; (fold = fold.parentElement.closest("details")); ) fold.open = true;
-  }
-
-  // Pushes
-
-  const isTicked = (field) => field.type === "radio" || field.type === "checkbox";
+  const openDrawer = () => document.querySelector("[data-drawer][aria-expanded=true]")?.dataset.drawer;
+  const openerOf = (draft) => document.querySelector(`#menu [data-drawer="${draft.drawer}"]`);
   const fieldsOf = (form) => [...form.querySelectorAll("input, select, textarea")];
-  const choicesIn = (form) => fieldsOf(form).map((field) => ({ field, value: field.value, checked: field.checked }));
-  let choices = new Map();
-  let focused = null;
+  const isTickable = (field) => field.type === "radio" || field.type === "checkbox";
+  const isWritten = ({ prose, value, base }) => prose && value.trim() && value !== base;
+  const writingIn = (fields) => Object.values(fields).filter(isWritten).map(({ value }) => value).join("\n");
+  const save = (id, draft) => stored.put(id, Object.keys(draft.fields).length ? draft : null);
+  const setAside = (fields) => writingIn(fields) && save(`aside-${Math.random()}`, { drawer: "", fields });
 
-  // The night can move on under someone's writing.
-  function rescue(form) {
-    const written = choices.get(form).filter(({ field, value }) => field.matches("textarea") && value !== field.defaultValue);
-    const text = written.map(({ value }) => value).join(" ").replace(/\s+/g, " ").trim();
-    if (form.ariaBusy || !text) return;
-    const message = byId("message");
-    message.value = `${message.value} ${text}`.trim();
-    message.dispatchEvent(new Event("input", { bubbles: true }));
-    byId("refusal").textContent = "Play moved on before you sent what you wrote, so it is in the message box.";
+  // Typing
+
+  document.addEventListener("input", ({ target: field }) => {
+    const { form, name, defaultValue } = field;
+    if (!form?.matches("[data-move]")) return;
+    const fields = { ...stored.get(form.id)?.fields };
+    const value = isTickable(field) ? new FormData(form).getAll(name) : field.value;
+    // Typed on a slow line, before the field could show its draft.
+    if (!started && fields[name] && fields[name].value !== value) setAside({ [name]: fields[name] });
+    const base = fields[name]?.base ?? defaultValue;
+    fields[name] = { value, base, baseName: field.dataset.base, prose: field.dir === "auto" };
+    if (value === base && base === defaultValue && !moves.isPending(form.id)) delete fields[name];
+    // An edit that the server merges can still be saved when its form has gone.
+    const move = form.querySelector("[data-base]") ? moveOf(form, form.querySelector("button[name=move]")) : null;
+    save(form.id, { drawer: form.closest("#drawer") ? openDrawer() : "", fields, move });
+    opened.add(form);
+    form.toggleAttribute("data-edited", Boolean(stored.get(form.id)));
+  });
+
+  document.addEventListener("reset", (event) => {
+    const { id } = event.target;
+    event.preventDefault();
+    if (writingIn(stored.get(id)?.fields ?? {}) && !confirm("Discard what you wrote?")) return;
+    stored.put(id);
+    show();
+  });
+
+  function moveOf(form, button) {
+    const move = JSON.parse(button.value);
+    const data = new FormData(form);
+    for (const { name, type, checked } of fieldsOf(form)) {
+      if (!(name in move)) continue;
+      if (Array.isArray(move[name])) move[name] = data.getAll(name);
+      else if (type === "checkbox") move[name] = checked;
+      else if (data.has(name)) move[name] = data.get(name).toWellFormed?.() ?? data.get(name);
+    }
+    return move;
   }
 
-  // Another's move can change a form's suggestions, or send it to a new place on the page.
-  function keepChoices(old) {
-    const form = byId(old.id);
-    edited.delete(old);
-    if (!form) return rescue(old);
-    edited.set(form, "");
-    if (form !== old) unfold(form);
-    for (const field of fieldsOf(form)) {
-      const isSame = (was) => was.field.name === field.name && (!isTicked(field) || was.value === field.value);
-      const was = choices.get(old).find(isSame);
-      if (!was) continue;
-      const gone = field.options && ![...field.options].some((option) => option.value === was.value);
-      if (isTicked(field)) field.checked = was.checked || (field.type === "radio" && field.checked);
-      else if (field.value !== was.value && !gone) field.value = was.value;
-      if (was.field === focused) field.focus({ preventScroll: true });
+  // Showing
+
+  function showField(field, draft) {
+    const value = draft?.fields[field.name]?.value;
+    if (isTickable(field)) {
+      const isOffered = (other) => other.name === field.name && value.includes(other.value);
+      const stands = value && (field.type === "checkbox" || fieldsOf(field.form).some(isOffered));
+      field.checked = stands ? value.includes(field.value) : field.defaultChecked;
+    } else if (field.options) {
+      const options = [...field.options];
+      const wanted = options.find((option) => option.value === value) ?? options.find((option) => option.defaultSelected) ?? options[0];
+      if (wanted && !wanted.selected) wanted.selected = true;
+    } else if (field.value !== (value ?? field.defaultValue)) {
+      field.value = value ?? field.defaultValue;
     }
   }
 
-  // Writing comes back even if its note has been deleted: saving it then makes a new one.
-  function putBack(form) {
-    if (!form.querySelector("textarea") || form.ariaBusy) return edited.delete(form);
-    if (byId(form.id)) byId(form.id).replaceWith(form);
-    else byId("slot-drawer").prepend(form);
-    unfold(form);
-    if (form.contains(focused)) focused.focus();
+  // A form in a closed drawer is only out of sight.
+  function hasGone(id, draft) {
+    if (byId(id) || moves.isPending(id)) return false;
+    return !openerOf(draft) || (draft.drawer === openDrawer() && byId("slot-drawer").hasChildNodes());
   }
 
+  function show() {
+    for (const form of document.querySelectorAll("form[data-move]")) {
+      const draft = stored.get(form.id);
+      for (const field of fieldsOf(form)) showField(field, draft);
+      form.toggleAttribute("data-edited", Boolean(draft));
+      if (!draft || opened.has(form)) continue;
+      opened.add(form);
+      for (const field of fieldsOf(form).filter(({ name }) => name in draft.fields)) {
+        for (let fold = field; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+      }
+    }
+    showUnsent(stored.entries().filter(([id, draft]) => writingIn(draft.fields) && hasGone(id, draft)));
+  }
+
+  function showUnsent(unsent) {
+    const list = byId("unsent");
+    for (const item of [...list.children]) if (!unsent.some(([id]) => id === item.dataset.draft)) item.remove();
+    for (const [id, draft] of unsent) {
+      if (!byId(`unsent-${id}`)) {
+        const item = list.appendChild(byId("unsent-item").content.firstElementChild.cloneNode(true));
+        item.dataset.draft = id;
+        item.querySelector("textarea").id = item.querySelector("[data-copy]").dataset.copy = `unsent-${id}`;
+        item.querySelector(`[data-unsent=${draft.move ? "message" : "save"}]`).remove();
+      }
+      byId(`unsent-${id}`).value = writingIn(draft.fields);
+    }
+  }
+
+  byId("unsent").addEventListener("click", ({ target }) => {
+    const action = target.dataset.unsent;
+    if (!action) return;
+    const id = target.closest("[data-draft]").dataset.draft;
+    const { move, fields } = stored.get(id);
+    if (action === "save") return moves.send(id, move, "Save");
+    if (action === "message") {
+      const message = byId("message");
+      const text = `${message.value}\n${writingIn(fields)}`.trim();
+      message.value = message.matches("input") ? text.replace(/\s*\n\s*/g, " ") : text;
+      message.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    stored.put(id);
+    show();
+    byId(action === "message" ? "message" : "your-move").focus();
+  });
+
+  // Pushes
+
+  let caret = null;
+
   document.addEventListener("table:before-push", () => {
-    choices = new Map([...edited.keys()].map((form) => [form, choicesIn(form)]));
-    focused = document.activeElement;
+    const { form, name, value, selectionStart, selectionEnd } = document.activeElement;
+    caret = form && { id: form.id, name, value, range: selectionStart == null ? null : [selectionStart, selectionEnd] };
   });
 
   document.addEventListener("table:push", ({ detail: push }) => {
     if (!push.content) return;
-    const drawn = byId("slot-drawer").firstChild ? openDrawer() : null;
-    for (const [form, drawer] of [...edited]) {
-      if (!drawer && choices.has(form)) keepChoices(form);
-      else if (drawer === drawn && !form.isConnected) putBack(form);
-    }
-    if (drawn) restore(drawn);
+    for (const [id, draft] of stored.entries()) if (!writingIn(draft.fields) && hasGone(id, draft)) stored.put(id);
+    show();
+    // A form that moves to another part of the page is drawn anew.
+    if (!caret || !stored.get(caret.id) || !byId(caret.id) || document.activeElement !== document.body) return;
+    const field = fieldsOf(byId(caret.id)).find(({ name, value }) => name === caret.name && value === caret.value);
+    field?.focus({ preventScroll: true });
+    if (caret.range) field?.setSelectionRange(...caret.range);
   });
 
-  // Reloads, which an upgrade or a new role brings unasked
-
-  const storageKey = `drafts ${location.pathname}`;
-  const buttonsOf = (form) => [...form.querySelectorAll("button[name=move]")];
-  let stored = JSON.parse(sessionStorage.getItem(storageKey)) ?? [];
-
-  addEventListener("pagehide", () => {
-    const typed = [...edited].flatMap(([form, drawer]) => {
-      const moves = buttonsOf(form).map((button) => button.value);
-      return fieldsOf(form)
-        .filter((field) => !form.ariaBusy && field.dir === "auto" && field.value !== field.defaultValue)
-        .map(({ id, value }) => ({ id, value, drawer, moves }));
-    });
-    sessionStorage.setItem(storageKey, JSON.stringify([...stored, ...typed]));
-  });
-
-  function restore(drawer) {
-    for (const { id, value, moves } of stored.filter((draft) => draft.drawer === drawer)) {
-      const field = byId(id);
-      if (!field) continue;
-      field.value = value;
-      // A note's buttons hold the text that the edit began from.
-      if (drawer) buttonsOf(field.form).forEach((button, index) => (button.value = moves[index] ?? button.value));
-      unfold(field);
-      field.dispatchEvent(new Event("input", { bubbles: true }));
-    }
-    stored = stored.filter((draft) => draft.drawer !== drawer);
-  }
-
-  document.addEventListener("DOMContentLoaded", () => {
-    restore("");
-    const openerOf = (draft) => document.querySelector(`[data-drawer="${draft.drawer}"]`);
-    stored = stored.filter(openerOf);
-    if (stored.length) openerOf(stored[0]).click();
-  });
+  return {
+    moveOf,
+    show,
+    writingIn,
+    has: (id) => Boolean(stored.get(id)),
+    start() {
+      started = true;
+      show();
+      const isWaiting = ([id, draft]) => openerOf(draft) && writingIn(draft.fields) && !moves.isPending(id);
+      const [, waiting] = stored.entries().find(isWaiting) ?? [];
+      if (waiting && !openDrawer()) openerOf(waiting).click();
+    },
+    // The edited fields that a move carries.
+    sentWith: (id, move) => Object.fromEntries(Object.entries(stored.get(id)?.fields ?? {}).filter(([name]) => name in move)),
+    // Takes what was sent out of a draft, and leaves whatever has been typed since.
+    release(id, sent) {
+      const draft = stored.get(id);
+      if (!draft) return;
+      const fields = { ...draft.fields };
+      for (const [name, { value: was }] of Object.entries(sent)) {
+        const field = fields[name];
+        if (!field) continue;
+        if (String(field.value).trim() === String(was).trim()) delete fields[name];
+        else if (field.baseName) fields[name] = { ...field, base: was };
+        else if (field.prose && !field.base && field.value.startsWith(was)) fields[name] = { ...field, value: field.value.slice(was.length).trimStart() };
+      }
+      save(id, { ...draft, fields });
+    },
+    // Never joined to newer text, which could turn a whisper into talk.
+    giveBack: (id, fields) => (stored.get(id) ? setAside(fields) : save(id, { drawer: "", fields })),
+  };
 })();

@@ -78,10 +78,19 @@
     }
   }).observe(byId("dock"));
 
-  // A phone's keyboard shrinks the window, which could leave the field behind it or behind the dock.
-  addEventListener("resize", () => {
-    if (document.activeElement.matches("input, textarea")) document.activeElement.scrollIntoView({ block: "nearest" });
-  });
+  // A phone's keyboard could hide the field. Android shrinks the window for it; an iPhone shrinks only the visual viewport.
+  function followKeyboard({ type }) {
+    const { height, offsetTop, scale } = visualViewport;
+    if (scale > 1.01) return; // pinched, not typing
+    const typing = document.activeElement.matches("input, textarea");
+    const lifted = typing && innerHeight - height > 1 && byId("dock").contains(document.activeElement);
+    byId("dock").style.bottom = lifted ? `${Math.max(0, innerHeight - height - offsetTop)}px` : "";
+    byId("dock").style.setProperty("--visible-height", lifted ? `${height}px` : "");
+    if (typing && type === "resize") document.activeElement.scrollIntoView({ block: "nearest" });
+  }
+
+  for (const type of ["resize", "scroll"]) visualViewport.addEventListener(type, followKeyboard);
+  byId("dock").addEventListener("focusin", followKeyboard);
 
   // Sound
 

@@ -13,10 +13,10 @@
       ? await navigator.clipboard.writeText(field.value).then(() => true, () => false)
       : document.execCommand("copy");
     const label = (button.dataset.label ??= button.textContent);
-    button.ariaLive = "polite";
+    button.setAttribute("aria-live", "polite");
     button.textContent = copied ? "Copied" : "Copy it by hand";
     setTimeout(() => {
-      button.ariaLive = "off";
+      button.setAttribute("aria-live", "off");
       button.textContent = label;
     }, COPIED_FOR_MS);
   });

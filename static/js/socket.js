@@ -1,6 +1,6 @@
 // Keeps the table's socket alive, and sends each move until the server has answered it.
 // It is part of the page, so that the socket opens while the page is laid out and its other scripts arrive.
-// It tells them through events on `document`: table:answer, table:before-push, table:push and table:connection.
+// It tells them through events on `document`: table:before-push, table:answer, table:push and table:connection.
 const tableSocket = (() => {
   const SILENCE = 40000; // the server sends a frame every 15 seconds
   const PATIENCE = 6000; // for an answer, and twice this for a socket to open
@@ -8,10 +8,7 @@ const tableSocket = (() => {
   const [LOST, TOO_LONG, NO_DATABASE, RELOAD, NO_SEAT, REPLACED] = [1006, 1009, 1013, 4001, 4003, 4008];
 
   const page = document.currentScript.dataset;
-  // Moves outlive the reload that an upgrade brings. Each keeps its id, so one that was saved is not made again.
-  const kept = `unanswered ${location.pathname}`;
-  const unanswered = new Map(JSON.parse(sessionStorage.getItem(kept)));
-  sessionStorage.removeItem(kept);
+  const unanswered = new Map();
   let socket;
   let state = "connecting";
   let seq = Number(page.seq);
@@ -28,6 +25,7 @@ const tableSocket = (() => {
   let queue = showing;
   const inTurn = (step) => (queue = queue.then(step).catch(reportError));
   const tell = (name, detail) => document.dispatchEvent(new CustomEvent(`table:${name}`, { detail }));
+  const showPending = () => document.body.toggleAttribute("data-pending", unanswered.size > 0);
 
   function become(next) {
     if (state === next) return;
@@ -84,11 +82,11 @@ const tableSocket = (() => {
     expectNothing();
     expectFrame(unanswered.size ? PATIENCE : SILENCE);
     inTurn(async () => {
-      if (answered) tell("answer", push.answer);
       tell("before-push", push);
       if (push.content) await (await showing)(push.content);
+      if (answered) tell("answer", push.answer);
       tell("push", { ...push, live: state === "online" || state === "unsaved" });
-      document.body.toggleAttribute("data-pending", unanswered.size > 0);
+      showPending();
       become(push.unsaved ? "unsaved" : "online");
     });
   }
@@ -96,7 +94,6 @@ const tableSocket = (() => {
   function closed(code) {
     expectNothing();
     if (code === TOO_LONG) refuseTheLongest();
-    if (code === NO_SEAT) unanswered.clear();
     inTurn(() => {
       if (code === NO_DATABASE) become(unanswered.size ? "unsaved" : "database");
       else if (code === REPLACED) become("replaced");
@@ -120,10 +117,7 @@ const tableSocket = (() => {
     const last = Number(sessionStorage.getItem("reloaded"));
     sessionStorage.setItem("reloaded", Date.now());
     // Two workers of different releases could otherwise send a page round and round.
-    setTimeout(() => {
-      sessionStorage.setItem(kept, JSON.stringify([...unanswered]));
-      location.reload();
-    }, Math.abs(Date.now() - last) < 5000 ? 5000 : 0);
+    setTimeout(() => location.reload(), Math.abs(Date.now() - last) < 5000 ? 5000 : 0);
   }
 
   // The page loads but its socket does not: something between the two drops websockets.
@@ -148,13 +142,14 @@ const tableSocket = (() => {
 
   return {
     showWith,
-    send(move) {
-      // Plain-http pages have no `crypto.randomUUID`.
-      const id = Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join("");
+    send(id, move) {
       unanswered.set(id, move);
-      document.body.toggleAttribute("data-pending", true);
+      showPending();
       transmit({ id, move });
-      return id;
+    },
+    // Another tab has had its answer.
+    forget(id) {
+      if (unanswered.delete(id)) showPending();
     },
     openDrawer(key) {
       drawer = key;

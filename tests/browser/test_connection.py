@@ -1,39 +1,13 @@
 """What only a browser shows about a connection that fails."""
 
 import shutil
-from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.faults.rigs import disk_full
-from tests.faults.wire import Wire
-from tests.support.browser import PHONE, log_entries, press_first, say, start_table, take_seat, wait_online
+from tests.support.browser import log_entries, press_first, say, start_table, take_seat, wait_online
 from tests.support.processes import ROOT
-from tests.support.seat import Seat
-
-
-@pytest.fixture
-def wire(server):
-    with Wire(server.port) as wire:
-        yield wire
-
-
-@pytest.fixture
-def gail(server):
-    gail = Seat.start(server.url)
-    yield gail
-    gail.close()
-
-
-@pytest.fixture
-def page(visitor, wire, gail):
-    """Ann's phone, behind the wire, with a clock that the test can wind."""
-    visitor.expect_errors("WebSocket", "/healthz")
-    page = visitor(PHONE)
-    page.clock.install()
-    take_seat(page, wire.url + urlsplit(gail.invite).path, "Ann")
-    return page
 
 
 def notice(page):

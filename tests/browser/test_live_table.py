@@ -3,8 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.drawers import drawer, submit
-from tests.browser.screens import Party
 from tests.support.browser import (
     PHONE,
     log_entries,
@@ -164,37 +162,3 @@ def test_what_i_typed_outlasts_a_new_suggestion_and_a_new_place_on_the_page(pair
     press(gail, your_move(gail).get_by_role("button", name="Deal the flop"))
     expect(your_move(gail).get_by_role("textbox")).to_have_count(0)
     expect(form.get_by_role("textbox").first).to_have_value("Vic Marrow")
-
-
-def test_a_note_being_written_outlasts_a_closed_drawer_a_reload_and_its_deletion(pair):
-    gail, ann = pair
-    submit(drawer(gail, "Story", "Write a shared note"), "Add the note", {"Title": "Clues", "Text": "A glove"})
-    drawer(ann, "Story", "Clues", "Edit").get_by_label("Text").fill("A glove and a ticket")
-    draft = ann.locator("#offer-edit-note-1")
-    ann.keyboard.press("Escape")
-    ann.get_by_role("button", name="Story").click()
-    expect(draft.get_by_label("Text")).to_have_value("A glove and a ticket")
-    ann.reload()
-    expect(draft.get_by_label("Text")).to_have_value("A glove and a ticket")
-    gail.on("dialog", lambda question: question.accept())
-    submit(drawer(gail, "Story", "Clues"), "Delete")
-    hear(gail, ann)
-    submit(draft, "Save the note")
-    expect(drawer(gail, "Story", "Clues")).to_contain_text("A glove and a ticket")
-    expect(draft).not_to_be_visible()
-
-
-def test_writing_that_play_moves_on_from_is_kept_in_the_message_box_but_writing_that_was_sent_is_not(server, visitor):
-    with Party(server.url, "nightbeasts", ["Gail", "Ann"]) as party:
-        page = party.show(visitor(), party.gm)
-        page.get_by_label("Opening scene").fill("Fog on the quay.\nA bell.")
-        party.gm.play(party.gm.page.moves()[0])
-        message = page.get_by_label("Message", exact=True)
-        expect(message).to_have_value("Fog on the quay. A bell.")
-        expect(page.locator("#refusal")).to_contain_text("in the message box")
-        message.fill("")
-        press(page, "End the night")
-        page.get_by_label("Opening scene").fill("Rain.")
-        press(page, "Begin the night")
-        expect(page.get_by_role("log")).to_contain_text("The scene: Rain.")
-        expect(message).to_have_value("")

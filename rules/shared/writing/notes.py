@@ -11,7 +11,7 @@ from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.refusal import found, require
 from rules.engine.story import Audience, Kind, Line
 from rules.engine.table import Actor, Note, Role, Table
-from rules.engine.text import DOCUMENT_LIMIT, Document, Name, isolated, one_line, shortened
+from rules.engine.text import DOCUMENT_LIMIT, NAME_LIMIT, Document, Name, isolated, one_line, shortened
 from rules.shared.writing.merging import merge
 
 # Both hold for shared and private notes apart, so that a refusal says nothing of the private ones.
@@ -21,6 +21,7 @@ NOTEBOOK_LIMIT = 400_000
 GONE = "That note has been deleted."
 _TITLE = Field("title", "Title")
 _TEXT = Field("text", "Text", "prose", hint="Markdown works: **bold**, - lists, # headings.")
+_EDITED = replace(_TITLE, base="base_title"), replace(_TEXT, base="base")
 
 
 def _notice(by: str, did: str, note: int, title: str) -> tuple[Line, ...]:
@@ -122,10 +123,12 @@ class EditNote(Command, frozen=True, tag="edit_note"):
         if saved is None:
             AddNote(self.title, self.text, gm_only=self.note < 0).decide(turn)
             return
-        title = saved.title if self.title == self.base_title else self.title
-        text = merge(self.base, saved.text, self.text)
+        titles = merge(one_line(self.base_title), saved.title, one_line(self.title)).splitlines()
+        title, text = " / ".join(titles), merge(self.base, saved.text, self.text)
+        if len(title) > NAME_LIMIT:  # Two people retitled it, and there is no room for both.
+            title, text = titles[-1], f"{titles[0]}\n\n{text}".strip()
         require((title, text) != (saved.title, saved.text), "The note says that already.")
-        _save(turn, self.note, title, text, merged=text != self.text)
+        _save(turn, self.note, title, text, merged=text != self.text or len(titles) > 1)
 
 
 class DeleteNote(Command, frozen=True, tag="delete_note"):
@@ -178,6 +181,6 @@ def _offers(number: int, note: Note) -> tuple[Offer, ...]:
         share = ShareNote(number, checksum)
         buttons.insert(0, Button("Share with the table", share, tone="quiet", confirm="Let everyone read this note?"))
     return (
-        Offer(f"edit-note-{number}", (save,), "Edit", fields=(_TITLE, _TEXT), folded=True),
+        Offer(f"edit-note-{number}", (save,), "Edit", fields=_EDITED, folded=True),
         Offer(f"note-{number}-tools", tuple(buttons)),
     )

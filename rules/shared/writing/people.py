@@ -139,6 +139,6 @@ def _offer(key: str, person: Person, gm: bool) -> Offer:
     buttons = [Button("Save", NotePerson(person.name, person.note, person.note))]
     if gm:
         buttons.append(Button("Remove", RemovePerson(person.name), tone="quiet", confirm="Remove this NPC for good?"))
-    fields = (Field("note", "Who they are", "prose"),)
+    fields = (Field("note", "Who they are", "prose", base="base"),)
     links = " · ".join(person.links)
     return Offer(f"npc-{key.encode().hex()}", tuple(buttons), person.name, links, fields, folded=True)

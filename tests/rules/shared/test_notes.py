@@ -20,6 +20,19 @@ def test_two_people_editing_one_note_lose_no_text(play):
     assert (play.table.notes[1].title, play.table.notes[1].text) == ("Evidence", "A red glove\nA key\nA ticket")
 
 
+@pytest.mark.parametrize(
+    ("later", "saved"),
+    [("Proof", Note("Evidence / Proof", "A glove")), ("P" * 80, Note("P" * 80, "Evidence\n\nA glove"))],
+)
+def test_two_people_retitling_one_note_lose_neither_title_and_are_told(play, later, saved):
+    play.move(ANN, AddNote("Clues", "A glove"))
+    form = button(play, ANN, "Save the note")
+    play.move(ANN, replace(form, title="Evidence"))
+    play.move(BEN, replace(form, title=later))
+    assert play.table.notes[1] == saved
+    assert "alongside someone else's" in play.told()[-1]
+
+
 def test_saving_a_note_that_was_deleted_meanwhile_brings_it_back(play):
     play.move(ANN, AddNote("Clues", "A glove"))
     form = button(play, BEN, "Save the note")
