@@ -6,8 +6,14 @@ from django.http import Http404, HttpRequest
 from django.urls import reverse
 
 from rules.engine.table import Actor, Role
-from tables.accounts.guests import stay_signed_in
 from tables.campaigns.models import Seat
+
+
+class NoSeat(Http404):
+    """The visitor holds no seat at this address, whether or not a table is there."""
+
+    def __init__(self, slug: str) -> None:
+        self.slug = slug
 
 
 def held_seat(user: int | None, slug: str) -> Seat | None:
@@ -19,8 +25,7 @@ def held_seat(user: int | None, slug: str) -> Seat | None:
 def my_seat(request: HttpRequest, slug: str) -> Seat:
     seat = held_seat(request.user.pk, slug)
     if seat is None:
-        raise Http404
-    stay_signed_in(request)
+        raise NoSeat(slug)
     return seat
 
 
@@ -32,7 +37,7 @@ def my_gm_seat(request: HttpRequest, slug: str) -> Seat:
 
 
 def reader(seat: Seat) -> Actor:
-    """A seat as a reader of the log."""
+    """The actor whose view of the log this seat is shown."""
     return Actor(seat.number, seat.name, Role(seat.role))
 
 

@@ -24,7 +24,7 @@ class Campaign(models.Model):
     invite = models.CharField(max_length=32, unique=True, null=True, blank=True, default=new_token)  # or closed
     created = models.DateTimeField(auto_now_add=True)
 
-    # Written from the log.
+    # Derived from the log.
     name = models.TextField(default="")
     archived = models.BooleanField(default=False)
     night = models.IntegerField(default=0)
@@ -48,7 +48,7 @@ class Seat(models.Model):
     number = models.IntegerField()
     key = models.CharField(max_length=32, unique=True, default=new_token)  # of its private link
 
-    # Written from the log.
+    # Derived from the log.
     name = models.TextField()
     role = models.CharField(max_length=12)
     removed = models.BooleanField(default=False)
@@ -77,3 +77,27 @@ class Holder(models.Model):
 
     def __str__(self) -> str:
         return f"user {self.user_id} in seat {self.seat_id}"
+
+
+class LastSeat(models.Model):
+    """The seat that a user last held at a table. It outlives both, so that they can be told what happened."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, db_index=False)
+    slug = models.CharField(max_length=12)
+    seat = models.ForeignKey(Seat, models.SET_NULL, null=True)  # none once the campaign is deleted
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "slug"], name="one_last_seat_a_table")]
+
+    def __str__(self) -> str:
+        return f"user {self.user_id} at {self.slug}"
+
+
+class OldInvite(models.Model):
+    """A closed or replaced invitation. It seats nobody, but still leads those who have a seat to the table."""
+
+    token = models.CharField(max_length=32, primary_key=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE)
+
+    def __str__(self) -> str:
+        return f"old invitation to campaign {self.campaign_id}"

@@ -4,6 +4,7 @@ from django.contrib import auth, messages
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from rules.engine.refusal import Refusal
 from rules.engine.text import isolated
@@ -30,16 +31,17 @@ def login(request: HttpRequest) -> HttpResponse:
         return render(request, "accounts/login.html", context, status=status(form))
     before, account = request.user, form.get_user()
     left = seats.campaigns_of(before.pk)
-    if isinstance(before, User) and before.is_guest:
-        for seat in seats.adopt(before, account):
-            messages.warning(
-                request,
-                f"Your account has its own seat at {isolated(seat.campaign.name)}. To get back the one that this "
-                f"browser had as {isolated(seat.name)}, keep this link: {seat_link(origin(request), seat)}",
-            )
+    stranded = seats.adopt(before, account) if isinstance(before, User) and before.is_guest else []
+    for seat in stranded:
+        messages.warning(
+            request,
+            f"Your account has its own seat at {isolated(seat.campaign.name)}. To get back the one that this "
+            f"browser had as {isolated(seat.name)}, keep this link: {seat_link(origin(request), seat)}",
+        )
     auth.login(request, account)
     announce(left)
-    return redirect("home")
+    # The table shows no notices, and these must be read.
+    return redirect("home" if stranded else _next_page(request) or "home")
 
 
 @form_action
@@ -50,6 +52,12 @@ def logout(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
+def _next_page(request: HttpRequest) -> str:
+    """The page of this site that sent them to sign in, or ""."""
+    page = request.GET.get("next", "")
+    return page if page.startswith("/") and url_has_allowed_host_and_scheme(page, None) else ""
+
+
 def _sign_up(request: HttpRequest, user: User) -> HttpResponse:
     form = SignUpForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
@@ -57,6 +65,8 @@ def _sign_up(request: HttpRequest, user: User) -> HttpResponse:
             quotas.SIGN_UPS.use(quotas.visitor(request))
             _add_password(user, form.cleaned_data["username"], form.cleaned_data["password"])
             auth.login(request, user)
+            if page := _next_page(request):
+                return redirect(page)
             messages.success(request, "Your account is ready. Sign in on any device to find your tables there.")
             return redirect("home")
     context = {"username": request.POST.get("username", ""), "problems": problems(form)}

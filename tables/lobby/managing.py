@@ -5,11 +5,16 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
+from rules.engine.text import count
 from rules.shared.seating.campaign import ArchiveCampaign, RenameCampaign
+from tables.accounts.models import User
+from tables.accounts.sessions import sign_out_other_devices
 from tables.campaigns import access
-from tables.campaigns.models import Campaign, Seat, new_token
+from tables.campaigns.models import Seat, new_token
 from tables.lobby import seats
 from tables.lobby.forms import RenameForm
 from tables.pages import explaining, form_action, form_page, problems, reporting
@@ -29,12 +34,10 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "name": request.POST.get("name", campaign.name),
         "problems": problems(form),
-        "campaign": campaign,
-        "game": campaign.rules,
         "invite": access.invite_link(access.origin(request), campaign.invite),
         "others": campaign.seats.filter(removed=False).exclude(pk=seat.pk).order_by("number"),
     }
-    return render(request, "campaigns/manage.html", context)
+    return _render(request, "manage", seat, **context)
 
 
 @form_action
@@ -52,8 +55,7 @@ def archive(request: HttpRequest, slug: str) -> HttpResponse:
 def invitation(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.my_gm_seat(request, slug).campaign
     closing = "close" in request.POST
-    Campaign.objects.filter(pk=campaign.pk).update(invite=None if closing else new_token())
-    announce([campaign.pk])
+    seats.set_invite(campaign, None if closing else new_token())
     messages.success(request, "The invitation is closed." if closing else "The invitation has a new link.")
     return redirect("manage", slug)
 
@@ -66,39 +68,63 @@ def my_link(request: HttpRequest, slug: str) -> HttpResponse:
     with reporting(request):
         with transaction.atomic():
             seats.sit(request, seats.reissue(seat))
-        messages.success(request, "Your seat has a new link, and your other devices have lost it.")
+            # Each device of a guest is a user of its own, but an account's devices all hold what it holds.
+            if isinstance(request.user, User) and not request.user.is_guest:
+                sign_out_other_devices(request, request.user)
+                announce(seats.campaigns_of(request.user.pk))
+        messages.success(request, "Your seat has a new link, and your other devices are signed out.")
     return redirect("seat_link", slug)
 
 
-@form_action
+@form_page
 def reissue(request: HttpRequest, slug: str, number: int) -> HttpResponse:
-    """The link is shown this once, so a GM can get into another's seat only by a move that the table sees."""
-    gm = access.my_gm_seat(request, slug)
-    seat = get_object_or_404(gm.campaign.seats.exclude(pk=gm.pk), number=number, removed=False)
+    seat = _other_seat(request, slug, number)
+    if request.method != "POST":
+        return _render(request, "reissue", seat)
     with reporting(request):
-        return _show_link(request, seats.reissue(seat), mine=False)
+        request.session[f"reissued {seat.pk}"] = seats.reissue(seat).key
+        return redirect("reissued", slug, number)
     return redirect("manage", slug)
+
+
+@require_safe
+@never_cache
+def reissued(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    """Only the browser that made a link is shown it, so a GM gets into another's seat only by a move in the log."""
+    seat = _other_seat(request, slug, number)
+    if request.session.get(f"reissued {seat.pk}") != seat.key:
+        return redirect("reissue", slug, number)
+    return _show_link(request, seat, mine=False)
 
 
 @form_page
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = access.my_gm_seat(request, slug).campaign
+    seat = access.my_gm_seat(request, slug)
+    campaign = seat.campaign
     if request.method != "POST":
-        return render(request, "campaigns/delete.html", {"campaign": campaign, "game": campaign.rules})
+        holds = [
+            count(campaign.night, "night"),
+            count(campaign.characters.count(), "character"),
+            count(campaign.entries.count(), "logged move"),
+        ]
+        people = campaign.seats.filter(removed=False).order_by("number")
+        return _render(request, "delete", seat, holds=holds, people=people)
     seats.delete(campaign)
     messages.success(request, "The campaign is deleted.")
     return redirect("home")
 
 
+def _other_seat(request: HttpRequest, slug: str, number: int) -> Seat:
+    gm = access.my_gm_seat(request, slug)
+    return get_object_or_404(gm.campaign.seats.exclude(pk=gm.pk), number=number, removed=False)
+
+
 def _show_link(request: HttpRequest, seat: Seat, mine: bool) -> HttpResponse:
     link = access.seat_link(access.origin(request), seat)
     code = segno.make(link, micro=False).svg_inline(light="#fff", omitsize=True)
-    context = {
-        "campaign": seat.campaign,
-        "game": seat.campaign.rules,
-        "seat": seat,
-        "mine": mine,
-        "link": link,
-        "qr": Markup(code),
-    }
-    return render(request, "campaigns/seat_link.html", context)
+    return _render(request, "seat_link", seat, mine=mine, link=link, qr=Markup(code))
+
+
+def _render(request: HttpRequest, template: str, seat: Seat, **context: object) -> HttpResponse:
+    context |= {"seat": seat, "campaign": seat.campaign, "game": seat.campaign.rules}
+    return render(request, f"campaigns/{template}.html", context)

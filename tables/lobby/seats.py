@@ -11,7 +11,7 @@ from rules.shared.seating.campaign import StartCampaign
 from rules.shared.seating.seats import ReissueSeat, TakeSeat
 from tables.accounts.guests import known_as
 from tables.accounts.models import User
-from tables.campaigns.models import Campaign, Holder, Seat, new_token
+from tables.campaigns.models import Campaign, Holder, LastSeat, OldInvite, Seat, new_token
 from tables.play.live.rooms import announce
 from tables.play.log import commit, load
 from tables.play.log.commit import Submission, from_server
@@ -52,7 +52,8 @@ def sit(request: HttpRequest, seat: Seat) -> None:
 
 def hold(seat: Seat, user: User) -> None:
     _, new = Holder.objects.update_or_create(user=user, campaign_id=seat.campaign_id, defaults={"seat": seat})
-    if not new:  # its sockets sit in the seat that it held before
+    LastSeat.objects.update_or_create(user=user, slug=seat.campaign.slug, defaults={"seat": seat})
+    if not new:  # Its open sockets were admitted to the seat that it held before.
         announce([seat.campaign_id])
 
 
@@ -60,10 +61,23 @@ def campaigns_of(user: int | None) -> list[int]:
     return list(Holder.objects.filter(user=user).values_list("campaign", flat=True)) if user else []
 
 
+@transaction.atomic
 def adopt(guest: User, account: User) -> list[Seat]:
-    """Signing in keeps the guest's seats. Returns those that it cannot, where the account sits in another."""
-    Holder.objects.filter(user=guest).exclude(campaign__in=campaigns_of(account.pk)).update(user=account)
+    """Move a guest's seats to an account. Returns those left behind, at tables where the account has another seat."""
+    for seat in Seat.objects.filter(holder__user=guest).exclude(campaign__in=campaigns_of(account.pk)):
+        Holder.objects.filter(user=guest, seat=seat).update(user=account)
+        LastSeat.objects.update_or_create(user=account, slug=seat.campaign.slug, defaults={"seat": seat})
     return list(Seat.objects.filter(holder__user=guest).exclude(holder__user=account).select_related("campaign"))
+
+
+@transaction.atomic
+def set_invite(campaign: Campaign, token: str | None) -> None:
+    """Replace the invitation, or close it with None."""
+    rows = Campaign.objects.filter(pk=campaign.pk)
+    if old := rows.select_for_update().values_list("invite", flat=True).first():
+        OldInvite.objects.create(token=old, campaign=campaign)
+    rows.update(invite=token)
+    announce([campaign.pk])
 
 
 @transaction.atomic

@@ -16,5 +16,6 @@ urlpatterns = [
     path("t/<slug:slug>/archive/", managing.archive, name="archive"),
     path("t/<slug:slug>/invitation/", managing.invitation, name="invitation"),
     path("t/<slug:slug>/seats/<int:number>/reissue/", managing.reissue, name="reissue"),
+    path("t/<slug:slug>/seats/<int:number>/link/", managing.reissued, name="reissued"),
     path("t/<slug:slug>/delete/", managing.delete, name="delete"),
 ]

@@ -52,11 +52,13 @@ def rules_of_table(request: HttpRequest, slug: str) -> HttpResponse:
 
 @form_page
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    campaign = Campaign.objects.filter(invite=token).first()
-    if campaign is None:
-        return render(request, "campaigns/dead_link.html", status=404)
-    if held_seat(request.user.pk, campaign.slug):
+    campaign = Campaign.objects.filter(invite=token).first() or Campaign.objects.filter(oldinvite=token).first()
+    if campaign and held_seat(request.user.pk, campaign.slug):
         return redirect("table", campaign.slug)
+    if campaign is None or campaign.invite != token:
+        return render(request, "campaigns/dead_link.html", status=404)
+    if campaign.archived:
+        return render(request, "campaigns/dead_link.html", {"archived": True})
     form = JoinForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         role = Role.SPECTATOR if form.cleaned_data["watch"] else Role.PLAYER
@@ -98,7 +100,7 @@ def _name(request: HttpRequest) -> str:
 
 
 def _my_seats(user: int | None) -> list[tuple[Seat, list[Character]]]:
-    """Each with its characters, the campaign played last first."""
+    """A user's seats with their characters, the most recently played first."""
     if user is None:
         return []
     held = Seat.objects.filter(holder__user=user).select_related("campaign").annotate(played=last_played("campaign"))

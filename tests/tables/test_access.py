@@ -34,7 +34,8 @@ ROUTES = {
     "manage": ("GET POST", GM),
     "archive": ("POST", GM),
     "invitation": ("POST", GM),
-    "reissue": ("POST", GM),
+    "reissue": ("GET POST", GM),
+    "reissued": ("GET", GM),
     "delete": ("GET POST", GM),
     **{f"history{page}": ("GET", SEATED) for page in HISTORY_PAGES},
     **{f"chronicle{page}": ("GET", ANYONE) for page in HISTORY_PAGES},
@@ -54,6 +55,7 @@ def arguments(route, campaign):
         "join": [campaign.invite],
         "claim_seat": [campaign.seats.get(number=3).key],
         "reissue": [campaign.slug, 3],
+        "reissued": [campaign.slug, 3],
     }.get(route, [campaign.slug] if get_resolver().reverse_dict[route][0][0][1] else [])
 
 
