@@ -79,3 +79,20 @@ def test_a_new_password_signs_out_the_other_devices(server, ann, username):
     assert phone.closed_with() == Close.NO_SEAT
     assert [seat.get(ann.path).status_code for seat in (ann, phone)] == [200, 404]
     phone.close()
+
+
+def test_signing_out_other_devices_signs_an_account_out_of_them_at_every_table(server, ann, username):
+    phone, tablet = Seat(server.url), Seat(server.url)
+    for device in (phone, tablet):
+        device.post("/login/", username=username, password=PASSWORD)
+    phone.sit(phone.get(ann.path))
+    tablet.sit(tablet.post("/", game="nightbeasts", name="Ann"))
+    ann.post(f"{ann.path}my-seat/")
+    for device in (phone, tablet):
+        assert device.closed_with() == Close.NO_SEAT
+        assert [seat.get(device.path).status_code for seat in (ann, device)] == [200, 404]
+    phone.post("/login/", username=username, password=PASSWORD)
+    phone.reload().say("back again")
+    ann.reload().say("never left")
+    for device in (phone, tablet):
+        device.close()

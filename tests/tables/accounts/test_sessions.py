@@ -1,0 +1,48 @@
+from datetime import timedelta
+
+import pytest
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from tables.accounts.models import User
+from tables.accounts.sessions import moved_session
+from tables.lobby import seats
+from tables.play.live.admission import Caller, admit
+from tests.tables.readers import Reader
+from tests.tables.stored import Stored
+
+pytestmark = pytest.mark.django_db
+
+
+def test_a_cookie_set_by_release_0_2_keeps_its_seat(client, settings):
+    """The cookie and both rows are as that release made them for a guest, under this key."""
+    settings.SECRET_KEY = "a-key-that-only-this-test-uses-0123456789-abcdefghijklmnop"
+    cookies = {"smallhours_session_db88c269": "w3qdps9qe51u9tb4e3o9e9n3cwvr7oyo"}
+    guest = User.objects.create(pk=1, username="guest 1", password="!jmHPPmH7N7QWo2dm2E6ZO1rM7DC7aatFdmDDUqPb")
+    Session.objects.create(
+        session_key=cookies["smallhours_session_db88c269"],
+        session_data=".eJxVjDEOwjAMRe-SGUVKWycxIztniBzbIQXUSk07Ie4OlTrA-t97_2USbWtNW9MljWLOxpnT75aJHzrtQO403WbL87QuY7"
+        "a7Yg_a7HUWfV4O9--gUqvfGqKACyoBpYviMwkoh55QizoGjFA6RSUER8V7xkF7DFxAiPtBinl_AAXYOSA:1xjx1J:"
+        "ec-7fJ_XynWHas7XBlxjBNpy9JXwcIjbDHhNBuuWTgY",
+        expire_date=timezone.now() + timedelta(days=1),
+    )
+    seat = Stored().campaign.seats.get(number=1)
+    seats.hold(seat, guest)
+    client.cookies.load(cookies)
+    assert admit([Caller(moved_session(cookies), seat.campaign.slug)])[0][0] == seat
+    assert client.get(f"/t/{seat.campaign.slug}/").status_code == 200
+
+
+@pytest.mark.parametrize("path", ["/", "/rules/nightcrawl/", "/account/", "/join/lost/", "table"])
+def test_any_page_renews_a_guests_session_once_a_day(settings, path):
+    guest = Reader(Stored().campaign, 2)
+    Session.objects.update(expire_date=timezone.now() + timedelta(days=1))
+    first, second = (guest.get(path.replace("table", guest.table)) for _ in range(2))
+    assert first.cookies[settings.SESSION_COOKIE_NAME]["max-age"] == 400 * 24 * 60 * 60
+    assert Session.objects.get().expire_date > timezone.now() + timedelta(days=399)
+    assert settings.SESSION_COOKIE_NAME not in second.cookies
+
+
+def test_a_visitor_who_only_looks_is_given_no_session(client):
+    client.get("/")
+    assert not Session.objects.exists()
