@@ -29,7 +29,7 @@ def form_action(view: View) -> View:
 
 @contextmanager
 def explaining(form: forms.BaseForm) -> Iterator[None]:
-    """A refusal becomes one of the form's problems."""
+    """Catch a `Refusal` and add it to the form's errors."""
     try:
         yield
     except Refusal as refusal:
@@ -38,7 +38,7 @@ def explaining(form: forms.BaseForm) -> Iterator[None]:
 
 @contextmanager
 def reporting(request: HttpRequest) -> Iterator[None]:
-    """A refusal becomes a notice on the next page."""
+    """Catch a `Refusal` and show it as a message on the next page."""
     try:
         yield
     except Refusal as refusal:

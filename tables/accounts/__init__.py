@@ -1,1 +1,1 @@
-"""Guests, and the accounts that they may add."""
+"""Users, whether guests or with accounts, their sessions, and receipts for their forms."""

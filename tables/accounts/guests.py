@@ -9,7 +9,7 @@ from tables.accounts.models import User
 
 
 def known_as(request: HttpRequest, name: str) -> User:
-    """This browser's user, who is made and signed in if there is none."""
+    """Store the name on this browser's user, first making and signing in a guest if it has none."""
     user = request.user if isinstance(request.user, User) else User(username=f"guest {token_hex(16)}")
     user.name = name
     if user.pk:

@@ -1,4 +1,4 @@
-"""What a new password must meet, beside Django's own validators."""
+"""A password validator for the upper limit that Django's own lack."""
 
 from django.core.exceptions import ValidationError
 

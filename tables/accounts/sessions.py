@@ -54,5 +54,6 @@ class LastingSessions(MiddlewareMixin):
             request.session["seen"] = today
             try:
                 request.session.save()
-            except UpdateError:  # A full disk should not stop anyone from reading their table.
+            # Django's undocumented name for a failed save. A full disk should not stop anyone from reading.
+            except UpdateError:
                 request.session.modified = False

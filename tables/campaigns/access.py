@@ -1,4 +1,4 @@
-"""Fetching a campaign and authorising its reader are one step. To a stranger, it does not exist."""
+"""Fetches the visitor's seat and authorises them in one step, and builds the links that grant seats."""
 
 from django.conf import settings
 from django.core.exceptions import PermissionDenied
@@ -42,7 +42,7 @@ def reader(seat: Seat) -> Actor:
 
 
 def origin(request: HttpRequest) -> str:
-    """Where other people reach this server."""
+    """The scheme and host at which other people reach this server."""
     return str(settings.PUBLIC_URL) or f"{request.scheme}://{request.get_host()}"
 
 

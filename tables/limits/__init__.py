@@ -1,1 +1,1 @@
-"""How much one client may ask for. docs/promises.md lists every limit, and SMALLHOURS_LIMIT_SCALE multiplies these."""
+"""Rate limits and quotas. docs/promises.md lists every limit, and SMALLHOURS_LIMIT_SCALE multiplies these."""

@@ -1,4 +1,4 @@
-"""Who a visitor is, as far as limits go."""
+"""Groups network addresses, so that limits count each household once."""
 
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Network, ip_address

@@ -1,4 +1,4 @@
-"""Counts of rare and costly things, shared between workers through Redis. Without it, each counts for itself."""
+"""Limits on rare, costly actions. Workers share their counts through Redis, or keep their own without it."""
 
 import logging
 import math
@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 # Seconds for which Redis is left alone after it has failed, so that only one visitor waits for it.
-REDIS_REST = 10
+REDIS_RETRY_SECONDS = 10
 
 
 class TooMany(Refusal):
@@ -40,19 +40,19 @@ class Quota(Struct, frozen=True):
     def use(self, who: str) -> None:
         """Count one, or raise `TooMany`."""
         window, key = self._window(), self._key(who)
-        if not _counting(lambda counts: counts.hit(window, key)):
-            opens = _counting(lambda counts: counts.get_window_stats(window, key).reset_time)
+        if not _with_limiter(lambda limiter: limiter.hit(window, key)):
+            opens = _with_limiter(lambda limiter: limiter.get_window_stats(window, key).reset_time)
             wait = count(max(math.ceil((opens - time.time()) / 60), 1), "minute")
             raise TooMany(f"There have been too many {self.what}. Try again in {wait}.")
 
-    def forgive(self, who: str) -> None:
-        _counting(lambda counts: counts.clear(self._window(), self._key(who)))
+    def reset(self, who: str) -> None:
+        _with_limiter(lambda limiter: limiter.clear(self._window(), self._key(who)))
 
     def _window(self) -> RateLimitItem:
         return RateLimitItemPerMinute(math.ceil(self.amount * settings.LIMIT_SCALE), self.minutes)
 
     def _key(self, who: str) -> str:
-        """Redis learns no address or username, and servers that share it keep their own counts."""
+        """Hashed, so that Redis holds no address or username, and salted by database, since servers may share it."""
         return salted_hmac(f"{self.what} {settings.DATABASES['default']['NAME']}", who).hexdigest()
 
 
@@ -67,7 +67,7 @@ GUESSES_FROM_ANYWHERE = Quota("wrong passwords for that account", 100, 15)
 
 
 def visitor(request: HttpRequest) -> str:
-    """Uvicorn has already taken the address from X-Forwarded-For, if a proxy that it trusts sent that."""
+    """The key that a client is counted under. Uvicorn has already applied a trusted proxy's X-Forwarded-For."""
     return household(request.META.get("REMOTE_ADDR", ""))
 
 
@@ -79,20 +79,20 @@ def password_tried(request: HttpRequest, username: str) -> None:
 
 
 def password_was_right(request: HttpRequest, username: str) -> None:
-    GUESSES.forgive(f"{visitor(request)} {folded(username)}")
-    GUESSES_FROM_ANYWHERE.forgive(folded(username))
+    GUESSES.reset(f"{visitor(request)} {folded(username)}")
+    GUESSES_FROM_ANYWHERE.reset(folded(username))
 
 
-_redis_rests_until = 0.0
+_retry_redis_at = 0.0
 
 
-def _counting(work: Callable[[FixedWindowRateLimiter], T]) -> T:
-    global _redis_rests_until
-    if settings.REDIS_URL and time.monotonic() > _redis_rests_until:
+def _with_limiter(work: Callable[[FixedWindowRateLimiter], T]) -> T:
+    global _retry_redis_at
+    if settings.REDIS_URL and time.monotonic() > _retry_redis_at:
         try:
             return work(_in_redis())
         except StorageError:
-            _redis_rests_until = time.monotonic() + REDIS_REST
+            _retry_redis_at = time.monotonic() + REDIS_RETRY_SECONDS
             logger.warning("Redis is not answering, so this worker keeps its own count for limits.")
     return work(_in_memory())
 

@@ -42,7 +42,7 @@ class SignInForm(AuthenticationForm):
 
 
 class NewPasswordForm(PasswordChangeForm):
-    """Someone at a signed-in browser could guess the password here too."""
+    """Counts wrong old passwords as signing in does, since they could be guessed here too."""
 
     def __init__(self, request: HttpRequest, user: User, data: Any) -> None:
         super().__init__(user, data)

@@ -1,4 +1,4 @@
-"""Starting a campaign, and giving its seats to browsers. What is played goes through the log like any move."""
+"""Starts and deletes campaigns, and gives their seats to users. Changes to the table are committed to its log."""
 
 from django.db import transaction
 from django.http import HttpRequest
@@ -41,7 +41,7 @@ def reissue(seat: Seat) -> Seat:
 
 @transaction.atomic
 def play_as(seat: Seat, command: Command) -> None:
-    """A move made from a page. Raises its `Refusal`."""
+    """Commit a seat's command from a page rather than a socket. Raises its `Refusal`."""
     _play(seat.campaign, Submission(command, seat.number, new_token(), seat.reissues))
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from tables.limits.addresses import household
-from tables.limits.pace import Pace, drawing_for
+from tables.limits.pace import TokenBuckets, drawing_for
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def allowed(pace, key="ann"):
 
 
 def test_a_burst_is_allowed_and_then_the_rate(clock):
-    pace = Pace(4, burst=16)
+    pace = TokenBuckets(4, burst=16)
     assert [allowed(pace), allowed(pace, "ben")] == [16, 16]
     clock[0] += 2
     assert allowed(pace) == 8
@@ -26,7 +26,7 @@ def test_a_burst_is_allowed_and_then_the_rate(clock):
 
 
 def test_a_debt_is_paid_at_the_rate(clock):
-    pace = Pace(4, burst=16)
+    pace = TokenBuckets(4, burst=16)
     assert [pace.spend("ann", 16), pace.spend("ann", 8)] == [0, 2]
     clock[0] += 2
     assert allowed(pace) == 0
@@ -34,14 +34,14 @@ def test_a_debt_is_paid_at_the_rate(clock):
 
 def test_the_scale_multiplies_both_rate_and_burst(clock, settings):
     settings.LIMIT_SCALE = 8
-    pace = Pace(4, burst=16)
+    pace = TokenBuckets(4, burst=16)
     assert allowed(pace) == 128
     clock[0] += 1
     assert allowed(pace) == 32
 
 
 def test_quiet_keys_are_forgotten_and_busy_ones_are_not(clock):
-    pace = Pace(4, burst=16)
+    pace = TokenBuckets(4, burst=16)
     pace.spend("ann", 100_000)
     for key in range(20_000):
         pace.spend(key)
@@ -50,7 +50,7 @@ def test_quiet_keys_are_forgotten_and_busy_ones_are_not(clock):
 
 
 def test_drawing_is_paid_for_by_the_millisecond_up_to_a_point(clock, monkeypatch):
-    frames = Pace(50, burst=100)
+    frames = TokenBuckets(50, burst=100)
     monkeypatch.setattr("tables.limits.pace.FRAMES", frames)
     monkeypatch.setattr("tables.limits.pace.process_time", iter([0, 0.1, 0, 60]).__next__)
     for _ in range(2):
