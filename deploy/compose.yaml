@@ -2,11 +2,11 @@
 name: smallhours
 
 services:
-  app:
+  # One worker a container, so that Caddy can keep a table's sockets on one of them.
+  app: &worker
     build:
       context: ..
       dockerfile: deploy/Dockerfile
-    command: [smallhours, serve, --host, 0.0.0.0, --workers, "2"]
     environment:
       SMALLHOURS_PUBLIC_URL: ${SMALLHOURS_PUBLIC_URL:?set it in deploy/.env, such as https://play.example.org}
       SMALLHOURS_TABLE_STARTERS: ${SMALLHOURS_TABLE_STARTERS:-anyone}
@@ -29,6 +29,8 @@ services:
         condition: service_healthy
     stop_grace_period: 30s
     restart: unless-stopped
+
+  app2: *worker
 
   postgres:
     image: postgres:17
@@ -56,7 +58,7 @@ services:
     image: caddy:2
     environment:
       SMALLHOURS_PUBLIC_URL: ${SMALLHOURS_PUBLIC_URL}
-      SMALLHOURS_WORKERS: app:8000
+      SMALLHOURS_WORKERS: app:8000 app2:8000
     ports:
       - "80:80"
       - "443:443"
@@ -65,6 +67,7 @@ services:
       - caddy:/data
     depends_on:
       - app
+      - app2
     restart: unless-stopped
 
 volumes:

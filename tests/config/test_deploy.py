@@ -1,9 +1,12 @@
 """The files in deploy/, run by the real programs, with only their names, ports and paths changed."""
 
 import re
+import shutil
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from threading import Thread
 
 import httpx
 import pytest
@@ -12,6 +15,7 @@ from playwright.sync_api import expect
 from tests.support.browser import PHONE, log_entries, phase, press_first, say, start_table, take_seat
 from tests.support.processes import ROOT, Process, free_port, program, wait_until
 from tests.support.seat import Seat
+from tests.support.services import Postgres
 
 NGINX_MAIN = """
 daemon off; master_process off; pid nginx.pid; error_log stderr; events {}
@@ -158,12 +162,69 @@ class TrustingSeat(Seat):
         super().open_socket(ssl=httpx.create_ssl_context(verify=False))
 
 
-def test_compose_passes_on_every_variable_in_the_manual_that_it_does_not_decide():
-    documented = set(re.findall(r"^\| `([A-Z_]+)` \|", (ROOT / "docs/hosting.md").read_text(), re.MULTILINE))
-    app = (ROOT / "deploy/compose.yaml").read_text().partition("\n  postgres:")[0]
-    passed_on = set(re.findall(r"^ +(\w+): \$\{\1:", app, re.MULTILINE))
-    decided = {"SMALLHOURS_DATA_DIR", "SMALLHOURS_PORT", "DATABASE_URL", "REDIS_URL", "FORWARDED_ALLOW_IPS"}
-    assert documented - passed_on == decided
+class SaysItsPort(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.send_header("Port", self.server.server_port)
+        self.end_headers()
+
+
+def test_caddy_keeps_a_tables_sockets_on_one_worker(tmp_path):
+    with ExitStack() as stack:
+        workers = [stack.enter_context(HTTPServer(("127.0.0.1", 0), SaysItsPort)) for _ in range(2)]
+        for worker in workers:
+            worker.port = worker.server_port
+            Thread(target=worker.serve_forever).start()
+            stack.callback(worker.shutdown)
+        caddy = stack.enter_context(Caddy(tmp_path, free_port(), workers))
+        client = stack.enter_context(httpx.Client(base_url=f"https://localhost:{caddy.port}", verify=False))
+        reached = [{client.get(f"/t/table{n}/socket").headers["Port"] for _ in range(4)} for n in range(30)]
+    assert {len(ports) for ports in reached} == {1}
+    assert len(set().union(*reached)) == 2
+
+
+def test_compose_lets_caddy_choose_between_single_workers():
+    """Workers that share a port get connections at random, whatever the proxy wants."""
+    compose = (ROOT / "deploy/compose.yaml").read_text()
+    upstreams = re.search(r"SMALLHOURS_WORKERS: (.*)", compose)[1].split()
+    assert upstreams == [f"{name}:8000" for name in re.findall(r"^  (\w+): [&*]worker$", compose, re.MULTILINE)]
+    assert len(upstreams) == 2 and "--workers" not in compose + (ROOT / "deploy/Dockerfile").read_text()
+
+
+def test_compose_passes_on_every_variable_that_the_settings_read():
+    source = "".join((ROOT / "config" / name).read_text() for name in ("settings.py", "environment.py"))
+    read = set(re.findall(r'variable\("(\w+)"', source))
+    passed_on = set(re.findall(r"^ +(\w+): \$\{\1:", (ROOT / "deploy/compose.yaml").read_text(), re.MULTILINE))
+    assert read - passed_on == {"SMALLHOURS_DATA_DIR", "SMALLHOURS_PORT"}
+
+
+USES_TLS = """
+import os, sys, psycopg
+if os.geteuid() == 0:
+    os.setuid(65534)
+print(psycopg.connect(sys.argv[1]).pgconn.ssl_in_use)
+"""
+
+
+def test_the_unit_gives_libpq_a_home_in_which_it_keeps_tls():
+    """ProtectHome makes /home a folder that nobody may enter, and so does this test with a folder of its own."""
+    unit = (ROOT / "deploy/smallhours@.service").read_text()
+    postgres = Postgres()
+    root = postgres.folder
+    certificate(root)
+    shutil.chown(root / "privkey.pem", root.stat().st_uid)
+    postgres.command += ["-l", f"--ssl_cert_file={root}/fullchain.pem", f"--ssl_key_file={root}/privkey.pem"]
+    (root / "home").mkdir(mode=0)
+    (root / "var/lib" / re.search(r"^StateDirectory=(.*)", unit, re.MULTILINE)[1]).mkdir(parents=True)
+
+    def uses_tls(home):
+        command = [sys.executable, "-c", USES_TLS, postgres.url]
+        return subprocess.check_output(command, env={"HOME": f"{root}{home}"}, text=True).strip()
+
+    with postgres:
+        without, with_it = map(uses_tls, ["/home/smallhours", re.search(r"^Environment=HOME=(.*)", unit, re.M)[1]])
+        (root / "home").rmdir()
+    assert (without, with_it) == ("False", "True")
 
 
 def test_systemd_accepts_the_unit(tmp_path):
