@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -84,6 +85,11 @@ def test_a_new_clone_sets_itself_up_once(clone, tmp_path, sit):
     assert run("git", "status", "--porcelain", cwd=clone) == ""
 
 
+def pins(file):
+    lines = (ROOT / file).read_text().splitlines()
+    return {pin.name: pin for pin in (Requirement(line) for line in lines if not line.startswith("#"))}
+
+
 def test_every_dependency_is_pinned_to_a_version_that_it_allows():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     lists = {
@@ -91,6 +97,30 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows():
         "requirements-dev.txt": project["dependency-groups"]["dev"],
     }
     for file, dependencies in lists.items():
-        pins = dict(re.findall(r"^([\w-]+)==(\S+)", (ROOT / file).read_text(), re.MULTILINE))
+        versions = {name: str(pin.specifier).removeprefix("==") for name, pin in pins(file).items()}
         for wanted in map(Requirement, dependencies):
-            assert wanted.name in pins and pins[wanted.name] in wanted.specifier, f"run scripts/pin for {wanted}"
+            assert wanted.name in versions and versions[wanted.name] in wanted.specifier, f"run scripts/pin: {wanted}"
+
+
+def test_the_redis_client_is_one_that_limits_supports():
+    needs = map(Requirement, metadata.requires("limits"))
+    (supported,) = [need for need in needs if need.name == "redis" and need.marker.evaluate({"extra": "redis"})]
+    assert metadata.version("redis") in supported.specifier
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "has_wheel"),
+    [("win32", "ARM64", False), ("win32", "AMD64", True), ("darwin", "arm64", True), ("linux", "aarch64", True)],
+)
+def test_psycopg_binary_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wheel):
+    marker = pins("requirements.txt")["psycopg-binary"].marker
+    assert marker.evaluate({"sys_platform": system, "platform_machine": machine}) == has_wheel
+
+
+def test_the_embedded_set_up_plays_without_a_postgres_driver(start_embedded, sit, tmp_path, refusal):
+    (tmp_path / "psycopg.py").write_text("raise ImportError('no pq wrapper available')")
+    server = start_embedded(env={"PYTHONPATH": str(tmp_path)})
+    press_first_buttons([sit(server)], 3)
+    assert server.run("backup").returncode == 0
+    server.env["DATABASE_URL"] = "postgres:///night"
+    assert "psycopg" in refusal(server.run("tables"))
