@@ -1,65 +1,54 @@
-"""The ASGI application: static files, then pages, and the tables' sockets."""
+"""The ASGI application: static files, pages and the tables' websockets."""
 
-import asyncio
+import gc
 import os
 from typing import Any
 from wsgiref.headers import Headers
 
-import django
-from asgiref.sync import sync_to_async
 from django.conf import settings
-from django.core.handlers.asgi import ASGIHandler
-from django.http import HttpRequest, HttpResponseBase
-from django.urls import get_resolver
+from django.core.asgi import get_asgi_application
+from django.urls import resolve
 from servestatic import ServeStaticASGI
 
-from config import garbage
 from config.server import assets
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-django.setup(set_prefix=False)
+pages = get_asgi_application()
 assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
 
-from config.server.limits import Message, Receive, Send, guarded  # noqa: E402
-from config.server.middleware import POLICY_HEADERS  # noqa: E402
+from config.server.limits import Receive, Send, limited  # noqa: E402
 from tables.play.live import rooms, routing  # noqa: E402
 
-
-class Pages(ASGIHandler):
-    """Runs middleware and view in one visit to a thread, where Django's handler makes two for each middleware."""
-
-    def load_middleware(self, is_async: bool = False) -> None:
-        super().load_middleware(is_async=False)
-
-    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await sync_to_async(self.get_response)(request)
+# Every table waits while garbage is collected. A move makes thousands of objects but no cycles, so collect less often.
+GC_THRESHOLDS = (10_000, 10, 100)
 
 
 def add_policy_headers(headers: Headers, path: str, url: str) -> None:
-    for name, value in POLICY_HEADERS.items():
+    for name, value in settings.POLICY_HEADERS.items():
         headers[name] = value
 
 
-def public_scheme(scope: Message) -> str:
-    """Behind an https address a request came over https, unless the proxy says otherwise. Many say nothing."""
+def public_scheme(scope: Any) -> str:
+    """With an https public URL, assume https unless the proxy says http. Many proxies send no such header."""
     forwarded = dict(scope["headers"]).get(b"x-forwarded-proto", b"")
     return "http" if forwarded.split(b",")[0].strip() == b"http" else "https"
 
 
 async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
-    get_resolver().check()  # Imports every view now, and not during the first visit.
-    collecting = asyncio.create_task(garbage.collect_for_ever())
+    resolve("/")  # Imports every view now, and not during the first visit.
+    gc.collect()
+    gc.freeze()  # Later collections skip the program's own objects.
+    gc.set_threshold(*GC_THRESHOLDS)
     await send({"type": "lifespan.startup.complete"})
     await receive()
-    collecting.cancel()
     await rooms.shut_down()
     await send({"type": "lifespan.shutdown.complete"})
 
 
-sockets = guarded(routing.application)
+sockets = limited(routing.application)
 files_and_pages = ServeStaticASGI(
-    guarded(Pages()),
+    limited(pages),
     root=settings.STATIC_ROOT,
     prefix=settings.STATIC_URL,
     allow_all_origins=False,

@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+from django.db import connections
 
 DATABASE_FILE = "smallhours.sqlite3"
 SECRET_KEY_FILE = "secret-key"
@@ -119,8 +120,12 @@ def _sqlite(path: Path) -> dict[str, Any]:
             # SQLite has no row locks, so every transaction takes the write lock at its start.
             "transaction_mode": "IMMEDIATE",
             "timeout": 20,
-            # The move that fills the write-ahead log waits for it to be copied, so that is one in 800, and not in 200.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA wal_autocheckpoint=4000",
+            "init_command": (
+                # On macOS a commit reaches the disk, and not just its cache, only with fullfsync.
+                "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+                # A move waits for each checkpoint, so have a quarter as many as by default.
+                "PRAGMA wal_autocheckpoint=4000"
+            ),
         },
     }
 
@@ -130,9 +135,18 @@ def _postgres(url: str) -> dict[str, Any]:
     if not config["NAME"]:
         raise ImproperlyConfigured("DATABASE_URL should end with the name of a database.")
     # A pool, because CONN_MAX_AGE under ASGI keeps one connection for every request's thread.
-    # It gives up reconnecting early and lets the next request try, since its own waits double for five minutes.
+    # It stops reconnecting early and lets the next request try, since its own back-off runs for five minutes.
     pool = {"min_size": 2, "max_size": 16, "timeout": 5, "reconnect_timeout": 2}
     # A connection that a firewall or a failover has silently dropped fails in seconds, not a quarter of an hour.
-    patience = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 2}
-    config["OPTIONS"] = {**patience, **config.get("OPTIONS", {}), "pool": pool}
+    timeouts = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 5, "keepalives_interval": 2}
+    config["OPTIONS"] = {**timeouts, **config.get("OPTIONS", {}), "pool": pool}
+    # A cursor belongs to a session, which PgBouncer swaps between transactions.
+    config["DISABLE_SERVER_SIDE_CURSORS"] = True
     return config
+
+
+def close_pool() -> None:
+    """Django leaves Postgres's pool open at exit, and Python 3.13 then waits 20 s. The method is undocumented."""
+    for connection in connections.all(initialized_only=True):
+        if close := getattr(connection, "close_pool", None):
+            close()

@@ -7,7 +7,6 @@ from django.http.request import split_domain_port
 from django.utils.crypto import salted_hmac
 
 from config import __version__, environment
-from config.pool import close_pool
 from config.server.assets import fingerprint
 
 DEBUG = False
@@ -34,7 +33,6 @@ MIDDLEWARE = [
     "config.server.middleware.known_address",
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "config.server.middleware.LiveDatabase",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "tables.accounts.cookies.MovedSessions",
     "django.middleware.common.CommonMiddleware",
@@ -42,6 +40,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    # Last and synchronous, so that Django runs all of the above in one thread and does not switch for each.
+    "config.server.middleware.DatabaseCheck",
 ]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
@@ -116,6 +116,11 @@ CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+POLICY_HEADERS = {
+    "Content-Security-Policy": CONTENT_POLICY,
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
 
 # Logs
 
@@ -123,8 +128,8 @@ ACCESS_LOG = environment.variable("SMALLHOURS_ACCESS_LOG").lower() in ("1", "tru
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "config.server.logs.DiscreetFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
+    "formatters": {"redacting": {"()": "config.server.logs.RedactingFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "redacting"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "config": {"level": "INFO"},
@@ -138,4 +143,4 @@ LOGGING = {
 }
 
 # Last, because it reads these settings, which it could not if any above were refused.
-atexit.register(close_pool)
+atexit.register(environment.close_pool)

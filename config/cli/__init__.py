@@ -1,6 +1,7 @@
 """The `smallhours` command."""
 
 import io
+import signal
 import sys
 
 import click
@@ -16,7 +17,8 @@ def main() -> None:
 
     Run `smallhours serve` and open the address that it prints.
     """
-    # A pipe on Windows has no letters for most names, and an import must still print its links.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Clean up as after Ctrl+C.
+    # On Windows a pipe cannot encode every name, and an import must still print its links.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
 

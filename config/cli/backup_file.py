@@ -2,10 +2,9 @@
 
 import shutil
 import sqlite3
-import tempfile
 import zipfile
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -13,7 +12,7 @@ from pathlib import Path
 import click
 from django.conf import settings
 
-from config.cli.files import written_whole
+from config.cli.files import atomic_write, flush_to_disk, scratch_folder
 from config.environment import DATABASE_FILE, SECRET_KEY_FILE
 
 
@@ -26,17 +25,22 @@ def automatic_path(label: str, folder: Path | None = None) -> Path:
 
 
 def write(target: Path) -> Path:
-    """SQLite's backup reads one moment of the database and holds up no move. The file appears whole or not at all."""
+    """SQLite's backup reads a consistent snapshot and holds up no move. The file appears whole or not at all."""
     try:
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".") as scratch:
-            snapshot = Path(scratch, DATABASE_FILE)
+        with scratch_folder() as scratch, atomic_write(target) as file:
+            path = scratch / DATABASE_FILE
             with (
                 closing(sqlite3.connect(settings.DATA_DIR / DATABASE_FILE)) as live,
-                closing(sqlite3.connect(snapshot)) as copy,
+                closing(sqlite3.connect(path)) as copy,
             ):
                 live.backup(copy)
-            with written_whole(target) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.write(snapshot, DATABASE_FILE)
+            with path.open("rb") as snapshot, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+                entry = zipfile.ZipInfo.from_file(path, DATABASE_FILE)
+                entry.compress_type = archive.compression
+                with suppress(PermissionError):  # Compressing is the slow part. Only Windows cannot unlink first.
+                    path.unlink()
+                with archive.open(entry, "w") as packed:
+                    shutil.copyfileobj(snapshot, packed)
                 archive.writestr(SECRET_KEY_FILE, f"{settings.SECRET_KEY}\n")
     except (OSError, sqlite3.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else error
@@ -49,8 +53,9 @@ def unpack(source: Path, folder: Path) -> list[tuple[str, str]]:
     try:
         with zipfile.ZipFile(source) as archive:
             for name in (DATABASE_FILE, SECRET_KEY_FILE):
-                with archive.open(name) as packed, written_whole(folder / name) as file:
+                with archive.open(name) as packed, (folder / name).open("wb") as file:
                     shutil.copyfileobj(packed, file)
+                    flush_to_disk(file)
         with closing(sqlite3.connect(folder / DATABASE_FILE)) as database:
             if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
                 raise sqlite3.DatabaseError

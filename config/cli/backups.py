@@ -7,7 +7,7 @@ import click
 from django.conf import settings
 
 from config import environment
-from config.cli import backup_file, locks
+from config.cli import backup_file, files, locks, schema
 from config.cli.startup import data_dir_option, load_settings
 from config.environment import DATABASE_FILE, SECRET_KEY_FILE
 
@@ -46,22 +46,17 @@ def restore(file: Path, data_dir: Path | None) -> None:
 
     Stop the server first. What it held is kept in `backups` in the data directory.
     """
-    from config.cli import schema
-
     database = embedded_database(data_dir, "pg_restore")
     folder = database.parent
     running = f"Small Hours is running on {folder}. Stop it first, or restore to another --data-dir."
-    with (
-        locks.hold(folder / locks.SERVER, alone=True, refusal=running),
-        tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch,
-    ):
-        schema.refuse_newer(backup_file.unpack(file, Path(scratch)))
+    with locks.hold(locks.SERVER, exclusive=True, refusal=running), files.scratch_folder() as scratch:
+        schema.refuse_newer(backup_file.unpack(file, scratch))
         if database.exists():
             click.echo(f"What was here is kept in {set_aside(database)}")
         for journal in ("-wal", "-shm"):
             Path(f"{database}{journal}").unlink(missing_ok=True)
         for name in (SECRET_KEY_FILE, DATABASE_FILE):
-            Path(scratch, name).replace(folder / name)
+            (scratch / name).replace(folder / name)
     click.echo(f"Restored {file}. Everyone has the seat that they had then.")
 
 

@@ -1,4 +1,4 @@
-"""Campaigns as files, and the demo."""
+"""`smallhours export`, `import` and `demo`."""
 
 import sys
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from config.cli.files import written_whole
+from config.cli.files import atomic_write
 from config.cli.links import find_campaign, link_to, print_address_advice
 from config.cli.startup import with_database
 from rules.engine.refusal import Refusal
@@ -38,7 +38,7 @@ def export(table: str, file: Path | None) -> None:
     if file.exists():
         raise click.ClickException(f"{file} exists already. Name a new file.")
     try:
-        with written_whole(file) as draft:
+        with atomic_write(file) as draft:
             draft.writelines(exporting.export(campaign))
     except OSError as error:
         raise click.ClickException(f"Cannot write {file} ({error.strerror}).") from error

@@ -21,7 +21,7 @@ def addresses() -> list[str]:
 
 
 def likeliest_first(candidates: list[str]) -> list[str]:
-    """Bridges for containers and virtual machines end in .1, and VPNs keep clear of the range that homes use."""
+    """Rank the Wi-Fi address first: container and VM bridges end in .1, and VPNs avoid 192.168.0.0/16."""
 
     def unlikeliness(address: IPv4Address) -> tuple[bool, ...]:
         return address.is_link_local, address.packed[-1] == 1, address not in HOME_NETWORKS, not address.is_private

@@ -1,4 +1,4 @@
-"""The addresses that commands read and print."""
+"""Read a table's address from the command line, and print links to seats."""
 
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -11,10 +11,11 @@ if TYPE_CHECKING:
 
 
 def find_campaign(table: str) -> "Campaign":
-    """By its id, or by the address of any of its pages."""
+    """By its id, or by the address of any of its pages. One with no seats is an unfinished import."""
     from tables.campaigns.models import Campaign
 
-    campaign = Campaign.objects.filter(slug__in=urlsplit(table.strip().lower()).path.split("/")).first()
+    segments = urlsplit(table.strip().lower()).path.split("/")
+    campaign = Campaign.objects.exclude(seats=None).filter(slug__in=segments).first()
     if campaign is None:
         raise click.ClickException(f"There is no table {table!r}. `smallhours tables` lists them.")
     return campaign

@@ -1,4 +1,4 @@
-"""Looking after a server's tables and people."""
+"""Commands that list and prune tables, and manage seats, accounts and sessions."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -18,11 +18,12 @@ from rules.engine.text import count, folded, printable
 
 
 def campaigns() -> "QuerySet[Any]":
-    """Each with `played`, the time of its last move, message or note. The latest comes first."""
-    from tables.campaigns.activity import last_played
+    """All campaigns, latest first, annotated with `played`: the time of the last move, message or note."""
     from tables.campaigns.models import Campaign
+    from tables.lobby.activity import last_played
 
-    return Campaign.objects.annotate(played=Coalesce(last_played("pk"), "created")).order_by("-played")
+    whole = Campaign.objects.exclude(seats=None)  # One with no seats is an unfinished import.
+    return whole.annotate(played=Coalesce(last_played("pk"), "created")).order_by("-played")
 
 
 def describe(campaign: Any) -> str:
@@ -46,7 +47,7 @@ def restore_seat(table: str, name: str | None) -> None:
 
     TABLE is the table's id or address. Every device that holds the seat loses it, and the table's log says so.
     """
-    from tables.campaigns import seats
+    from tables.lobby import seats
 
     everyone = list(find_campaign(table).seats.filter(removed=False).order_by("number"))
     chosen = [seat for seat in everyone if (folded(seat.name) == folded(name.strip()) if name else seat.is_gm)]
@@ -103,7 +104,7 @@ def prune(idle_days: int, yes: bool) -> None:
     Archived campaigns stay. The embedded database is backed up first.
     Expired sessions, and idle guests who have no seat, go too.
     """
-    from tables.campaigns import seats
+    from tables.lobby import seats
 
     cutoff = timezone.now() - timedelta(days=idle_days)
     abandoned = campaigns().filter(played__lt=cutoff, archived=False)
@@ -121,11 +122,11 @@ def prune(idle_days: int, yes: bool) -> None:
             if abandoned.filter(pk=campaign.pk).exists():
                 seats.delete(campaign)
                 deleted += 1
-    forget_strangers(cutoff)
+    delete_idle_guests(cutoff)
     click.echo(f"Deleted {count(deleted, 'table')} idle for {count(idle_days, 'day')} or more.")
 
 
-def forget_strangers(cutoff: datetime) -> None:
+def delete_idle_guests(cutoff: datetime) -> None:
     from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
     from django.contrib.sessions.backends.db import SessionStore
 

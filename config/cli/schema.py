@@ -1,37 +1,55 @@
-"""Reach the database and migrate it, after a backup; refuse one that a newer release has migrated."""
+"""Connect to the database and migrate it, after a backup. Refuse one that a newer release has migrated."""
 
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import click
-from django.conf import settings
 from django.core.management import call_command
 from django.db import Error, connection
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from config import __version__
 from config.cli import backup_file, locks
 
-MIGRATION_LOCK = int.from_bytes(b"smallhrs")
+# Not the key of release 0.2, whose session lock a running PgBouncer may still hold.
+ADVISORY_LOCK = int.from_bytes(b"sh-migr8")
 
 
-def bring_up_to_date() -> None:
+def migrate() -> None:
+    """Servers that start together take turns, and the later ones find nothing to do."""
+    from tables.play.log.rebuild import rebuild_outdated
+
+    busy = "Another Small Hours is still upgrading this database."
+    on_sqlite = connection.vendor == "sqlite"
     try:
-        with _one_at_a_time():
-            executor = MigrationExecutor(connection)
-            applied = executor.loader.applied_migrations
-            refuse_newer(applied)
-            if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
-                return
-            if applied and connection.vendor == "sqlite":
-                saved = backup_file.write(backup_file.automatic_path(f"before-{__version__}"))
-                click.echo(f"Upgrading the database. A backup of it is in {saved}", err=True)
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        with locks.hold(locks.UPGRADE, exclusive=True, refusal=busy, timeout=120) if on_sqlite else _postgres_lock():
+            _apply_migrations()
+            rebuild_outdated(_with_progress)
     except Error as error:
-        raise unreachable(error) from error
+        where = connection.settings_dict["NAME"] if on_sqlite else "in DATABASE_URL"
+        raise click.ClickException(f"Cannot use the database {where}: {str(error).strip().splitlines()[0]}") from error
     finally:
         connection.close()
+
+
+def _apply_migrations() -> None:
+    # Undocumented, but no command reports migrations that were applied and that this release lacks.
+    loader = MigrationLoader(connection)
+    refuse_newer(loader.applied_migrations)
+    if set(loader.applied_migrations) == set(loader.disk_migrations):
+        return
+    if loader.applied_migrations and connection.vendor == "sqlite":
+        saved = backup_file.write(backup_file.automatic_path(f"before-{__version__}"))
+        click.echo(f"Upgrading the database. A backup of it is in {saved}", err=True)
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _with_progress(campaigns: list[int]) -> Iterator[int]:
+    if campaigns:
+        with click.progressbar(campaigns, label="Rebuilding each table's history", file=sys.stderr) as bar:
+            yield from bar
 
 
 def refuse_newer(applied: Iterable[tuple[str, str]]) -> None:
@@ -42,28 +60,16 @@ def refuse_newer(applied: Iterable[tuple[str, str]]) -> None:
         )
 
 
-def unreachable(error: Exception) -> click.ClickException:
-    where = "in DATABASE_URL" if connection.vendor == "postgresql" else connection.settings_dict["NAME"]
-    cause = str(error).strip().splitlines()[0]
-    return click.ClickException(f"Cannot use the database {where}: {cause}")
-
-
 @contextmanager
-def _one_at_a_time() -> Iterator[None]:
-    """Servers that start together take turns, and the later ones find nothing to do."""
-    if connection.vendor == "sqlite":
-        busy = "Another Small Hours is still upgrading this database."
-        with locks.hold(settings.DATA_DIR / "upgrade.lock", alone=True, refusal=busy, patience=120):
-            yield
-        return
-
+def _postgres_lock() -> Iterator[None]:
+    """A transaction's lock, because behind PgBouncer a session's lock outlives its client."""
     import psycopg
 
     # Not from the pool, which answers a wrong address or password with a bare timeout.
-    try:
-        direct = psycopg.connect(**connection.get_connection_params(), autocommit=True)
-    except psycopg.Error as error:
-        raise unreachable(error) from error
-    with direct:
-        direct.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
+    with connection.wrap_database_errors, psycopg.connect(**connection.get_connection_params()) as direct:
+        # Waiting inside Postgres would tie up the PgBouncer connections that the lock's holder needs.
+        while direct.execute("SELECT pg_try_advisory_xact_lock(%s)", [ADVISORY_LOCK]).fetchone() != (True,):
+            direct.rollback()
+            time.sleep(0.1)
+        direct.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
         yield

@@ -1,12 +1,10 @@
-"""`smallhours serve`: check everything that can be wrong, each in one line, then run uvicorn."""
+"""`smallhours serve`: check the set-up, report any problem in one line, then start the workers."""
 
 import errno
 import io
 import os
-import signal
 import socket
 import sys
-from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 
@@ -16,11 +14,10 @@ from django.core import signing
 from django.db import connection
 
 from config import __version__, environment
-from config.cli import locks
+from config.cli import locks, schema
 from config.cli.startup import data_dir_option, load_settings
-
-LARGEST_SOCKET_MESSAGE = 256 * 1024
-SECONDS_TO_FINISH = 10
+from config.server import assets, health
+from config.server.workers import run
 
 
 @click.command()
@@ -57,24 +54,24 @@ def serve(port: int, data_dir: Path | None, lan: bool, public_url: str | None, h
     os.environ["SMALLHOURS_PORT"] = str(port)
     if public_url:
         os.environ["SMALLHOURS_PUBLIC_URL"] = public_url
-    answer_to(own_name(host))
+    allow_hosts(local_name(host))
     lan_urls = open_to_lan(host, port) if lan else []
     with listen(host, port) as listener:
         load_settings(data_dir)
         busy = f"Another Small Hours is using {settings.DATA_DIR}. Stop it, or choose another --data-dir."
-        with locks.hold(settings.DATA_DIR / locks.SERVER, alone=settings.EMBEDDED, refusal=busy):
-            prepare()
-            print_addresses(f"http://{own_name(host)}:{port}", ip_address(listener.getsockname()[0]), lan_urls)
+        with locks.hold(locks.SERVER, exclusive=settings.EMBEDDED, refusal=busy):
+            check_and_migrate()
+            print_addresses(f"http://{local_name(host)}:{port}", ip_address(listener.getsockname()[0]), lan_urls)
             run(listener, workers)
 
 
-def own_name(host: str) -> str:
-    """How this computer reaches a server that listens there."""
+def local_name(host: str) -> str:
+    """The name by which this computer reaches a server listening on `host`."""
     name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"[{name}]" if ":" in name else name
 
 
-def answer_to(*names: str) -> None:
+def allow_hosts(*names: str) -> None:
     os.environ["SMALLHOURS_OTHER_HOSTS"] = ",".join([environment.variable("SMALLHOURS_OTHER_HOSTS"), *names])
 
 
@@ -85,7 +82,7 @@ def open_to_lan(host: str, port: int) -> list[str]:
     if not addresses:
         raise click.ClickException("This computer is on no network. Join one, or leave out --lan.")
     name = socket.gethostname().lower().removesuffix(".local")
-    answer_to(*addresses, name, f"{name}.local")
+    allow_hosts(*addresses, name, f"{name}.local")
     urls = [f"http://{address}:{port}" for address in ([host] if host in addresses else addresses)]
     public_url = environment.variable("SMALLHOURS_PUBLIC_URL") or urls[0]
     if not public_url.lower().startswith("http://"):
@@ -111,13 +108,10 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def prepare() -> None:
-    from config.cli import schema
-    from config.server import assets, health
-
+def check_and_migrate() -> None:
     if settings.REDIS_URL and (problem := health.redis_problem()):
         raise click.ClickException(f"Cannot reach the Redis in REDIS_URL: {problem}")
-    schema.bring_up_to_date()
+    schema.migrate()
     refuse_another_key()
     assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
 
@@ -132,6 +126,7 @@ def refuse_another_key() -> None:
     if latest is None:
         return
     try:
+        # `key_salt` is undocumented, but the public `get_decoded` gives {} for a wrong key and an empty session alike.
         signing.loads(latest.session_data, salt=SessionStore().key_salt)
     except signing.BadSignature:
         raise click.ClickException(
@@ -169,33 +164,3 @@ def show_qr_code(url: str) -> None:
     # White on black whatever the terminal's theme; as bytes, since a Windows pipe's encoding has no block characters.
     for line in drawing.getvalue().splitlines():
         click.echo(click.style(line, fg="bright_white", bg="black") if sys.stdout.isatty() else line.encode())
-
-
-def run(listener: socket.socket, workers: int) -> None:
-    import uvicorn
-    from uvicorn.supervisors import Multiprocess
-
-    from config.server.websocket import BoundedSocket
-
-    config = uvicorn.Config(
-        "config.asgi:application",
-        workers=workers,
-        lifespan="on",
-        ws=BoundedSocket,
-        ws_max_size=LARGEST_SOCKET_MESSAGE,
-        ws_per_message_deflate=False,
-        log_config=None,
-        log_level="warning",
-        access_log=False,
-        server_header=False,
-        timeout_graceful_shutdown=SECONDS_TO_FINISH,
-        timeout_worker_healthcheck=30,
-    )
-    if workers > 1:
-        Multiprocess(config, sockets=[listener]).run()
-        return
-    server = uvicorn.Server(config)
-    # Once it has shut down, uvicorn raises the signal again. Take both kinds as a clean stop.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt):
-        server.run([listener])

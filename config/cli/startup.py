@@ -1,4 +1,4 @@
-"""What a command does before its own work: load the settings, and reach a database of this release's shape."""
+"""What a command does first: load the settings, and migrate the database."""
 
 import functools
 import os
@@ -10,6 +10,8 @@ import click
 import django
 from django.core.exceptions import ImproperlyConfigured
 
+from config.cli import files, schema
+
 data_dir_option = click.option(
     "--data-dir",
     type=click.Path(path_type=Path),
@@ -19,7 +21,7 @@ data_dir_option = click.option(
 
 
 def load_settings(data_dir: Path | None) -> None:
-    """Options travel as environment variables, so that worker processes read the same settings."""
+    """Options are passed as environment variables, so that worker processes read the same settings."""
     if data_dir:
         os.environ["SMALLHOURS_DATA_DIR"] = str(data_dir)
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
@@ -28,6 +30,7 @@ def load_settings(data_dir: Path | None) -> None:
         django.setup(set_prefix=False)
     except ImproperlyConfigured as error:
         raise click.ClickException(str(error)) from error
+    files.delete_leftovers()
 
 
 def with_database(command: Callable[..., None]) -> Callable[..., None]:
@@ -36,10 +39,8 @@ def with_database(command: Callable[..., None]) -> Callable[..., None]:
     @data_dir_option
     @functools.wraps(command)
     def run(data_dir: Path | None, **options: Any) -> None:
-        from config.cli import schema
-
         load_settings(data_dir)
-        schema.bring_up_to_date()
+        schema.migrate()
         command(**options)
 
     return run

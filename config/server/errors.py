@@ -1,4 +1,4 @@
-"""Pages for when the hosting is wrong. Each names the cause and the cure, and needs no session or database."""
+"""Error pages for hosting problems. Each names the cause and the fix, and needs no session or database."""
 
 import logging
 
@@ -17,7 +17,7 @@ def _page(status: int, cause: str, **details: str) -> HttpResponse:
     return HttpResponse(render_to_string("hosting/trouble.html", context), status=status)
 
 
-def _tidy(address: str) -> str:
+def _plain_origin(address: str) -> str:
     """A header becomes part of a suggested command only if it is a plain origin."""
     try:
         return origin(address)
@@ -27,17 +27,17 @@ def _tidy(address: str) -> str:
 
 def unknown_address(request: HttpRequest) -> HttpResponse:
     scheme = request.headers.get("X-Forwarded-Proto", "http").split(",")[0].strip()
-    address = _tidy(f"{scheme}://{request.headers.get('Host', '')}")
+    address = _plain_origin(f"{scheme}://{request.headers.get('Host', '')}")
     logger.warning("Refused a request for %s. If that is this server, pass it as --public-url.", address or "no host")
     return _page(400, "address", address=address)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    address = _tidy(request.headers.get("Origin", ""))
+    address = _plain_origin(request.headers.get("Origin", ""))
     if reason.startswith("Origin checking failed"):
         return _page(403, "origin", address=address)
     return _page(403, "cookies" if settings.CSRF_COOKIE_NAME not in request.COOKIES else "stale")
 
 
-def database_down(request: HttpRequest) -> HttpResponse:
+def database_down() -> HttpResponse:
     return _page(503, "database")

@@ -6,7 +6,7 @@ from django.http import HttpRequest, JsonResponse
 
 
 def database_answers() -> bool:
-    """Ask once, and again after sweeping the pool, in which every connection is dead after Postgres restarts."""
+    """Try twice, checking the pool in between: after Postgres restarts, every pooled connection is dead."""
     for _ in range(2):
         try:
             with connection.cursor() as cursor:

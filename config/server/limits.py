@@ -1,16 +1,15 @@
-"""What is refused before Django sees it. Django would first store a request's whole body, however long."""
+"""Limit the rate of requests and the size of bodies, before Django stores a whole body of any length."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any
 
+from django.conf import settings
 from django.template.loader import render_to_string
 
-from config.server.middleware import POLICY_HEADERS
 from tables.limits.addresses import household
 from tables.limits.pace import REQUESTS
 from tables.transfers.campaign_file import MEGABYTE, SIZE_LIMIT
 
-Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Any], Awaitable[None]]
 Application = Callable[[Any, Receive, Send], Awaitable[None]]
@@ -20,27 +19,27 @@ UPLOAD_PATH = "/import/"
 
 
 class TooLong(Exception):
-    """A body that gave no length has passed its limit."""
+    """A request's body is over its limit."""
 
 
-def guarded(application: Application) -> Application:
-    async def gate(scope: Any, receive: Receive, send: Send) -> None:
+def limited(application: Application) -> Application:
+    async def middleware(scope: Any, receive: Receive, send: Send) -> None:
         if not REQUESTS.allows(household((scope.get("client") or [""])[0])):
             await _refuse(scope, send, 429)
         elif scope["type"] == "websocket":
             await application(scope, receive, send)
         else:
-            stated = SIZE_LIMIT if scope["path"] == UPLOAD_PATH else FORM_LIMIT
+            limit = SIZE_LIMIT if scope["path"] == UPLOAD_PATH else FORM_LIMIT
             try:
                 # A file at the limit comes wrapped in a form.
-                await application(scope, _no_longer_than(stated + 10_000, scope, receive), send)
+                await application(scope, _limit_body(limit + 10_000, scope, receive), send)
             except TooLong:
-                await _refuse(scope, send, 413, megabytes=stated // MEGABYTE)
+                await _refuse(scope, send, 413, megabytes=limit // MEGABYTE)
 
-    return gate
+    return middleware
 
 
-def _no_longer_than(limit: int, scope: Message, receive: Receive) -> Receive:
+def _limit_body(limit: int, scope: Any, receive: Receive) -> Receive:
     if int(dict(scope["headers"]).get(b"content-length", 0)) > limit:
         raise TooLong
 
@@ -55,11 +54,11 @@ def _no_longer_than(limit: int, scope: Message, receive: Receive) -> Receive:
     return counted
 
 
-async def _refuse(scope: Message, send: Send, status: int, **details: int) -> None:
+async def _refuse(scope: Any, send: Send, status: int, **details: int) -> None:
     if scope["type"] == "websocket":
         await send({"type": "websocket.close"})
         return
-    headers = POLICY_HEADERS | {"Content-Type": "text/html; charset=utf-8", "Cache-Control": "no-store"}
+    headers = settings.POLICY_HEADERS | {"Content-Type": "text/html; charset=utf-8", "Cache-Control": "no-store"}
     encoded = [(name.lower().encode(), value.encode()) for name, value in headers.items()]
     await send({"type": "http.response.start", "status": status, "headers": encoded})
     await send({"type": "http.response.body", "body": render_to_string(f"{status}.html", details).encode()})

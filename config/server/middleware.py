@@ -1,4 +1,4 @@
-"""What happens around every page. All of it is synchronous: `config.asgi` runs the whole stack in one thread."""
+"""Django middleware: the access log, security headers, and pages for a wrong address or a lost database."""
 
 import logging
 import time
@@ -8,17 +8,10 @@ from django.conf import settings
 from django.core.exceptions import DisallowedHost, MiddlewareNotUsed
 from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse
-from django.utils.deprecation import MiddlewareMixin
 
 from config.server import errors, health
 
 Handler = Callable[[HttpRequest], HttpResponse]
-
-POLICY_HEADERS = {
-    "Content-Security-Policy": settings.CONTENT_POLICY,
-    "Referrer-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-}
 
 logger = logging.getLogger("config.access")
 
@@ -42,7 +35,7 @@ def access_log(get_response: Handler) -> Handler:
 def policy_headers(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        for name, value in POLICY_HEADERS.items():
+        for name, value in settings.POLICY_HEADERS.items():
             response.headers.setdefault(name, value)
         # Pages are one seat's view: a proxy must not share them, and Back must not show a stale table.
         response.headers.setdefault("Cache-Control", "private, no-cache")
@@ -66,16 +59,19 @@ def known_address(get_response: Handler) -> Handler:
     return middleware
 
 
-class LiveDatabase(MiddlewareMixin):
-    """Outlast a database restart: replace dead pooled connections, and say so plainly while it is down."""
+class DatabaseCheck:
+    """Replace pooled connections that died in a database restart, and show a 503 page while it is down."""
 
-    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
         if connection.vendor == "postgresql" and not health.database_answers():
-            return errors.database_down(request)
-        return None
+            return errors.database_down()
+        return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, OperationalError):
             return None
         logging.getLogger(__name__).error("A page could not use the database: %s", error)
-        return errors.database_down(request)
+        return errors.database_down()

@@ -115,7 +115,7 @@ def test_the_address_given_as_host_is_announced_and_answers(tmp_path, static_cac
     ],
 )
 def test_it_says_who_can_reach_it(host, address, reach, capsys):
-    serve.print_addresses(f"http://{serve.own_name(host)}:8000", ip_address(host), [])
+    serve.print_addresses(f"http://{serve.local_name(host)}:8000", ip_address(host), [])
     first, second, _ = capsys.readouterr().out.splitlines()
     assert first.endswith(f"is at http://{address}:8000/")
     assert second.startswith(reach)

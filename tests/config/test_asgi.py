@@ -6,7 +6,7 @@ from hashlib import sha256
 import httpx
 import pytest
 
-from config.cli.serve import LARGEST_SOCKET_MESSAGE
+from config.server.workers import LARGEST_SOCKET_MESSAGE
 
 
 @pytest.fixture

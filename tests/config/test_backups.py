@@ -1,5 +1,7 @@
+import signal
 import sqlite3
 import subprocess
+import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -7,8 +9,9 @@ from itertools import count
 
 import pytest
 
-from tests.support.processes import free_port
-from tests.support.server import smallhours
+from config.cli.files import scratch_folder
+from tests.support.processes import ROOT, free_port
+from tests.support.server import clean_environment, smallhours
 from tests.support.services import postgres_program
 
 
@@ -111,6 +114,60 @@ def test_an_upgrade_backs_up_before_it_migrates(data_dir, tmp_path):
         archive.extractall(tmp_path / "before")
     sessions_table = "SELECT count(*) FROM sqlite_master WHERE name = 'django_session'"
     assert (query(tmp_path / "before", sessions_table), query(data_dir, sessions_table)) == ([(0,)], [(1,)])
+
+
+KILLED_AT = """
+import os, pkgutil, sys
+from config.cli import main
+_, number, step, *arguments = sys.argv
+owner, _, name = step.rpartition(".")
+setattr(pkgutil.resolve_name(owner), name, lambda *_, **__: os.kill(os.getpid(), int(number)))
+main(arguments)
+"""
+SNAPSHOT_TAKEN, COMPRESSED, SAVING = "zipfile.ZipInfo.from_file", "zipfile.ZipFile.writestr", "os.fsync"
+
+
+def killed(number, step, *arguments):
+    """Run a command that is sent a signal as it reaches a library's function."""
+    command = [sys.executable, "-c", KILLED_AT, *map(str, [int(number), step, *arguments])]
+    result = subprocess.run(command, cwd=ROOT, env=clean_environment(), capture_output=True, text=True)
+    assert result.returncode == -signal.SIGKILL or "Aborted!" in result.stderr, result.stderr
+
+
+def files(folder):
+    return {
+        path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"
+    }
+
+
+@pytest.mark.parametrize(
+    ("number", "step"), [(signal.SIGKILL, COMPRESSED), (signal.SIGTERM, SNAPSHOT_TAKEN), (signal.SIGTERM, SAVING)]
+)
+def test_a_killed_backup_leaves_nothing(data_dir, tmp_path, number, step):
+    before = files(tmp_path)
+    killed(number, step, "backup", tmp_path / "night.zip", "--data-dir", data_dir)
+    assert files(tmp_path) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "step"), [("backup", SNAPSHOT_TAKEN), ("restore", SNAPSHOT_TAKEN), ("tables", SAVING)]
+)
+def test_what_a_kill_does_leave_is_in_plain_sight_until_the_next_command(data_dir, tmp_path, command, step):
+    smallhours("backup", tmp_path / "night.zip", "--data-dir", data_dir)
+    query(data_dir, "DROP TABLE django_session")  # So that `tables` upgrades.
+    query(data_dir, "DELETE FROM django_migrations WHERE app = 'sessions'")
+    before = files(data_dir)
+    killed(signal.SIGKILL, step, command, *[tmp_path / "night.zip"] * (command == "restore"), "--data-dir", data_dir)
+    assert files(data_dir) > before and not list(tmp_path.rglob(".*"))
+    smallhours("backup", tmp_path / "next.zip", "--data-dir", data_dir)
+    assert files(data_dir) == before
+
+
+def test_a_running_backups_folder_is_not_taken_for_a_leftover(settings, data_dir):
+    settings.DATA_DIR = data_dir
+    with scratch_folder() as folder:
+        assert smallhours("tables", "--data-dir", data_dir).returncode == 0
+        assert folder.exists()
 
 
 def test_data_from_a_newer_release_is_refused(data_dir, tmp_path, refusal):

@@ -69,7 +69,7 @@ def test_a_commit_is_on_disk_before_it_returns():
     from django.db import connection
 
     expected = {
-        "sqlite": {"PRAGMA journal_mode": "wal", "PRAGMA synchronous": 2},
+        "sqlite": {"PRAGMA journal_mode": "wal", "PRAGMA synchronous": 2, "PRAGMA fullfsync": 1},
         "postgresql": {"SHOW synchronous_commit": "on"},
     }[connection.vendor]
     with connection.cursor() as cursor:

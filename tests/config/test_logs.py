@@ -3,13 +3,13 @@ import logging
 import httpx
 import pytest
 
-from config.server.logs import DiscreetFormatter
+from config.server.logs import RedactingFormatter
 
 TOKEN = "0123456789abcdef0123456789abcdef"
 
 
 def logged(message, error=None):
-    return DiscreetFormatter().format(logging.makeLogRecord({"msg": message, "exc_info": error}))
+    return RedactingFormatter().format(logging.makeLogRecord({"msg": message, "exc_info": error}))
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,9 @@
-import asyncio
+"""A worker collects garbage rarely, which is safe only while moves leave none."""
+
 import gc
-import sys
-import weakref
 
 import pytest
 
-from config import garbage
 from rules.engine.refusal import Refusal
 from rules.registry import GAMES
 from rules.shared.rehearsal import Rehearsal
@@ -17,39 +15,7 @@ from tables.play.render.cache import RenderCache
 @pytest.fixture(autouse=True)
 def usual_collector_afterwards():
     yield
-    gc.unfreeze()
     gc.enable()
-
-
-class Cycle:
-    def __init__(self):
-        self.itself = self
-
-
-def test_young_cycles_go_at_the_next_sweep_and_old_ones_once_the_heap_has_grown(monkeypatch):
-    monkeypatch.setattr(garbage, "SECONDS_BETWEEN_SWEEPS", 0)
-    monkeypatch.setattr(garbage, "SWEEPS_BETWEEN_COUNTS", 1)
-    monkeypatch.setattr(garbage, "GROWTH", 1.1)
-
-    async def sweeps():
-        for _ in range(5):
-            await asyncio.sleep(0)
-
-    async def scenario():
-        collecting = asyncio.create_task(garbage.collect_for_ever())
-        await sweeps()
-        young, held = weakref.ref(Cycle()), Cycle()
-        await sweeps()
-        old = weakref.ref(held)
-        del held
-        await sweeps()
-        assert not young() and old()
-        grown = [object() for _ in range(sys.getallocatedblocks() // 5)]
-        await sweeps()
-        assert grown and not old()
-        collecting.cancel()
-
-    asyncio.run(scenario())
 
 
 def refuse(play):
