@@ -8,7 +8,7 @@ from django.contrib.sessions.backends.base import UpdateError
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db.models import F
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 
@@ -47,8 +47,9 @@ class LastingSessions(MiddlewareMixin):
 
     def process_view(self, request: HttpRequest, *_: object) -> None:
         # The other cookie is left as it is, because its own server may still be running.
-        if settings.SESSION_COOKIE_NAME not in request.COOKIES and (key := moved_session(request.COOKIES)):
+        if not request.session.keys() and (key := moved_session(request.COOKIES)):
             request.session = SessionStore(key)
+            request.session.pop("seen", None)  # Renewing it sets our own cookie.
         today = timezone.now().date().isoformat()
         if request.method == "GET" and request.user.is_authenticated and request.session.get("seen") != today:
             request.session["seen"] = today
@@ -57,3 +58,10 @@ class LastingSessions(MiddlewareMixin):
             # Django's undocumented name for a failed save. A full disk should not stop anyone from reading.
             except UpdateError:
                 request.session.modified = False
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        # Django deletes a cookie whose session has ended. Signing in reloads the browser's other tabs, and one that
+        # asked with the old cookie would delete the new.
+        if request.method == "GET":
+            request.COOKIES.pop(settings.SESSION_COOKIE_NAME, None)
+        return response

@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from tables.accounts.models import User
@@ -46,3 +47,29 @@ def test_any_page_renews_a_guests_session_once_a_day(settings, path):
 def test_a_visitor_who_only_looks_is_given_no_session(client):
     client.get("/")
     assert not Session.objects.exists()
+
+
+def test_a_page_is_shown_when_its_session_cannot_be_renewed():
+    def full_disk(execute, sql, *rest):
+        if sql.startswith("UPDATE"):
+            raise OperationalError("database or disk is full")
+        return execute(sql, *rest)
+
+    guest = Reader(Stored().campaign, 2)
+    with connection.execute_wrapper(full_disk):
+        assert guest.get(guest.table).status_code == 200
+    assert "seen" not in guest.client.session
+
+
+def test_a_page_asked_for_with_an_ended_session_leaves_the_cookie_that_replaced_it_alone(client, settings):
+    client.cookies[settings.SESSION_COOKIE_NAME] = "a" * 32
+    assert settings.SESSION_COOKIE_NAME not in client.get("/").cookies
+
+
+def test_a_restored_session_is_found_behind_the_cookie_of_the_database_that_it_replaced(settings):
+    guest, name = Reader(Stored().campaign, 2), settings.SESSION_COOKIE_NAME
+    guest.get(guest.table)
+    key = guest.client.cookies[name].value
+    guest.client.cookies.load({name: "a" * 32, "smallhours_session_before": key})
+    page = guest.get(guest.table)
+    assert (page.status_code, page.cookies[name].value) == (200, key)
