@@ -14,7 +14,7 @@ from django.http import QueryDict
 from rules.engine.codec import codec
 from rules.engine.refusal import Refusal
 from rules.shared.safety import Pause
-from tables.accounts.cookies import moved_session
+from tables.accounts.sessions import moved_session
 from tables.campaigns.models import Seat
 from tables.limits import pace
 from tables.play.live import database, frames

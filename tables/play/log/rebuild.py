@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from django.db import Error, transaction
 
+from rules.engine.codec import write
 from rules.engine.record import Record
 from tables.campaigns.models import Campaign
 from tables.characters.models import Character
@@ -16,12 +17,13 @@ from tables.play.models import Entry, Rebuild, Snapshot
 
 logger = logging.getLogger(__name__)
 
-CHUNK = 500  # entries in memory at a time
+# What is held in memory at a time: entries, and characters of their events and changes.
+CHUNK, CHUNK_SIZE = 500, 1_000_000
 
 
 def derive(start: Version, records: Iterable[Record], store: Callable[[list[Row]], None]) -> list[Version]:
     """Replay a log, handing `store` its entries' derived columns in chunks. Returns the versions to snapshot."""
-    head, chunk = start, []
+    head, chunk, size = start, [], 0
     recent: deque[Version] = deque(maxlen=commit.SNAPSHOTS_KEPT)
     for record in records:
         if head.seq and head.seq % commit.SNAPSHOT_EVERY == 0:
@@ -29,9 +31,10 @@ def derive(start: Version, records: Iterable[Record], store: Callable[[list[Row]
         transition = commit.transition(head, head.after([record]))
         head = transition.after
         chunk.append(commit.derived_columns(transition, record))
-        if len(chunk) == CHUNK:
+        size += len(write(record.events)) + len(chunk[-1]["changes"])
+        if len(chunk) == CHUNK or size > CHUNK_SIZE:
             store(chunk)
-            chunk = []
+            chunk, size = [], 0
     store(chunk)
     recent.append(head)
     return list(recent)
