@@ -44,7 +44,8 @@ class Seat:
         """With `url`, through another worker than the link's."""
         parts = urlsplit(link)
         seat = cls(url or f"{parts.scheme}://{parts.netloc}")
-        form = {"form_id": field_value(seat.get(parts.path).text, "form_id")} | ({"watch": "on"} if watch else {})
+        hidden = re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', seat.get(parts.path).text)
+        form = {name: unescape(value) for name, value in hidden} | ({"watch": "on"} if watch else {})
         return seat.sit(seat.post(parts.path, name=name, **form))
 
     def get(self, path, **options):
