@@ -19,11 +19,16 @@ from tests.support.server import Server  # noqa: E402
 
 STORAGE_FIXTURES = {"db", "transactional_db", "server", "start_server"}
 # A browser sees no difference between the set-ups, and the rest choose their own.
-RUN_ONCE_FIXTURES = {"browser", "postgres", "redis", "start_embedded"}
+RUN_ONCE_FIXTURES = {"browser", "window", "windows", "postgres", "redis", "start_embedded"}
+PROGRAM_FIXTURES = RUN_ONCE_FIXTURES | {"module_server", "start_server"}
 
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "starts_programs: has a fixture that starts a server or a browser")
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -32,6 +37,8 @@ def pytest_collection_modifyitems(items):
         used = set(item.fixturenames)
         if (used & STORAGE_FIXTURES or item.get_closest_marker("django_db")) and not used & RUN_ONCE_FIXTURES:
             item.add_marker("both_setups")
+        if used & PROGRAM_FIXTURES:
+            item.add_marker("starts_programs")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -158,7 +165,7 @@ def browser():
 
     chromium = shutil.which("chromium") or pytest.skip("chromium is not installed")
     # Names under .test reach loopback, which gives tests an origin that is not localhost.
-    flags = ["--host-resolver-rules=MAP *.test 127.0.0.1", "--no-proxy-server"]
+    flags = ["--host-resolver-rules=MAP *.test 127.0.0.1", "--no-proxy-server", "--disable-gpu"]
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
         browser = playwright.chromium.launch(executable_path=chromium, args=flags)

@@ -7,17 +7,30 @@ import socket
 import subprocess
 import time
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 90
+# Below the ports that the system gives to outgoing connections, which could take one while its server restarts.
+PORTS = range(20_000, 32_000)
+PORTS_IN_A_BLOCK = 200
+
+
+def _own_ports():
+    """Each process holds the first port of a block and hands out the rest, so that parallel runs never collide."""
+    for first in PORTS[::PORTS_IN_A_BLOCK]:
+        with suppress(OSError), socket.create_server(("127.0.0.1", first)):
+            yield from cycle(range(first + 1, first + PORTS_IN_A_BLOCK))
+
+
+_ports = _own_ports()
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    return next(port for port in _ports if not accepts(port))
 
 
 def accepts(port):
