@@ -225,6 +225,7 @@ def change_devices(server, guest, gm, ann):
     sit_by_link(laptop, ann.get_by_label("Seat link", exact=True).input_value())
     follow(gm, "Manage campaign")
     gm.get_by_role("button", name="New link for Ann").click()
+    gm.get_by_role("button", name="Make a new link").click()
     expect(laptop.get_by_role("log")).to_have_count(0)
     sit_by_link(ann, gm.get_by_label("Seat link", exact=True).input_value())
     follow(gm, "Back to the table")
