@@ -1,13 +1,23 @@
 """Dice and draws. The source of chance is always handed in."""
 
+import re
 from collections.abc import Sequence
 from random import Random
 from typing import TypeVar
 
 from rules.engine.refusal import require
-from rules.engine.text import count
+from rules.engine.text import count, folded
 
 T = TypeVar("T")
+
+ENTERED_LIMIT = 20
+
+
+def read_faces(typed: str) -> tuple[int, ...]:
+    digits = re.sub(r"and|[\s,;+&/-]", "", folded(typed))
+    require(re.fullmatch("[1-6]+", digits), "Type the faces that came up, each from 1 to 6, like this: 3 5.")
+    require(len(digits) <= ENTERED_LIMIT, f"Enter at most {ENTERED_LIMIT} dice at a time.")
+    return tuple(map(int, digits))
 
 
 class Dice:
@@ -16,20 +26,21 @@ class Dice:
     def __init__(self, source: Random, entered: Sequence[int] = ()) -> None:
         self.source = source
         self.entered = entered
-        self.entered_used = 0
+        self.rolled: tuple[int, ...] = ()  # every face so far, but for secret dice
 
     def roll(self, dice: int = 1, sides: int = 6) -> tuple[int, ...]:
-        if not self.entered:
-            return tuple(self.source.randint(1, sides) for _ in range(dice))
-        needed = self.entered_used + dice
-        faces = tuple(self.entered[self.entered_used : needed])
-        require(
-            len(faces) == dice,
-            f"This roll needs {count(needed, 'die', 'dice')}, and the physical dice entered for you are "
-            f"{len(self.entered)}. Ask for them to be entered again, or cleared.",
-        )
-        require(max(faces) <= sides, f"A physical die was entered as {max(faces)}, but this one has {sides} sides.")
-        self.entered_used = needed
+        if self.entered:
+            needed = len(self.rolled) + dice
+            faces = tuple(self.entered[len(self.rolled) : needed])
+            require(
+                len(faces) == dice,
+                f"This roll needs {count(needed, 'die', 'dice')}, not the {len(self.entered)} entered for it. "
+                "They must be entered again, or cleared.",
+            )
+            require(max(faces) <= sides, f"A die was entered as {max(faces)}, but this one has {sides} sides.")
+        else:
+            faces = tuple(self.source.randint(1, sides) for _ in range(dice))
+        self.rolled += faces
         return faces
 
     def die(self) -> int:
@@ -45,4 +56,4 @@ class Dice:
     @property
     def spent(self) -> bool:
         """Whether physical dice have run out, so that a move which rolls on by itself should stop."""
-        return bool(self.entered) and self.entered_used == len(self.entered)
+        return bool(self.entered) and len(self.rolled) == len(self.entered)

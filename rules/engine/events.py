@@ -16,7 +16,14 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
 
     reveals: ClassVar[bool] = False  # rolls, draws or shows something, so only a GM may undo it
     final: ClassVar[bool] = False  # no undo reaches it, or any move before it; it cannot be `confined`
-    lasting: ClassVar[bool] = False  # outlives an undo, so it must not depend on any event that does not
+
+    @property
+    def lasting(self) -> bool:
+        """Whether it outlives an undo. Such an event must still apply once the moves before it are voided.
+
+        A kind whose stored events do not all last has a field of this name.
+        """
+        return False
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
         return table
@@ -31,7 +38,7 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
         return (who.id,) if isinstance(who, Who) else ()
 
     def confined(self) -> bool:
-        """Whether it changes, and rests on, only the characters it is about: others' moves can be undone past it."""
+        """Whether it reads and changes no character but those it is about, so that undo can pass over it."""
         return bool(self.about())
 
 

@@ -53,6 +53,7 @@ class Offer(Struct, frozen=True):
     dice: tuple[Die, ...] = ()
     cards: tuple[Card, ...] = ()
     rule: str = ""  # an anchor on the game's rules page
+    fields_title: str = ""  # folds the fields away under this title; the buttons still send them
     folded: bool = False  # shows only its title until opened
     figure: "Panel | None" = None  # a picture above the title, drawn by one of the game's own macros
 

@@ -1,4 +1,4 @@
-"""An entry of the log, and the table that entries add up to."""
+"""An entry of the log, and replaying entries to get the table."""
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -10,7 +10,10 @@ from msgspec.structs import replace
 from rules.engine.events import Event
 from rules.engine.story import Line
 from rules.engine.table import Actor, Table
-from rules.engine.undo import remember, undone_by
+from rules.engine.text import shortened
+from rules.engine.undo import undone_by, update_undoable
+
+SUMMARY_LENGTH = 120
 
 
 class Record(Struct, frozen=True, dict=True):
@@ -22,15 +25,26 @@ class Record(Struct, frozen=True, dict=True):
 
     @cached_property
     def lines(self) -> tuple[Line, ...]:
-        """Secret ones too."""
-        return tuple([line for event in self.events for line in event.tell()])
+        """All that the entry tells, secrets included. What an undo took back is struck."""
+        told = ((line, self.stands(event)) for event in self.events for line in event.tell())
+        return tuple([line if stands else replace(line, struck=True) for line, stands in told])
+
+    @cached_property
+    def summary(self) -> str:
+        """The first public line of what undoing this entry takes back."""
+        lines = (line for event in self.events if not event.lasting for line in event.tell())
+        return shortened(next((line.text for line in lines if line.audience is None), "the last move"), SUMMARY_LENGTH)
+
+    @property
+    def undoes(self) -> tuple[int, ...]:
+        return undone_by(self.events)
 
     def stands(self, event: Event) -> bool:
         """Of a voided entry, only the lasting events count."""
         return event.lasting or not self.voided
 
     def told_to(self, reader: Actor) -> tuple[Line, ...]:
-        """The one filter between the log and any reader."""
+        """The lines that this reader may see. Every page and push takes its lines from here."""
         return tuple([line for line in self.lines if reader.may_read(line.audience)])
 
 
@@ -39,11 +53,11 @@ def replay(table: Table[Any], records: Iterable[Record]) -> Table[Any]:
         events = [event for event in record.events if record.stands(event)]
         for event in events:
             table = event.apply_to(table)
-        table = remember(table, record.seq, record.seat, events)
+        table = update_undoable(table, record.seq, record.seat, events)
     return table
 
 
 def marked(records: Sequence[Record]) -> list[Record]:
     """The same entries, each voided if a later one undoes it."""
-    undone = {undone_by(record.events) for record in records}
+    undone = {seq for record in records for seq in record.undoes}
     return [replace(record, voided=record.seq in undone) for record in records]

@@ -56,6 +56,7 @@ class Line(Struct, frozen=True):
     # A name shown before the text, for words that someone said or wrote.
     speaker: str = ""
     audience: Audience | None = None
+    struck: bool = False  # an undo took back what it tells
 
 
 class Phases(Struct, frozen=True):

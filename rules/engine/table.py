@@ -1,4 +1,4 @@
-"""Everything that a campaign's log adds up to. Values are never changed in place, dicts included."""
+"""The state of a campaign, made by replaying its log. Values are never changed in place, dicts included."""
 
 from enum import StrEnum
 from typing import Generic, Literal, TypeVar
@@ -21,8 +21,9 @@ class Seat(Struct, frozen=True):
     name: str
     role: Role
     removed: bool = False
-    # Rises when the seat is taken from its devices. A socket opened at a lower count is closed.
+    # How often the seat has been given a new link. A socket opened at a lower count is closed.
     reissues: int = 0
+    former_names: tuple[str, ...] = ()
 
 
 class Casting(Struct, frozen=True):
@@ -75,8 +76,9 @@ class Undoable(Struct, frozen=True):
     """An entry that could be undone."""
 
     seq: int
-    summary: str
-    characters: tuple[int, ...]
+    characters: tuple[int, ...]  # those it changed; empty if any later move could rest on it
+    faces: tuple[int, ...] = ()  # of a roll
+    later: tuple[int, ...] = ()  # the entries of the roller's moves since
 
 
 class Table(Struct, Generic[S], frozen=True):
@@ -86,23 +88,26 @@ class Table(Struct, Generic[S], frozen=True):
     seats: dict[int, Seat] = {}
     cast: dict[int, Casting] = {}
     people: dict[str, Person] = {}  # by folded name, the most recently met last
-    threads: tuple[Thread, ...] = ()  # numbered from 1
+    threads: dict[int, Thread] = {}
     notes: dict[int, Note] = {}  # GM-only notes count down from -1, so that they leave no gap among the shared ones
     # The furthest numbers issued. None is issued twice, or a late edit of a deleted note would land in another.
     last_shared_note: int = 0
     last_private_note: int = 0
     deck: FreeDeck = FreeDeck()
     paused: bool = False
+    pauses: int = 0  # how many there have been
     lines: tuple[str, ...] = ()
     veils: tuple[str, ...] = ()
     entered_dice: dict[int, tuple[int, ...]] = {}  # by seat
     last_move: Undoable | None = None
     # By seat: a last move that rolled and revealed nothing, and that nothing since has built on.
     retractable: dict[int, Undoable] = {}
+    # By character: a last roll that nobody else's move rests on.
+    last_rolls: dict[int, Undoable] = {}
 
 
 class Actor(Struct, frozen=True):
-    """A seat, as the one who moves or looks."""
+    """A seat and its characters, as the sender of a move or the reader of a screen."""
 
     seat: int
     name: str

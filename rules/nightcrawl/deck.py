@@ -21,6 +21,9 @@ class CardDrawn(GameEvent[State], frozen=True, tag="card_drawn"):
         drawn = replace(deck, undrawn=without(deck.undrawn, self.card), on_table=(*deck.on_table, self.card))
         return replace(state, deck=drawn)
 
+    def confined(self) -> bool:
+        return True  # the deck has no order, so no other draw rests on this one
+
 
 class CardsDiscarded(GameEvent[State], frozen=True, tag="cards_discarded"):
     cards: tuple[Card, ...]

@@ -50,7 +50,7 @@ def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tu
             for_gms = (*lending.gm_sections(game, table, actor), campaign.section(table)) if actor.is_gm else ()
             return everyone, *for_gms, own
         case "corrections":
-            return physical.section(table, actor), *game.corrections(view)
+            return *physical.sections(game, table, actor), *game.corrections(view)
         case "house-rules":
             return game.house_rules(view)
         case _:

@@ -1,54 +1,44 @@
-"""Real dice, rolled at someone's desk and entered by a GM for that seat's next roll."""
+"""A GM's say over the dice: entering real ones for a seat's next roll, and redoing a character's last."""
 
-import re
 from typing import Any
 
-from msgspec.structs import replace
-
 from rules.engine.commands import Access, Command, Turn
+from rules.engine.dice import read_faces
 from rules.engine.events import Event
+from rules.engine.game import AnyGame
 from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.refusal import require
+from rules.engine.rolls import with_entered
 from rules.engine.story import Kind, Line
-from rules.engine.table import Actor, Table, players
-from rules.engine.text import Phrase, isolated, listed
-from rules.shared.corrections import REASON, log_correction
+from rules.engine.table import Actor, Table, Undoable, players
+from rules.engine.text import Phrase, count, isolated, listed
+from rules.engine.undo import TakeBackRoll, ThrowAgain
 from rules.shared.seating.seats import playing, seat_choices
-
-ENTERED_LIMIT = 20
-
-
-def _entered(table: Table[Any], seat: int, faces: tuple[int, ...]) -> Table[Any]:
-    entered = {**table.entered_dice, seat: faces}
-    return replace(table, entered_dice={number: dice for number, dice in entered.items() if dice})
 
 
 class PhysicalDiceEntered(Event, frozen=True, tag="physical_dice_entered"):
     seat: int
     faces: tuple[int, ...]
+    by: str = ""  # empty where a correction in the same entry tells of it
+    name: str = ""
+    reason: str = ""
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return _entered(table, self.seat, self.faces)
-
-
-class PhysicalDiceUsed(Event, frozen=True, tag="physical_dice_used"):
-    seat: int
-    left: tuple[int, ...]
-
-    def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return _entered(table, self.seat, self.left)
+        return with_entered(table, self.seat, self.faces)
 
     def tell(self) -> tuple[Line, ...]:
-        left = f" Still entered for the next roll: {listed(self.left)}." if self.left else ""
-        return (Line(f"Rolled with physical dice.{left}", Kind.ROLL),)
+        does = f"entered {listed(self.faces)} as" if self.faces else "cleared"
+        text = f"{isolated(self.by)} {does} the physical dice for {isolated(self.name)}'s next roll."
+        return (Line(f"{text} Reason: {self.reason}" if self.reason else text, Kind.CORRECTION),) if self.by else ()
+
+    def confined(self) -> bool:
+        return True
 
 
-def _enter(turn: Turn[Any], seat: int, faces: tuple[int, ...], reason: str) -> None:
+def _enter(turn: Turn[Any], seat: int, faces: tuple[int, ...], reason: str = "") -> None:
     name, before = playing(turn.table, seat).name, turn.table.entered_dice.get(seat, ())
     require(faces != before, "Those dice are entered already." if faces else "No dice are entered for that seat.")
-    what = f"the physical dice for {isolated(name)}'s next roll"
-    log_correction(turn, what, before, faces, reason, words=listed)
-    turn.emit(PhysicalDiceEntered(seat, faces))
+    turn.emit(PhysicalDiceEntered(seat, faces, turn.actor.name, name, reason))
 
 
 class EnterDice(Command, frozen=True, tag="enter_dice"):
@@ -58,10 +48,7 @@ class EnterDice(Command, frozen=True, tag="enter_dice"):
     reason: Phrase = ""
 
     def decide(self, turn: Turn[Any]) -> None:
-        digits = re.sub(r"and|[\s,;+&/-]", "", self.faces.lower())
-        require(re.fullmatch("[1-6]+", digits), "Type the faces that came up, each from 1 to 6, like this: 3 5.")
-        require(len(digits) <= ENTERED_LIMIT, f"Enter at most {ENTERED_LIMIT} dice at a time.")
-        _enter(turn, self.seat, tuple(map(int, digits)), self.reason)
+        _enter(turn, self.seat, read_faces(self.faces), self.reason)
 
 
 class ClearDice(Command, frozen=True, tag="clear_dice"):
@@ -69,15 +56,34 @@ class ClearDice(Command, frozen=True, tag="clear_dice"):
     seat: int
 
     def decide(self, turn: Turn[Any]) -> None:
-        _enter(turn, self.seat, (), "")
+        _enter(turn, self.seat, ())
 
 
-def section(table: Table[Any], actor: Actor) -> Section:
+def sections(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, Section]:
+    characters = game.characters(table.play)
+    rolls = tuple(_redo(game.sheet(characters[one]).name, roll) for one, roll in sorted(table.last_rolls.items()))
+    text = "Everyone else's moves stay." if rolls else "A roll is listed here until another's move rests on it."
+    return Section("last-rolls", "Redo a roll", rolls, text), _physical(table, actor)
+
+
+def _redo(name: str, roll: Undoable) -> Offer:
+    at = roll.seq, len(roll.later)
+    return Offer(
+        f"redo-{roll.seq}",
+        (Button("Throw again", ThrowAgain(*at)), Button("Take it back", TakeBackRoll(*at), tone="quiet")),
+        f"{isolated(name)} rolled {listed(roll.faces)}",
+        f"This also takes back their {count(len(roll.later), 'move')} since." if roll.later else "",
+        (Field("faces", "Set the faces (optional)", hint="Like this: 3 5. Leave it empty for fresh dice."),),
+        folded=True,
+    )
+
+
+def _physical(table: Table[Any], actor: Actor) -> Section:
     seats = players(table)
     fields = (
         Field("seat", "Who rolls", "select", seat_choices(seats)),
         Field("faces", "Faces", hint="In the order that the game names its dice, like this: 3 5."),
-        REASON,
+        Field("reason", "Reason (optional)"),
     )
     roller = next((number for number in seats if number != actor.seat), actor.seat)
     enter = Offer("enter-dice", (Button("Enter the dice", EnterDice(roller, "")),), fields=fields)

@@ -11,7 +11,7 @@ from rules.engine.events import Event
 from rules.engine.game import Game
 from rules.engine.offers import Field, Offer, Prompt
 from rules.engine.record import Record, marked, replay
-from rules.engine.referee import decide
+from rules.engine.referee import decide, finish_undo
 from rules.engine.refusal import Refusal
 from rules.engine.story import Line
 from rules.engine.table import STRANGER, Actor, Role, Table, actors
@@ -66,11 +66,14 @@ class Rehearsal(Generic[S]):
         events = decide(self.game, self.table, self.actor(seat), command, self.chance)
         if isinstance(events, Refusal):
             return events
+        table = self.table
+        if undone := undone_by(events):
+            table = replay(Table(self.game.start()), marked([*self.log, Record(0, None, events)]))
+            events = finish_undo(self.game, table, self.log[undone[0] - 1], command, events, self.chance)
+            if isinstance(events, Refusal):
+                return events
         self.log.append(Record(len(self.log) + 1, None if command.anonymous else seat, events))
-        if undone_by(events) is None:
-            self.table = replay(self.table, self.log[-1:])
-        else:
-            self.table = replay(Table(self.game.start()), marked(self.log))
+        self.table = replay(table, self.log[-1:])
         return events
 
     def move(self, seat: int | None, command: Command) -> tuple[Event, ...]:

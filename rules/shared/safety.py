@@ -20,7 +20,7 @@ class Paused(Event, frozen=True, tag="paused"):
     paused: bool
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return replace(table, paused=self.paused)
+        return replace(table, paused=self.paused, pauses=table.pauses + self.paused)
 
     def tell(self) -> tuple[Line, ...]:
         return (Line("Someone has paused the table." if self.paused else "Play goes on.", Kind.TABLE),)
@@ -38,8 +38,11 @@ class Pause(SafetyCommand, frozen=True, tag="pause"):
 
 
 class Resume(SafetyCommand, frozen=True, tag="resume"):
+    pause: int = 0  # the one that its button was shown for, so that a late press never ends a newer one
+
     def decide(self, turn: Turn[Any]) -> None:
         require(turn.table.paused, "The table is not paused.")
+        require(self.pause in (0, turn.table.pauses), "Someone has paused the table again.")
         turn.emit(Paused(False))
 
 
@@ -103,8 +106,12 @@ class LiftBoundary(SafetyCommand, frozen=True, tag="lift_boundary"):
 
 
 def sections(table: Table[Any], actor: Actor, requests: tuple[Offer, ...]) -> tuple[Section, ...]:
-    """`requests` are the game's own."""
-    pause = Button("Resume play", Resume()) if table.paused else Button("Pause the table", Pause())
+    """`requests` are the game's own safety tools, such as redrawing a call."""
+    # The pause keeps its place while the table is paused, so that a second person's press cannot resume play.
+    pause = [Offer("safety-pause", (Button("Pause the table", Pause()),))]
+    if table.paused:
+        resume = Button("Resume play", Resume(table.pauses), tone="quiet", confirm="Is everyone ready to play on?")
+        pause.append(Offer("safety-resume", (resume,), text="The table is paused."))
     offers = [
         Offer(
             "boundary",
@@ -120,7 +127,7 @@ def sections(table: Table[Any], actor: Actor, requests: tuple[Offer, ...]) -> tu
         Section(
             "safety-requests",
             "Right now",
-            (Offer("safety-pause", (pause,)), *requests),
+            (*pause, *requests),
             "Nobody is told who pressed, and nobody needs a reason.",
         ),
         Section(

@@ -16,7 +16,6 @@ from rules.engine.record import Record
 from rules.engine.refusal import Refusal, require
 from rules.engine.table import Actor, Role
 from rules.engine.text import shortened
-from rules.engine.undo import undone_by
 from rules.registry import GAMES
 from rules.shared.checks import check
 from rules.shared.drawers import drawers
@@ -105,7 +104,7 @@ def _read(game: AnyGame, file: CampaignFile, voided: set[int]) -> Iterator[tuple
 def _undone(game: AnyGame, file: CampaignFile) -> set[int]:
     voided: set[int] = set()
     for record, _ in _read(game, file, voided):
-        if (undone := undone_by(record.events)) is not None:
+        for undone in record.undoes:
             with _blaming(f"at entry {record.seq}"):
                 require(0 < undone < record.seq and undone not in voided, "it undoes an entry that is not standing")
             voided.add(undone)

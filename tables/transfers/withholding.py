@@ -19,7 +19,6 @@ from rules.engine.record import Record
 from rules.engine.refusal import require
 from rules.engine.story import Line
 from rules.engine.table import Actor, Table
-from rules.engine.undo import undone_by
 from rules.shared.deck import DeckEvent, FreeCardLaid, FreeCardTaken, undrawn
 
 Place = tuple[int, int]  # an entry's seq, and an event's index in it
@@ -115,7 +114,7 @@ def plan_swaps(game: AnyGame, records: Iterable[Record], reader: Actor, chance: 
                     watch.follow(table, event, (record.seq, index), reader)
                 else:
                     watch.glimpse(event, record.seq, reader)
-        if undone := undone_by(record.events):
+        for undone in record.undoes:
             for watch in watches:
                 watch.handled.pop(undone, None)
     for watch in watches:

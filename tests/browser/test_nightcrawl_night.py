@@ -113,7 +113,7 @@ def test_what_a_player_writes_over_the_suggestions_is_what_happens(server, visit
     press_first(page)
 
     page.get_by_text("Name other fallout").click()
-    form = your_move(page).locator("details[open]")
+    form = your_move(page).locator("form:has(details[open])")
     form.get_by_label("First fallout").fill("Seasick")
     form.get_by_label("The first is").select_option(label="A condition")
     form.get_by_label("Second fallout").fill("The ferryman's fee")

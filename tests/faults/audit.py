@@ -11,7 +11,6 @@ from msgspec.structs import replace  # noqa: E402
 
 from rules.engine.codec import codec  # noqa: E402
 from rules.engine.table import actors  # noqa: E402
-from rules.engine.undo import undone_by  # noqa: E402
 from rules.shared.checks import check  # noqa: E402
 from tables.campaigns.models import Campaign  # noqa: E402
 from tables.play.log import load  # noqa: E402
@@ -26,9 +25,9 @@ def screens(start, records):
     head, standing = start, []
     for record in records:
         standing.append(replace(record, voided=False))
-        if undone := undone_by(record.events):
+        for undone in record.undoes:
             standing[undone - 1] = replace(standing[undone - 1], voided=True)
-        head = start.after(standing) if undone else head.after(standing[-1:])
+        head = start.after(standing) if record.undoes else head.after(standing[-1:])
         shown, renderer = Screens(head), html.Renderer()
         yield {
             actor.name: {name: checksum(renderer.slot(panels)) for name, panels in shown.whole(actor).items()}
@@ -40,7 +39,7 @@ def audit(campaign):
     game = campaign.rules
     records = load.records(campaign.pk, game, 0)
     assert [record.seq for record in records] == list(range(1, len(records) + 1)), "the log has a gap or a repeat"
-    undone = {undone_by(record.events) for record in records} - {None}
+    undone = {seq for record in records for seq in record.undoes}
     assert {record.seq for record in records if record.voided} == undone
     start = load.empty(campaign.pk, game)
     for snapshot in campaign.snapshots.all():

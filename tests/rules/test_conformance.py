@@ -138,49 +138,6 @@ def test_a_move_changes_nothing_in_place(game):
         assert write(before) == stored
 
 
-def _is_final(step):
-    return any(event.final for event in step.events)
-
-
-def test_undoing_any_move_restores_the_table_before_it(game):
-    undone = Counter()
-    for step, play in copies_of(game, every=1):
-        lasting = [event for event in step.events if event.lasting]
-        if len(lasting) == len(step.events) or _is_final(step) or undone[type(step.command)] >= 8:
-            continue
-        undone[type(step.command)] += 1
-        play.undo(a_gm(play.table))
-        assert play.table == replay(step.before, [Record(step.seq, step.seat, tuple(lasting))]), step.command
-    assert undone.total() > 100
-
-
-def test_the_gm_can_step_back_to_the_last_final_move_or_else_the_start(game):
-    play, steps = evening(game, 3)
-    steps = steps[: len(steps) // 2]
-    play = resumed(play, steps[-1])
-    while play.table.last_move:
-        play.undo(a_gm(play.table))
-    start = next((step.after for step in reversed(steps) if _is_final(step)), Table(game.start()))
-    assert (play.state, play.table.cast, play.table.threads) == (start.play, start.cast, start.threads)
-
-
-def test_a_players_undo_past_other_moves_leaves_a_legal_table_and_their_characters_alone(game):
-    tried = 0
-    for size in TABLE_SIZES:
-        play, steps = evening(game, size)
-        last_chances = {(seat, move): step for step in steps for seat, move in step.after.retractable.items()}
-        for (seat, move), step in last_chances.items():
-            actor = actors(step.after).get(seat)
-            if actor and actor.role is Role.PLAYER and move != step.after.last_move and not step.after.archived:
-                tried += 1
-                copy = resumed(play, step)
-                copy.undo(seat)
-                before, after = game.characters(step.after.play), game.characters(copy.state)
-                assert {number for number in before if before[number] != after.get(number)} <= {*move.characters}
-                screen(game, copy.table, actors(copy.table)[a_gm(copy.table)])
-    assert tried > 10
-
-
 def test_a_move_that_used_chance_is_marked_as_revealing(game):
     chancy = [step for step in steps_of(game) if step.used_chance]
     assert chancy

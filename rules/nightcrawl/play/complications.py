@@ -4,6 +4,7 @@ from typing import Any
 
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer
+from rules.engine.refusal import STALE, found
 from rules.engine.story import Line
 from rules.engine.text import Name, Phrase, isolated, sentence
 from rules.kit.suggesting import suggestion
@@ -12,7 +13,7 @@ from rules.nightcrawl.decisions import CharacterEvent, Decision
 from rules.nightcrawl.play import conditions, relationships
 from rules.nightcrawl.play.poles import dice_of
 from rules.nightcrawl.state import Character, City, Roll, State
-from rules.shared.writing.threads import ThreadOpened
+from rules.shared.writing.threads import open_thread
 
 
 class ComplicationArose(CharacterEvent, frozen=True, tag="complication_arose"):
@@ -37,10 +38,10 @@ class Complicate(Decision, frozen=True, tag="complicate"):
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         thread = sentence(f"{character.who}: {self.text or 'a complication, talked through at the table'}")
-        turn.emit(
-            ComplicationArose(character.who, self.text),
-            ThreadOpened(thread, "complication", turn.state.night, character.who),
-        )
+        suggested = offers(character, found(character.complication, STALE))[0].buttons
+        written = bool(self.text) and all(self.text != button.label for button in suggested)
+        turn.emit(ComplicationArose(character.who, self.text))
+        open_thread(turn, thread, "complication", character.who, lasting=written)
         if self.condition:
             conditions.gain(turn, character, self.condition)
         if self.relationship:

@@ -11,6 +11,7 @@ from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_senten
 from rules.nightcrawl.play import conditions, poles
 from rules.nightcrawl.play.cash import spend
 from rules.nightcrawl.state import NUMBERS, Character, City, Pole, Stage, State
+from rules.shared.writing.prose import Wrote
 
 
 def _still_up(city: City, character: Character) -> bool:
@@ -70,8 +71,9 @@ class BuyOff(Decision, frozen=True, tag="buy_off"):
 
 
 class WentHome(CharacterEvent, frozen=True, tag="went_home"):
-    way_home: str
-    reflection: str
+    # Only stored campaigns hold text here. A move now emits it as `Wrote`.
+    way_home: str = ""
+    reflection: str = ""
 
     def changes(self, character: Character) -> dict[str, Any]:
         return {"done": True, "district": None}
@@ -90,7 +92,8 @@ class GoHome(Decision, frozen=True, tag="go_home"):
         return _still_up(city, character)
 
     def answer(self, turn: Turn[State], character: Character) -> None:
-        turn.emit(WentHome(character.who, self.way_home, self.reflection))
+        written = (Wrote(character.who, text) for text in (self.way_home, self.reflection) if text)
+        turn.emit(WentHome(character.who), *written)
 
 
 def _buy_off_buttons(city: City, character: Character) -> tuple[Button, ...]:

@@ -17,6 +17,7 @@ from rules.nightcrawl.play import conditions, poles, relationships
 from rules.nightcrawl.play.cash import Cash, CashChanged
 from rules.nightcrawl.play.rewards import pay_if_through
 from rules.nightcrawl.state import Character, City, Effect, Fallout, HouseRules, Pole, Roll, State
+from rules.shared.writing.prose import Wrote
 
 
 def facing(city: City, character: Character) -> Card | None:
@@ -135,7 +136,10 @@ class FaceObstacle(Decision, frozen=True, tag="face_obstacle"):
             self._fallout(character, self.first, self.first_effect),
             self._fallout(character, self.second, self.second_effect),
         )
-        turn.emit(ObstacleMet(character.who, card, self.scene, stakes))
+        suggested = self.scene in ("", SCENES[card.suit][card.rank - 1][0])
+        turn.emit(ObstacleMet(character.who, card, self.scene if suggested else "", stakes))
+        if not suggested:
+            turn.emit(Wrote(character.who, self.scene))
         roll = poles.roll_test(turn, character, self.pole, "to get past")
         settle_if_no_choice(turn, turn.state.characters[character.id], roll)
 
@@ -200,10 +204,8 @@ def face_offers(rules: HouseRules, character: Character, card: Card) -> tuple[Of
         for aim in best_first
     )
     text = f"{scene} You risk {_described((first, second))}. Each success buys off one."
-    return (
-        Offer(key("obstacle", character), buttons, TROUBLE[card.suit], text, cards=(card,), rule="obstacles"),
-        Offer(key("own-obstacle", character), buttons, "Name other fallout", fields=_fields(character), folded=True),
-    )
+    offer = Offer(key("obstacle", character), buttons, TROUBLE[card.suit], text, _fields(character), cards=(card,))
+    return (replace(offer, rule="obstacles", fields_title="Name other fallout"),)
 
 
 def settle_offer(character: Character, roll: Roll, card: Card) -> Offer:

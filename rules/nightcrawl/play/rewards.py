@@ -12,7 +12,7 @@ from rules.engine.text import listed
 from rules.nightcrawl.content import TWISTS
 from rules.nightcrawl.decisions import CarEvent, car, mid_sentence
 from rules.nightcrawl.state import Call, Character, State
-from rules.shared.writing.threads import ThreadOpened
+from rules.shared.writing.threads import open_thread
 
 
 def worth(call: Call, reward: Card) -> int:
@@ -25,8 +25,11 @@ class RewardTurned(GameEvent[State], frozen=True, tag="reward_turned"):
     call: int
     reward: Card
     twist: str
+    lasting: bool = False  # nobody can unsee the card, so it stays face up
 
     def apply(self, state: State) -> State:
+        if self.call not in state.calls:  # its deal has been undone
+            return state
         return replace(
             state,
             calls=state.calls | {self.call: replace(state.calls[self.call], reward=self.reward)},
@@ -68,9 +71,9 @@ def pay_if_through(turn: Turn[State], character: Character) -> None:
     reward = call.reward or turn.state.face_down[call.number]
     if not call.reward:
         twist = TWISTS[reward.suit][reward.rank - 11] if reward.is_face else ""
-        turn.emit(RewardTurned(character.who, call.number, reward, twist))
+        turn.emit(RewardTurned(character.who, call.number, reward, twist, lasting=True))
         if twist:
-            turn.emit(ThreadOpened(f"{character.who}: {twist}", "twist", turn.state.night, character.who))
+            open_thread(turn, f"{character.who}: {twist}", "twist", character.who, lasting=True)
     occupants = car(turn.state, driver)
     share, remainder = divmod(worth(call, reward), len(occupants))
     shares = (share + remainder, *[share] * (len(occupants) - 1))

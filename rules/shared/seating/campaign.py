@@ -1,4 +1,4 @@
-"""The campaign's name, and putting it away."""
+"""The campaign's name, and archiving it."""
 
 from typing import Any
 
@@ -71,10 +71,8 @@ def section(table: Table[Any]) -> Section:
     name = (Field("name", "Campaign name"),)
     rename = Offer("rename-campaign", (Button("Rename", RenameCampaign(table.name)),), fields=name)
     if table.archived:
-        button, text = (
-            Button("Reopen the campaign", ArchiveCampaign(False)),
-            "It is archived, so nothing can be played.",
-        )
+        button = Button("Reopen the campaign", ArchiveCampaign(False), confirm="Reopen this campaign for play?")
+        text = "It is archived, so nothing can be played."
     else:
         button = Button("Archive the campaign", ArchiveCampaign(True), tone="quiet", confirm="Archive this campaign?")
         text = "An archived campaign can be read but not played, and you can reopen it."

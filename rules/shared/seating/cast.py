@@ -32,5 +32,5 @@ def claim(turn: Turn[Any], name: str, seat: int | None = None) -> Who:
 
 
 def on_loan(characters: list[Who]) -> str:
-    """For an owner who has nobody else to play."""
+    """What an owner is told when all their characters are lent."""
     return f"You have lent {listed(characters)}. End the loan under “My characters”."

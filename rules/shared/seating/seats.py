@@ -80,7 +80,9 @@ class SeatRenamed(Event, frozen=True, tag="seat_renamed"):
     name: str
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return with_seat(table, self.seat, name=self.name)
+        return with_seat(
+            table, self.seat, name=self.name, former_names=(*table.seats[self.seat].former_names, self.before)
+        )
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"{isolated(self.before)} is now called {isolated(self.name)}.", Kind.TABLE),)

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section
-from rules.engine.refusal import STALE, require
+from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Line, Who
 from rules.engine.table import Actor, Progress, Role, Table, Thread
-from rules.engine.text import Phrase, isolated, one_line, shortened
+from rules.engine.text import Phrase, folded, isolated, one_line, shortened
 
 THREAD_LIMIT = 2_000
 # The rest share one form, so that the drawer stays light however long the campaign runs.
@@ -18,23 +18,37 @@ RECENT = 8
 
 
 class ThreadOpened(Event, frozen=True, tag="thread_opened"):
-    """Public, and told by the event that caused it."""
+    """Tells nothing: the event that caused it does."""
 
     text: str
     source: str  # "complication", "twist", "risen victim"
     night: int
     who: Who | None = None
+    number: int = 0  # or else the next
+    lasting: bool = False
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return replace(table, threads=(*table.threads, Thread(self.text, self.source, self.night)))
+        thread = Thread(self.text, self.source, self.night)
+        return replace(table, threads={**table.threads, self.number or _next_number(table): thread})
 
     def confined(self) -> bool:
-        return False  # threads are numbered by their place
+        return bool(self.number)
+
+
+def _next_number(table: Table[Any]) -> int:
+    return max(table.threads, default=0) + 1
+
+
+def open_thread(turn: Turn[Any], text: str, source: str, who: Who | None = None, *, lasting: bool = False) -> None:
+    """A thread that someone wrote is `lasting`. Any other is undone with the move that opened it."""
+    night = turn.game.phases(turn.state).night
+    turn.emit(ThreadOpened(text, source, night, who, _next_number(turn.table), lasting))
 
 
 class ThreadWritten(Event, frozen=True, tag="thread_written"):
     text: str
     by: str
+    lasting: bool = False
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"{isolated(self.by)} opens a thread: “{isolated(self.text)}”"),)
@@ -48,8 +62,10 @@ class OpenThread(Command, frozen=True, tag="open_thread"):
         text = one_line(self.text)
         require(text, "Say what the loose end is.")
         require(len(turn.table.threads) < THREAD_LIMIT, f"A campaign keeps at most {THREAD_LIMIT:,} threads.")
-        night = turn.game.phases(turn.state).night
-        turn.emit(ThreadOpened(text, "loose end", night), ThreadWritten(text, turn.actor.name))
+        live = (folded(thread.text) for thread in turn.table.threads.values() if thread.progress != "closed")
+        require(folded(text) not in live, "That thread is open already.")
+        open_thread(turn, text, "loose end", lasting=True)
+        turn.emit(ThreadWritten(text, turn.actor.name, lasting=True))
 
 
 class ThreadMoved(Event, frozen=True, tag="thread_moved"):
@@ -57,11 +73,12 @@ class ThreadMoved(Event, frozen=True, tag="thread_moved"):
     text: str
     to: Progress
     by: str
+    lasting: bool = False
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        threads = dict(enumerate(table.threads, 1))
-        moved = replace(threads[self.thread], progress=self.to)
-        return replace(table, threads=tuple({**threads, self.thread: moved}.values()))
+        if not (thread := table.threads.get(self.thread)):  # the move that opened it has been undone
+            return table
+        return replace(table, threads={**table.threads, self.thread: replace(thread, progress=self.to)})
 
     def tell(self) -> tuple[Line, ...]:
         does = {"open": "reopens", "picked up": "picks up", "closed": "closes"}[self.to]
@@ -74,14 +91,13 @@ class MoveThread(Command, frozen=True, tag="move_thread"):
     to: Progress
 
     def decide(self, turn: Turn[Any]) -> None:
-        require(1 <= self.thread <= len(turn.table.threads), STALE)
-        thread = turn.table.threads[self.thread - 1]
+        thread = found(turn.table.threads.get(self.thread), STALE)
         require(thread.progress != self.to, f"That thread is {self.to} already.")
-        turn.emit(ThreadMoved(self.thread, thread.text, self.to, turn.actor.name))
+        turn.emit(ThreadMoved(self.thread, thread.text, self.to, turn.actor.name, lasting=True))
 
 
 def sections(table: Table[Any], actor: Actor) -> tuple[Section, ...]:
-    numbered = list(enumerate(table.threads, 1))[::-1]
+    numbered = list(table.threads.items())[::-1]
     closed = [(number, thread) for number, thread in numbered if thread.progress == "closed"]
     live = [pair for progress in ("picked up", "open") for pair in numbered if pair[1].progress == progress]
     text = "" if live else "Loose ends from play collect here until someone closes them."

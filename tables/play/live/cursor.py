@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from rules.engine.offers import Panel, Section
 from rules.engine.table import Actor
-from rules.engine.undo import undone_by
 from tables.campaigns.access import invite_link
 from tables.play.live import database
 from tables.play.live.room import Room
@@ -69,8 +68,8 @@ def _read_entries(head: Version, seq: int, actor: Actor) -> str:
     if seq <= oldest:
         return html.partial("entries", "innerHTML", html.entries(records, actor))
     struck = []
-    for record in records:
-        if (undone := undone_by(record.events)) and oldest < undone <= seq:
+    for undone in (undone for record in records for undone in record.undoes):
+        if oldest < undone <= seq:
             redrawn = html.entries(load.records(head.campaign, head.game, undone - 1, undone), actor)
             struck.append(html.partial(f"e{undone}", "outerMorph", redrawn) if redrawn else "")
     return "".join(struck) + html.appended(html.entries(records, actor))

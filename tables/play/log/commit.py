@@ -7,15 +7,16 @@ from secrets import token_hex
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.engine.codec import write
 from rules.engine.commands import Access, Command
 from rules.engine.record import Record
-from rules.engine.referee import decide
+from rules.engine.referee import decide, finish_undo
 from rules.engine.refusal import Refusal
 from rules.engine.table import STRANGER, Actor, actors
-from rules.engine.text import folded
 from rules.engine.undo import undone_by
+from rules.engine.words import searchable
 from rules.shared.checks import check
 from tables.play.log import chance, load, projections
 from tables.play.log.changes import changes, revisions
@@ -66,13 +67,19 @@ def draft(head: Version, move: Submission, seated: dict[int, Actor] | None = Non
     events = decide(head.game, head.table, actor, move.command, chance.source)
     if isinstance(events, Refusal):
         return events
-    now = timezone.now()
+    base, now = head, timezone.now()
+    if undone := undone_by(events):
+        base, voided = load.without(head, undone)
+        events = finish_undo(head.game, base.table, voided, move.command, events, chance.source)
+        if isinstance(events, Refusal):
+            return events
     record = Record(head.seq + 1, None if move.command.anonymous else move.seat, events, at=load.milliseconds(now))
-    undone = undone_by(events)
-    after = (head if undone is None else load.without(head, undone)).after([record])
-    if undone is not None and (problem := _forbidden(after)):
+    after = base.after([record])
+    if undone and (problem := _forbidden(after)):
         return Refusal(f"That cannot be undone, because the table before it breaks the rules. {problem}")
-    return drafted(head, after, record, move.id, now)
+    made = drafted(base, after, record, move.id, now)
+    # History lists what an undo changes after voiding. The rows, though, still show the table from before it.
+    return replace(made, transition=transition(head, after)) if undone else made
 
 
 def transition(before: Version, after: Version) -> Transition:
@@ -92,8 +99,7 @@ def derived_columns(transition: Transition, record: Record) -> Row:
     """An entry's key, and the columns that history queries."""
     after, lines = transition.after, record.lines
     dice = [die for line in lines if line.audience is None for die in line.dice]
-    # What an undo changes is already told by the voided entry's changes no longer counting.
-    changed = [] if undone_by(record.events) else [change for sheet in transition.revised for change in changes(sheet)]
+    changed = [change for sheet in transition.revised for change in changes(sheet)]
     about = {character for event in record.events for character in event.about()}
     return {
         "campaign_id": after.campaign,
@@ -102,7 +108,7 @@ def derived_columns(transition: Transition, record: Record) -> Row:
         "night": after.game.phases(after.table.play).night,
         "kinds": _tags({line.kind for line in lines}),
         "about": _tags(about | {change.character for change in changed}),
-        "words": folded(" ".join([f"{line.speaker} {line.text}" for line in lines])).replace("\0", ""),
+        "words": searchable(" ".join(f"{line.speaker} {line.text}" for line in lines)),
         "faces": "".join([str(die.face) for die in dice if die.fresh and die.sides == 6]),
         "changes": write(changed) if changed else "",
     }
@@ -146,15 +152,15 @@ def _forbidden(head: Version) -> Refusal | None:
 
 
 def _update_snapshots(saved: Draft) -> None:
-    head, undone = saved.transition.after, undone_by(saved.record.events)
-    if undone is None and head.seq % SNAPSHOT_EVERY:
+    head, undone = saved.transition.after, saved.record.undoes
+    if not undone and head.seq % SNAPSHOT_EVERY:
         return
     snapshots = Snapshot.objects.filter(campaign=head.campaign)
-    if undone is None:
+    if not undone:
         snapshots.filter(seq__lte=head.seq - SNAPSHOT_EVERY * SNAPSHOTS_KEPT).delete()
     else:
-        Entry.objects.filter(campaign=head.campaign, seq=undone).update(voided=True)
-        snapshots.filter(seq__gte=undone).delete()
+        Entry.objects.filter(campaign=head.campaign, seq__in=undone).update(voided=True)
+        snapshots.filter(seq__gte=undone[0]).delete()
     load.snapshot(head)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -12,7 +12,6 @@ from rules.engine.codec import codec, write
 from rules.engine.game import AnyGame
 from rules.engine.record import Record, replay
 from rules.engine.table import Table
-from rules.engine.undo import undone_by
 from tables.play.log.sql import insert
 from tables.play.models import Entry, Snapshot
 
@@ -29,11 +28,14 @@ class Version(Struct, frozen=True):
     seq: int
     table: Table[Any]
     at: int = 0  # when that entry was saved
+    undoable: dict[int, Record] = {}  # the entries that some seat's Undo would take, so that its button can say so
 
     def after(self, records: Sequence[Record]) -> "Version":
         if not records:
             return self
-        return Version(self.campaign, self.game, records[-1].seq, replay(self.table, records), records[-1].at)
+        table, known = replay(self.table, records), self.undoable | {record.seq: record for record in records}
+        undoable = {seq: known[seq] for seq in _undoable(table)}
+        return Version(self.campaign, self.game, records[-1].seq, table, records[-1].at, undoable)
 
 
 def empty(campaign: int, game: AnyGame) -> Version:
@@ -42,8 +44,10 @@ def empty(campaign: int, game: AnyGame) -> Version:
 
 def records(campaign: int, game: AnyGame, after: int, up_to: int | None = None) -> list[Record]:
     entries = Entry.objects.filter(campaign=campaign, seq__gt=after).order_by("seq")
-    if up_to is not None:
-        entries = entries.filter(seq__lte=up_to)
+    return _read(game, entries if up_to is None else entries.filter(seq__lte=up_to))
+
+
+def _read(game: AnyGame, entries: QuerySet[Entry]) -> list[Record]:
     read = codec(game).read_events
     return [
         Record(seq, seat, read(events), voided, milliseconds(at))
@@ -74,10 +78,11 @@ def catch_up(head: Version) -> Version:
     return latest(head.campaign, head.game)
 
 
-def without(head: Version, undone: int) -> Version:
-    """The same head, had one more of its entries been voided."""
-    start, tail = _snapshot_and_tail(head.campaign, head.game, before=undone, up_to=head.seq)
-    return start.after([replace(record, voided=True) if record.seq == undone else record for record in tail])
+def without(head: Version, undone: Sequence[int]) -> tuple[Version, Record]:
+    """The same head with these entries voided, and the first of them."""
+    start, tail = _snapshot_and_tail(head.campaign, head.game, before=undone[0], up_to=head.seq)
+    voided = [replace(record, voided=True) if record.seq in undone else record for record in tail]
+    return start.after(voided), voided[undone[0] - start.seq - 1]
 
 
 def snapshot(head: Version) -> None:
@@ -87,8 +92,11 @@ def snapshot(head: Version) -> None:
 
 def _undone_within(head: Version, tail: list[Record]) -> int | None:
     """The earliest move that the head holds and that has since been undone."""
-    undone = (undone_by(record.events) for record in tail)
-    return min((seq for seq in undone if seq and seq <= head.seq), default=None)
+    return min((seq for record in tail for seq in record.undoes if seq <= head.seq), default=None)
+
+
+def _undoable(table: Table[Any]) -> list[int]:
+    return [move.seq for move in (table.last_move, *table.retractable.values()) if move]
 
 
 def _snapshot_and_tail(
@@ -108,5 +116,7 @@ def _snapshot(campaign: int, game: AnyGame, before: int | None) -> Version:
     time = Entry.objects.filter(campaign=campaign, seq=OuterRef("seq")).values("at")
     for seq, stored, at in snapshots.values_list("seq", "table", Subquery(time))[:1]:
         if stored.startswith(prefix := f'["{SHAPE}",'):
-            return Version(campaign, game, seq, codec(game).read_table(stored[len(prefix) : -1]), milliseconds(at))
+            table = codec(game).read_table(stored[len(prefix) : -1])
+            undoable = _read(game, Entry.objects.filter(campaign=campaign, seq__in=_undoable(table)))
+            return Version(campaign, game, seq, table, milliseconds(at), {record.seq: record for record in undoable})
     return empty(campaign, game)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from rules.engine.record import Record
 from rules.engine.table import Actor
-from rules.engine.undo import undone_by
 from tables.play.log.load import Version
 from tables.play.render import html
 from tables.play.render.html import Renderer
@@ -40,7 +39,7 @@ class RenderCache:
         self._common: dict[tuple[int, bool], str] = {}  # by the seq that a page has, and whether it is a GM's
         recent = previous._recent if previous and previous.head.seq + len(records) == head.seq else ()
         for record in records:
-            recent = (*recent[1 - RECENT :], CachedEntry(record)) if undone_by(record.events) is None else ()
+            recent = () if record.undoes else (*recent[1 - RECENT :], CachedEntry(record))
         self._recent: tuple[CachedEntry, ...] = recent
 
     def entries_after(self, seq: int, reader: Actor) -> str | None:

@@ -28,10 +28,10 @@ class Screens:
         self.head = head
         table = head.table
         self.actors: dict[int, Actor]
-        self._heading: tuple[str, Phases, bool, bool] = (
+        self._heading: tuple[str, Phases, int, bool] = (
             table.name,
             head.game.phases(table.play),
-            table.paused,
+            table.pauses if table.paused else 0,
             table.archived,
         )
         self._views: dict[bool, tuple[Any, Screen]] = {}  # by whether it is a GM's
@@ -51,14 +51,14 @@ class Screens:
         """Nothing, if it is the one that `known` has."""
         if known and known._heading == self._heading:
             return {}
-        name, phases, paused, archived = self._heading
+        name, phases, pause, archived = self._heading
         # It fetches its own content, and again in each phase, by when it has usually had its day.
         previously = f"previously-{phases.night}-{phases.names.index(phases.current)}"
         return {
             "name": (_part("name", name),),
             "phases": (_part("phases", phases),),
             "previously": (Panel(previously, "play/parts.html:previously", None),) if phases.night > 1 else (),
-            "banner": (_part("banner", (paused, archived)),),
+            "banner": (_part("banner", (pause, archived)),),
         }
 
     def crew(self, gm: bool) -> Screen:
@@ -74,7 +74,7 @@ class Screens:
                 "board": game.board(view, actor),
                 "move": _offers(prompt.offers) if prompt.offers else (_part("waiting", prompt.waiting),),
                 "extras": _offers(prompt.extras) if prompt.extras else (),
-                "undo": (_part("undo", move),) if move and not table.archived else (),
+                "undo": (_part("undo", self.head.undoable[move.seq]),) if move and not table.archived else (),
             }
         return self._own[seat]
 

@@ -108,7 +108,7 @@ def test_a_risen_victim_is_revealed_once_as_an_npc_and_an_open_thread():
     play.press(GM, "Reveal")
     assert play.told(BEN)[-1] == "A grave is empty. Agnes, whom Ilse killed on night 1, has risen as a vampire."
     assert play.table.people["agnes"].links == ("killed by Ilse", "risen victim of Ilse")
-    assert [thread.source for thread in play.table.threads] == ["risen victim"]
+    assert [thread.source for thread in play.table.threads.values()] == ["risen victim"]
     assert "not waiting to rise" in play.refused(GM, RevealRisen(ILSE, 1))
 
 

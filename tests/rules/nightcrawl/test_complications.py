@@ -1,3 +1,5 @@
+import pytest
+
 from rules.nightcrawl.state import Standing
 from tests.rules.nightcrawl.night import Night
 from tests.rules.playing import ANN, BEN
@@ -23,7 +25,9 @@ def test_a_practical_complication_gives_a_condition_and_stays_an_open_thread():
     suggestion = table.first().command
     table.press_first(ANN)
     assert table.vic.conditions == {suggestion.condition: 1}
-    assert [(thread.text, thread.progress) for thread in table.table.threads] == [(f"Vic: {suggestion.text}.", "open")]
+    assert [(thread.text, thread.progress) for thread in table.table.threads.values()] == [
+        (f"Vic: {suggestion.text}.", "open")
+    ]
     assert not table.vic.complication
 
 
@@ -50,3 +54,12 @@ def test_a_player_cannot_take_back_a_thread_once_another_has_been_numbered_after
     assert ANN in table.table.retractable
     table.press(BEN, "Leave it to talk")
     assert list(table.table.retractable) == [BEN]
+
+
+@pytest.mark.parametrize(("fields", "threads"), [({}, 0), ({"text": "My sister saw"}, 1)])
+def test_undo_leaves_the_thread_of_a_complication_only_if_the_player_wrote_it(fields, threads):
+    table = Night()
+    table.roll((3, 3), "Prepare")
+    table.press(ANN, "Make it so", **fields)
+    table.undo()
+    assert len(table.table.threads) == threads

@@ -76,3 +76,9 @@ def test_unusable_fallout_is_refused_before_any_die_is_rolled(edit, cause):
     uses = table.chance.uses
     assert cause in table.refused(ANN, replace(table.first().command, **edit))
     assert table.chance.uses == uses
+
+
+def test_the_fields_for_other_fallout_are_in_the_form_of_the_only_test_buttons():
+    [offer] = Night().at_the_fire().prompt(ANN).offers
+    assert offer.fields_title == "Name other fallout"
+    assert {"first", "second"} <= {field.name for field in offer.fields}

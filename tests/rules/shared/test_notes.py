@@ -75,11 +75,12 @@ def test_a_private_note_can_be_shared(play):
     assert {number: note.text for number, note in play.table.notes.items()} == {1: "A map"}
 
 
-def test_a_note_outlives_an_undo(play):
+def test_undo_passes_over_a_thread_and_a_note(play):
+    play.make_character(ANN)
     play.move(ANN, OpenThread("Who rang?"))
     play.move(ANN, AddNote("Clues", "A glove"))
     play.undo()
-    assert (play.table.threads, len(play.table.notes)) == ((), 1)
+    assert (len(play.table.cast), len(play.table.threads), len(play.table.notes)) == (0, 1, 1)
 
 
 def test_the_limits_are_named(play):

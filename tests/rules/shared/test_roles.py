@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.engine.record import marked
 from rules.engine.sheets import Status
 from rules.engine.table import Casting, Role
 from rules.shared.deck import DrawFreeCard
@@ -122,3 +123,13 @@ def test_the_gm_can_give_a_character_to_its_borrower(play):
     assert [choice.label for choice in form.fields[0].choices] == ["Gwen", "Ann", "Ben"]
     play.move(GM, replace(form.buttons[1].command, seat=BEN))
     assert play.table.cast[character] == Casting(BEN)
+
+
+@pytest.mark.parametrize("going", [RemoveSeat(ANN), SetRole(ANN, Role.SPECTATOR)])
+def test_undo_strikes_out_the_sitting_out_and_not_the_change_of_seat_that_still_holds(play, going):
+    play.make_character(ANN)
+    play.move(GM, going)
+    play.undo()
+    of_seat, sits_out = marked(play.log)[-2].lines
+    assert (of_seat.struck, sits_out.struck) == (False, True)
+    assert play.told()[-1] == f"Gwen undid: {sits_out.text}"

@@ -6,7 +6,7 @@ from tests.rules.playing import ANN, BEN, GM
 
 
 def test_a_spectator_can_stop_the_table_and_no_undo_restarts_it(play):
-    play.move(ANN, OpenThread("Who rang?"))
+    play.make_character(ANN)
     play.move(play.join("Sam", Role.SPECTATOR), Pause())
     play.undo()
     assert play.refused(GM, OpenThread("Next")) == "The table is paused."
@@ -29,3 +29,15 @@ def test_a_veil_can_become_a_line_but_only_a_gm_relaxes_one(play):
     assert play.refused(ANN, SetBoundary("Overdoses", veil=True)) == "That is a line already."
     play.move(GM, LiftBoundary("overdoses"))
     assert play.table.lines == ()
+
+
+def test_neither_a_second_pause_nor_a_late_resume_restarts_play(play):
+    def buttons():
+        return [offer.buttons[0].command for offer in play.drawer_offers(ANN) if offer.key.startswith("safety-")]
+
+    play.move(BEN, Pause())
+    pause, resume = buttons()
+    assert play.refused(ANN, pause) == "The table is paused already."
+    play.move(GM, resume)
+    play.move(BEN, Pause())
+    assert play.refused(ANN, resume) == "Someone has paused the table again."
