@@ -126,6 +126,10 @@ def creation_offer(view: View, actor: Actor, key: str) -> Offer:
 class PowerNoted(BeastEvent, frozen=True, tag="power_noted"):
     power: str
     note: str
+    lasting: bool = False
+
+    def apply(self, state: State) -> State:
+        return super().apply(state) if self.who.id in state.beasts else state  # its making may have been undone
 
     def change(self, beast: Beast) -> Beast:
         powers = (Power(self.power, self.note) if power.name == self.power else power for power in beast.powers)
@@ -146,7 +150,7 @@ class NotePower(Command, frozen=True, tag="note_power"):
         beast = turn.state.beast(self.character)
         require_power(beast, self.power)
         if Power(self.power, self.note) not in beast.powers:
-            turn.emit(PowerNoted(beast.who, self.power, self.note))
+            turn.emit(PowerNoted(beast.who, self.power, self.note, lasting=True))
 
 
 def note_offers(beast: Beast) -> tuple[Offer, ...]:

@@ -27,6 +27,7 @@ class NightFell(GameEvent[State], frozen=True, tag="night_fell"):
 
 class SceneSet(GameEvent[State], frozen=True, tag="scene_set"):
     text: str
+    lasting: bool = False
 
     def apply(self, state: State) -> State:
         return replace(state, scene=Scene(state.scene.number + 1, state.scene.tonight + 1, self.text))
@@ -47,6 +48,11 @@ class DawnBroke(GameEvent[State], frozen=True, tag="dawn_broke"):
         return (Line(f"Dawn ends night {self.night}, and the beasts go to ground.", Kind.CHAPTER),)
 
 
+def _scene(text: str) -> SceneSet:
+    """Undo takes back a suggested scene, and passes over one that the GM wrote."""
+    return SceneSet(text, lasting=text not in ("", *SCENES))
+
+
 def coming_night(night: int, phase: Phase) -> int:
     return night + (phase is Phase.DAWN)
 
@@ -59,7 +65,7 @@ class BeginNight(Command, frozen=True, tag="begin_night"):
     def decide(self, turn: Turn[State]) -> None:
         state = turn.state
         require(state.phase is not Phase.NIGHT and self.night == coming_night(state.night, state.phase), STALE)
-        turn.emit(NightFell(self.night), SceneSet(self.scene))
+        turn.emit(NightFell(self.night), _scene(self.scene))
 
 
 class SetScene(Command, frozen=True, tag="set_scene"):
@@ -69,7 +75,7 @@ class SetScene(Command, frozen=True, tag="set_scene"):
 
     def decide(self, turn: Turn[State]) -> None:
         require(turn.state.phase is Phase.NIGHT and self.after == turn.state.scene.number, STALE)
-        turn.emit(SceneSet(self.scene))
+        turn.emit(_scene(self.scene))
 
 
 class EndNight(Command, frozen=True, tag="end_night"):
@@ -97,14 +103,12 @@ def begin_offer(view: View) -> Offer:
 
 
 def scene_offers(view: View) -> tuple[Offer, Offer]:
-    """A suggested scene, and a form for the GM's own. Its key never changes, so play cannot wipe what is typed."""
+    """One form, as the next step and as merely at hand. Its key never changes, so play cannot wipe what is typed."""
     command = SetScene(view.scene.number, suggestion(SCENES, view.scene.number))
-    accept, cut = Button("Set the scene", command), Button("Cut to this scene", command)
     scene = Field("scene", "Scene", "prose", hint="Leave it empty to set the scene aloud.")
-    return (
-        Offer("next-scene", (accept,), "Next scene, when you are ready", command.scene, rule="nights"),
-        Offer("own-scene", (cut,), "Write a scene", fields=(scene,), folded=True),
-    )
+    form = Offer("next-scene", (Button("Set the scene", command),), "Write a scene", fields=(scene,))
+    next_step = replace(form, title="Next scene, when you are ready", text=command.scene, rule="nights")
+    return replace(next_step, fields_title=form.title), replace(form, folded=True)
 
 
 def dawn_offers(view: View) -> tuple[Offer, Offer]:

@@ -13,7 +13,7 @@ from rules.nightbeasts.play.creation import make_beast, powers_field
 from rules.nightbeasts.play.ties import TieMade
 from rules.nightbeasts.state import Grave, Risen, State, View
 from rules.shared.writing.people import meet
-from rules.shared.writing.threads import ThreadOpened
+from rules.shared.writing.threads import open_thread
 
 RISEN_KEPT = 6  # how many are offered as characters; earlier ones remain NPCs
 
@@ -57,7 +57,7 @@ class RevealRisen(Command, frozen=True, tag="reveal_risen"):
         turn.emit(VictimRose(who, grave.feeding, grave.victim, grave.night, name))
         meet(turn, name, f"risen victim of {who}", who)
         thread = f"{isolated(name)} has risen, and remembers {who}."
-        turn.emit(ThreadOpened(thread, "risen victim", turn.state.night, who))
+        open_thread(turn, thread, "risen victim", who)
 
 
 class RisenTakenUp(GameEvent[State], frozen=True, tag="risen_taken_up"):

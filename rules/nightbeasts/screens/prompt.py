@@ -118,14 +118,15 @@ def _gm_prompt(view: View, actor: Actor, own: list[Beast], moves: Offers, extras
         return Prompt((*moves, begin_offer(view), *sleep), extras=(*extras, *new))
     next_scene, own_scene = scene_offers(view)
     dawn, quiet_dawn = dawn_offers(view)
-    extras = (*extras, *sleep, own_scene)
+    others = (*extras, *sleep)
+    extras = (*others, own_scene)
     if not view.playing and not actor.newcomers and _plays_alone(view, actor):
         return Prompt(_new_beast(view, actor), extras=(*extras, quiet_dawn))
     if not _scene_played(view) or (own and _must_answer(own[0])):
         return Prompt((*rulings, *moves), "" if rulings or moves else _awaited(view, actor), (*extras, quiet_dawn))
     if view.scene.tonight >= SCENES_A_NIGHT:
         return Prompt((*rulings, dawn, *moves), extras=extras)
-    return Prompt((*rulings, next_scene, *moves), extras=(*extras, quiet_dawn))
+    return Prompt((*rulings, next_scene, *moves), extras=(*others, quiet_dawn))
 
 
 def _plays_alone(view: View, actor: Actor) -> bool:

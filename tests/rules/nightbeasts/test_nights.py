@@ -55,9 +55,11 @@ def test_dawn_says_so_and_then_drops_what_is_undecided():
     ]
 
 
-def test_the_form_for_the_gms_own_scene_stays_put_while_the_beasts_play():
-    play = Coven()
-    [form] = [offer for offer in play.prompt(GM).extras if offer.key == "own-scene"]
-    for _ in range(4):
+def test_the_gm_always_has_one_form_for_a_scene_and_its_key_stays_the_same():
+    play, folded = Coven(), set()
+    for _ in range(6):
+        [form] = [offer for offer in play.offers(GM) if isinstance(offer.buttons[0].command, SetScene)]
+        assert (form.key, [field.name for field in form.fields]) == ("next-scene", ["scene"])
+        folded.add(form.folded)
         play.press_first(ANN)
-        assert form in play.prompt(GM).extras
+    assert folded == {True, False}

@@ -1,6 +1,7 @@
 import pytest
 
 from rules.nightcrawl.state import Standing
+from rules.shared.writing.threads import MoveThread
 from tests.rules.nightcrawl.night import Night
 from tests.rules.playing import ANN, BEN
 
@@ -46,14 +47,14 @@ def test_a_complication_left_to_talk_changes_no_sheet_but_is_still_a_thread():
     assert (table.vic.conditions, len(table.table.threads)) == ({}, 1)
 
 
-def test_a_player_cannot_take_back_a_thread_once_another_has_been_numbered_after_it():
+def test_a_thread_keeps_its_number_when_an_earlier_one_is_taken_back():
     table = Night(players=2)
     for seat in (ANN, BEN):
         table.roll((1, 1), "Connect", seat)
-    table.press(ANN, "Leave it to talk")
-    assert ANN in table.table.retractable
-    table.press(BEN, "Leave it to talk")
-    assert list(table.table.retractable) == [BEN]
+        table.press(seat, "Leave it to talk")
+    table.move(BEN, MoveThread(2, "closed"))
+    table.undo(ANN)
+    assert {number: thread.progress for number, thread in table.table.threads.items()} == {2: "closed"}
 
 
 @pytest.mark.parametrize(("fields", "threads"), [({}, 0), ({"text": "My sister saw"}, 1)])

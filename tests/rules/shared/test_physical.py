@@ -29,5 +29,6 @@ def test_the_next_roll_uses_them_and_says_so(play):
     left = play.table.entered_dice
     play.undo()
     assert play.table.entered_dice == left
-    play.undo()
+    while play.table.last_move:
+        play.undo()
     assert play.table.entered_dice == {}
