@@ -110,8 +110,7 @@ def test_every_field_of_every_form_takes_any_text(server, cast):
         for path, fields in (
             ("/", f"game={typed}&name=Gail"),
             ("/", f"game=nightcrawl&name={typed}"),
-            (invite, f"name=Cy&form_id={typed}"),
-            (invite, f"name={typed}&watch={typed}&form_id={number:032}"),
+            (invite, f"name={typed}&watch={typed}"),
             ("/login/", f"username={typed}&password={typed}"),
             ("/account/", f"username={typed}&password={typed}{number}+long+enough"),
             ("/account/", f"old_password={typed}&new_password1={typed}&new_password2={typed}"),

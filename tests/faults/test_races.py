@@ -65,7 +65,7 @@ def test_a_name_goes_to_one_of_several_who_ask_at_once(workers, seat_at):
     def join(number):
         device = Seat(workers[number % 2])
         with device.http:
-            page = device.post(path, name="Ann", form_id=f"{number:032}")
+            page = device.post(path, name="Ann")
         return page.status_code, page.url.path == gail.path
 
     with ThreadPoolExecutor(6) as pool:

@@ -53,7 +53,7 @@ def test_new_tables_seats_and_accounts_are_counted_by_address_across_workers(wor
         assert [page.status_code for page in pages] == [200] * allowed + [429]
         assert "from your network. Try again in" in pages[-1].text
         assert post(next(urls), path, "192.0.2.9", **fields(99)).status_code == 200
-    assert post(next(urls), invite, "192.0.2.1", name="Ann", form_id="a" * 32).url.path == gail.path
+    assert post(next(urls), invite, "192.0.2.1", name="Ann").url.path == gail.path
 
 
 def test_guessing_a_password_is_stopped_without_shutting_its_owner_out(workers):

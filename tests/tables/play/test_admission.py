@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from tables.accounts.models import User
-from tables.campaigns import seats
+from tables.lobby import seats
 from tables.play.live.admission import Caller, admit
 from tests.tables.stored import Stored
 

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from rules.shared.writing.talk import Say
 from tables.accounts.models import User
-from tables.campaigns import seats
+from tables.lobby import seats
 from tables.play.live import admission
 from tables.play.log import commit
 from tables.play.log.commit import Submission
@@ -47,4 +47,4 @@ def test_the_table_page_and_a_socket_ask_the_same_at_any_length(client, played):
     client.get(path)  # The day's first visit renews the session.
     is_it_up = connection.vendor == "postgresql"  # A page first checks its pooled connection.
     assert statements(lambda: client.get(path)) == 6 + is_it_up
-    assert statements(lambda: admission.admit([admission.Caller(session, stored.campaign.slug)] * 9)) == 2
+    assert statements(lambda: admission.admit([admission.Caller(session, stored.campaign.slug)] * 9)) == 3

@@ -1,1 +1,0 @@
-from tables.lobby.activity import *  # noqa: F403

@@ -1,1 +1,0 @@
-from tables.lobby.urls import *  # noqa: F403
