@@ -6,3 +6,5 @@ urlpatterns = [
     path("", include("tables.play.urls")),
     path("", include("tables.transfers.urls")),
 ]
+
+handler404 = "tables.lobby.dead_ends.not_found"
