@@ -57,12 +57,11 @@ def import_campaign(file: Path) -> None:
 
     try:
         with click.open_file(str(file), "rb") as source:
-            data = source.read(campaign_file.SIZE_LIMIT + 1)
-        campaign_file.require_size(len(data))
-        campaign = importing.restore(campaign_file.decode(data)).campaign
+            campaign = importing.restore(campaign_file.read(source)).campaign
     except Refusal as refusal:
         raise click.ClickException(f"{printable(str(refusal))} Nothing was imported.") from refusal
-    click.echo(f"Imported as table {campaign.slug}. Send each link to its player alone: whoever opens it has the seat.")
+    click.echo(f"Imported as table {campaign.slug}. Open the link to your own seat.")
+    click.echo("Send each of the others to its player alone: whoever opens it has the seat.")
     _print_seats(campaign)
     print_address_advice()
 

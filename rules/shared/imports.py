@@ -14,5 +14,5 @@ class ImportedWithoutSecrets(Event, frozen=True, tag="imported_without_secrets")
         if self.whispers_left_out:
             text += " Whispers that the GM could not read were left out."
         if self.cards_dealt_afresh:
-            text += " Cards that the GM had not seen, face down or in someone's hand, were dealt afresh."
+            text += " Any cards that the GM had not seen, face down or in someone's hand, were dealt afresh."
         return (Line(text, Kind.TABLE),)

@@ -3,13 +3,13 @@
 from rules.engine import rolls, undo
 from rules.engine.commands import Command, kinds_in
 from rules.engine.events import Event
-from rules.shared import corrections, deck, free_dice, physical, safety
+from rules.shared import corrections, deck, free_dice, imports, physical, safety
 from rules.shared.seating import campaign, cast, lending, roles, seats
 from rules.shared.writing import notes, people, prose, talk, threads
 
 _PEOPLE = (campaign, cast, lending, roles, seats)
 _GM_HAND = (corrections, notes, people, physical, threads, undo)
-_TOOLS = (deck, free_dice, prose, rolls, safety, talk)
+_TOOLS = (deck, free_dice, imports, prose, rolls, safety, talk)
 
 COMMANDS = kinds_in(Command, *_PEOPLE, *_GM_HAND, *_TOOLS)
 EVENTS = kinds_in(Event, *_PEOPLE, *_GM_HAND, *_TOOLS)

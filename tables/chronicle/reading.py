@@ -1,4 +1,4 @@
-"""Who is reading a campaign's history, and the log as that reader may see it. Every page is made of passages."""
+"""Who is reading a campaign's history, and the log as that reader may see it."""
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -17,7 +17,7 @@ from msgspec import Struct
 
 from rules.engine.codec import codec
 from rules.engine.record import Record
-from rules.engine.story import Line
+from rules.engine.story import Kind, Line
 from rules.engine.table import STRANGER, Actor
 from tables.campaigns import access
 from tables.campaigns.models import Campaign
@@ -26,6 +26,9 @@ from tables.play.log.changes import Change
 from tables.play.models import Entry
 
 P = ParamSpec("P")
+
+# All that the read-only link shows, with table talk if a GM adds it. A new kind of line is hidden until it is listed.
+SHARED_KINDS = frozenset({Kind.CHAPTER, Kind.STORY, Kind.ROLL, Kind.DETAIL})
 
 read_changes = msgspec.json.Decoder(list[Change]).decode
 
@@ -54,6 +57,7 @@ class Reading(Struct, frozen=True):
     campaign: Campaign
     reader: Actor
     home: str  # the address of the history's first page
+    kinds: frozenset[Kind] | None = None  # for the read-only link, the only kinds of line to show
 
     @property
     def seated(self) -> bool:
@@ -68,7 +72,7 @@ class Reading(Struct, frozen=True):
         return f"{self.home}{page}{'?' if asked else ''}{asked}"
 
     def cause(self, seq: int, character: int) -> str:
-        """The log from one entry backwards, so that the roll which led to it is next."""
+        """A link to an entry in a character's log, with the rolls that led to it beneath."""
         return f"{self.home}log/?character={character}&before={seq + 1}#e{seq}"
 
     def passages(self, entries: QuerySet[Entry], batch: int, backwards: bool = False) -> Iterator[Passage]:
@@ -79,6 +83,10 @@ class Reading(Struct, frozen=True):
             rows = list(rest.values_list("seq", "at", "night", "events", "voided", "changes")[:batch])
             for seq, at, night, events, voided, changes in rows:
                 record = Record(seq, None, read_events(events), voided)
+                if self.kinds is not None:
+                    if not (shared := _shared(record, self.kinds)):
+                        continue
+                    record, changes = shared, "" if voided else changes
                 yield Passage(record, at, night, record.told_to(self.reader), read_changes(changes or "[]"))
             if len(rows) < batch:
                 return
@@ -87,6 +95,17 @@ class Reading(Struct, frozen=True):
     def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
         context |= {"reading": self, "campaign": self.campaign, "game": self.campaign.rules}
         return render(request, f"chronicle/{template}.html", context)
+
+
+def _shared(record: Record, kinds: frozenset[Kind]) -> Record | None:
+    """An entry's standing events that have only these kinds of line.
+
+    Any other kind but a correction hides the whole entry: the call dealt after a redraw would betray the redraw.
+    """
+    if any(line.kind not in kinds and line.kind is not Kind.CORRECTION for line in record.lines):
+        return None
+    events = (event for event in record.events if all(line.kind in kinds for line in event.tell()))
+    return Record(record.seq, None, tuple(filter(record.stands, events)))
 
 
 def from_seat(request: HttpRequest, slug: str) -> Reading:
@@ -104,7 +123,8 @@ def history_page(view: Callable[Concatenate[HttpRequest, Reading, P], HttpRespon
         if slug:
             reading = from_seat(request, slug)
         elif shared := SharedLink.objects.select_related("campaign").filter(token=token).first():
-            reading = Reading(shared.campaign, STRANGER, reverse("chronicle", args=[token]))
+            kinds = SHARED_KINDS | {Kind.TALK} if shared.talk else SHARED_KINDS
+            reading = Reading(shared.campaign, STRANGER, reverse("chronicle", args=[token]), kinds)
         else:
             return render(request, "chronicle/withdrawn.html", status=404)
         response = view(request, reading, *args, **kwargs)

@@ -1,14 +1,13 @@
-"""The whole log, newest first. The database narrows it down, and only what the reader may see decides a match."""
+"""Searching the log. The database finds candidates, and each is checked against the lines that its reader may see."""
 
-import re
 from itertools import islice
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 from msgspec import Struct
 
 from rules.engine.story import Kind
 from rules.engine.table import Actor
-from rules.engine.text import folded, tidy
+from rules.engine.words import occurrences, search_words, searchable
 from tables.chronicle.reading import Passage, Reading
 
 PAGE = 50
@@ -26,9 +25,6 @@ KINDS = {
     Kind.TABLE: "Seats and house rules",
 }
 
-# Phones curl quotation marks and keyboards do not, so they only part one word from the next.
-_BETWEEN_WORDS = re.compile(r"""[\s'"‘’“”,]+""")
-
 
 class Search(Struct, frozen=True):
     text: str = ""
@@ -37,7 +33,7 @@ class Search(Struct, frozen=True):
 
     @property
     def words(self) -> list[str]:
-        return [word for word in dict.fromkeys(_BETWEEN_WORDS.split(tidy(folded(self.text)))) if word]
+        return search_words(self.text)
 
 
 def find(reading: Reading, search: Search, before: int | None) -> tuple[list[Passage], bool]:
@@ -63,7 +59,7 @@ def _matches(passage: Passage, search: Search, words: list[str], reader: Actor) 
         return False
     if search.character is not None and not _seen_to_concern(passage, search.character, reader):
         return False
-    told = folded(" ".join(f"{line.speaker} {line.text}" for line in passage.lines)) if words else ""
+    told = searchable(" ".join(f"{line.speaker} {line.text}" for line in passage.lines)) if words else ""
     return all(word in told for word in words)
 
 
@@ -75,8 +71,8 @@ def _seen_to_concern(passage: Passage, character: int, reader: Actor) -> bool:
 
 def marked(text: str, words: list[str]) -> Markup:
     """As HTML, in which the words that were searched for are picked out."""
-    if not words:
-        return escape(text)
-    sought = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-    pieces = enumerate(re.split(f"({sought})", text, flags=re.IGNORECASE))
-    return Markup().join(Markup("<mark>%s</mark>") % piece if n % 2 else piece for n, piece in pieces)
+    html, done = [], 0
+    for start, end in occurrences(text, words):
+        html += [text[done:start], Markup("<mark>%s</mark>") % text[start:end]]
+        done = end
+    return Markup().join([*html, text[done:]])

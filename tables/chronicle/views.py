@@ -5,8 +5,6 @@ from functools import partial
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
-from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from rules.engine.sheets import PRESENT
 from rules.engine.text import one_line, tidy
@@ -16,7 +14,7 @@ from tables.chronicle import charts, lives, markdown, recaps, search, sheets, we
 from tables.chronicle.models import SharedLink
 from tables.chronicle.reading import Reading, from_seat, history_page, number
 from tables.chronicle.search import Search
-from tables.pages import download, form_page
+from tables.pages import download, form_action, form_page
 from tables.play.render.html import LOG_WINDOW
 
 PEOPLE_BESIDE_A_HISTORY = 6
@@ -99,7 +97,6 @@ def night_markdown(request: HttpRequest, reading: Reading, which: int) -> HttpRe
 
 
 @form_page
-@never_cache
 def previously(request: HttpRequest, slug: str) -> HttpResponse:
     """The card on the table as a night opens, or nothing. A POST dismisses it until the next."""
     reading = from_seat(request, slug)
@@ -122,6 +119,7 @@ def relationships(request: HttpRequest, reading: Reading) -> HttpResponse:
 @history_page
 def log(request: HttpRequest, reading: Reading) -> HttpResponse:
     text = one_line(tidy(request.GET.get("q", "")))
+    kinds = {kind: label for kind, label in search.KINDS.items() if reading.kinds is None or kind in reading.kinds}
     kind = next((kind for kind in search.KINDS if kind == request.GET.get("kind", "").strip().lower()), None)
     asked, before = Search(text, number(request, "character"), kind), number(request, "before")
     if "earlier" in request.GET:  # than those that the table's own log holds now
@@ -133,7 +131,7 @@ def log(request: HttpRequest, reading: Reading) -> HttpResponse:
         request,
         "log",
         search=asked,
-        kinds=search.KINDS,
+        kinds=kinds,
         names=_names(reading),
         passages=passages,
         more=more,
@@ -144,11 +142,15 @@ def log(request: HttpRequest, reading: Reading) -> HttpResponse:
     )
 
 
-@require_POST
+@form_action
 def share(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = access.my_gm_seat(request, slug).campaign
+    # A form names the link that it showed, so one that is sent late leaves a newer link alone.
+    link = SharedLink.objects.filter(campaign=campaign, token=tidy(request.POST.get("link", "")))
     if "withdraw" in request.POST:
-        SharedLink.objects.filter(campaign=campaign).delete()
+        link.delete()
+    elif "talk" in request.POST:
+        link.update(talk=request.POST["talk"] == "show")
     else:
         SharedLink.objects.get_or_create(campaign=campaign)
     return redirect(reverse("history", args=[slug], fragment="share"))

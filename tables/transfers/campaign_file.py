@@ -1,8 +1,11 @@
 """The campaign file: a header and the log, as JSON. docs/campaign-file.md describes it."""
 
+import json
+import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from datetime import datetime
-from typing import Annotated, Any
+from typing import IO, Annotated, Any
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -10,24 +13,19 @@ from msgspec import Meta, Raw, Struct
 from rules.engine.refusal import Refusal, require
 from rules.engine.text import shortened
 from rules.registry import GAMES
+from tables.transfers.json_reader import VALUE_LIMIT, JsonReader, TooLong
 
 FORMAT = "smallhours-campaign"
-VERSION = 2  # Raise it whenever an earlier release could not read a new file, so that it says why.
+VERSION = 3  # Raise it whenever an earlier release could not read a new file, so that it says why.
 MEGABYTE = 1_000_000
 SIZE_LIMIT = 200 * MEGABYTE
 ENTRY_LIMIT = 500_000
+HEADER_LIMIT = 10_000  # bytes
 
 FOREIGN = "This is not a Small Hours campaign file. Choose the .json file that “Export campaign” gave you."
 UPGRADE = "Upgrade Small Hours on this server, then import it again."
 
 Moment = Annotated[datetime, Meta(tz=True)]
-
-
-class Label(Struct):
-    """What every version of the file begins with."""
-
-    format: Any = None
-    version: Any = None
 
 
 class Header(Struct, forbid_unknown_fields=True):
@@ -37,20 +35,26 @@ class Header(Struct, forbid_unknown_fields=True):
     created: Moment
     invitation_open: bool
     entry_count: int
+    whispers_left_out: bool = False
+    cards_dealt_afresh: bool = False
 
 
-class CampaignFile(Header):
-    entries: list[Raw]  # each a `FiledEntry`, decoded only when its turn comes
-
-
-class FiledEntry(Struct, forbid_unknown_fields=True):
+class FileEntry(Struct, forbid_unknown_fields=True):
     seq: int
     at: Moment
     seat: int | None
     events: Raw
 
 
-def encode(header: Header, entries: Iterable[FiledEntry]) -> Iterator[bytes]:
+class CampaignFile(Struct):
+    header: Header
+    entries: list[bytes]  # each a `FileEntry` as JSON, which takes less memory than the object
+
+
+read_entry = msgspec.json.Decoder(FileEntry).decode
+
+
+def encode(header: Header, entries: Iterable[FileEntry]) -> Iterator[bytes]:
     """An entry a line, so that the file can be read, searched and compared as text."""
     yield msgspec.json.encode(header).removesuffix(b"}") + b',"entries":['
     for entry in entries:
@@ -58,43 +62,82 @@ def encode(header: Header, entries: Iterable[FiledEntry]) -> Iterator[bytes]:
     yield b"\n]}\n"
 
 
-def require_size(size: int) -> None:
-    require(size <= SIZE_LIMIT, f"This file is too large: a campaign file can be up to {SIZE_LIMIT // MEGABYTE} MB.")
-
-
-def decode(data: bytes) -> CampaignFile:
-    """The file, or a `Refusal` that says what is wrong with it. Its entries are yet to be read."""
-    require(data, "This file is empty.")
+def read(source: IO[bytes]) -> CampaignFile:
+    """The file, or a `Refusal` that says what is wrong with it. Its events are not checked yet."""
+    reader, fields, entries = JsonReader(source, SIZE_LIMIT), bytearray(), list[bytes]()
+    problem = ""
     try:
-        text = data.decode("utf-8-sig")
+        require(reader.peek(), "This file is empty.")
+        _scan(reader, fields, entries)
     except UnicodeDecodeError:
         raise Refusal("This file is not UTF-8 text. If it is a campaign file, save it again as UTF-8.") from None
-    try:
-        _require_known(msgspec.json.decode(text, type=Label))
-    except msgspec.ValidationError:
-        raise Refusal(FOREIGN) from None
     except RecursionError:
         raise Refusal("This file is nested too deeply to be a campaign file.") from None
+    except TooLong:
+        problem = (
+            f"This file is damaged at entry {len(entries) + 1}: an entry can be up to {VALUE_LIMIT // MEGABYTE} MB."
+        )
     except msgspec.DecodeError as error:
-        raise Refusal(f"This file is damaged or cut short: {error}." if FORMAT in text else FOREIGN) from None
+        problem = f"This file is damaged at entry {len(entries) + 1}: {shortened(str(error), 200)}."
+    except ValueError as error:
+        problem = f"This file is damaged or cut short: {shortened(str(error), 200)}, after {len(entries):,} entries."
+    header = _header(b"{%b}" % bytes(fields[1:]), problem, bool(entries))
+    require(header.game in GAMES, f"This campaign plays “{shortened(header.game, 40)}”, which is not here. {UPGRADE}")
+    require(
+        len(entries) == header.entry_count,
+        f"This file is damaged: it should hold {header.entry_count:,} entries, and holds {len(entries):,}.",
+    )
+    return CampaignFile(header, entries)
+
+
+def let_others_run(count: int) -> None:
+    """Call in a long loop. Otherwise a move waits 5 ms for the interpreter's lock each time that it needs it."""
+    if count % 8 == 0:
+        time.sleep(0.000_01)
+
+
+def _scan(reader: JsonReader, fields: bytearray, entries: list[bytes]) -> None:
+    """Fills in the header's `fields` and the `entries`, so that the caller has what came before an error."""
+    listed = False
+    for _ in reader.items("{", "}"):
+        key = _header_value(reader, fields)
+        reader.take(":")
+        if key != b'"entries"' or listed:
+            fields += b",%b:%b" % (key, _header_value(reader, fields))
+            continue
+        listed = True
+        for _ in reader.items("[", "]"):
+            require(len(entries) < ENTRY_LIMIT, f"This campaign is too long: the limit is {ENTRY_LIMIT:,} entries.")
+            read_entry(entry := reader.value())
+            entries.append(entry)
+            let_others_run(len(entries))
+    if reader.peek():
+        raise ValueError("More follows its end")
+
+
+def _header_value(reader: JsonReader, fields: bytearray) -> bytes:
+    with suppress(TooLong):
+        if len(fields) + len(value := reader.value()) <= HEADER_LIMIT:
+            return value
+    raise ValueError(f"Its header is longer than {HEADER_LIMIT:,} bytes")
+
+
+def _header(fields: bytes, problem: str, has_entries: bool) -> Header:
+    """A foreign or newer file may be laid out in any way, so that is said before any `problem` in reading it."""
     try:
-        file = msgspec.json.decode(text, type=CampaignFile)
-    except msgspec.ValidationError as error:
+        found: dict[str, Any] = json.loads(fields)
+    except (ValueError, RecursionError):
+        raise Refusal(FOREIGN) from None
+    require(found.get("format") == FORMAT or (problem and has_entries), FOREIGN)
+    version = found.get("version")
+    if type(version) is int and version > VERSION:
+        raise Refusal(
+            f"This file is from a newer Small Hours: it is version {version}, and this server reads up to {VERSION}. "
+            + UPGRADE
+        )
+    require(not problem, problem)
+    require(type(version) is int and version >= 1, "This file is damaged: it has no version number.")
+    try:
+        return msgspec.json.decode(fields, type=Header)
+    except msgspec.DecodeError as error:
         raise Refusal(f"This file is damaged: {shortened(str(error), 200)}.") from None
-    require(file.game in GAMES, f"This campaign plays “{shortened(file.game, 40)}”, which is not here. {UPGRADE}")
-    require(len(file.entries) <= ENTRY_LIMIT, f"This campaign is too long: the limit is {ENTRY_LIMIT:,} entries.")
-    require(
-        len(file.entries) == file.entry_count,
-        f"This file is damaged: it should hold {file.entry_count:,} entries, and holds {len(file.entries):,}.",
-    )
-    return file
-
-
-def _require_known(label: Label) -> None:
-    require(label.format == FORMAT, FOREIGN)
-    require(type(label.version) is int and label.version >= 1, "This file is damaged: it has no version number.")
-    require(
-        label.version <= VERSION,
-        f"This file is from a newer Small Hours: it is version {label.version}, and this server reads up to "
-        f"{VERSION}. {UPGRADE}",
-    )

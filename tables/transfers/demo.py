@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
+from io import BytesIO
 from itertools import cycle
 from typing import Any
 
@@ -17,7 +18,7 @@ from rules.shared.rehearsal import GM_SEAT, Rehearsal
 from rules.shared.writing.talk import Say
 from tables.campaigns.models import Seat
 from tables.transfers import campaign_file, importing
-from tables.transfers.campaign_file import FiledEntry, Header
+from tables.transfers.campaign_file import FileEntry, Header
 
 PLAYERS = ("Ines", "Malik", "Noor")
 NIGHTS = 4
@@ -105,7 +106,8 @@ def build(game: AnyGame, entries: int | None = None, players: Sequence[str] = PL
     troupe = Troupe(game, players, seed)
     while len(troupe.nights) < entries if entries else troupe.night <= NIGHTS:
         troupe.play()
-    return importing.restore(campaign_file.decode(b"".join(as_file(troupe.rehearsal, troupe.nights, timezone.now()))))
+    file = BytesIO(b"".join(as_file(troupe.rehearsal, troupe.nights, timezone.now())))
+    return importing.restore(campaign_file.read(file))
 
 
 def as_file(rehearsal: Rehearsal[Any], nights: Sequence[int], end: datetime) -> Iterator[bytes]:
@@ -116,4 +118,4 @@ def as_file(rehearsal: Rehearsal[Any], nights: Sequence[int], end: datetime) -> 
     ]
     header = Header(campaign_file.FORMAT, campaign_file.VERSION, rehearsal.game.slug, times[0], True, len(times))
     log = zip(rehearsal.log, times, strict=True)
-    return campaign_file.encode(header, (FiledEntry(e.seq, at, e.seat, Raw(write(e.events))) for e, at in log))
+    return campaign_file.encode(header, (FileEntry(e.seq, at, e.seat, Raw(write(e.events))) for e, at in log))

@@ -1,4 +1,4 @@
-"""A file becomes a campaign: all of it is proved first, and then it is written with no way in until it is whole."""
+"""Making a campaign from a file: validate all of it, write the log in chunks, and only then give it seats."""
 
 import re
 import time
@@ -7,8 +7,9 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import msgspec
-from django.db import transaction
+from django.db import Error, transaction
 from django.utils import timezone
+from msgspec import Raw
 
 from rules.engine.codec import codec, write
 from rules.engine.game import AnyGame
@@ -19,49 +20,51 @@ from rules.engine.text import shortened
 from rules.registry import GAMES
 from rules.shared.checks import check
 from rules.shared.drawers import drawers
+from rules.shared.imports import ImportedWithoutSecrets
 from rules.shared.seating.cast import CHARACTER_LIMIT
 from rules.shared.seating.seats import EVER_SEATED_LIMIT
 from tables.campaigns.models import Campaign, Seat, new_token
-from tables.play.log import commit, load, projections
-from tables.play.log.changes import revisions
+from tables.play.log import commit, load, rebuild
 from tables.play.log.load import Version
 from tables.play.log.sql import Row, insert
 from tables.play.models import Entry
 from tables.play.render import html
 from tables.play.render.screens import Screens
 from tables.templating import macro
-from tables.transfers.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FiledEntry
+from tables.transfers.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FileEntry, let_others_run, read_entry
 
-# Each is one short transaction, so that other tables' moves get SQLite's write lock in between.
-CHUNK = 500
-ENTRY_SIZE_LIMIT = MEGABYTE
+# Of the state that a log adds up to, which every worker holds whole. The limits on play keep it far smaller.
+STATE_LIMIT = 10 * MEGABYTE
+# How many times larger than the entries their recorded sheet changes may be. In play they are smaller.
+GROWTH_LIMIT = 10
+DELETED_AT_ONCE = 5_000  # entries
 EVENT_LIMIT = 5_000
 NIGHT_LIMIT = 20_000
 # Real play replays ten times faster than this. A file built so that each entry costs more than the last does not.
 SECONDS_ALLOWED, SECONDS_AN_ENTRY = 20, 0.002
-# An import older than this that still has no seats was cut off by a crash.
-ABANDONED_AFTER = timedelta(days=1)
+# Until it has seats, a campaign's `created` is when its import last wrote. One that stalls for longer than the lease
+# gives up, so one that is silent for twice as long can be deleted safely.
+LEASE = timedelta(minutes=1)
 
-_ENTRY = msgspec.json.Decoder(FiledEntry)
+CANNOT_FOLLOW = "that cannot follow from the entries before it."
+_NO_EVENTS = re.compile(rb'"events"\s*:\s*\[\s*\]')
 _NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")  # which Postgres cannot store, and nobody can type
 
 
 def restore(
     file: CampaignFile,
-    *,
     admit: Callable[[], None] = lambda: None,
     hand_over: Callable[[Seat], None] = lambda seat: None,
 ) -> Seat:
     """The first GM's seat in a new campaign, or a `Refusal` raised.
 
-    `admit` may refuse a file that has proved sound, before anything is stored. `hand_over` shares the last transaction.
+    `admit` may refuse a valid file before anything is stored. `hand_over` runs in the last transaction.
     """
-    game = GAMES[file.game]
+    game, file = GAMES[file.header.game], _with_notice(file)
     voided = _undone(game, file)
-    _prove(game, file, voided)
+    _validate(game, file, voided)
     admit()
-    for abandoned in Campaign.objects.filter(seats=None, created__lt=timezone.now() - ABANDONED_AFTER):
-        _discard(abandoned)
+    clear_abandoned()
     campaign = Campaign.objects.create(game=game.slug, invite=None)
     try:
         recent = _write_log(load.empty(campaign.pk, game), file, voided)
@@ -76,9 +79,28 @@ def restore(
     return seat
 
 
+def clear_abandoned() -> None:
+    """Delete what killed imports have left."""
+    for campaign in Campaign.objects.filter(seats=None, created__lt=timezone.now() - 2 * LEASE):
+        _discard(campaign)
+
+
+def _with_notice(file: CampaignFile) -> CampaignFile:
+    """With a last entry that says what the export withheld, if it withheld anything."""
+    whispers, cards = file.header.whispers_left_out, file.header.cards_dealt_afresh
+    if file.header.version < 3:  # Their headers do not say, but a whisper that was left out leaves an empty entry.
+        whispers = cards = any(_NO_EVENTS.search(entry) for entry in file.entries)
+    if not whispers and not cards:
+        return file
+    notice = FileEntry(
+        len(file.entries) + 1, timezone.now(), None, Raw(write([ImportedWithoutSecrets(whispers, cards)]))
+    )
+    return CampaignFile(file.header, [*file.entries, msgspec.json.encode(notice)])
+
+
 @contextmanager
-def _blaming(where: str) -> Iterator[None]:
-    """Events trust their log, so a damaged one can fail in any way at all."""
+def _damage_at(where: str) -> Iterator[None]:
+    """Turn any error into a refusal that names the place. Events do not check their input, so any can occur."""
     try:
         yield
     except (Refusal, msgspec.DecodeError) as error:
@@ -87,15 +109,18 @@ def _blaming(where: str) -> Iterator[None]:
             raise Refusal(f"There is an unknown event {where}: {cause}. It may be newer. {UPGRADE}") from error
         raise Refusal(f"This file is damaged {where}: {cause}.") from error
     except Exception as error:
-        raise Refusal(f"This file is damaged {where}: that cannot follow from the entries before it.") from error
+        raise Refusal(f"This file is damaged {where}: {CANNOT_FOLLOW}") from error
 
 
 def _read(game: AnyGame, file: CampaignFile, voided: set[int]) -> Iterator[tuple[Record, datetime]]:
     read_events = codec(game).read_events
+    started = time.thread_time()
     for seq, raw in enumerate(file.entries, 1):
-        with _blaming(f"at entry {seq}"):
-            require(len(raw) <= ENTRY_SIZE_LIMIT, f"an entry can be up to {ENTRY_SIZE_LIMIT // MEGABYTE} MB")
-            entry = _ENTRY.decode(raw)
+        let_others_run(seq)
+        allowed = SECONDS_ALLOWED + SECONDS_AN_ENTRY * seq
+        require(time.thread_time() - started < allowed, f"This file takes too long to replay, by entry {seq}.")
+        with _damage_at(f"at entry {seq}"):
+            entry = read_entry(raw)
             require(entry.seq == seq, f"entry {entry.seq} stands in its place")
             read = Record(seq, entry.seat, read_events(entry.events), seq in voided), entry.at.astimezone(UTC)
         yield read
@@ -105,19 +130,19 @@ def _undone(game: AnyGame, file: CampaignFile) -> set[int]:
     voided: set[int] = set()
     for record, _ in _read(game, file, voided):
         for undone in record.undoes:
-            with _blaming(f"at entry {record.seq}"):
+            with _damage_at(f"at entry {record.seq}"):
                 require(0 < undone < record.seq and undone not in voided, "it undoes an entry that is not standing")
             voided.add(undone)
     return voided
 
 
-def _prove(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
-    """Replay in memory, and draw everything that any seat could be shown."""
+def _validate(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
+    """Replay in memory, and render everything that any seat could be shown."""
     head = load.empty(0, game)
     draw_entry = macro("play/entry.html:entry")
-    started = time.thread_time()
+    unmeasured = 0
     for record, _ in _read(game, file, voided):
-        with _blaming(f"at entry {record.seq}"):
+        with _damage_at(f"at entry {record.seq}"):
             require(len(record.events) <= EVENT_LIMIT, f"an entry holds at most {EVENT_LIMIT:,} events")
             stored = write(record.events)
             require("\\u0000" not in stored or not _NUL.search(stored), "it holds a NUL character")
@@ -126,11 +151,12 @@ def _prove(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
             require(0 <= game.phases(head.table.play).night <= NIGHT_LIMIT, "there is no such night")
             require(len(head.table.seats) <= EVER_SEATED_LIMIT, f"a campaign can have had {EVER_SEATED_LIMIT:,} seats")
             draw_entry(record, record.lines)
-        allowed = SECONDS_ALLOWED + SECONDS_AN_ENTRY * record.seq
-        require(time.thread_time() - started < allowed, f"This file takes too long to replay, by entry {record.seq}.")
-    with _blaming("in its header"):
-        require(1970 <= file.created.year < 9999, "it was not created at a possible time")
-    with _blaming("at its end"):
+        if (unmeasured := unmeasured + len(stored)) > MEGABYTE or record.seq == len(file.entries):
+            size, unmeasured = len(msgspec.json.encode(head.table)), 0
+            require(size <= STATE_LIMIT, f"A campaign's sheets and notes can be up to {STATE_LIMIT // MEGABYTE} MB.")
+    with _damage_at("in its header"):
+        require(1970 <= file.header.created.year < 9999, "it was not created at a possible time")
+    with _damage_at("at its end"):
         check(game, head.table)
         require(all(0 < number <= CHARACTER_LIMIT for number in head.table.cast), "a character is misnumbered")
         screens = Screens(head)
@@ -144,37 +170,48 @@ def _draw_screen(screens: Screens, actor: Actor) -> None:
         html.Renderer().slot(panels)
 
 
-def _write_log(head: Version, file: CampaignFile, voided: set[int]) -> list[Version]:
-    """Returns the heads that deserve a snapshot, the newest last."""
-    chunk: list[Row] = []
-    recent: list[Version] = []
-    for record, at in _read(head.game, file, voided):
-        with _blaming(f"at entry {record.seq}"):
-            draft = commit.drafted(head, head.after([record]), record, f"imported {record.seq}", at)
-        head = draft.step.after
-        chunk.append(draft.entry)
-        last = record.seq == len(file.entries)
-        if last or record.seq % commit.SNAPSHOT_EVERY == 0:
-            recent = [*recent, head][-commit.SNAPSHOTS_KEPT :]
-        if last or len(chunk) == CHUNK:
-            with transaction.atomic():
-                insert(Entry, chunk)
-            chunk = []
-    return recent
+def _write_log(start: Version, file: CampaignFile, voided: set[int]) -> list[Version]:
+    """Each chunk is a short transaction, so that other tables' moves get SQLite's write lock in between."""
+    stored: dict[int, Row] = {}
+    room = STATE_LIMIT + GROWTH_LIMIT * sum(map(len, file.entries))
+
+    def records() -> Iterator[Record]:
+        for record, at in _read(start.game, file, voided):
+            stored[record.seq] = commit.stored_columns(record, f"imported {record.seq}", at)
+            yield record
+
+    def store(rows: list[Row]) -> None:
+        nonlocal room
+        room -= sum(len(row["changes"]) for row in rows)
+        require(room > 0, "This file's history would take far more room than any that was played.")
+        with transaction.atomic():
+            _renew_lease(start.campaign)
+            insert(Entry, [row | stored.pop(row["seq"]) for row in rows])
+
+    try:
+        return rebuild.derive(start, records(), store)
+    except (Refusal, Error):
+        raise
+    except Exception as error:
+        raise Refusal(f"This file is damaged at entry {max(stored)}: {CANNOT_FOLLOW}") from error
+
+
+def _renew_lease(campaign: int) -> None:
+    now = timezone.now()
+    renewed = Campaign.objects.filter(pk=campaign, created__gt=now - LEASE).update(created=now)
+    require(renewed, "The server stalled during the import. Try again.")
 
 
 def _open(recent: list[Version], file: CampaignFile) -> None:
-    head = recent[-1]
-    start = load.empty(head.campaign, head.game)
-    projections.write([projections.Transition(start, head, revisions(start, head))])
-    for kept in recent:
-        load.snapshot(kept)
-    invite = new_token() if file.invitation_open else None
-    Campaign.objects.filter(pk=head.campaign).update(created=file.created, invite=invite)
+    campaign = recent[-1].campaign
+    _renew_lease(campaign)
+    rebuild.write_rows(recent)
+    invite = new_token() if file.header.invitation_open else None
+    Campaign.objects.filter(pk=campaign).update(created=file.header.created, invite=invite)
 
 
 def _discard(campaign: Campaign) -> None:
     entries = Entry.objects.filter(campaign=campaign)
-    for after in reversed(range(0, entries.count(), CHUNK * 10)):
+    for after in reversed(range(0, entries.count(), DELETED_AT_ONCE)):
         entries.filter(seq__gt=after).delete()
     campaign.delete()

@@ -3,6 +3,7 @@
 import json
 import re
 from html import unescape
+from io import BytesIO
 
 from django.test import Client
 
@@ -64,7 +65,7 @@ def exported(campaign, gm=None):
 
 def imported(file):
     data = file if isinstance(file, bytes) else json.dumps(file).encode()
-    return importing.restore(campaign_file.decode(data)).campaign
+    return importing.restore(campaign_file.read(BytesIO(data))).campaign
 
 
 def play_until(stored, night):

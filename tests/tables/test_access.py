@@ -42,7 +42,7 @@ ROUTES = {
     "previously": ("GET POST", SEATED),
     "share": ("POST", GM),
     "export": ("GET", GM),
-    "import": ("POST", ANYONE),
+    "import": ("GET POST", ANYONE),
 }
 
 

@@ -190,7 +190,7 @@ def test_the_shared_link_reads_until_it_is_withdrawn_and_leads_nowhere_else():
         response = stranger.get(page)
         assert response["X-Robots-Tag"] == "noindex"
         assert not re.search(f"{campaign.slug}|{campaign.invite}|/seat/", response.content.decode())
-    gm.client.post(f"{gm.table}share/", {"withdraw": ""})
+    gm.client.post(f"{gm.table}share/", {"withdraw": "", "link": stranger.home.split("/")[2]})
     assert {stranger.get(page).status_code for page in every_page(campaign)} == {404}
     gm.client.post(f"{gm.table}share/")
     assert stranger.get().status_code == 404

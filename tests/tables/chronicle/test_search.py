@@ -1,4 +1,5 @@
 import re
+from html import unescape
 
 import pytest
 
@@ -8,6 +9,7 @@ from rules.shared.deck import DrawFreeCard
 from rules.shared.writing.notes import AddNote
 from rules.shared.writing.talk import Say
 from tables.chronicle import search
+from tables.chronicle.models import SharedLink
 from tables.play.log import load
 from tables.play.render.html import LOG_WINDOW
 from tables.transfers import demo
@@ -38,13 +40,46 @@ def test_earlier_entries_begin_where_the_tables_log_ends():
 
 @pytest.mark.parametrize(
     "typed",
-    ["café", "CAFÉ", "cafe\u0301", "  closed   café ", "don’t", '"don\'t go"', "100%", "a_b", "ann,café", "\0café"],
+    ["café", "CAFÉ", "cafe\u0301", "  closed   café ", "don’t", '"don\'t go"', "%", "a_z", "ann,café", "\0café"],
 )
 def test_a_search_finds_words_however_they_are_typed(typed):
     stored = Stored()
-    stored.move(ANN, Say("Don't go: the Café is 100% closed, a_b."))
-    stored.move(BEN, Say("1000 axb"))
+    stored.move(ANN, Say("Don't go: the Café is 100% closed, a_z."))
+    stored.move(BEN, Say("1000 ax"))
     assert listed(Reader(stored.campaign, BEN).html("log/", q=typed)) == [4]
+
+
+@pytest.mark.parametrize(
+    ("said", "typed", "marks"),
+    [
+        ("Zoë waits", "zoe", ["Zoë"]),
+        ("Zoe\u0308 waits", "ZOE", ["Zoe\u0308"]),
+        ("Zoe waits", "Zoë", ["Zoe"]),
+        ("The door.", "¿door?", ["door"]),
+        ("O’Neill’s", "«o'neill»", ["O’Neill"]),
+        ("Don't", "dont", ["Don't"]),
+        ("well known", "well-known", ["well", "known"]),
+        ("Die Straße", "strasse", ["Straße"]),
+        ("Straße", "s", ["S", "ß"]),
+        ("Łódź, Søren, Cæsar", "lodz soren caesar", ["Łódź", "Søren", "Cæsar"]),
+        ("İSTANBUL, Diyarbak\u0131r", "istanbul DIYARBAKIR", ["İSTANBUL", "Diyarbak\u0131r"]),
+        ("ΟΔΌΣ", "οδος", ["ΟΔΌΣ"]),
+        ("Ёлка", "елка", ["Ёлка"]),
+        ("שָׁלוֹם", "שלום", ["שָׁלוֹם"]),
+        ("أَحْمَد ٤٢", "احمد 42", ["أَحْمَد", "٤٢"]),
+        ("あのドアだ。", "ﾄﾞｱ？", ["ドア"]),
+        ("서울에서", "서울", ["서울"]),
+        ("कुल", "कल", []),
+        ("I ❤\ufe0f it", "❤", ["❤\ufe0f"]),
+        ("What???", "???", ["???"]),
+    ],
+)
+def test_accents_case_and_punctuation_make_no_difference_and_the_match_is_marked(said, typed, marks):
+    stored = Stored()
+    stored.move(ANN, Say(said))
+    page = Reader(stored.campaign, BEN).html("log/", q=typed, kind="talk")
+    assert listed(page) == ([4] if marks else [])
+    assert [unescape(mark) for mark in re.findall("<mark>(.*?)</mark>", page)] == marks
 
 
 def test_a_search_that_is_too_long_says_so():
@@ -90,6 +125,7 @@ def test_results_and_paging_say_nothing_of_what_was_whispered(monkeypatch):
             stored.move(ANN, Say("the vault" if n % 4 == 3 else f"/w Ben {word}"))
         stored.move(ANN, Say(f"/secret d6 {word}"))
         reader = Reader(stored.campaign, STRANGER)
+        SharedLink.objects.update(talk=True)
         pages = [page for query in ("vault", "secret vault", "whispers") for page in reader.pages("log/", q=query)]
         return [re.sub(r"<time.*?</time>", "", page.replace(reader.home, "")) for page in pages]
 

@@ -1,5 +1,6 @@
 import json
 import re
+from copy import deepcopy
 from datetime import timedelta
 from pathlib import Path
 from secrets import token_hex
@@ -12,18 +13,21 @@ from django.test import Client
 from django.utils import timezone
 
 from rules.engine.refusal import Refusal
+from rules.engine.table import Role
 from rules.registry import GAMES
 from rules.shared.deck import DrawFreeCard
 from rules.shared.safety import Pause, Resume
+from rules.shared.seating.roles import SetRole
 from rules.shared.writing.notes import AddNote
 from rules.shared.writing.talk import Say
 from tables.campaigns.models import Campaign
 from tables.characters.models import Relationship
 from tables.chronicle.models import SharedLink
 from tables.limits.quotas import Quota
-from tables.play.log import commit, load
+from tables.play.log import commit, load, rebuild
 from tables.play.models import Entry
-from tables.transfers import campaign_file, exporting, importing
+from tables.transfers import campaign_file, exporting, importing, json_reader
+from tests.support.seat import field_value
 from tests.tables.readers import Reader, exported, imported
 from tests.tables.stored import Stored
 
@@ -31,12 +35,16 @@ from tests.tables.stored import Stored
 CARRIED = {
     "campaigns.Campaign": ("game created name archived night phase", "id slug invite"),
     "campaigns.Seat": ("number name role removed reissues", "id campaign key"),
-    "characters.Character": ("number owner player name kind status summary values", "id campaign"),
+    "characters.Character": ("number owner player name kind status summary", "id campaign"),
     "characters.Relationship": ("name standing over", "id character"),
     "play.Entry": ("seq seat at events voided night kinds about words faces changes", "id campaign command_id"),
     "play.Snapshot": ("", "id campaign seq table"),  # a cache of the log
     "accounts.User": None,
+    "accounts.Receipt": None,
+    "play.Rebuild": None,
     "campaigns.Holder": None,
+    "campaigns.LastSeat": None,
+    "campaigns.OldInvite": None,
     "chronicle.SharedLink": None,
 }
 
@@ -80,7 +88,7 @@ def test_no_model_or_column_is_forgotten():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_export_import_export_gives_the_same_campaign_and_play_goes_on(game, monkeypatch):
-    monkeypatch.setattr(importing, "CHUNK", 7)
+    monkeypatch.setattr(rebuild, "CHUNK", 7)
     monkeypatch.setattr(commit, "SNAPSHOT_EVERY", 10)
     stored = eventful(game)
     file = exported(stored.campaign)
@@ -181,6 +189,10 @@ DAMAGE = {
     "at entry 9: it holds a NUL": appended(SAID | {"name": "a\0"}),
     "at entry 9: its seat does not exist": appended(SAID, seat=2**40),
     "at entry 9: an entry can be up to 1 MB": appended(SAID | {"text": "x" * 1_000_000}),
+    "at entry 1: Expected `object`": edited(lambda file: file.update(entries=[0, 0])),
+    "header is longer": edited(lambda file: file.update(game="x" * 20_000)),
+    "unknown field `entries`": lambda data: data.rstrip()[:-1] + b',"entries":[]}',
+    "More follows its end": lambda data: data * 2,
     "at entry 9: it undoes": appended({"event": "undone", "seq": 9, "by": "", "summary": ""}),
     "at entry 9: that cannot follow": appended({"event": "seat_reissued", "seat": 9, "name": ""}),
     "at entry 9: there is no such night": appended({"event": "stage_began", "night": 2**40, "stage": "dawn"}),
@@ -198,9 +210,9 @@ def test_a_bad_file_is_refused_with_its_cause_and_creates_nothing(cause):
 
 
 def test_a_file_past_a_limit_is_refused(monkeypatch):
-    with pytest.raises(Refusal, match="up to 200 MB"):
-        campaign_file.require_size(campaign_file.SIZE_LIMIT + 1)
     file = exported(Stored().campaign)
+    with pytest.raises(Refusal, match="up to 200 MB"):
+        imported(file + b" " * campaign_file.SIZE_LIMIT)
     monkeypatch.setattr(importing, "SECONDS_ALLOWED", -1)
     with pytest.raises(Refusal, match="too long to replay"):
         imported(file)
@@ -228,7 +240,7 @@ def test_there_is_no_way_in_while_the_log_is_written_and_a_failure_leaves_nothin
 def test_what_a_crashed_import_left_is_cleared_by_a_later_one():
     played = Stored().campaign
     Campaign.objects.create(game="nightcrawl", invite=None)
-    Campaign.objects.update(created=timezone.now() - timedelta(days=2))
+    Campaign.objects.update(created=timezone.now() - timedelta(minutes=3))
     running = Campaign.objects.create(game="nightcrawl", invite=None)
     copy = imported(exported(played))
     assert set(Campaign.objects.all()) == {played, running, copy}
@@ -241,6 +253,79 @@ def test_the_importer_takes_the_gms_seat_and_is_shown_how_to_hand_out_the_rest()
     page = upload(Client(), download.content).content.decode()
     assert "you have Gail’s seat" in page
     assert "New link for <bdi>Ann</bdi>" in page
+
+
+def test_of_two_gms_the_importer_chooses_and_nobody_else_can():
+    stored = Stored()
+    stored.move(1, SetRole(3, Role.GM))
+    ben, client = Reader(stored.campaign, 3), Client()
+    page = upload(client, ben.get(f"{ben.table}export/").content).content.decode()
+    copy = Campaign.objects.latest("pk")
+    assert re.findall("I am <bdi>(.*?)<", page) == ["Gail", "Ben"]
+    Client().post("/import/", {"seat": 1})
+    client.post("/import/", {"seat": 2})
+    assert not copy.holder_set.exists()
+    assert "you have Ben’s seat" in client.post("/import/", {"seat": 3}, follow=True).content.decode()
+    client.post("/import/", {"seat": 1})
+    assert copy.holder_set.get().seat.name == "Ben"
+
+
+@pytest.mark.parametrize("gms", [1, 2])
+def test_a_double_tap_makes_one_campaign_which_the_second_answer_leads_to(gms):
+    stored = Stored()
+    if gms == 2:
+        stored.move(1, SetRole(3, Role.GM))
+    first, second = Client(), Client()
+    token = field_value(first.get("/").content.decode(), "csrfmiddlewaretoken")
+    second.cookies = deepcopy(first.cookies)  # A browser drops the first answer, with its cookies.
+    for client in (first, second):
+        form = {"csrfmiddlewaretoken": token, "file": SimpleUploadedFile("campaign.json", exported(stored.campaign))}
+        page = client.post("/import/", form, follow=True).content.decode()
+        assert ("you have Gail’s seat" if gms == 1 else "Which seat is yours?") in page
+    assert Campaign.objects.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("move", "said"),
+    [
+        (Say("/w GM psst"), []),
+        (Say("/w Ben psst"), ["were left out"]),
+        (DrawFreeCard(True), ["were dealt afresh"]),
+    ],
+)
+def test_the_imported_log_says_once_what_the_export_withheld(move, said):
+    stored = Stored()
+    stored.move(2, move)
+    copy = imported(exported(imported(exported(stored.campaign, stored.actor(1)))))
+    assert re.findall("were left out|were dealt afresh", Reader(copy, 3).text("log/")) == said
+    assert "was imported" not in Reader(imported(exported(stored.campaign)), 3).text("log/")
+
+
+def test_an_older_file_that_lacks_whispers_says_so_too():
+    stored = Stored()
+    stored.move(2, Say("/w Ben psst"))
+    file = json.loads(exported(stored.campaign, stored.actor(1))) | {"version": 2}
+    del file["whispers_left_out"], file["cards_dealt_afresh"]
+    assert "were left out" in Reader(imported(file), 3).text("log/")
+
+
+@pytest.mark.parametrize("limit", [2_000, 2_003, 3_001])
+def test_a_file_reads_the_same_wherever_the_readers_buffer_ends(limit, monkeypatch):
+    stored = Stored()
+    for length in range(60):
+        stored.move(2, Say("é🌙" * length + '"]}'))
+    file = exported(stored.campaign)
+    monkeypatch.setattr(json_reader, "VALUE_LIMIT", limit)
+    assert exported(imported(file)) == file
+
+
+def test_an_import_that_stalls_past_its_lease_gives_up(monkeypatch):
+    file = exported(Stored().campaign)
+    before = counts()
+    monkeypatch.setattr(importing, "LEASE", timedelta(0))
+    with pytest.raises(Refusal, match="stalled"):
+        imported(file)
+    assert counts() == before
 
 
 def test_only_those_who_may_start_tables_may_import(settings):
