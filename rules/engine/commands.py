@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from enum import Enum, auto
-from types import ModuleType
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
 from rules.engine.dice import Dice
 from rules.engine.events import Event
-from rules.engine.sheets import Sheet, Status
+from rules.engine.refusal import found
+from rules.engine.sheets import C, Sheet, SheetField, Status
 from rules.engine.story import Phases
 from rules.engine.table import Actor, Table
 
 S = TypeVar("S")
-C = TypeVar("C")
-K = TypeVar("K", bound=Struct)
 
 
 class Access(Enum):
@@ -41,23 +41,22 @@ class Command(Struct, frozen=True, tag_field="move", forbid_unknown_fields=True)
         raise NotImplementedError
 
 
-class Ruleset(Protocol[S, C]):
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Ruleset(ABC, Generic[S, C]):
     """The part of a game that commands may consult."""
 
-    gm_title: str  # what it calls whoever runs the table
+    gm_title: str = "GM"
+    fields: tuple[SheetField[C], ...] = ()
+    phases: Callable[[S], Phases] = lambda state: Phases(1, ("Play",), "Play")
+    # Of a state or a view: every character there has been. One that a move left alone is the same object after it.
+    characters: Callable[[Any], Mapping[int, C]] = lambda state: state.characters
+    # Sits a character out, retires it or brings it back, at any point of play, leaving nobody stuck.
+    set_status: Callable[[Turn[S], int, Status], None]
+    # A sentence on what a character would dodge by leaving play now, if anything. Only a GM may then take it out.
+    unsettled: Callable[[S, C], str] = lambda state, character: ""
 
-    def phases(self, state: S) -> Phases: ...
-
-    def characters(self, state: S) -> Mapping[int, C]:
-        """Every character there has been. One that a move left alone is the same object after it."""
-
+    @abstractmethod
     def sheet(self, character: C) -> Sheet: ...
-
-    def unsettled(self, state: S, character: int) -> str:
-        """A sentence on what this character would dodge by leaving play now, if anything. Only a GM may let it."""
-
-    def set_status(self, turn: Turn[S], character: int, status: Status) -> None:
-        """Sit a character out, retire it or bring it back, at any point of play, leaving nobody stuck."""
 
 
 class Turn(Generic[S]):
@@ -74,20 +73,10 @@ class Turn(Generic[S]):
     def state(self) -> S:
         return self.table.play
 
+    def character(self, number: int) -> Any:
+        return found(self.game.characters(self.state).get(number), "There is no such character.")
+
     def emit(self, *events: Event) -> None:
         for event in events:
             self.table = event.apply_to(self.table)
             self.events.append(event)
-
-
-def kinds_in(base: type[K], *modules: ModuleType) -> tuple[type[K], ...]:
-    """The tagged commands or events that these modules define."""
-    return tuple(
-        kind
-        for module in modules
-        for kind in vars(module).values()
-        if isinstance(kind, type)
-        and issubclass(kind, base)
-        and kind.__module__ == module.__name__
-        and kind.__struct_config__.tag != kind.__name__
-    )

@@ -1,62 +1,63 @@
-"""What a game gives the table."""
+"""What the table needs from a game. `rules.kit.game.KitGame` supplies the methods from a game's declarations."""
 
-from collections.abc import Collection
-from typing import Any, Protocol, TypeVar
+from abc import abstractmethod
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any, Generic, TypeVar
 
 from rules.engine.cards import Card
-from rules.engine.commands import Command, Ruleset
-from rules.engine.events import Event
+from rules.engine.commands import Ruleset, S
 from rules.engine.offers import Offer, Panel, Prompt, Section
-from rules.engine.sheets import SheetField
+from rules.engine.sheets import C
 from rules.engine.table import Actor
 
-S = TypeVar("S")
 V = TypeVar("V")
-C = TypeVar("C")
 
 
-class Game(Ruleset[S, C], Protocol[S, V, C]):
+def nothing(*_: object) -> tuple[()]:
+    return ()
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game(Ruleset[S, C], Generic[S, V, C]):
     """A game with state `S`, view `V` and characters `C`. Whatever is shown is made from the view alone."""
 
     slug: str  # also its folder in `templates/` and the name of its stylesheet
     title: str
     tagline: str
-    commands: tuple[type[Command], ...]
-    events: tuple[type[Event], ...]
-    fields: tuple[SheetField[C], ...]
+    reference: object = None  # what its rules page prints tables from
 
-    def __hash__(self) -> int: ...
+    start: Callable[[], S]
+    # Raises a `Refusal` that names the first thing about a state that the rules forbid.
+    check: Callable[[S], object] = nothing
+    # The state without what a seat may not see, given whether that seat is a GM's.
+    view: Callable[[S, bool], V]
+    # The undrawn cards, and those lying face down that not even a GM may see.
+    unseen: Callable[[S], tuple[Collection[Card], Collection[Card]]] = lambda state: ((), ())
 
-    def start(self) -> S: ...
+    board: Callable[[V, Actor], tuple[Panel, ...]] = nothing
+    crew: Callable[[V], tuple[Panel, ...]] = nothing  # a panel for each character at the table
+    secrets: Callable[[V], tuple[Section, ...]] = nothing  # for the GM's drawer of that name
+    safety: Callable[[V], tuple[Offer, ...]] = nothing  # the game's own anonymous requests
 
-    def check(self, state: S) -> None:
-        """Raise a `Refusal` that names the first thing about this state that the rules forbid."""
+    @property
+    @abstractmethod
+    def modules(self) -> tuple[ModuleType, ...]:
+        """Those that define the commands and events of its tables."""
 
-    def view(self, state: S, gm: bool) -> V:
-        """The state without what this kind of seat may not see."""
-
-    def unseen(self, state: S) -> tuple[Collection[Card], Collection[Card]]:
-        """The undrawn cards, and those lying face down that not even a GM may see."""
-
-    def board(self, view: V, actor: Actor) -> tuple[Panel, ...]: ...
-
-    def crew(self, view: V) -> tuple[Panel, ...]:
-        """A panel for each character at the table."""
-
+    @abstractmethod
     def prompt(self, view: V, actor: Actor) -> Prompt: ...
 
+    @abstractmethod
     def sheet_tools(self, view: V, actor: Actor) -> tuple[Section, ...]:
-        """What a player may do with their own characters at any time, making another included."""
+        """What a player may do with their own characters at any time. The last section makes another."""
 
+    @abstractmethod
     def corrections(self, view: V) -> tuple[Section, ...]: ...
 
+    @abstractmethod
     def house_rules(self, view: V) -> tuple[Section, ...]: ...
-
-    def secrets(self, view: V) -> tuple[Section, ...]:
-        """The GM's closed drawer. Empty in a game that keeps no secrets for a GM."""
-
-    def safety(self, view: V) -> tuple[Offer, ...]:
-        """The game's own anonymous requests."""
 
 
 AnyGame = Game[Any, Any, Any]

@@ -9,8 +9,6 @@ from msgspec import Struct
 
 from rules.engine.story import Who
 
-C = TypeVar("C")
-
 Value = int | str | tuple[str, ...]
 
 
@@ -45,6 +43,9 @@ class Figure(Struct, frozen=True, kw_only=True):
     @property
     def present(self) -> bool:
         return self.status in PRESENT
+
+
+C = TypeVar("C", bound=Figure)
 
 
 class Tie(Struct, frozen=True):

@@ -2,9 +2,8 @@
 
 from rules.engine.refusal import require
 from rules.engine.sheets import Status
-from rules.engine.text import folded
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Beast
-from rules.nightbeasts.gm.house_rules import require_powers_table
+from rules.nightbeasts.gm.house_rules import POWERS_TABLE
 from rules.nightbeasts.play.presence import at_rest
 from rules.nightbeasts.screens.board import roll_card
 from rules.nightbeasts.state import Phase, State
@@ -12,9 +11,8 @@ from rules.nightbeasts.state import Phase, State
 
 def check(state: State) -> None:
     require(state.night >= 1, "Nights are numbered from 1.")
-    require_powers_table(state.house_rules.powers)
-    for number, beast in state.beasts.items():
-        require(number == beast.id, f"{beast.who} is filed under another beast's number.")
+    POWERS_TABLE.check(state.house_rules.powers)
+    for beast in state.beasts.values():
         _check_beast(beast)
         require(not beast.stakes or state.phase is Phase.NIGHT, f"{beast.who} has stakes open outside the night.")
     for grave in state.graves:
@@ -40,7 +38,6 @@ def _check_beast(beast: Beast) -> None:
         f"{who} is {beast.status} with {conditions} conditions, but the third, and only that, removes a beast.",
     )
     require(len(set(beast.power_names)) == len(beast.powers), f"{who} has a Power twice.")
-    require(len({folded(tie.name) for tie in beast.ties}) == len(beast.ties), f"{who} has two ties to one person.")
     require(min(beast.stunned, beast.killed) >= 0, f"{who} has fewer than no victims.")
     require(beast.playing or at_rest(beast) is beast, f"{who} is {beast.status}, yet has a decision open.")
     require(beast.conditions or not beast.rested, f"{who} is sleeping off a condition, and has none.")

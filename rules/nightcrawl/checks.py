@@ -4,7 +4,6 @@ from collections import Counter
 
 from rules.engine.cards import DECK
 from rules.engine.refusal import require
-from rules.engine.text import folded
 from rules.nightcrawl.content import INCIDENTS
 from rules.nightcrawl.gm.street_corrections import CALL_LIMIT
 from rules.nightcrawl.play.character import all_types
@@ -19,8 +18,7 @@ def check(state: State) -> None:
     require(all(len(events) == len(INCIDENTS) for events in rules.types.values()), "A type must have 13 events.")
     require(min(rules.starting_cash, rules.condition_price) >= 0, "A house rule holds a negative amount of cash.")
     _check_cards(state)
-    for number, character in state.characters.items():
-        require(number == character.id, f"{character.who} is filed under the wrong number.")
+    for character in state.characters.values():
         _check_sheet(state, character)
         _check_car(state, character)
 
@@ -51,8 +49,6 @@ def _check_sheet(state: State, character: Character) -> None:
     require(character.type in all_types(state.rules), f"{who} is of a type that this table does not have.")
     require(all(times > 0 for times in character.conditions.values()), f"{who} holds a condition less than once.")
     require(min(character.gear_to_name, character.connections) >= 0, f"{who} has spent successes never rolled.")
-    names = {folded(relationship.name) for relationship in character.relationships}
-    require(len(names) == len(character.relationships), f"{who} has the same relationship twice.")
 
 
 def _check_car(state: State, character: Character) -> None:

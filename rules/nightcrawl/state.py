@@ -130,6 +130,11 @@ class Character(Figure, frozen=True, omit_defaults=True):
     drift: Pole | None = None  # this Dawn's direction
 
     @property
+    def at(self) -> tuple[int, int]:
+        """The first two values of any command that answers the open decision."""
+        return self.id, self.decision
+
+    @property
     def owes_a_choice(self) -> bool:
         """Whether a roll has left something to settle before anything else."""
         return bool(self.roll or self.complication or self.gear_to_name or self.connections)
@@ -185,7 +190,7 @@ class City(Struct, frozen=True):
         return self.characters[character.riding_with] if character.riding_with else character
 
     def riders(self, driver: Character) -> tuple[Character, ...]:
-        return tuple([other for other in self.characters.values() if other.riding_with == driver.id])
+        return tuple(other for other in self.characters.values() if other.riding_with == driver.id)
 
     def car_of(self, character: Character) -> tuple[Character, ...]:
         """Everyone in this character's car, the driver first."""

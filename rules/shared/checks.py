@@ -1,4 +1,4 @@
-"""What is true of every table that play can reach, for a table that comes from somewhere else."""
+"""Checks that an imported table is one that play could have reached."""
 
 from typing import Any
 
@@ -32,8 +32,12 @@ def _check_seats(table: Table[Any]) -> None:
 def _check_cast(game: AnyGame, table: Table[Any]) -> None:
     require(len(table.cast) <= CHARACTER_LIMIT, f"There are more than {CHARACTER_LIMIT} characters.")
     require(table.cast.keys() == game.characters(table.play).keys(), "The characters and their players do not match.")
-    for part in table.cast.values():
-        require({part.owner, part.player} <= table.seats.keys(), "A character belongs to a seat that does not exist.")
+    for number, character in game.characters(table.play).items():
+        seats = {table.cast[number].owner, table.cast[number].player}
+        require(seats <= table.seats.keys(), "A character belongs to a seat that does not exist.")
+        require(number == character.id, f"{character.who} is filed under the wrong number.")
+        names = [folded(tie.name) for tie in game.sheet(character).ties]
+        require(len(set(names)) == len(names), f"{character.who} has the same relationship twice.")
 
 
 def _check_dice_and_cards(table: Table[Any]) -> None:

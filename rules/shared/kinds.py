@@ -1,8 +1,6 @@
-"""The commands and events that every table has."""
+"""The modules that define the commands and events that every table has."""
 
 from rules.engine import rolls, undo
-from rules.engine.commands import Command, kinds_in
-from rules.engine.events import Event
 from rules.shared import corrections, deck, free_dice, imports, physical, safety
 from rules.shared.seating import campaign, cast, lending, roles, seats
 from rules.shared.writing import notes, people, prose, talk, threads
@@ -11,5 +9,4 @@ _PEOPLE = (campaign, cast, lending, roles, seats)
 _GM_HAND = (corrections, notes, people, physical, threads, undo)
 _TOOLS = (deck, free_dice, imports, prose, rolls, safety, talk)
 
-COMMANDS = kinds_in(Command, *_PEOPLE, *_GM_HAND, *_TOOLS)
-EVENTS = kinds_in(Event, *_PEOPLE, *_GM_HAND, *_TOOLS)
+MODULES = (*_PEOPLE, *_GM_HAND, *_TOOLS)

@@ -98,11 +98,11 @@ def overrule_the_table(gm, ann):
 
     submit(drawer(gm, "Corrections", "Vic", "Cash"), "Set the cash", {"Cash": "9", "Reason": "a tip"})
     told(ann, "Gwen changed Vic's cash from 5 to 9. Reason: a tip")
-    submit(drawer(gm, "Corrections", "Vic", "Give a condition"), "Give the condition", {"Condition": "bruised"})
+    submit(drawer(gm, "Corrections", "Vic", "Add a condition"), "Add a condition", {"Condition": "bruised"})
     expect(ann.get_by_role("region", name="Characters")).to_contain_text("bruised")
-    submit(drawer(gm, "Corrections", "Vic", "Remove a condition"), "Remove the condition")
+    submit(drawer(gm, "Corrections", "Vic", "Remove a condition"), "Remove a condition")
     expect(ann.get_by_role("region", name="Characters")).not_to_contain_text("bruised")
-    submit(drawer(gm, "Corrections", "Vic", "Give gear"), "Give the gear", {"Its name": "crowbar"})
+    submit(drawer(gm, "Corrections", "Vic", "Add gear"), "Add gear", {"Gear": "crowbar"})
     told(ann, "crowbar")
 
 
@@ -299,7 +299,7 @@ def test_a_gm_bends_nightbeasts_from_a_phone(server, guest):
     press_first(ann)
     sheets = ann.get_by_role("region", name="Characters")
     expect(sheets).to_contain_text("Gift 25")
-    submit(drawer(gm, "Corrections", "Ilse", "Give a Power"), "Give a Power", {"Power": "Mist"})
+    submit(drawer(gm, "Corrections", "Ilse", "Add a Power"), "Add a Power", {"Power": "Mist"})
     expect(sheets).to_contain_text("Mist")
     submit(drawer(gm, "Corrections", "Ilse", "Remove a Power"), "Remove a Power", {"Power": "Gift 25"})
     expect(sheets).not_to_contain_text("Gift 25")

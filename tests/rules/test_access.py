@@ -28,7 +28,8 @@ MOVES = {
         PLAYERS: """undo set_character_status lend_character add_note edit_note delete_note note_person open_thread
             move_thread draw_free_card play_free_card discard_face_up shuffle_free_discards""",
         GMS: """rename_campaign archive_campaign give_character set_role hand_over remove_seat share_note remove_person
-            enter_dice clear_dice take_back_roll throw_again gather_free_deck lift_boundary""",
+            enter_dice clear_dice take_back_roll throw_again gather_free_deck lift_boundary
+            correct_number correct_text add_item remove_item correct_relationship set_switch set_amount set_table""",
     },
     "nightcrawl": {
         SEATED: "redraw_call",
@@ -36,8 +37,7 @@ MOVES = {
         ITS_PLAYER: """answer_call pass meet_at_call ride_with leave rename_character trade_cash complicate buy_off
             go_home reroll face_obstacle settle_obstacle prepare name_gear connect spend_connection head_out drive_on
             settle_travel""",
-        GMS: """set_switch set_amount name_districts write_type remove_type move_on correct_amount correct_name
-            correct_type correct_condition correct_gear correct_relationship move_car waive_test return_round
+        GMS: """write_type remove_type move_on move_car waive_test return_round
             correct_car_obstacles correct_call_obstacles write_call""",
     },
     "nightbeasts": {
@@ -45,8 +45,7 @@ MOVES = {
         ITS_PLAYER: """note_power use_power feed set_stakes change_pool back_out roll_action accept_condition heal
             sleep_off roll_off make_tie end_tie face_threat""",
         GMS: """reveal_risen give_condition propose_condition grant_sleep begin_night set_scene end_night
-            correct_beast_name correct_age correct_hunger correct_victims correct_powers correct_conditions
-            restore_beast change_setting set_powers_table warn_of_condition lift_warning rule_on_threat""",
+            restore_beast warn_of_condition lift_warning rule_on_threat""",
     },
 }
 
@@ -97,4 +96,6 @@ def test_a_stopped_table_takes_no_move_of_a_player_in_the_game(game, stop):
     play.move(GM, stop)
     open_moves = [command for command in commands if passes(game, play.table, play.actor(ANN), command)]
     assert open_moves
-    assert [command for command in open_moves if type(command) in game.commands and not command.anonymous] == []
+    assert [
+        command for command in open_moves if command.__module__.startswith(game.package) and not command.anonymous
+    ] == []

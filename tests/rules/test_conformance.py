@@ -42,7 +42,8 @@ def _status(game, table, character):
 
 def test_random_play_reaches_later_nights_and_most_moves(game):
     made = {type(step.command) for step in steps_of(game)}
-    assert len(made & set(game.commands)) >= 0.7 * len(game.commands)
+    own = {kind for kind in codec(game).commands if kind.__module__.startswith(game.package)}
+    assert len(made & own) >= 0.7 * len(own)
     assert len(made) >= 0.7 * len(codec(game).commands)
     assert max(game.phases(step.after.play).night for step in steps_of(game)) > 1
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.engine.commands import Turn
 from rules.engine.refusal import require
-from rules.engine.sheets import FALLEN, PRESENT, Status
+from rules.engine.sheets import PRESENT, Status
 from rules.engine.story import Kind, Line
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.events import BeastEvent
@@ -57,19 +57,13 @@ def require_room(state: State, name: str) -> None:
     require(present < PRESENT_LIMIT, f"The table holds {PRESENT_LIMIT} beasts at once. Retire one first.")
 
 
-def unsettled(beast: Beast) -> str:
+def unsettled(state: State, beast: Beast) -> str:
     warned = any(harm.warned for harm in beast.harms)
     return f"The GM has yet to rule on a condition for {beast.who}." if warned else ""
 
 
-def set_status(turn: Turn[State], character: int, status: Status) -> None:
-    beast = turn.state.beast(character)
-    require(status is not beast.status, f"{beast.who} is already {status}.")
-    require(status not in FALLEN, "Only Hunger or conditions can do that to a beast.")
-    require(
-        beast.status not in FALLEN,
-        f"{beast.who} is {beast.status}. The GM can restore a beast under Corrections.",
-    )
+def set_status(turn: Turn[State], number: int, status: Status) -> None:
+    beast = turn.state.beasts[number]
     if beast.status is Status.RETIRED:
         require_room(turn.state, beast.name)
     become(turn, beast, status)

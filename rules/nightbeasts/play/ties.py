@@ -1,12 +1,16 @@
 """A beast's ties to mortals, ghouls and other beasts."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import replace
 
+from rules.engine import sheets
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Line, Who
 from rules.engine.text import Name, folded, isolated, one_line
+from rules.kit.relationships import Relationships, including, named
 from rules.kit.suggesting import in_turn, suggestion, unused
 from rules.nightbeasts.beast import Beast, Nature, Tie
 from rules.nightbeasts.content import MORTAL_NAMES, STANDINGS
@@ -20,9 +24,11 @@ _NATURE = Field("nature", "Who is a", "radio", tuple(Choice(nature, nature.capit
 _STANDING = Field("standing", "How it stands", choices=by_name(STANDINGS))
 
 
-def tie_with(beast: Beast, name: str) -> Tie | None:
-    key = folded(name)
-    return next((tie for tie in beast.ties if folded(tie.name) == key), None)
+def _on_sheet(beast: Beast) -> Iterator[sheets.Tie]:
+    return (sheets.Tie(tie.name, ", ".join(filter(None, (tie.nature, tie.standing))), tie.over) for tie in beast.ties)
+
+
+RELATIONSHIPS = Relationships(_on_sheet)
 
 
 class TieMade(BeastEvent, frozen=True, tag="tie_made"):
@@ -33,8 +39,7 @@ class TieMade(BeastEvent, frozen=True, tag="tie_made"):
     standing: str
 
     def change(self, beast: Beast) -> Beast:
-        ties = {tie.name: tie for tie in beast.ties} | {self.name: Tie(self.name, self.nature, self.standing)}
-        return replace(beast, ties=tuple(ties.values()))
+        return replace(beast, ties=including(beast.ties, Tie(self.name, self.nature, self.standing)))
 
     def tell(self) -> tuple[Line, ...]:
         standing = f": {self.standing}" if self.standing else ""
@@ -62,7 +67,7 @@ class MakeTie(Command, frozen=True, tag="make_tie"):
     def decide(self, turn: Turn[State]) -> None:
         beast = turn.state.beast(self.character)
         require(self.name, "A tie needs someone's name.")
-        other, known = turn.state.present(self.name), tie_with(beast, self.name)
+        other, known = turn.state.present(self.name), named(beast.ties, self.name)
         require(other is not beast, "A beast cannot be tied to itself.")
         require(known or len(beast.ties) < TIE_LIMIT, f"A beast can have {TIE_LIMIT} ties.")
         name = known.name if known else other.name if other else one_line(self.name)
@@ -81,7 +86,7 @@ class EndTie(Command, frozen=True, tag="end_tie"):
 
     def decide(self, turn: Turn[State]) -> None:
         beast = turn.state.beast(self.character)
-        tie = found(tie_with(beast, self.name), f"{beast.who} has no such tie.")
+        tie = found(named(beast.ties, self.name), f"{beast.who} has no such tie.")
         require(not tie.over, STALE)
         turn.emit(TieEnded(beast.who, tie.name))
 
@@ -92,7 +97,7 @@ def tie_offers(beast: Beast, playing: tuple[Who, ...], key: str) -> tuple[Offer,
     others = (other.name for other in playing if other.id != beast.id)
     names = [name for name in (*mortals, *others) if folded(name) not in tied and name != beast.name]
     living = [tie for tie in beast.ties if not tie.over]
-    whom = Field("name", "Tie", "select", tuple(Choice(tie.name, tie.name) for tie in living))
+    whom = Field("name", "Tie", "select", by_name(tie.name for tie in living))
     offers = []
     if len(beast.ties) < TIE_LIMIT:
         name = names[0] if names else unused(MORTAL_NAMES, 0, (beast.name, *tied))

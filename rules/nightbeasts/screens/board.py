@@ -44,7 +44,7 @@ class Controller(Struct, frozen=True):
     last_roll: RollCard | None
 
 
-def public_view(state: State) -> View:
+def view(state: State, gm: bool) -> View:
     present = [beast for beast in state.beasts.values() if beast.present]
     gone = [beast for beast in state.beasts.values() if beast.left_on == state.night and not beast.present]
     return View(
@@ -58,6 +58,7 @@ def public_view(state: State) -> View:
         state.sleeps,
         state.last_roll,
         state.risen,
+        state.graves if gm else (),
     )
 
 

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from rules.engine.offers import Offer, Prompt, Section
-from rules.engine.table import Actor, Role
+from rules.engine.offers import Offer, Prompt
+from rules.engine.table import Actor
 from rules.engine.text import isolated, listed
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.play.actions import revision_offer, roll_offer
@@ -21,7 +21,6 @@ from rules.nightbeasts.play.stakes import act_offer
 from rules.nightbeasts.play.ties import tie_offers
 from rules.nightbeasts.screens.board import controller
 from rules.nightbeasts.state import Phase, View
-from rules.shared.seating.cast import on_loan
 
 HUNGRY = 4  # from here feeding is suggested before anything else
 SCENES_A_NIGHT = 3  # after which dawn is suggested before another scene
@@ -29,49 +28,30 @@ SCENES_A_NIGHT = 3  # after which dawn is suggested before another scene
 Offers = tuple[Offer, ...]
 
 
-def prompt(view: View, actor: Actor) -> Prompt:
-    if actor.role is Role.SPECTATOR:
-        return Prompt(waiting=f"You are watching. {_awaited(view, actor)}")
-    own = [beast for beast in view.playing if beast.id in actor.characters]
-    if len(own) > 1:
-        # The one with a decision open leads, then one that has yet to roll in this scene.
-        own.sort(key=lambda beast: (not _must_answer(beast), beast.last_scene == view.scene.number))
-    night = view.phase is Phase.NIGHT
-    moves: Offers = ()
+def moves(view: View, actor: Actor, playing: list[Beast]) -> Prompt:
+    # The one with a decision open leads, then one that has yet to roll in this scene.
+    own = sorted(playing, key=lambda beast: (not _must_answer(beast), beast.last_scene == view.scene.number))
+    offers: Offers = ()
     extras = failure_offers(view.acting)
     for beast in own:
-        moves += _beast_offers(view, beast, leads=beast is own[0])
-        if night and len(view.playing) > 1 and not beast.stakes:
+        offers += _beast_offers(view, beast, leads=beast is own[0])
+        if view.phase is Phase.NIGHT and len(view.playing) > 1 and not beast.stakes:
             extras += (rolloff_offer(view, beast),)
     if actor.is_gm:
-        return _gm_prompt(view, actor, own, moves, extras)
-    if not own and not any(beast.present and beast.id in actor.characters for beast in view.shown):
-        if lent := [beast.who for beast in view.shown if beast.present and beast.id in actor.lent]:
-            return Prompt(waiting=f"{on_loan(lent)} {_awaited(view, actor)}", extras=extras)
-        moves = _new_beast(view, actor)
-    if moves:
-        return Prompt(moves, extras=extras)
-    if own:
-        return Prompt(waiting=_awaited(view, actor), extras=(*extras, *tie_offers(own[0], view.names, "waiting-tie")))
-    return Prompt(waiting=f"{_awaited(view, actor)} You are sitting out: come back under My characters.", extras=extras)
+        return _gm_prompt(view, actor, own, offers, extras)
+    if own and not offers:
+        extras += tie_offers(own[0], view.names, "waiting-tie")
+    return Prompt(offers, extras=extras)
 
 
-def sheet_tools(view: View, actor: Actor) -> tuple[Section, ...]:
-    if actor.role is Role.SPECTATOR:
-        return ()
-    sections = [
-        Section(f"beast-{beast.id}", beast.name, (*tie_offers(beast, view.names, "tie"), *note_offers(beast)))
-        for beast in view.shown
-        if beast.present and beast.id in actor.characters
-    ]
-    if offers := _new_beast(view, actor, "sheet"):
-        sections.append(Section("another-beast", "A new beast", offers, folded=bool(sections)))
-    return tuple(sections)
+def beast_tools(view: View, beast: Beast) -> Offers:
+    return *tie_offers(beast, view.names, "tie"), *note_offers(beast)
 
 
-def _new_beast(view: View, actor: Actor, place: str = "move") -> Offers:
+def new_beast(view: View, actor: Actor, in_drawer: bool = False) -> Offers:
     if sum(beast.present for beast in view.shown) >= PRESENT_LIMIT:
         return ()
+    place = "sheet" if in_drawer else "move"
     return (creation_offer(view, actor, f"{place}-beast"), *risen_offers(view, f"{place}-risen"))
 
 
@@ -105,32 +85,24 @@ def _free_moves(view: View, beast: Beast) -> list[Offer]:
     return feed + act + powers + heal if beast.hunger >= HUNGRY else act + powers + feed + heal
 
 
-def _folded(offers: Offers) -> Offers:
-    return tuple(replace(offer, folded=True) for offer in offers)
-
-
-def _gm_prompt(view: View, actor: Actor, own: list[Beast], moves: Offers, extras: Offers) -> Prompt:
+def _gm_prompt(view: View, actor: Actor, own: list[Beast], offers: Offers, extras: Offers) -> Prompt:
     rulings = tuple([harm_offer(beast, harm) for beast in view.playing for harm in beast.harms if harm.warned])
     sleep = sleep_offers(view)
     extras = (*warning_offers(view.acting), *threat_offers(view.acting), *extras, *proposal_offers(view))
     if view.phase is not Phase.NIGHT:
-        new = () if own else _folded(_new_beast(view, actor))
-        return Prompt((*moves, begin_offer(view), *sleep), extras=(*extras, *new))
+        new = () if own else tuple(replace(offer, folded=True) for offer in new_beast(view, actor))
+        return Prompt((*offers, begin_offer(view), *sleep), extras=(*extras, *new))
     next_scene, own_scene = scene_offers(view)
     dawn, quiet_dawn = dawn_offers(view)
     others = (*extras, *sleep)
     extras = (*others, own_scene)
-    if not view.playing and not actor.newcomers and _plays_alone(view, actor):
-        return Prompt(_new_beast(view, actor), extras=(*extras, quiet_dawn))
+    if not view.playing and not actor.newcomers and len(actor.characters) == len(view.beasts):  # playing alone
+        return Prompt(new_beast(view, actor), extras=(*extras, quiet_dawn))
     if not _scene_played(view) or (own and _must_answer(own[0])):
-        return Prompt((*rulings, *moves), "" if rulings or moves else _awaited(view, actor), (*extras, quiet_dawn))
+        return Prompt((*rulings, *offers), extras=(*extras, quiet_dawn))
     if view.scene.tonight >= SCENES_A_NIGHT:
-        return Prompt((*rulings, dawn, *moves), extras=extras)
-    return Prompt((*rulings, next_scene, *moves), extras=(*others, quiet_dawn))
-
-
-def _plays_alone(view: View, actor: Actor) -> bool:
-    return len(actor.characters) == len(view.beasts)
+        return Prompt((*rulings, dawn, *offers), extras=extras)
+    return Prompt((*rulings, next_scene, *offers), extras=(*others, quiet_dawn))
 
 
 def _scene_played(view: View) -> bool:
@@ -140,7 +112,7 @@ def _scene_played(view: View) -> bool:
     return anyone and not (waiting and view.acting)
 
 
-def _awaited(view: View, actor: Actor) -> str:
+def awaited(view: View, actor: Actor) -> str:
     if view.phase is not Phase.NIGHT:
         return "Waiting for the GM to begin the night."
     if rolling := [beast.who for beast, _ in view.acting]:

@@ -80,13 +80,9 @@ class CallExpired(CarEvent, frozen=True, tag="call_expired"):
         )
 
 
-def still_busy(city: City) -> tuple[str, ...]:
-    return tuple([isolated(one.name) for one in city.characters.values() if one.busy])
-
-
 def awaited(city: City, actor: Actor) -> tuple[str, ...]:
     """Who is still busy. Those yet to make a character are waited for only at Sunset: later, they join as they can."""
-    busy = still_busy(city)
+    busy = tuple(str(one.who) for one in city.characters.values() if one.busy)
     return (*busy, *map(isolated, actor.newcomers)) if city.stage is Stage.SUNSET else busy
 
 

@@ -1,6 +1,5 @@
 """Riding together, and leaving a call unfinished."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from msgspec.structs import replace
@@ -43,14 +42,14 @@ class RideWith(Decision, frozen=True, tag="ride_with"):
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         driver = character_in(turn.state, self.driver)
-        can_give_a_lift = is_free(turn.state, driver) and lifts(character, [driver])
-        require(can_give_a_lift, f"{driver.who} is not waiting in your district.")
+        require(driver in _lifts(turn.state, character), f"{driver.who} is not waiting in your district.")
         turn.emit(RideShared((*car(turn.state, driver), character.who)))
 
 
-def lifts(character: Character, free: Iterable[Character]) -> list[Who]:
-    """Of those who are waiting at their own wheel, the others in this character's district."""
-    return [other.who for other in free if other.id != character.id and other.district is character.district]
+def _lifts(city: City, character: Character) -> list[Character]:
+    """The others who are waiting at their own wheel in this character's district."""
+    others = (other for other in city.characters.values() if other.id != character.id)
+    return [other for other in others if other.district is character.district and is_free(city, other)]
 
 
 class RideEnded(CarEvent, frozen=True, tag="ride_ended"):
@@ -115,12 +114,12 @@ class Leave(Decision, frozen=True, tag="leave"):
         leave(turn, character)
 
 
-def ride_offer(character: Character, drivers: tuple[Who, ...]) -> Offer:
-    buttons = tuple(
-        [Button(f"Ride with {driver}", RideWith(character.id, character.decision, driver.id)) for driver in drivers]
-    )
+def ride_offers(city: City, character: Character) -> tuple[Offer, ...]:
+    if not (RideWith.is_open(city, character) and (drivers := _lifts(city, character))):
+        return ()
+    buttons = tuple(Button(f"Ride with {one.who}", RideWith(*character.at, one.id)) for one in drivers)
     text = "They pick the call and drive. Either of you can face an obstacle, and you split the pay."
-    return Offer(key("ride", character), buttons, "Share a car", text, rule="together", folded=True)
+    return (Offer(key("ride", character), buttons, "Share a car", text, rule="together", folded=True),)
 
 
 def leaving_offers(city: City, character: Character) -> tuple[Offer, ...]:

@@ -17,17 +17,11 @@ from rules.nightcrawl.play import poles
 from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State
 from rules.shared.seating.cast import claim
 
+NUMBER_HINT = "The chance of at least one success on two dice."
+
 
 def all_types(rules: HouseRules) -> dict[str, tuple[str, ...]]:
     return TYPES | rules.types
-
-
-def require_type(rules: HouseRules, name: str) -> None:
-    require(name in all_types(rules), "There is no such type at this table.")
-
-
-def require_number(number: int) -> None:
-    require(number in NUMBERS, "The number must be from 2 to 5.")
 
 
 def require_free_name(state: State, name: str, own: int = 0) -> None:
@@ -58,8 +52,8 @@ class MakeCharacter(Command, frozen=True, tag="make_character"):
 
     def decide(self, turn: Turn[State]) -> None:
         require(self.already == len(turn.actor.characters), STALE)
-        require_type(turn.state.rules, self.type)
-        require_number(self.number)
+        require(self.type in all_types(turn.state.rules), "There is no such type at this table.")
+        require(self.number in NUMBERS, "The number must be from 2 to 5.")
         require_free_name(turn.state, self.name)
         turn.emit(CharacterMade(claim(turn, self.name), self.type, self.number, turn.state.rules.starting_cash))
 
@@ -94,14 +88,12 @@ class RenameCharacter(Command, frozen=True, tag="rename_character"):
         rename(turn, character_in(turn.state, self.character), self.name)
 
 
-def type_field(rules: HouseRules) -> Field:
-    choices = (Choice(kind, f"{kind}: {TRADES[kind]}" if kind in TRADES else kind) for kind in all_types(rules))
-    return Field("type", "Type", "select", tuple(choices))
+def type_choices(rules: HouseRules) -> tuple[Choice, ...]:
+    return tuple(Choice(kind, f"{kind}: {TRADES[kind]}" if kind in TRADES else kind) for kind in all_types(rules))
 
 
-def number_field(rules: HouseRules, name: str = "number") -> Field:
-    choices = tuple(Choice(number, str(number), poles.both_chances(rules, number)) for number in NUMBERS)
-    return Field(name, "Number", "radio", choices, hint="The chance of at least one success on two dice.")
+def number_choices(rules: HouseRules) -> tuple[Choice, ...]:
+    return tuple(Choice(number, str(number), poles.both_chances(rules, number)) for number in NUMBERS)
 
 
 def making(city: City, actor: Actor, key: str = "make", folded: bool = False) -> Offer:
@@ -114,7 +106,11 @@ def making(city: City, actor: Actor, key: str = "make", folded: bool = False) ->
         (Button("Join the night shift", command),),
         "Make another character" if already else "Make your character",
         "One number sets both poles: Drive for the road and for force, Being for people and wits.",
-        (Field("name", "Character name"), type_field(city.rules), number_field(city.rules)),
+        (
+            Field("name", "Character name"),
+            Field("type", "Type", "select", type_choices(city.rules)),
+            Field("number", "Number", "radio", number_choices(city.rules), NUMBER_HINT),
+        ),
         rule="character",
         folded=folded,
     )

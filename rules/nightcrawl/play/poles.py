@@ -1,6 +1,5 @@
 """Drive and Being: testing one with two dice, and the odds."""
 
-from functools import cache
 from typing import Any
 
 from rules.engine.commands import Turn
@@ -19,7 +18,6 @@ def towards(rules: HouseRules, pole: Pole, number: int) -> int:
     return number + 1 if target(rules, pole, number).at_most else number - 1
 
 
-@cache
 def ways(target: Target) -> tuple[int, int, int]:
     """Of the 36 rolls, how many give no success, one and two."""
     hits = sum(map(target.met_by, range(1, 7)))
@@ -31,7 +29,6 @@ def chance(target: Target) -> str:
     return percent(36 - ways(target)[0], 36)
 
 
-@cache
 def odds(target: Target) -> str:
     none, one, two = (percent(count, 36) for count in ways(target))
     return f"{two} two successes, {one} one, {none} none"

@@ -3,10 +3,9 @@
 from typing import Any
 
 from rules.engine.commands import Turn
-from rules.engine.refusal import require
 from rules.engine.sheets import Status
 from rules.engine.story import Line
-from rules.nightcrawl.decisions import CharacterEvent, character_in
+from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.play import cars
 from rules.nightcrawl.play.character import require_free_name
 from rules.nightcrawl.state import Character, State
@@ -35,8 +34,7 @@ def unsettled(state: State, character: Character) -> str:
 
 
 def set_status(turn: Turn[State], number: int, status: Status) -> None:
-    character = character_in(turn.state, number)
-    require(status is not character.status, f"{character.who} is already {status}.")
+    character = turn.state.characters[number]
     if character.status is Status.RETIRED:
         require_free_name(turn.state, character.name)
     cars.leave(turn, character)

@@ -1,6 +1,6 @@
 """Relationships start tense, rise to good, and are over for good once they fall below bad."""
 
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import Any
 
 from rules.engine.commands import Turn
@@ -8,7 +8,8 @@ from rules.engine.offers import Choice
 from rules.engine.refusal import found, require
 from rules.engine.sheets import Tie
 from rules.engine.story import Line
-from rules.engine.text import folded, isolated, one_line
+from rules.engine.text import isolated, one_line
+from rules.kit.relationships import Relationships, including, named
 from rules.kit.suggesting import suggestion
 from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.state import Character, Relationship, Standing, State
@@ -23,8 +24,7 @@ class RelationshipChanged(CharacterEvent, frozen=True, tag="relationship_changed
     after: Standing
 
     def changes(self, character: Character) -> dict[str, Any]:
-        by_name = {relationship.name: relationship for relationship in character.relationships}
-        return {"relationships": tuple((by_name | {self.name: Relationship(self.name, self.after)}).values())}
+        return {"relationships": including(character.relationships, Relationship(self.name, self.after))}
 
     def tell(self) -> tuple[Line, ...]:
         name = isolated(self.name)
@@ -37,14 +37,16 @@ class RelationshipChanged(CharacterEvent, frozen=True, tag="relationship_changed
         return (Line(text, tone="good" if better else "bad"),)
 
 
-@lru_cache(maxsize=256)
-def as_ties(relationships: tuple[Relationship, ...]) -> tuple[Tie, ...]:
-    """Remembered, since every move makes a sheet, and few change a list that only grows."""
-    return tuple(Tie(one.name, one.standing.value, one.standing is Standing.OVER) for one in relationships)
+def _ties(character: Character) -> Iterator[Tie]:
+    return (Tie(one.name, one.standing.value, one.standing is Standing.OVER) for one in character.relationships)
 
 
-def named(character: Character, name: str) -> Relationship | None:
-    return next((one for one in character.relationships if folded(one.name) == folded(name)), None)
+def _set(turn: Turn[State], character: Character, name: str, standing: str) -> None:
+    known = named(character.relationships, name)
+    turn.emit(RelationshipChanged(character.who, name, known.standing if known else None, Standing(standing)))
+
+
+RELATIONSHIPS = Relationships(_ties, (Standing.TENSE, Standing.GOOD, Standing.BAD, Standing.OVER), _set)
 
 
 def living(character: Character) -> tuple[Relationship, ...]:
@@ -52,7 +54,7 @@ def living(character: Character) -> tuple[Relationship, ...]:
 
 
 def living_named(character: Character, name: str) -> Relationship:
-    relationship = found(named(character, name), f"{character.who} has no relationship by that name.")
+    relationship = found(named(character.relationships, name), f"{character.who} has no relationship by that name.")
     require(
         relationship.standing is not Standing.OVER,
         f"It is over between {character.who} and {isolated(relationship.name)}.",
@@ -66,34 +68,31 @@ def at_risk(character: Character, salt: int) -> str:
     return suggestion(relationships, salt).name if relationships else ""
 
 
-def step(standing: Standing, by: int) -> Standing:
-    return _STEPS[_STEPS.index(standing) + by]
-
-
-def create(turn: Turn[State], character: Character, name: str, standing: Standing = Standing.TENSE) -> None:
+def create(turn: Turn[State], character: Character, name: str) -> None:
     name = one_line(name)
     require(name, "A relationship needs a name.")
-    require(not named(character, name), f"{character.who} already has a history with {isolated(name)}.")
-    turn.emit(RelationshipChanged(character.who, name, None, standing))
+    require(not named(character.relationships, name), f"{character.who} already has a history with {isolated(name)}.")
+    _set(turn, character, name, Standing.TENSE)
     meet(turn, name, f"{character.who}'s relationship", character.who)
 
 
-def change(turn: Turn[State], character: Character, relationship: Relationship, to: Standing) -> None:
-    turn.emit(RelationshipChanged(character.who, relationship.name, relationship.standing, to))
+def _step(turn: Turn[State], character: Character, relationship: Relationship, by: int) -> None:
+    after = _STEPS[_STEPS.index(relationship.standing) + by]
+    turn.emit(RelationshipChanged(character.who, relationship.name, relationship.standing, after))
 
 
 def strengthen(turn: Turn[State], character: Character, name: str) -> None:
     relationship = living_named(character, name)
     at_best = f"Things with {isolated(relationship.name)} are already as good as they get."
     require(relationship.standing is not Standing.GOOD, at_best)
-    change(turn, character, relationship, step(relationship.standing, 1))
+    _step(turn, character, relationship, 1)
 
 
 def damage(turn: Turn[State], character: Character, name: str) -> None:
     """One step down. A relationship that has ended since it was put at stake has nothing left to lose."""
-    relationship = named(turn.state.characters[character.id], name)
+    relationship = named(turn.state.characters[character.id].relationships, name)
     if relationship and relationship.standing is not Standing.OVER:
-        change(turn, character, relationship, step(relationship.standing, -1))
+        _step(turn, character, relationship, -1)
 
 
 def choices(relationships: tuple[Relationship, ...]) -> tuple[Choice, ...]:

@@ -1,6 +1,5 @@
-"""The board, in parts so small that a move redraws little. What all seats share is worked out once, in the view."""
+"""The board, in small panels, so that a move redraws little."""
 
-from functools import cache, lru_cache
 from itertools import combinations
 
 from msgspec import Struct
@@ -9,14 +8,13 @@ from rules.engine.cards import Suit
 from rules.engine.offers import Panel
 from rules.engine.table import Actor
 from rules.nightcrawl.content import TROUBLE
-from rules.nightcrawl.play.cars import is_free
 from rules.nightcrawl.play.rewards import worth
 from rules.nightcrawl.play.sunset import QUARTERS
-from rules.nightcrawl.screens.crew import paint, panel
-from rules.nightcrawl.state import ROAD, Call, Character, City, Job, Stage, State, tests_to
+from rules.nightcrawl.screens.crew import paint
+from rules.nightcrawl.state import ROAD, Call, Character, City, Job, Stage, tests_to
 
 
-class Spot(Struct, frozen=True, cache_hash=True):
+class Spot(Struct, frozen=True):
     """Where a call stands: above its district, or as near to it as the other calls allow."""
 
     call: Call
@@ -53,39 +51,6 @@ class District(Struct, frozen=True):
     cars: tuple[Car, ...]
 
 
-class View(City, frozen=True, kw_only=True):
-    streets: City  # without its characters
-    crew: tuple[Character, ...]  # playing or sitting out
-    free: tuple[Character, ...]  # to answer a call, and so to give a lift
-    in_company: frozenset[int]  # riders, and their drivers
-    spots: tuple[Spot, ...]
-    road: tuple[Panel, ...]
-    sheets: tuple[Panel, ...]
-    paints: tuple[int, ...]
-
-
-def view(state: State) -> View:
-    streets = City(state.night, state.stage, state.rules, calls=state.calls)
-    crew = tuple([one for one in state.characters.values() if one.present])
-    return View(
-        state.night,
-        state.stage,
-        state.rules,
-        state.characters,
-        state.calls,
-        state.last_call,
-        streets=streets,
-        crew=crew,
-        free=tuple([one for one in crew if is_free(state, one)]),
-        in_company=frozenset([number for one in crew if one.riding_with for number in (one.id, one.riding_with)]),
-        spots=_spots(tuple(state.calls.values()), state.rules.districts),
-        road=_road(state, crew),
-        sheets=tuple([panel(one, streets, (driver := state.driver_of(one)).who, driver.job) for one in crew]),
-        paints=tuple([paint(one.id) for one in crew]),
-    )
-
-
-@cache
 def _columns(homes: tuple[int, ...]) -> tuple[int, ...]:
     def distance(columns: tuple[int, ...]) -> int:
         return sum((column - home) ** 2 for column, home in zip(columns, homes, strict=True))
@@ -93,21 +58,22 @@ def _columns(homes: tuple[int, ...]) -> tuple[int, ...]:
     return min(combinations(range(len(ROAD)), len(homes)), key=distance)
 
 
-@lru_cache(maxsize=1024)
-def _spots(calls: tuple[Call, ...], names: tuple[str, ...]) -> tuple[Spot, ...]:
-    spots = []
+def _spots(city: City) -> list[Spot]:
+    calls, spots = list(city.calls.values()), []
     for row, start in enumerate(range(0, len(calls), len(ROAD))):
         in_row = sorted(calls[start : start + len(ROAD)], key=lambda call: ROAD.index(call.district))
         homes = tuple(ROAD.index(call.district) for call in in_row)
         for call, column, home in zip(in_row, _columns(homes), homes, strict=True):
-            spots.append(Spot(call, names[home], row, column, home))
-    return tuple(spots)
+            spots.append(Spot(call, city.rules.districts[home], row, column, home))
+    return spots
 
 
-@lru_cache(maxsize=4096)
-def _stack(spot: Spot, approaching_from: Suit | None, mine: bool) -> Panel:
+def _stack(spot: Spot, viewer: Character | None, job: Job | None) -> Panel:
+    """`viewer` is the seat's character that is still to act, if any, and `job` is that of its car."""
     call = spot.call
-    tests = tests_to(call, approaching_from) if approaching_from else 0
+    mine = job is not None and job.call == call.number
+    approaching = mine and not job.arrived if job else viewer and not viewer.done
+    tests = tests_to(call, viewer.district) if approaching and viewer and viewer.district else 0
     troubles = tuple(TROUBLE[card.suit] for card in call.obstacles)
     stack = Stack(spot, tests, mine, worth(call, call.reward) if call.reward else 0, troubles)
     return Panel(f"call-{call.number}", "nightcrawl/board.html:stack", stack)
@@ -121,47 +87,25 @@ def _heading(city: City, driver: Character, district: Suit) -> str:
     return "left" if ROAD.index(city.calls[driver.job.call].district) < ROAD.index(district) else "right"
 
 
-def _road(city: City, crew: tuple[Character, ...]) -> tuple[Panel, ...]:
-    cars: dict[Suit, list[Car]] = {suit: [] for suit in ROAD}
-    riders = [one for one in crew if one.riding_with]
-    for one in crew:
-        if one.district and one.playing and not one.riding_with:
-            names = (one.name, *[rider.name for rider in riders if rider.riding_with == one.id])
-            cars[one.district].append(Car(paint(one.id), names, _heading(city, one, one.district)))
-    return tuple(map(_district, ROAD, city.rules.districts, map(tuple, cars.values())))
-
-
-@lru_cache(maxsize=4096)
-def _district(suit: Suit, name: str, cars: tuple[Car, ...]) -> Panel:
+def _district(city: City, suit: Suit, name: str) -> Panel:
+    cars = tuple(
+        Car(paint(one.id), tuple(occupant.name for occupant in city.car_of(one)), _heading(city, one, suit))
+        for one in city.characters.values()
+        if one.district is suit and one.playing and not one.riding_with
+    )
     return Panel(f"district-{suit}", "nightcrawl/board.html:district", District(suit, name, QUARTERS[suit], cars))
 
 
-def _scanner(stage: Stage, spots: tuple[Spot, ...], yours: tuple[int, ...]) -> Panel:
-    beams = tuple([(spot.call.district, spot.column, spot.home) for spot in spots])
-    return Panel("scanner", "nightcrawl/board.html:scanner", Scanner(stage, beams, yours))
-
-
-def _stacks(spots: tuple[Spot, ...], viewer: Character | None, job: Job | None) -> list[Panel]:
-    if not (viewer and viewer.busy):
-        return [_stack(spot, None, False) for spot in spots]
-    if not job:
-        return [_stack(spot, None if viewer.done else viewer.district, False) for spot in spots]
-    district = None if job.arrived else viewer.district
-    return [
-        _stack(spot, district, True) if spot.call.number == job.call else _stack(spot, None, False) for spot in spots
-    ]
-
-
-def _seen_by(
-    viewer: Character, job: Job | None, stage: Stage, spots: tuple[Spot, ...], yours: tuple[int, ...]
-) -> tuple[Panel, ...]:
-    return _scanner(stage, spots, yours), *_stacks(spots, viewer, job)
-
-
-def board(view: View, actor: Actor) -> tuple[Panel, ...]:
-    mine = [one for one in view.crew if one.id in actor.characters]
-    if not mine:
-        return _scanner(view.stage, view.spots, ()), *_stacks(view.spots, None, None), *view.road
-    yours = tuple([own for one in mine if view.paints.count(own := paint(one.id)) == 1])
-    viewer = mine[0] if len(mine) == 1 else next((one for one in mine if one.busy), mine[0])
-    return _seen_by(viewer, view.driver_of(viewer).job, view.stage, view.spots, yours) + view.road
+def board(city: City, actor: Actor) -> tuple[Panel, ...]:
+    crew = [one for one in city.characters.values() if one.present]
+    mine = [one for one in crew if one.id in actor.characters]
+    paints = [paint(one.id) for one in crew]
+    yours = tuple(paint(one.id) for one in mine if paints.count(paint(one.id)) == 1)
+    viewer = next((one for one in mine if one.busy), None)
+    spots = _spots(city)
+    beams = tuple((spot.call.district, spot.column, spot.home) for spot in spots)
+    return (
+        Panel("scanner", "nightcrawl/board.html:scanner", Scanner(city.stage, beams, yours)),
+        *(_stack(spot, viewer, city.driver_of(viewer).job if viewer else None) for spot in spots),
+        *(_district(city, suit, name) for suit, name in zip(ROAD, city.rules.districts, strict=True)),
+    )

@@ -1,15 +1,12 @@
 """The sheets beside the board."""
 
-from functools import cache
-
 from msgspec import Struct
 
 from rules.engine.cards import Card
 from rules.engine.offers import Panel
-from rules.engine.story import Who
 from rules.nightcrawl.content import TROUBLE
 from rules.nightcrawl.play import conditions, gear, poles, relationships
-from rules.nightcrawl.state import Character, City, HouseRules, Job, Pole, Relationship, Stage, Target
+from rules.nightcrawl.state import Character, City, Job, Pole, Relationship, Stage, Target
 
 PAINTS = 8  # as many as the stylesheet has
 RELATIONSHIPS_SHOWN = 8  # a long campaign makes dozens, and history has them all
@@ -37,46 +34,45 @@ def paint(character: int) -> int:
     return character % PAINTS
 
 
-def _doing(streets: City, character: Character, driver: Who, job: Job | None) -> str:
+def _doing(city: City, character: Character, job: Job | None) -> str:
     if not character.playing:
         return character.status.capitalize()
     if not character.busy:
-        return {Stage.SUNSET: "Ready", Stage.DAWN: "Home"}.get(streets.stage, "Done this round")
+        return {Stage.SUNSET: "Ready", Stage.DAWN: "Home"}.get(city.stage, "Done this round")
     if job and (card := job.facing):
         return f"Facing {TROUBLE[card.suit].lower()}"
     if character.riding_with:
-        return f"Riding with {driver}"
+        return f"Riding with {city.driver_of(character).who}"
     if job:
-        return f"Driving to {streets.place(streets.calls[job.call].district)}"
+        return f"Driving to {city.place(city.calls[job.call].district)}"
     if character.done:
         return "Tying up a loose end"
-    if streets.stage is Stage.DAWN:
+    if city.stage is Stage.DAWN:
         return "Heading home"
-    return "Choosing a call" if character.district and streets.stage.is_night else "Getting ready"
+    return "Choosing a call" if character.district and city.stage.is_night else "Getting ready"
 
 
-@cache
-def _targets(low_number_drives: bool, number: int) -> tuple[tuple[Target, str], ...]:
-    targets = (poles.target(HouseRules(low_number_drives), pole, number) for pole in Pole)
-    return tuple((target, poles.chance(target)) for target in targets)
+def crew(city: City) -> tuple[Panel, ...]:
+    return tuple(_panel(city, character) for character in city.characters.values() if character.present)
 
 
-def panel(character: Character, streets: City, driver: Who, job: Job | None) -> Panel:
-    """`driver` and `job` are those of the character's car."""
+def _panel(city: City, character: Character) -> Panel:
+    job = city.driver_of(character).job
+    targets = (poles.target(city.rules, pole, character.number) for pole in Pole)
     living = relationships.living(character)[::-1]
     sheet = CrewSheet(
         paint(character.id),
         character.name,
         character.type,
         character.number,
-        _targets(streets.rules.low_number_drives, character.number),
+        tuple((target, poles.chance(target)) for target in targets),
         character.cash,
         character.pay,
         gear.labels(character),
         conditions.labels(character),
         living[:RELATIONSHIPS_SHOWN],
         len(living[RELATIONSHIPS_SHOWN:]),
-        _doing(streets, character, driver, job),
+        _doing(city, character, job),
         character.busy,
         not character.playing,
         job.ahead if job else (),

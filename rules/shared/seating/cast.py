@@ -9,7 +9,7 @@ from rules.engine.events import Event
 from rules.engine.refusal import require
 from rules.engine.story import Who
 from rules.engine.table import Casting, Table
-from rules.engine.text import listed, one_line
+from rules.engine.text import one_line
 
 CHARACTER_LIMIT = 500
 
@@ -29,8 +29,3 @@ def claim(turn: Turn[Any], name: str, seat: int | None = None) -> Who:
     who = Who(max(turn.table.cast, default=0) + 1, one_line(name))
     turn.emit(CharacterClaimed(who, seat or turn.actor.seat))
     return who
-
-
-def on_loan(characters: list[Who]) -> str:
-    """What an owner is told when all their characters are lent."""
-    return f"You have lent {listed(characters)}. End the loan under “My characters”."

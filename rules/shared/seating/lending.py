@@ -9,8 +9,8 @@ from rules.engine.commands import Access, Command, Ruleset, Turn
 from rules.engine.events import Event
 from rules.engine.game import AnyGame
 from rules.engine.offers import Button, Field, Offer, Section
-from rules.engine.refusal import STALE, found, require
-from rules.engine.sheets import PRESENT, Sheet, Status
+from rules.engine.refusal import require
+from rules.engine.sheets import PRESENT, Figure, Sheet, Status
 from rules.engine.story import Kind, Line, Who
 from rules.engine.table import Actor, Casting, Table, played_by, players
 from rules.engine.text import isolated
@@ -42,23 +42,23 @@ class CharacterGiven(Event, frozen=True, tag="character_given"):
 
 
 def sheet_of(turn: Turn[Any], character: int) -> Sheet:
-    return turn.game.sheet(found(turn.game.characters(turn.state).get(character), STALE))
+    return turn.game.sheet(turn.character(character))
 
 
-def _owns(actor: Actor, part: Casting) -> bool:
-    return actor.is_gm or actor.seat == part.owner
+def _owns(actor: Actor, casting: Casting) -> bool:
+    return actor.is_gm or actor.seat == casting.owner
 
 
-def _statuses(actor: Actor, part: Casting, status: Status) -> tuple[Status, ...]:
+def _statuses(actor: Actor, casting: Casting, status: Status) -> tuple[Status, ...]:
     """Where this seat may take a character from here. Death and removal are the game's to undo."""
-    owns = _owns(actor, part)
+    owns = _owns(actor, casting)
     if status not in PRESENT:
         return (Status.PLAYING,) if status is Status.RETIRED and actor.is_gm else ()
     other = Status.AWAY if status is Status.PLAYING else Status.PLAYING
-    return (other, Status.RETIRED) if owns else (other,) if actor.seat == part.borrower else ()
+    return (other, Status.RETIRED) if owns else (other,) if actor.seat == casting.borrower else ()
 
 
-def _held_back(game: Ruleset[Any, Any], table: Table[Any], actor: Actor, character: int) -> str:
+def _held_back(game: Ruleset[Any, Any], table: Table[Any], actor: Actor, character: Figure) -> str:
     """Why this seat may not take a character out of play just now, and what to do instead."""
     cause = "" if actor.is_gm else game.unsettled(table.play, character)
     return cause and f"{cause} Sit out or retire once that is settled. To go sooner, ask the {game.gm_title} to do it."
@@ -71,14 +71,14 @@ class SetStatus(Command, frozen=True, tag="set_character_status"):
     status: Status
 
     def decide(self, turn: Turn[Any]) -> None:
-        sheet = sheet_of(turn, self.character)
+        character = turn.character(self.character)
         require(
-            self.status in _statuses(turn.actor, turn.table.cast[self.character], sheet.status),
-            f"You cannot do that with {isolated(sheet.name)}, who is {sheet.status}.",
+            self.status in _statuses(turn.actor, turn.table.cast[self.character], character.status),
+            f"You cannot do that with {character.who}, who is {character.status}.",
         )
-        held_back = _held_back(turn.game, turn.table, turn.actor, self.character)
+        held_back = _held_back(turn.game, turn.table, turn.actor, character)
         require(not held_back, held_back)
-        turn.game.set_status(turn, self.character, self.status)
+        turn.game.set_status(turn, character.id, self.status)
 
 
 class LendCharacter(Command, frozen=True, tag="lend_character"):
@@ -90,14 +90,14 @@ class LendCharacter(Command, frozen=True, tag="lend_character"):
     seat: int
 
     def decide(self, turn: Turn[Any]) -> None:
-        who = Who(self.character, sheet_of(turn, self.character).name)
-        part, name = turn.table.cast[self.character], playing(turn.table, self.seat).name
-        returning = self.seat == part.owner
+        who = turn.character(self.character).who
+        casting, name = turn.table.cast[self.character], playing(turn.table, self.seat).name
+        returning = self.seat == casting.owner
         require(
-            _owns(turn.actor, part) or (returning and turn.actor.seat == part.borrower),
+            _owns(turn.actor, casting) or (returning and turn.actor.seat == casting.borrower),
             f"Only its owner or the {turn.game.gm_title} can lend a character.",
         )
-        require(self.seat != part.player, f"{isolated(name)} plays {who} already.")
+        require(self.seat != casting.player, f"{isolated(name)} plays {who} already.")
         turn.emit(CharacterLent(who, None if returning else self.seat, name))
 
 
@@ -108,20 +108,20 @@ class GiveCharacter(Command, frozen=True, tag="give_character"):
     seat: int
 
     def decide(self, turn: Turn[Any]) -> None:
-        who, name = Who(self.character, sheet_of(turn, self.character).name), playing(turn.table, self.seat).name
+        who, name = turn.character(self.character).who, playing(turn.table, self.seat).name
         require(turn.table.cast[self.character] != Casting(self.seat), f"{who} belongs to {isolated(name)} already.")
         turn.emit(CharacterGiven(who, self.seat, name))
 
 
 def own_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
     offers, notices = [], []
-    for number, sheet in _sheets(game, table, lambda part: actor.seat in (part.owner, part.borrower)):
-        if held_back := _held_back(game, table, actor, number):
+    for character in _cast(game, table, lambda casting: actor.seat in (casting.owner, casting.borrower)):
+        if held_back := _held_back(game, table, actor, character):
             notices.append(held_back)
-        if standing := _standing(table, actor, number, sheet, bool(held_back)):
-            offers.append(replace(standing, key=f"my-{standing.key}", title=sheet.name))
-        if loan := _loan(table, actor, number, sheet):
-            offers.append(replace(loan, key=f"my-{loan.key}", title=f"Lend {isolated(sheet.name)}", folded=True))
+        if standing := _standing(table, actor, character, bool(held_back)):
+            offers.append(replace(standing, key=f"my-{standing.key}", title=character.name))
+        if loan := _loan(table, actor, character):
+            offers.append(replace(loan, key=f"my-{loan.key}", title=f"Lend {character.who}", folded=True))
     return (
         (Section("my-cast", "Sit out, lend or retire", tuple(offers), " ".join(notices)),) if offers or notices else ()
     )
@@ -129,52 +129,54 @@ def own_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section
 
 def gm_sections(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
     player_of, sections = played_by(table), []
-    for number, sheet in _sheets(game, table, lambda _: True):
-        offers = tuple(filter(None, (_standing(table, actor, number, sheet), _loan(table, actor, number, sheet))))
-        player = isolated(table.seats[player_of[number]].name)
-        title = f"{isolated(sheet.name)}, {f'played by {player}' if sheet.status is Status.PLAYING else sheet.status}"
+    for character in _cast(game, table, lambda _: True):
+        offers = tuple(filter(None, (_standing(table, actor, character), _loan(table, actor, character))))
+        player = isolated(table.seats[player_of[character.id]].name)
+        title = f"{character.who}, {f'played by {player}' if character.playing else character.status}"
         if offers:
-            sections.append(Section(f"cast-{number}", title, offers, folded=True))
+            sections.append(Section(f"cast-{character.id}", title, offers, folded=True))
     return tuple(sections)
 
 
-def _sheets(game: AnyGame, table: Table[Any], wanted: Callable[[Casting], bool]) -> list[tuple[int, Sheet]]:
+def _cast(game: AnyGame, table: Table[Any], wanted: Callable[[Casting], bool]) -> list[Figure]:
     """Those still in the story come first."""
     characters = game.characters(table.play)
-    sheets = [(number, game.sheet(characters[number])) for number, part in table.cast.items() if wanted(part)]
-    return sorted(sheets, key=lambda pair: pair[1].status not in PRESENT)
+    chosen = (characters[number] for number, casting in table.cast.items() if wanted(casting))
+    return sorted(chosen, key=lambda character: not character.present)
 
 
-def _standing(table: Table[Any], actor: Actor, number: int, sheet: Sheet, held_back: bool = False) -> Offer | None:
-    part, text = table.cast[number], f"{sheet.status.capitalize()}."
-    statuses = () if held_back else _statuses(actor, part, sheet.status)
-    buttons = [_status_button(number, sheet, status) for status in statuses]
-    if part.borrower and sheet.status in PRESENT:
-        text += f" Lent by {isolated(table.seats[part.owner].name)} to {isolated(table.seats[part.borrower].name)}."
-        if part.owner in players(table):
-            buttons.append(Button("End the loan", LendCharacter(number, part.owner)))
-    return Offer(f"standing-{number}", tuple(buttons), text=text) if buttons else None
+def _standing(table: Table[Any], actor: Actor, character: Figure, held_back: bool = False) -> Offer | None:
+    casting, text = table.cast[character.id], f"{character.status.capitalize()}."
+    statuses = () if held_back else _statuses(actor, casting, character.status)
+    buttons = [_status_button(character, status) for status in statuses]
+    if casting.borrower and character.present:
+        text += (
+            f" Lent by {isolated(table.seats[casting.owner].name)} to {isolated(table.seats[casting.borrower].name)}."
+        )
+        if casting.owner in players(table):
+            buttons.append(Button("End the loan", LendCharacter(character.id, casting.owner)))
+    return Offer(f"standing-{character.id}", tuple(buttons), text=text) if buttons else None
 
 
-def _status_button(character: int, sheet: Sheet, status: Status) -> Button:
-    command = SetStatus(character, status)
+def _status_button(character: Figure, status: Status) -> Button:
+    command = SetStatus(character.id, status)
     if status is Status.RETIRED:
-        return Button("Retire", command, tone="quiet", confirm=f"Retire {isolated(sheet.name)}? Their history stays.")
+        return Button("Retire", command, tone="quiet", confirm=f"Retire {character.who}? Their history stays.")
     return Button("Sit out" if status is Status.AWAY else "Come back", command)
 
 
-def _loan(table: Table[Any], actor: Actor, number: int, sheet: Sheet) -> Offer | None:
-    part = table.cast[number]
+def _loan(table: Table[Any], actor: Actor, character: Figure) -> Offer | None:
+    casting = table.cast[character.id]
     everyone = players(table)
-    borrowers = [seat for seat in everyone if seat != part.player]
+    borrowers = [seat for seat in everyone if seat != casting.player]
     # A borrower cannot be lent what they have, but can be given it.
-    takers = [seat for seat in everyone if Casting(seat) != part] if actor.is_gm else borrowers
-    if sheet.status not in PRESENT or not takers or not _owns(actor, part):
+    takers = [seat for seat in everyone if Casting(seat) != casting] if actor.is_gm else borrowers
+    if not character.present or not takers or not _owns(actor, casting):
         return None
     first = (borrowers or takers)[0]
-    buttons = [Button("Lend", LendCharacter(number, first))] if borrowers else []
+    buttons = [Button("Lend", LendCharacter(character.id, first))] if borrowers else []
     if actor.is_gm:
-        buttons.append(Button("Give for good", GiveCharacter(number, first)))
+        buttons.append(Button("Give for good", GiveCharacter(character.id, first)))
     choices = seat_choices({seat: everyone[seat] for seat in takers})
     whom = Field("seat", "Lend or give to" if actor.is_gm else "Lend to", "select", choices)
-    return Offer(f"loan-{number}", tuple(buttons), fields=(whom,))
+    return Offer(f"loan-{character.id}", tuple(buttons), fields=(whom,))

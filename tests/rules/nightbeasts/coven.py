@@ -1,8 +1,8 @@
 """A Nightbeasts table on its first night, with short ways to make each move."""
 
+from rules.kit.fields import AddItem, CorrectNumber
 from rules.nightbeasts.beast import Age, Pool
 from rules.nightbeasts.game import NIGHTBEASTS
-from rules.nightbeasts.gm.corrections import CorrectConditions, CorrectHunger
 from rules.nightbeasts.play.actions import Acted, RollAction
 from rules.nightbeasts.play.conditions import WarnOfCondition
 from rules.nightbeasts.play.creation import MakeBeast
@@ -46,10 +46,10 @@ class Coven(Playing):
 
     def set_hunger(self, beast, hunger):
         if self.state.beasts[beast].hunger != hunger:
-            self.move(GM, CorrectHunger(hunger, beast=beast))
+            self.move(GM, CorrectNumber(beast, "hunger", hunger))
 
     def afflict(self, beast, condition):
-        self.move(GM, CorrectConditions(len(self.state.beasts[beast].conditions), condition, True, beast=beast))
+        self.move(GM, AddItem(beast, "conditions", len(self.state.beasts[beast].conditions), condition))
 
     def current(self, kind, *values, beast=ILSE):
         """A command that names the beast's present decision."""

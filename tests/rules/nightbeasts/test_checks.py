@@ -7,6 +7,7 @@ from rules.engine.story import Who
 from rules.nightbeasts.beast import Age, Nature, Pool, Power, Stakes, Tie
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.state import Grave, HouseRules, Phase
+from rules.shared.checks import check
 from tests.rules.nightbeasts.coven import Coven
 
 
@@ -20,7 +21,7 @@ from tests.rules.nightbeasts.coven import Coven
         ({"conditions": ("a", "b", "c")}, "with 3 conditions"),
         ({"status": Status.REMOVED}, "with 0 conditions"),
         ({"powers": (Power("Flight"), Power("Flight"))}, "Power twice"),
-        ({"ties": (Tie("Jory", Nature.MORTAL), Tie("jory", Nature.GHOUL))}, "two ties"),
+        ({"ties": (Tie("Jory", Nature.MORTAL), Tie("jory", Nature.GHOUL))}, "same relationship twice"),
         ({"stakes": Stakes("run", Pool.HUMAN, "Flight")}, "without the Hunger die"),
         ({"stakes": Stakes("run", Pool.BOTH, "Fog")}, "that it lacks"),
         ({"stakes": Stakes("run", Pool.BOTH), "status": Status.AWAY}, "decision open"),
@@ -30,7 +31,7 @@ from tests.rules.nightbeasts.coven import Coven
 def test_a_beast_that_the_rules_forbid_is_named(values, problem):
     play = Coven()
     with pytest.raises(Refusal, match=f"Ilse.*{problem}"):
-        NIGHTBEASTS.check(play.state.with_beasts(replace(play.ilse, **values)))
+        check(NIGHTBEASTS, replace(play.table, play=play.state.with_beasts(replace(play.ilse, **values))))
 
 
 @pytest.mark.parametrize(

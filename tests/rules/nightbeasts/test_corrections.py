@@ -3,16 +3,10 @@ import pytest
 from rules.engine.refusal import STALE
 from rules.engine.sheets import Status
 from rules.engine.story import Kind
+from rules.kit.fields import AddItem, CorrectNumber, CorrectText, RemoveItem
 from rules.nightbeasts.beast import Age
 from rules.nightbeasts.game import NIGHTBEASTS
-from rules.nightbeasts.gm.corrections import (
-    CorrectAge,
-    CorrectConditions,
-    CorrectHunger,
-    CorrectName,
-    CorrectPowers,
-    RestoreBeast,
-)
+from rules.nightbeasts.gm.sheet import RestoreBeast
 from rules.shared.seating.lending import SetStatus
 from tests.rules.nightbeasts.coven import ILSE, Coven
 from tests.rules.playing import ANN, BEN, GM
@@ -21,12 +15,12 @@ from tests.rules.playing import ANN, BEN, GM
 @pytest.mark.parametrize(
     ("label", "fields", "value", "told"),
     [
-        ("Correct Hunger", {"hunger": 4}, ("hunger", 4), "Hunger from 1 to 4"),
-        ("Add a condition", {}, ("conditions", ("shot", "torched")), "conditions from shot to shot and torched"),
+        ("Set the Hunger", {"value": 4}, ("hunger", 4), "Hunger from 1 to 4"),
+        ("Add a condition", {}, ("conditions", ("shot", "torched")), "conditions from shot to shot, torched"),
         ("Remove a condition", {}, ("conditions", ()), "conditions from shot to none"),
-        ("Give a Power", {"power": "Fog"}, ("powers", ("Flight", "Scrying", "Fog")), "to Flight, Scrying and Fog"),
-        ("Remove a Power", {}, ("powers", ("Scrying",)), "Powers from Flight and Scrying to Scrying"),
-        ("Correct the victims", {"killed": 2}, ("killed", 2), "victims from none to 2 killed"),
+        ("Add a Power", {"item": "Fog"}, ("powers", ("Flight", "Scrying", "Fog")), "to Flight, Scrying, Fog"),
+        ("Remove a Power", {}, ("powers", ("Scrying",)), "Powers from Flight, Scrying to Scrying"),
+        ("Set the victims killed", {"value": 2}, ("killed", 2), "victims killed from 0 to 2"),
     ],
 )
 def test_a_correction_changes_the_sheet_and_is_logged_with_who_before_after_and_why(label, fields, value, told):
@@ -41,25 +35,25 @@ def test_a_correction_changes_the_sheet_and_is_logged_with_who_before_after_and_
 def test_hunger_stays_between_the_minimum_and_six():
     play = Coven(age=Age.ROTTEN)
     for hunger in (2, 7):
-        assert "runs from 3 to 6" in play.refused(GM, CorrectHunger(hunger, beast=ILSE))
+        assert "runs from 3 to 6" in play.refused(GM, CorrectNumber(ILSE, "hunger", hunger))
 
 
 def test_an_older_age_lifts_hunger_to_its_minimum():
     play = Coven()
-    play.move(GM, CorrectAge(Age.ROTTEN, beast=ILSE))
+    play.move(GM, CorrectText(ILSE, "age", "Rotten"))
     assert (play.ilse.age, play.ilse.hunger) == (Age.ROTTEN, 3)
 
 
 def test_a_beast_is_renamed_to_a_free_name():
     play = Coven()
-    assert "already at the table" in play.refused(GM, CorrectName("OSRIC", beast=ILSE))
-    play.move(GM, CorrectName("Wren", beast=ILSE))
+    assert "already at the table" in play.refused(GM, CorrectText(ILSE, "name", "OSRIC"))
+    play.move(GM, CorrectText(ILSE, "name", "Wren"))
     assert play.ilse.name == "Wren"
 
 
 def test_a_condition_added_in_two_tabs_is_added_once():
     play = Coven(conditions=["shot"])
-    assert play.refused(GM, CorrectConditions(0, "shot", True, beast=ILSE)) == STALE
+    assert play.refused(GM, AddItem(ILSE, "conditions", 0, "shot")) == STALE
 
 
 def test_taking_away_a_power_withdraws_the_stakes_that_rest_on_it():
@@ -94,5 +88,5 @@ def test_stakes_that_lose_their_power_are_not_told_as_the_players_choice():
     play = Coven()
     play.stake()
     play.press(ANN, "With Flight")
-    play.move(GM, CorrectPowers("Flight", False, beast=ILSE))
+    play.move(GM, RemoveItem(ILSE, "powers", 2, "Flight"))
     assert (play.ilse.stakes, play.last_told()) == (None, "Ilse loses the Power before trying to cross the roof.")

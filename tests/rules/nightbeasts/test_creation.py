@@ -3,9 +3,9 @@ from itertools import product
 import pytest
 
 from rules.engine.refusal import STALE
+from rules.kit.house_rules import SetSwitch
 from rules.nightbeasts.beast import Age
 from rules.nightbeasts.game import NIGHTBEASTS
-from rules.nightbeasts.gm.house_rules import ChangeSetting
 from rules.nightbeasts.play.creation import MakeBeast, NotePower
 from tests.rules.nightbeasts.coven import FACES, ILSE, Coven
 from tests.rules.playing import ANN, BEN, GM, Playing
@@ -54,7 +54,7 @@ def test_powers_cannot_be_chosen_unless_the_house_rule_is_on(play):
 
 
 def test_under_the_house_rule_powers_are_chosen_and_any_left_over_are_rolled(play):
-    play.move(GM, ChangeSetting("choose_powers", True))
+    play.move(GM, SetSwitch("choose_powers", True))
     play.move(ANN, MakeBeast(0, "Ilse", powers=("Flight", "Telepathy")))
     assert play.chance.uses == 0
     play.force(3, 6, 1, 1)
@@ -66,7 +66,7 @@ def test_under_the_house_rule_powers_are_chosen_and_any_left_over_are_rolled(pla
 
 
 def test_chosen_powers_come_from_the_table_and_fit_the_age(play):
-    play.move(GM, ChangeSetting("choose_powers", True))
+    play.move(GM, SetSwitch("choose_powers", True))
     assert "not on this table" in play.refused(ANN, MakeBeast(0, "Ilse", powers=("Sparkle",)))
     assert "has 2 Powers" in play.refused(ANN, MakeBeast(0, "Ilse", powers=("Flight", "Scrying", "Telepathy")))
 

@@ -3,7 +3,7 @@ import pytest
 from rules.engine.codec import codec
 from rules.engine.refusal import STALE
 from rules.engine.sheets import Status
-from rules.nightbeasts.gm.house_rules import ChangeSetting
+from rules.kit.house_rules import SetSwitch
 from rules.nightbeasts.play.healing import GrantSleep, Heal, SleepOff
 from tests.rules.nightbeasts.coven import FACES, ILSE, OSRIC, Coven
 from tests.rules.playing import ANN, GM
@@ -45,7 +45,7 @@ def test_only_the_gm_grants_sleep():
 def test_under_the_house_rule_a_sleep_clears_the_one_condition_that_the_player_picks():
     play = Coven(conditions=["shot", "torched"])
     play.afflict(OSRIC, "rattled")
-    play.move(GM, ChangeSetting("one_per_sleep", True))
+    play.move(GM, SetSwitch("one_per_sleep", True))
     play.press(GM, "Grant sleep")
     assert (play.osric.conditions, play.labels(ANN)[:2]) == ((), ["Sleep off shot", "Sleep off torched"])
     play.press(ANN, "Sleep off torched")
@@ -56,7 +56,7 @@ def test_under_the_house_rule_a_sleep_clears_the_one_condition_that_the_player_p
 
 def test_a_sleep_granted_by_day_can_still_be_taken_after_nightfall():
     play = Coven(conditions=["shot", "torched"])
-    play.move(GM, ChangeSetting("one_per_sleep", True))
+    play.move(GM, SetSwitch("one_per_sleep", True))
     for label in ("End the night", "Grant sleep", "Begin the night"):
         play.press(GM, label)
     play.press_first(ANN)
@@ -65,7 +65,7 @@ def test_a_sleep_granted_by_day_can_still_be_taken_after_nightfall():
 
 def test_a_sleep_granted_by_night_can_still_be_taken_after_dawn_unless_a_stored_dawn_dropped_it():
     play = Coven(conditions=["shot", "torched"])
-    play.move(GM, ChangeSetting("one_per_sleep", True))
+    play.move(GM, SetSwitch("one_per_sleep", True))
     play.press(GM, "Grant sleep")
     [stored] = codec(play.game).read_events('[{"event":"dawn_broke","night":1}]')
     assert not stored.apply(play.state).beasts[ILSE].rested

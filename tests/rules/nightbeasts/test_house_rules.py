@@ -1,7 +1,7 @@
 import pytest
 
+from rules.kit.house_rules import SetTable
 from rules.nightbeasts.content import POWERS
-from rules.nightbeasts.gm.house_rules import SetPowersTable
 from tests.rules.nightbeasts.coven import Coven
 from tests.rules.playing import BEN, GM
 
@@ -17,7 +17,7 @@ def test_a_changed_setting_is_logged():
 def test_new_beasts_roll_on_a_pasted_table_and_old_ones_keep_their_powers():
     play = Coven()
     rows = (f"{place // 6 + 1}{place % 6 + 1}\t{gift}\r\n" for place, gift in enumerate(GIFTS))
-    play.move(GM, SetPowersTable("Powers\r\n\r\n" + "".join(rows)))
+    play.move(GM, SetTable("powers", "Powers\r\n\r\n" + "".join(rows)))
     wren = play.make(BEN, "Wren")
     assert play.state.beasts[wren].power_names == ("Gift of c6", "Gift of e4")
     assert play.ilse.power_names == ("Flight", "Scrying")
@@ -30,8 +30,8 @@ def test_new_beasts_roll_on_a_pasted_table_and_old_ones_keep_their_powers():
     [
         (GIFTS[:35], "That is 35 Powers, and 36 are needed"),
         ([*GIFTS[:35], "gift of A1"], "Gift of a1 is on the list more than once"),
-        ([*GIFTS[:35], "x" * 81], "longer than a Power's 80 characters"),
+        ([*GIFTS[:35], "x" * 81], "longer than 80 characters"),
     ],
 )
 def test_a_table_that_will_not_do_is_refused_with_the_cause(gifts, problem):
-    assert problem in Coven().refused(GM, SetPowersTable("\n".join(gifts)))
+    assert problem in Coven().refused(GM, SetTable("powers", "\n".join(gifts)))

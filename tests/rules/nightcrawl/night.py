@@ -1,9 +1,10 @@
 """A table of Nightcrawl with a stacked deck. The host has no character; Vic is Ann's and Mo is Ben's."""
 
 from rules.engine.cards import Card, Suit
+from rules.kit.fields import AddItem, CorrectNumber
+from rules.kit.relationships import CorrectRelationship
 from rules.nightcrawl.game import NIGHTCRAWL
 from rules.nightcrawl.gm.pacing import MoveOn
-from rules.nightcrawl.gm.sheet_corrections import CorrectAmount, CorrectCondition, CorrectGear, CorrectRelationship
 from rules.nightcrawl.play.character import MakeCharacter
 from rules.nightcrawl.state import Stage
 from tests.rules.playing import ANN, GM, Playing
@@ -81,14 +82,14 @@ class Night(Playing):
 
     def having(self, *, gear=(), conditions=(), relationships=None, **amounts):
         for item in gear:
-            self.move(GM, CorrectGear(VIC, True, item))
+            self.move(GM, AddItem(VIC, "gear", len(self.vic.gear), item))
         for condition in conditions:
-            self.move(GM, CorrectCondition(VIC, True, condition))
+            self.move(GM, AddItem(VIC, "conditions", sum(self.vic.conditions.values()), condition))
         for name, standing in (relationships or {}).items():
             self.move(GM, CorrectRelationship(VIC, name, standing))
         for what, value in amounts.items():
             if getattr(self.vic, what) != value:
-                self.move(GM, CorrectAmount(VIC, what, value))
+                self.move(GM, CorrectNumber(VIC, what, value))
         return self
 
     def standings(self):

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.engine.refusal import STALE
-from rules.nightcrawl.gm.sheet_corrections import CorrectAmount
+from rules.kit.fields import CorrectNumber
 from rules.nightcrawl.gm.street_corrections import CorrectCallObstacles
 from rules.nightcrawl.state import Standing
 from tests.rules.nightcrawl.night import CLEAN, FIRE, HEARTS, NONE, ONE, SPADES, VIC, Night, cards
@@ -15,15 +15,15 @@ from tests.rules.playing import ANN, GM
         ("Set the pay", {"value": 3}, "pay from 0 to 3", "pay", 3),
         ("Set the number", {"value": 2}, "number from 4 to 2", "number", 2),
         (
-            "Give the condition",
-            {"condition": "Shot"},
+            "Add a condition",
+            {"item": "Shot"},
             "conditions from Tired to Tired, Shot",
             "conditions",
             ("Tired", "Shot"),
         ),
-        ("Remove the condition", {}, "conditions from Tired to none", "conditions", ()),
-        ("Give the gear", {}, "gear from Flares to Flares, 1 re-roll", "gear", ("Flares", "")),
-        ("Remove the gear", {}, "gear from Flares to none", "gear", ()),
+        ("Remove a condition", {}, "conditions from Tired to none", "conditions", ()),
+        ("Add gear", {}, "gear from Flares to Flares, Re-roll", "gear", ("Flares", "")),
+        ("Remove gear", {}, "gear from Flares to none", "gear", ()),
         ("Move the car", {"district": HEARTS}, "district from Clubs to Hearts", "district", 1),
     ],
 )
@@ -35,7 +35,7 @@ def test_a_correction_is_logged_with_who_before_after_and_why(label, fields, tol
 
 
 def test_a_correction_cannot_break_the_range_of_the_number():
-    assert "2 to 5" in Night().refused(GM, CorrectAmount(VIC, "number", 6))
+    assert "2 to 5" in Night().refused(GM, CorrectNumber(VIC, "number", 6))
 
 
 def test_the_host_can_reopen_a_relationship_that_is_over():

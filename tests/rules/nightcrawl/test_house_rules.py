@@ -1,4 +1,5 @@
-from rules.nightcrawl.gm.house_rules import NameDistricts, RemoveType, WriteType
+from rules.kit.house_rules import SetTable
+from rules.nightcrawl.gm.house_rules import RemoveType, WriteType
 from tests.rules.nightcrawl.night import CLEAN, ONE, Night
 from tests.rules.playing import ANN, GM
 
@@ -31,7 +32,7 @@ def test_starting_cash_applies_only_to_characters_made_afterwards():
 
 def test_districts_take_the_names_of_the_groups_own_city():
     table = Night()
-    table.move(GM, NameDistricts("1. Govan\n\n2. The Docks\n3. Sauchiehall\n4. Bearsden\n"))
+    table.move(GM, SetTable("districts", "1. Govan\n\n2. The Docks\n3. Sauchiehall\n4. Bearsden\n"))
     table.flop().roll(CLEAN, "House fire")
     assert "Vic answers a call. House fire in Sauchiehall." in table.told()
 
@@ -39,15 +40,17 @@ def test_districts_take_the_names_of_the_groups_own_city():
 def test_a_custom_type_meets_each_call_with_its_own_event():
     table = Night()
     table.move(GM, WriteType("Courier", "\n".join(EVENTS)))
-    table.press(GM, "Set the type", type="Courier")
+    table.press(GM, "Set the type", value="Courier")
     assert table.flop().first().label == "Parcel f"
     assert "type of Vic" in table.refused(GM, RemoveType("Courier"))
 
 
-def test_a_custom_type_can_be_rewritten_in_any_letter_case_and_removed():
+def test_a_custom_type_is_rewritten_or_removed_only_from_its_own_form():
     table = Night()
     table.move(GM, WriteType("Courier", "\n".join(EVENTS)))
-    table.move(GM, WriteType("courier", "\n".join(reversed(EVENTS))))
+    backwards = "\n".join(reversed(EVENTS))
+    assert "a type called Courier already" in table.refused(GM, WriteType("courier", backwards))
+    table.press(GM, "Save", events=backwards)
     assert table.state.rules.types == {"Courier": tuple(reversed(EVENTS))}
     table.move(GM, RemoveType("Courier"))
     assert table.state.rules.types == {}

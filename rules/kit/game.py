@@ -1,0 +1,105 @@
+"""A game made from declarations, which gets its sheets, drawers and the prompts of idle seats from them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from pkgutil import walk_packages
+from types import ModuleType
+from typing import Any
+
+from rules.engine.commands import S
+from rules.engine.game import Game, V, nothing
+from rules.engine.offers import Offer, Prompt, Section
+from rules.engine.sheets import FALLEN, C, Sheet
+from rules.engine.table import Actor, Role
+from rules.engine.text import listed
+from rules.kit import fields, house_rules, relationships
+from rules.kit.house_rules import HouseRule
+from rules.kit.relationships import Relationships
+from rules.shared import kinds
+
+Offers = tuple[Offer, ...]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class KitGame(Game[S, V, C]):
+    package: str  # every command and event that is defined in it belongs to the game
+    noun: str = "character"
+
+    kind: Callable[[C], str]
+    summary: Callable[[C], str]
+    relationships: Relationships[C] = Relationships()  # noqa: RUF009 - it is frozen
+
+    settings: tuple[HouseRule, ...] = ()
+    rules_in_force: Callable[[Any], object] = lambda state: state  # of a state or a view: what holds the settings
+
+    moves: Callable[[V, Actor, list[C]], Prompt]  # of a player or GM, given their characters who are playing
+    awaited: Callable[[V, Actor], str]  # a sentence for a seat with no move
+    new_character: Callable[[V, Actor, bool], Offers]  # true when the forms are for the drawer
+    character_tools: Callable[[V, C], Offers] = nothing
+
+    # What the declarations do not cover.
+    character_corrections: Callable[[V, C], Offers] = nothing
+    other_corrections: Callable[[V], tuple[Section, ...]] = nothing
+    other_house_rules: Callable[[V], tuple[Section, ...]] = nothing
+
+    @property
+    def modules(self) -> tuple[ModuleType, ...]:
+        package = import_module(self.package)
+        own = (import_module(module.name) for module in walk_packages(package.__path__, f"{self.package}."))
+        return *kinds.MODULES, fields, house_rules, relationships, package, *own
+
+    def sheet(self, character: C) -> Sheet:
+        values = {field.key: field.value(character) for field in self.fields if not field.heading}
+        ties = tuple(self.relationships.read(character))
+        return Sheet(character.name, self.kind(character), character.status, self.summary(character), values, ties)
+
+    def prompt(self, view: V, actor: Actor) -> Prompt:
+        if actor.role is Role.SPECTATOR:
+            return Prompt(waiting=f"You are watching. {self.awaited(view, actor)}")
+        own, lent = self._present(view, actor.characters), self._present(view, actor.lent)
+        prompt = self.moves(view, actor, [character for character in own if character.playing])
+        new = () if own or lent or actor.is_gm else self.new_character(view, actor, False)
+        if offers := new + prompt.offers:
+            return Prompt(offers, extras=prompt.extras)
+        return Prompt(waiting=_absence(own, lent) + self.awaited(view, actor), extras=prompt.extras)
+
+    def sheet_tools(self, view: V, actor: Actor) -> tuple[Section, ...]:
+        sections = [
+            Section(f"sheet-{character.id}", character.name, offers)
+            for character in self._present(view, actor.characters)
+            if (offers := self.character_tools(view, character))
+        ]
+        if offers := self.new_character(view, actor, True):
+            folded = bool(sections) and not offers[0].folded
+            sections.append(Section("another", f"A new {self.noun}", offers, folded=folded))
+        return tuple(sections)
+
+    def corrections(self, view: V) -> tuple[Section, ...]:
+        sheets = (
+            Section(f"correct-{character.id}", character.name, self._corrections_of(view, character), folded=True)
+            for character in self.characters(view).values()
+            if character.status not in FALLEN
+        )
+        return *sheets, *self.other_corrections(view)
+
+    def house_rules(self, view: V) -> tuple[Section, ...]:
+        return *house_rules.sections(self, view), *self.other_house_rules(view)
+
+    def _corrections_of(self, view: V, character: C) -> Offers:
+        correctable = (field for field in self.fields if isinstance(field, fields.Correctable))
+        forms = (offer for field in correctable for offer in field.offers(view, character))
+        return *self.character_corrections(view, character), *forms, *self.relationships.offers(character)
+
+    def _present(self, view: V, numbers: Iterable[int]) -> list[C]:
+        characters = self.characters(view)
+        return [characters[number] for number in numbers if characters[number].present]
+
+
+def _absence(own: list[C], lent: list[C]) -> str:
+    """Why a seat has no move, if it is that its characters are elsewhere."""
+    if away := [character.who for character in own if not character.playing]:
+        return f"{listed(away)} {'is' if len(away) == 1 else 'are'} sitting out. Come back under “My characters”. "
+    if lent and not own:
+        return f"You have lent {listed(character.who for character in lent)}. End the loan under “My characters”. "
+    return ""

@@ -1,0 +1,74 @@
+"""A character's relationships: a list of people by name, each with a standing."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Generic, Protocol, TypeVar, cast
+
+from msgspec import Struct
+
+from rules.engine.commands import Turn
+from rules.engine.offers import Button, Choice, Field, Offer, by_name
+from rules.engine.refusal import require
+from rules.engine.sheets import C, Tie
+from rules.engine.text import Name, folded, isolated, one_line
+from rules.shared.corrections import Correction, correction_form, log_correction
+from rules.shared.writing.people import meet
+
+
+class Named(Protocol):
+    @property
+    def name(self) -> str: ...
+
+
+N = TypeVar("N", bound=Named)
+
+
+def named(people: Iterable[N], name: str) -> N | None:
+    """Whoever has this name, however it was typed."""
+    key = folded(name)
+    return next((person for person in people if folded(person.name) == key), None)
+
+
+def including(people: Iterable[N], person: N) -> tuple[N, ...]:
+    """With this person in their namesake's place, or else last."""
+    return tuple(({each.name: each for each in people} | {person.name: person}).values())
+
+
+class Relationships(Struct, Generic[C], frozen=True):
+    """History draws whatever `read` gives. With `standings` and `store`, the GM can add and change them too."""
+
+    read: Callable[[C], Iterable[Tie]] = lambda character: ()
+    standings: tuple[str, ...] = ()  # the first is suggested
+    store: Callable[[Turn[Any], C, str, str], None] = lambda turn, character, name, standing: None
+
+    def offers(self, character: C) -> Iterator[Offer]:
+        if self.standings:
+            known = [tie.name for tie in self.read(character)]
+            command = CorrectRelationship(character.id, known[0] if known else "", self.standings[0])
+            yield correction_form(
+                f"relationship-{character.id}",
+                "Add or change a relationship",
+                (Button("Set the relationship", command),),
+                Field("name", "With", choices=by_name(known)),
+                Field("standing", "Standing", "select", tuple(Choice(one, one.capitalize()) for one in self.standings)),
+            )
+
+
+class HasRelationships(Protocol):
+    relationships: Relationships[Any]
+
+
+class CorrectRelationship(Correction, frozen=True, tag="correct_relationship"):
+    character: int
+    name: Name
+    standing: str
+
+    def decide(self, turn: Turn[Any]) -> None:
+        declared, character = cast(HasRelationships, turn.game).relationships, turn.character(self.character)
+        require(self.name, "A relationship needs a name.")
+        require(self.standing in declared.standings, "There is no such standing in this game.")
+        known = named(declared.read(character), self.name)
+        name, before = (known.name, known.standing) if known else (one_line(self.name), "")
+        log_correction(turn, f"standing with {isolated(name)}", before, self.standing, self.reason, character.who)
+        declared.store(turn, character, name, self.standing)
+        if not known:
+            meet(turn, name, f"{character.who}'s relationship", character.who)

@@ -1,0 +1,105 @@
+"""The fields of a character's sheet, and the events of the host's corrections to them."""
+
+from collections import Counter
+from functools import partial
+from typing import Any, Literal
+
+from rules.engine.commands import Turn
+from rules.engine.offers import by_name
+from rules.engine.sheets import SheetField
+from rules.kit.fields import ListField, NumberField, TextField
+from rules.kit.piles import without
+from rules.nightcrawl.content import ROAD_CONDITIONS
+from rules.nightcrawl.decisions import CharacterEvent
+from rules.nightcrawl.play import conditions
+from rules.nightcrawl.play.character import NUMBER_HINT, number_choices, rename, type_choices
+from rules.nightcrawl.state import NUMBERS, ROAD, Character, State
+
+GEAR_LIMIT = 50
+
+Amount = Literal["number", "cash", "pay"]
+
+
+class AmountCorrected(CharacterEvent, frozen=True, tag="amount_corrected"):
+    what: Amount
+    value: int
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {self.what: self.value}
+
+
+class TypeCorrected(CharacterEvent, frozen=True, tag="type_corrected"):
+    type: str
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"type": self.type}
+
+
+class GearCorrected(CharacterEvent, frozen=True, tag="gear_corrected"):
+    gear: tuple[str, ...]
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"gear": self.gear}
+
+
+def _set_amount(what: Amount, turn: Turn[State], character: Character, value: int) -> None:
+    turn.emit(AmountCorrected(character.who, what, value))
+
+
+def _conditions(character: Character) -> tuple[str, ...]:
+    return tuple(Counter(character.conditions).elements())
+
+
+def _set_conditions(turn: Turn[State], character: Character, after: tuple[str, ...]) -> None:
+    for condition in without(after, *_conditions(character)):
+        conditions.gain(turn, character, condition)
+    for condition in without(_conditions(character), *after):
+        conditions.lose(turn, character, condition)
+
+
+FIELDS: tuple[SheetField[Character], ...] = (
+    NumberField(
+        "number",
+        "Number",
+        bounds=NUMBERS,
+        chart="The number's drift between Drive and Being",
+        choices=lambda city, character: number_choices(city.rules),
+        hint=NUMBER_HINT,
+        store=partial(_set_amount, "number"),
+    ),
+    NumberField("cash", "Cash", chart="Cash", store=partial(_set_amount, "cash")),
+    NumberField("pay", "Tonight's pay", noun="pay", store=partial(_set_amount, "pay")),
+    ListField(
+        "gear",
+        "Gear",
+        names={"": "Re-roll"},
+        one="gear",
+        limit=GEAR_LIMIT,
+        hint="Its name is optional.",
+        store=lambda turn, character, gear: turn.emit(GearCorrected(character.who, gear)),
+    ),
+    ListField(
+        "conditions",
+        "Conditions",
+        _conditions,
+        one="a condition",
+        choices=lambda city, character: by_name(ROAD_CONDITIONS),
+        store=_set_conditions,
+    ),
+    SheetField(
+        "district",
+        "District",
+        lambda character: (None, *ROAD).index(character.district),
+        names=dict(enumerate(("Home", *map(str.title, ROAD)))),
+        chart="The route driven",
+        route=True,
+    ),
+    TextField("name", "Name", heading=True, store=rename),
+    TextField(
+        "type",
+        "Type",
+        heading=True,
+        choices=lambda city, character: type_choices(city.rules),
+        store=lambda turn, character, name: turn.emit(TypeCorrected(character.who, name)),
+    ),
+)
