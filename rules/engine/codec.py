@@ -3,8 +3,7 @@
 import re
 from functools import cache, reduce
 from operator import or_
-from types import ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -15,13 +14,11 @@ from rules.engine.refusal import Refusal
 from rules.engine.table import Table
 from rules.engine.text import shortened, tidy
 
-K = TypeVar("K", bound=msgspec.Struct)
-
 
 class Codec:
     def __init__(self, game: AnyGame) -> None:
-        self.commands = _tagged(Command, game.modules)
-        self.events = _tagged(Event, game.modules)
+        self.commands = game.commands
+        self.events = game.events
         self._sendable = {
             kind.__struct_config__.tag: kind for kind in self.commands if kind.access is not Access.SERVER
         }
@@ -46,19 +43,6 @@ class Codec:
 
     def read_table(self, stored: str | msgspec.Raw) -> Table[Any]:
         return self._table.decode(stored)
-
-
-def _tagged(base: type[K], modules: tuple[ModuleType, ...]) -> tuple[type[K], ...]:
-    """The commands or events that these modules define. A class with no tag of its own is only a base."""
-    return tuple(
-        kind
-        for module in modules
-        for kind in vars(module).values()
-        if isinstance(kind, type)
-        and issubclass(kind, base)
-        and kind.__module__ == module.__name__
-        and kind.__struct_config__.tag != kind.__name__
-    )
 
 
 def _tidied(value: object) -> object:

@@ -7,12 +7,27 @@ from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from rules.engine.cards import Card
-from rules.engine.commands import Ruleset, S
+from rules.engine.commands import Command, Ruleset, S
+from rules.engine.events import Event
 from rules.engine.offers import Offer, Panel, Prompt, Section
 from rules.engine.sheets import C
 from rules.engine.table import Actor
 
 V = TypeVar("V")
+K = TypeVar("K", Command, Event)
+
+
+def _tagged(base: type[K], modules: tuple[ModuleType, ...]) -> tuple[type[K], ...]:
+    """The commands or events that these modules define. A class with no tag of its own is only a base."""
+    return tuple(
+        kind
+        for module in modules
+        for kind in vars(module).values()
+        if isinstance(kind, type)
+        and issubclass(kind, base)
+        and kind.__module__ == module.__name__
+        and kind.__struct_config__.tag != kind.__name__
+    )
 
 
 def nothing(*_: object) -> tuple[()]:
@@ -40,6 +55,14 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     crew: Callable[[V], tuple[Panel, ...]] = nothing  # a panel for each character at the table
     secrets: Callable[[V], tuple[Section, ...]] = nothing  # for the GM's drawer of that name
     safety: Callable[[V], tuple[Offer, ...]] = nothing  # the game's own anonymous requests
+
+    @property
+    def commands(self) -> tuple[type[Command], ...]:
+        return _tagged(Command, self.modules)
+
+    @property
+    def events(self) -> tuple[type[Event], ...]:
+        return _tagged(Event, self.modules)
 
     @property
     @abstractmethod

@@ -115,6 +115,7 @@ class Character(Figure, frozen=True, omit_defaults=True):
 
     # Rises with every choice made, and with every stage, so that a move can name the one it answers.
     decision: int = 0
+    met: int = 0  # people named at calls; a move names this count, so that none is made twice
     gear_to_name: int = 0
     connections: int = 0  # Being successes from Sunset that are yet to be spent
     complication: Roll | None = None  # doubles whose complication is yet to be named

@@ -168,6 +168,9 @@ class MetAtCall(CharacterEvent, frozen=True, tag="met_at_call"):
     name: str
     title: str
 
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"met": character.met + 1}
+
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"{self.who} meets {isolated(self.name)} ({self.title})."),)
 
@@ -177,8 +180,10 @@ class MeetAtCall(Command, frozen=True, tag="meet_at_call"):
     character: int
     call: int
     name: Name
+    met: int = 0
 
     def decide(self, turn: Turn[State]) -> None:
+        require(self.met == turn.state.characters[self.character].met, STALE)
         name = one_line(self.name)
         require(name, "Give them a name.")
         require_room(turn.table, name)
@@ -211,7 +216,8 @@ def meeting_offers(city: City, character: Character) -> tuple[Offer, ...]:
     if not city.calls:
         return ()
     buttons = tuple(
-        Button(title(city, call), MeetAtCall(character.id, call.number, "A bystander")) for call in city.calls.values()
+        Button(title(city, call), MeetAtCall(character.id, call.number, "A bystander", character.met))
+        for call in city.calls.values()
     )
     text = "They join the campaign's people, linked to the call that you pick."
     fields = (Field("name", "Their name"),)
