@@ -1,13 +1,15 @@
 """Any dice, for any reason, apart from the game's own rolls."""
 
-from typing import Any
+from typing import Any, Literal
+
+from msgspec.structs import replace
 
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.story import Audience, Die, Kind, Line
 from rules.engine.text import Phrase, count, isolated, listed
-from rules.shared.notation import read_notation
+from rules.shared.notation import EXAMPLES, read_notation
 
 
 class DiceRolled(Event, frozen=True, tag="dice_rolled"):
@@ -20,11 +22,24 @@ class DiceRolled(Event, frozen=True, tag="dice_rolled"):
     result: int
     secret: bool = False
 
-    def tell(self) -> tuple[Line, ...]:
+    # What was compared with a target. A roll stored without this shows that it was counted only by its dice's marks.
+    compared: Literal["", "dice", "total"] = ""
+    met: bool = False  # whether a compared total met the target
+
+    def outcome(self) -> str:
         counted = any(die.mark in ("success", "miss") for die in self.dice)
         result = count(self.result, "success", "successes") if counted else str(self.result)
         faces = listed(f"{die.face} (dropped)" if die.mark == "dropped" else die.face for die in self.dice)
-        outcome = result if faces == result else f"{result}, from {faces}"
+        source = "" if faces == result else f", from {faces}"
+        if self.compared == "total":
+            return f"{'success' if self.met else 'failure'}, with a total of {result}{source}"
+        if self.compared == "dice":
+            total = sum(die.face for die in self.dice if die.mark != "dropped")
+            return f"{result}, counted die by die{source} ({total} in all)"
+        return result + source
+
+    def tell(self) -> tuple[Line, ...]:
+        outcome = self.outcome()
         label = f" for “{isolated(self.label)}”" if self.label else ""
         name = isolated(self.name)
         if not self.secret:
@@ -40,7 +55,12 @@ def roll_freely(turn: Turn[Any], typed: str, secret: bool) -> None:
     notation = read_notation(typed)
     # Physical dice are kept for the game's next roll.
     dice, result = notation.roll(turn.dice.source)
-    turn.emit(DiceRolled(turn.actor.seat, turn.actor.name, str(notation), notation.label, dice, result, secret))
+    rolled = DiceRolled(turn.actor.seat, turn.actor.name, str(notation), notation.label, dice, result, secret)
+    if notation.counts:
+        rolled = replace(rolled, compared="dice")
+    elif notation.target:
+        rolled = replace(rolled, compared="total", met=notation.target.met_by(result))
+    turn.emit(rolled)
 
 
 class RollDice(Command, frozen=True, tag="roll_dice"):
@@ -59,7 +79,7 @@ def section(gm_title: str) -> Section:
             Button("Roll", RollDice("2d6")),
             Button("Roll in secret", RollDice("2d6", secret=True), f"you and the {gm_title}", "quiet"),
         ),
-        fields=(Field("dice", "What to roll", hint="Such as 2d6 + 1, d20 sneak past, 4d6kh3, 2d6<=3 or d66."),),
+        fields=(Field("dice", "What to roll", hint=EXAMPLES),),
     )
     return Section(
         "free-dice",

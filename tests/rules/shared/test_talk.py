@@ -1,5 +1,6 @@
 import pytest
 
+from rules.engine.codec import codec
 from rules.engine.refusal import Refusal
 from rules.engine.sheets import Status
 from rules.engine.table import Role
@@ -25,7 +26,9 @@ def test_everyone_hears_talk_even_from_a_spectator_at_a_paused_table(play):
     assert play.refused(ANN, Say("/r 2d6")) == "The table is paused."
 
 
-@pytest.mark.parametrize("typed", ["/roll 2d6+1 sneak", "/R 2D6 + 1 sneak", " / r 2d6+1 sneak", "/r2d6+1 sneak"])
+@pytest.mark.parametrize(
+    "typed", ["/roll 2d6+1 sneak", "/R 2D6 + 1 sneak", " / r 2d6+1 sneak", "/r2d6+1 sneak", "／ｒ　２ｄ６＋１ sneak"]
+)
 def test_a_roll_is_told_with_its_dice(play, typed):
     play.force(3, 4)
     play.move(ANN, Say(typed))
@@ -36,9 +39,31 @@ def test_a_free_roll_leaves_physical_dice_for_the_game_and_cannot_be_undone(play
     play.move(GM, EnterDice(ANN, "6 6"))
     play.force(1, 4)
     play.move(ANN, Say("/r 2d6<=3"))
-    assert play.told()[-1] == "Ann rolls 2d6<=3: 1 success, from 1 and 4."
+    assert play.told()[-1] == "Ann rolls 2d6<=3: 1 success, counted die by die, from 1 and 4 (5 in all)."
     assert play.table.entered_dice == {ANN: (6, 6)}
     assert play.table.last_move.seq < len(play.log)
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "told"),
+    [
+        ("2d6>=7", (6, 4), "2d6>=7: success, with a total of 10, from 6 and 4."),
+        ("d20+5>=15", (9,), "d20 + 5>=15: failure, with a total of 14, from 9."),
+        ("d20>=15", (15,), "d20>=15: success, with a total of 15."),
+        ("total 2d6<=3", (1, 4), "total 2d6<=3: failure, with a total of 5, from 1 and 4."),
+    ],
+)
+def test_a_roll_says_that_its_total_was_compared(play, typed, faces, told):
+    play.force(*faces)
+    play.move(ANN, Say(f"/r {typed}"))
+    assert play.told()[-1] == f"Ann rolls {told}"
+
+
+def test_a_roll_stored_by_an_earlier_release_reads_as_it_did(play):
+    stored = """[{"event": "dice_rolled", "seat": 2, "name": "Ann", "notation": "2d6>=7", "label": "", "result": 0,
+        "dice": [{"face": 6, "mark": "miss"}, {"face": 4, "mark": "miss"}]}]"""
+    [rolled] = codec(play.game).read_events(stored)
+    assert rolled.tell()[0].text == "Ann rolls 2d6>=7: 0 successes, from 6 and 4."
 
 
 def test_the_notice_of_a_secret_roll_gives_nothing_away(play):
