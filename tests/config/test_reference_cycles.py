@@ -8,7 +8,7 @@ from rules.engine.refusal import Refusal
 from rules.registry import GAMES
 from rules.shared.rehearsal import Rehearsal
 from rules.shared.writing.talk import Say
-from tables.play.log.load import Version
+from tables.play.log import load
 from tables.play.render.cache import RenderCache
 
 
@@ -25,18 +25,16 @@ def refuse(play):
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_moves_and_their_screens_leave_no_cycles(game):
-    play, stage = Rehearsal(game, ["Ann", "Ben", "Cy"]), None
+    play = Rehearsal(game, ["Ann", "Ben", "Cy"])
+    cache = RenderCache(load.empty(1, game).after(play.log))
     for measured in (False, True):  # The first round compiles the macros.
         gc.collect()
         gc.disable()
         for _ in range(150):
             assert play.press_first()
             refuse(play)
-            had, stage = (
-                stage and stage.screens,
-                RenderCache(Version(1, game, len(play.log), play.table), stage, play.log[-1:]),
-            )
-            for actor in stage.actors.values():
-                stage.entries_after(stage.head.seq - 1, actor)
-                stage.panels_after(had, actor)
+            had, cache = cache.screens, RenderCache(cache.head.after(play.log[-1:]), cache, play.log[-1:])
+            for actor in cache.actors.values():
+                cache.entries_after(cache.head.seq - 1, actor)
+                cache.panels_after(had, actor)
         assert not measured or gc.collect() == 0
