@@ -102,9 +102,10 @@ def prune(idle_days: int, yes: bool) -> None:
     """Delete abandoned tables, after listing them and asking.
 
     Archived campaigns stay. The embedded database is backed up first.
-    Expired sessions, and idle guests who have no seat, go too.
+    Expired sessions, unfinished imports, and idle guests who have no seat go too.
     """
     from tables.lobby import seats
+    from tables.transfers import importing
 
     cutoff = timezone.now() - timedelta(days=idle_days)
     abandoned = campaigns().filter(played__lt=cutoff, archived=False)
@@ -123,6 +124,7 @@ def prune(idle_days: int, yes: bool) -> None:
                 seats.delete(campaign)
                 deleted += 1
     delete_idle_guests(cutoff)
+    importing.clear_abandoned()
     click.echo(f"Deleted {count(deleted, 'table')} idle for {count(idle_days, 'day')} or more.")
 
 
