@@ -25,3 +25,13 @@ def submit(part, button, fields=None):
         else:
             field.fill(value)
     press(part.page, part.get_by_role("button", name=button).first)
+
+
+def note_of(seat):
+    """The command that saves the first shared note as it stands, from a scripted seat's Story drawer."""
+    return next(move for move in seat.open_drawer("story") if move["move"] == "edit_note")
+
+
+def add_line(seat, line):
+    note = note_of(seat)
+    seat.play(note, text=f"{note['text']}\n{line}")

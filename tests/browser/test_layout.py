@@ -91,6 +91,26 @@ def test_the_keyboard_never_hides_the_field(server, visitor, label):
         assert in_full_view(field)
 
 
+@pytest.mark.parametrize("label", ["Character name", "What to roll"])
+def test_the_dock_rises_above_a_keyboard_that_shrinks_only_the_visual_viewport(server, visitor, label):
+    with Party(server.url, "nightcrawl", ["Ada"]) as party:
+        page = party.show(visitor(SMALLEST_PHONE), party.gm)
+        if label == "What to roll":
+            page.get_by_role("button", name="Dice and cards").click()
+        field = page.get_by_label(label, exact=True)
+        field.focus()
+        shrink_to = """(value) => {
+          Object.defineProperty(visualViewport, "height", { value, configurable: true });
+          visualViewport.dispatchEvent(new Event("resize"));
+          return document.getElementById("dock").getBoundingClientRect().toJSON();
+        }"""
+        dock = page.evaluate(shrink_to, KEYBOARD_UP["height"])
+        assert dock["top"] >= 0
+        assert dock["bottom"] == pytest.approx(KEYBOARD_UP["height"], abs=1)
+        assert in_full_view(field)
+        assert page.evaluate(shrink_to, SMALLEST_PHONE["height"])["bottom"] > KEYBOARD_UP["height"] + 200
+
+
 def test_a_phone_echoes_the_newest_entry_and_can_tuck_the_move_away_until_the_next(server, visitor):
     with Party(server.url, "nightcrawl", ["Ada", "Ben"]) as party:
         page = party.show(visitor(PHONE), party.seats[1])

@@ -1,0 +1,97 @@
+"""However typing, others' moves, drops and reloads interleave, every word is saved exactly once."""
+
+from itertools import count
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.drawers import add_line, drawer, note_of
+from tests.support.browser import DESKTOP, wait_online
+
+STEPS = 40
+# A form's id, its field, and what is typed before each word.
+FORMS = (("offer-edit-note-1", "text", "\n"), ("offer-open-thread", "text", " "), ("chat", "text", " "))
+
+
+class Evening:
+    def __init__(self, page, wire, gail, random):
+        self.page, self.wire, self.gail, self.random = page, wire, gail, random
+        self.numbers = count()
+        self.words = {form: [] for form, *_ in FORMS}
+
+    def word(self, form):
+        self.words[form].append(word := f"w{next(self.numbers)}x")
+        return word
+
+    def focus(self, form, name):
+        """False if it is in a drawer that has not been drawn."""
+        return self.page.locator(f"#{form} [name={name}]").evaluate_all("""([field]) => {
+          for (let fold = field; (fold = fold?.parentElement.closest("details")); ) fold.open = true;
+          field?.focus();
+          field?.setSelectionRange(field.value.length, field.value.length);
+          return Boolean(field);
+        }""")
+
+    def click_into(self):
+        self.focus(*self.random.choice(FORMS)[:2])
+
+    def type(self):
+        form, name, before = self.random.choice(FORMS)
+        if self.focus(form, name):
+            self.page.keyboard.insert_text(before + self.word(form))
+
+    def send(self, form=None):
+        form = form or self.random.choice(FORMS)[0]
+        self.page.locator(f"#{form}[data-edited] [name=move]").evaluate_all("([button]) => button?.click()")
+
+    def another_writes(self):
+        add_line(self.gail, self.word("offer-edit-note-1"))
+
+    def another_plays(self):
+        self.gail.play(*self.gail.page.moves()[:1] or [{"move": "say", "text": "ready?"}])
+
+    def drop(self):
+        self.wire.drops_upgrades = True
+        self.wire.cut()
+
+    def lose_answers(self):
+        self.wire.black_hole(requests_too=False)
+
+    def reconnect(self):
+        self.wire.drops_upgrades = False
+        self.wire.cut()
+        # The answer to a new move shows that the new socket is the one in use.
+        self.gail.say(marker := f"marker {next(self.numbers)}.")
+        self.page.clock.fast_forward(4_000)
+        expect(self.page.get_by_role("log")).to_contain_text(marker)
+        wait_online(self.page)
+
+    def reload(self):
+        self.wire.cut()
+        self.page.reload()
+        self.page.locator("[data-drawer=story]").evaluate("(opener) => opener.ariaExpanded == 'true' || opener.click()")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_every_word_is_saved_once(page, wire, gail, visitor, seed):
+    visitor.expect_errors("net::ERR_")
+    page.set_viewport_size(DESKTOP)
+    gail.play("add_note", title="Clues", text="A glove")
+    drawer(page, "Story")
+    random = Random(seed)
+    evening = Evening(page, wire, gail, random)
+    weights = {"type": 10, "send": 5, "another_writes": 3, "reconnect": 3, "reload": 2}
+    weights |= {"click_into": 1, "another_plays": 1, "drop": 1, "lose_answers": 2}
+    for step in random.choices(list(weights), list(weights.values()), k=STEPS):
+        print(step)
+        getattr(evening, step)()
+    evening.reconnect()
+    for form in evening.words:
+        evening.send(form)
+        wait_online(page)
+
+    saved = f"{note_of(gail)['text']} {' '.join(gail.load().log)}"
+    words = [word for words in evening.words.values() for word in words]
+    assert {word: saved.count(word) for word in words} == dict.fromkeys(words, 1)
+    assert page.evaluate("Object.entries(localStorage)") == []
