@@ -12,7 +12,8 @@
   let lastTap = -Infinity;
 
   document.addEventListener("table:before-push", ({ detail: push }) => {
-    const aimedAt = push.answer ? [] : document.querySelectorAll(pressed.touch ? BUTTONS : `${BUTTONS}:hover`);
+    const mine = push.answer || document.body.hasAttribute("data-pending");
+    const aimedAt = mine ? [] : document.querySelectorAll(pressed.touch ? BUTTONS : `${BUTTONS}:is(:hover, :focus)`);
     meanings = Array.from(aimedAt, (button) => [button, meaningOf(button)]);
   });
 
@@ -24,10 +25,13 @@
 
   document.addEventListener("click", (event) => {
     const button = event.target.closest(BUTTONS);
-    if (!button || !event.detail) return; // a key, which table.js guards by moving the focus
-    if (event.timeStamp - lastTap < DOUBLE_TAP && (event.detail > 1 || pressed.touch)) return event.preventDefault();
-    lastTap = event.timeStamp;
-    if (!changedAt.has(button) || changedAt.get(button) < pressed.at - REACTION) return;
+    if (!button || !event.isTrusted) return;
+    if (event.detail) {
+      if (event.timeStamp - lastTap < DOUBLE_TAP && (event.detail > 1 || pressed.touch)) return event.preventDefault();
+      lastTap = event.timeStamp;
+    }
+    const began = event.detail ? pressed.at : performance.now(); // a key's click has no detail
+    if (!changedAt.has(button) || changedAt.get(button) < began - REACTION) return;
     event.preventDefault();
     changedAt.delete(button);
     moves.refuse("That button has just changed. Press it again if you mean it.", button.form.id);

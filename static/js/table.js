@@ -4,7 +4,6 @@
   const title = document.title;
   let drawer = "";
   let region = null; // that had the focus before the latest push
-  let label = null; // of the move's button that had it
 
   // Drawers
 
@@ -38,8 +37,6 @@
 
   // Pushes
 
-  const focusedLabel = () => document.activeElement.closest("button[name=move]")?.textContent;
-
   function showTurn() {
     const mine = byId("slot-move").querySelector("button[name=move]");
     document.title = mine ? `● Your move · ${title}` : title;
@@ -48,8 +45,7 @@
   }
 
   function keepFocus(answered) {
-    const lost = document.activeElement === document.body || (!answered && label && label !== focusedLabel());
-    if (!region || !lost) return;
+    if (!region || document.activeElement !== document.body) return;
     // Only my own move leads on to a button: after another's, a key that I was about to press must not play.
     const next = answered && region.id === "your-move" && region.querySelector("button[name=move]");
     (next || (region.id === "drawer" ? byId("drawer-title") : byId("your-move"))).focus({ preventScroll: !next });
@@ -57,7 +53,6 @@
 
   document.addEventListener("table:before-push", () => {
     region = document.activeElement?.closest("#your-move, #drawer, #slot-extras, #slot-undo, #slot-banner");
-    label = focusedLabel();
   });
 
   document.addEventListener("table:push", ({ detail: push }) => {
