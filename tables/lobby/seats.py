@@ -26,7 +26,7 @@ def start(game: AnyGame, gm: str) -> Seat:
 
 
 @transaction.atomic
-def take(campaign: Campaign, name: str, role: Role, form_id: str = "") -> Seat:
+def take(campaign: Campaign, name: str, role: Role) -> Seat:
     """A new seat, or a `Refusal` raised."""
     return campaign.seats.get(number=max(_play(campaign, from_server(TakeSeat(name, role))).table.seats))
 

@@ -5,7 +5,7 @@ from secrets import token_hex
 from rules.engine.table import Role
 from rules.registry import GAMES
 from rules.shared.rehearsal import Rehearsal
-from tables.campaigns import seats
+from tables.lobby import seats
 from tables.play.log import commit, load
 from tables.play.log.commit import Submission
 
@@ -18,7 +18,7 @@ class Stored(Rehearsal):
         self.head = None
         super().__init__(GAMES[game], seed=seed)
         for name in players:
-            seats.take(self.campaign, name, Role.PLAYER, token_hex(16))
+            seats.take(self.campaign, name, Role.PLAYER)
         self.head = self.load()
         self.table = self.head.table
 

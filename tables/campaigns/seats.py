@@ -1,1 +1,0 @@
-from tables.lobby.seats import *  # noqa: F403
