@@ -50,11 +50,11 @@ def test_a_renamed_character_is_not_taken_for_a_seat_that_begins_alike(play):
     name = play.game.characters(play.state)[character].name
     play.join(f"{name} Lee")
     [rename] = [
-        offer.buttons[0].command
+        offer
         for offer in play.offers(GM, in_drawers=True)
         if offer.key.startswith("correct") and "name" in offer.title.lower()
     ]
-    play.move(GM, replace(rename, name="Zed"))
+    play.move(GM, replace(rename.buttons[0].command, **{rename.fields[0].name: "Zed"}))
     assert f"Zed (once {name})" in whisper(play, f"{name}: x")
 
 
