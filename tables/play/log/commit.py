@@ -49,10 +49,6 @@ class Draft(Struct, frozen=True):
     entry: Row
     transition: Transition
 
-    @property
-    def step(self) -> Transition:
-        return self.transition
-
 
 def from_server(command: Command) -> Submission:
     return Submission(command, None, token_hex(16))
