@@ -6,7 +6,7 @@ from collections import Counter
 from playwright.sync_api import expect
 
 from rules.nightcrawl.game import NIGHTCRAWL
-from rules.shared.rehearsal import Rehearsal
+from tests.rules.rehearsing import Rehearsal
 from tests.support.browser import (
     DESKTOP,
     PHONE,

@@ -6,10 +6,10 @@ import pytest
 
 from rules.engine.refusal import Refusal
 from rules.registry import GAMES
-from rules.shared.rehearsal import Rehearsal
 from rules.shared.writing.talk import Say
 from tables.play.log import load
 from tables.play.render.cache import RenderCache
+from tests.rules.rehearsing import Rehearsal
 
 
 @pytest.fixture(autouse=True)

@@ -13,7 +13,6 @@ from django.urls import reverse
 from rules.engine.undo import Undo
 from rules.registry import GAMES
 from rules.shared.checks import check
-from rules.shared.rehearsal import Rehearsal
 from tables.campaigns.models import Campaign
 from tables.play.log import commit, load
 from tables.play.log.commit import Submission
@@ -22,6 +21,7 @@ from tables.play.render.screens import Screens
 from tables.transfers import exporting
 from tests.faults.awkward import TEXTS, WRONG, assert_only_text
 from tests.rules.evenings import a_gm
+from tests.rules.rehearsing import Rehearsal
 from tests.tables.stored import Stored
 
 FILES = 80

@@ -7,7 +7,7 @@ import msgspec
 
 from rules.engine.refusal import Refusal
 from rules.shared.checks import check
-from rules.shared.rehearsal import Rehearsal
+from tests.rules.rehearsing import Rehearsal
 
 GM, ANN, BEN = 1, 2, 3
 NAMES = ("Ann", "Ben", "Cho", "Dev", "Eli", "Fay")

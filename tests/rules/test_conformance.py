@@ -1,4 +1,4 @@
-"""What every registered game must do. `Playing` also runs the table's and the game's checks after each move."""
+"""What every game must do. `Playing` also runs the table's and the game's checks after each move."""
 
 import re
 from collections import Counter
@@ -8,6 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from rules.engine.codec import codec, write
+from rules.engine.commands import Ruleset
 from rules.engine.record import Record, marked, replay
 from rules.engine.referee import decide
 from rules.engine.refusal import Refusal
@@ -18,8 +19,9 @@ from rules.shared.checks import check
 from rules.shared.physical import ClearDice
 from rules.shared.seating.lending import SetStatus
 from tests.rules.evenings import TABLE_SIZES, a_gm, as_sent, evening, resumed, screen, steps_of
+from tests.rules.tall_tales import TALL_TALES
 
-pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+pytestmark = pytest.mark.parametrize("game", [*GAMES.values(), TALL_TALES], ids=lambda game: game.slug)
 
 ODD_VALUES = (None, True, -1, 0, 1, 2, 7, 10**30, 1.5, "", " ", "x", "\x00\ud800", "é" * 30_000, [], [0, 0], ["x"], {})
 
@@ -40,16 +42,19 @@ def _status(game, table, character):
     return game.sheet(game.characters(table.play)[character]).status
 
 
-def test_random_play_reaches_later_nights_and_most_moves(game):
+def test_random_play_reaches_most_moves(game):
     made = {type(step.command) for step in steps_of(game)}
     own = {kind for kind in codec(game).commands if kind.__module__.startswith(game.package)}
     assert len(made & own) >= 0.7 * len(own)
     assert len(made) >= 0.7 * len(codec(game).commands)
-    assert max(game.phases(step.after.play).night for step in steps_of(game)) > 1
 
 
-def test_the_next_night_can_always_be_reached(game):
-    """From the prompts alone, once the GM has cleared physical dice and brought back a cast that is all away."""
+def test_play_can_always_go_on(game):
+    """To the next night or, in a game that declares no phases, through twenty more moves.
+
+    From the prompts alone, once the GM has cleared physical dice and brought back a cast that is all away.
+    """
+    has_nights = game.phases is not Ruleset.phases
     for step, play in copies_of(game, every=25):
         if play.table.paused or play.table.archived:
             continue
@@ -58,15 +63,15 @@ def test_the_next_night_can_always_be_reached(game):
         if not any(_status(game, play.table, number) is Status.PLAYING for number in play.table.cast):
             for number in play.table.cast:
                 play.attempt(a_gm(play.table), SetStatus(number, Status.PLAYING))
-        night = game.phases(play.state).night
+        night, moves = game.phases(play.state).night, len(play.log)
         for _ in range(3_000):
             chosen = play.random_move()
             assert chosen, f"Nobody has a move after {step.command}"
             play.attempt(*chosen)
-            if game.phases(play.state).night > night:
+            if game.phases(play.state).night > night if has_nights else len(play.log) >= moves + 20:
                 break
         else:
-            pytest.fail(f"Night {night} never ends after {step.command}")
+            pytest.fail(f"Play gets no further after {step.command}")
 
 
 def test_a_seat_has_a_move_or_is_told_for_whom_it_waits(game):

@@ -4,10 +4,10 @@ from secrets import token_hex
 
 from rules.engine.table import Role
 from rules.registry import GAMES
-from rules.shared.rehearsal import Rehearsal
 from tables.lobby import seats
 from tables.play.log import commit, load
 from tables.play.log.commit import Submission
+from tests.rules.rehearsing import Rehearsal
 
 
 class Stored(Rehearsal):

@@ -10,8 +10,8 @@ from rules.engine.sheets import Status
 from rules.engine.table import Table
 from rules.nightcrawl.decisions import Decision
 from rules.nightcrawl.game import NIGHTCRAWL
-from rules.shared.rehearsal import Rehearsal
 from tests.rules.playing import GM, NAMES, Playing
+from tests.rules.rehearsing import Rehearsal
 
 
 def first_buttons(table, nights):

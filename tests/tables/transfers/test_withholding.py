@@ -8,12 +8,12 @@ from rules.engine.record import marked
 from rules.registry import GAMES
 from rules.shared.checks import check
 from rules.shared.deck import DrawFreeCard, GatherFreeDeck, PlayFreeCard, ShuffleDiscards
-from rules.shared.rehearsal import Rehearsal
 from rules.shared.writing.notes import AddNote
 from rules.shared.writing.talk import Say
 from tables.play.log import load
 from tables.transfers import withholding
 from tests.fixtures.make import exhaust_the_deck
+from tests.rules.rehearsing import Rehearsal
 from tests.tables.readers import Reader, exported, imported
 from tests.tables.stored import Stored
 
