@@ -107,11 +107,11 @@ class LiftBoundary(SafetyCommand, frozen=True, tag="lift_boundary"):
 
 def sections(table: Table[Any], actor: Actor, requests: tuple[Offer, ...]) -> tuple[Section, ...]:
     """`requests` are the game's own safety tools, such as redrawing a call."""
-    # The pause keeps its place while the table is paused, so that a second person's press cannot resume play.
-    pause = [Offer("safety-pause", (Button("Pause the table", Pause()),))]
+    # A pause moves no button, so that a second person's press cannot resume play.
+    now = [Offer("safety-pause", (Button("Pause the table", Pause()),)), *requests]
     if table.paused:
         resume = Button("Resume play", Resume(table.pauses), tone="quiet", confirm="Is everyone ready to play on?")
-        pause.append(Offer("safety-resume", (resume,), text="The table is paused."))
+        now.append(Offer("safety-resume", (resume,), text="The table is paused."))
     offers = [
         Offer(
             "boundary",
@@ -127,7 +127,7 @@ def sections(table: Table[Any], actor: Actor, requests: tuple[Offer, ...]) -> tu
         Section(
             "safety-requests",
             "Right now",
-            (*pause, *requests),
+            tuple(now),
             "Nobody is told who pressed, and nobody needs a reason.",
         ),
         Section(

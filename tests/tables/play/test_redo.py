@@ -8,6 +8,8 @@ from tables.play.log import commit, load, rebuild
 from tests.tables.readers import exported, imported
 from tests.tables.stored import Stored
 
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("loaded_dice")]
+
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_roll_thrown_again_is_stored_rebuilt_and_imported_alike(game, monkeypatch):
