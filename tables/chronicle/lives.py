@@ -37,12 +37,12 @@ def chapters(
     reading: Reading, character: int, night: int | None, before: int | None
 ) -> tuple[list[Chapter], int | None]:
     """The newest night first, and the `before` of the next page. A night is split only if it fills a page."""
-    entries = reading.entries.filter(about__contains=f",{character},", voided=False)
+    entries = reading.entries.filter(about__contains=f",{character},")
     if night is not None:
         entries = entries.filter(night__lte=night)
     if before is not None:
         entries = entries.filter(seq__lt=before)
-    seen = (one for one in reading.passages(entries, PAGE + 30, backwards=True) if one.lines or one.changes)
+    seen = (one for one in reading.passages(entries, PAGE + 30, backwards=True) if one.standing or one.changes)
     passages = list(islice(seen, PAGE + 1))
     more = len(passages) > PAGE
     if more:
@@ -56,7 +56,7 @@ def _settings(reading: Reading, passages: list[Passage]) -> list[tuple[int, Stor
     """The headings and scenes among a page of passages, each with its night."""
     setting = Q(kinds__contains=Kind.CHAPTER) | Q(about="", kinds__contains=Kind.STORY)
     among = Q(seq__range=(passages[-1].seq - LOOK_BACK, passages[0].seq), night__gte=passages[-1].night)
-    entries = reading.entries.filter(setting, among, voided=False)
+    entries = reading.entries.filter(setting, among)
     found = list(islice(reading.passages(entries, PAGE, backwards=True), PAGE))[::-1]
     return [(one.night, told) for one in found for told in story(one, reading.reader) if not told.about]
 

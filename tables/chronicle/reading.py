@@ -46,9 +46,13 @@ class Passage(Struct, frozen=True):
     def seq(self) -> int:
         return self.record.seq
 
+    @property
+    def standing(self) -> list[Line]:
+        return [line for line in self.lines if not line.struck]
+
     def by_event(self, reader: Actor) -> Iterator[tuple[Line, tuple[int, ...]]]:
-        """The same lines, each with the characters that its own event is about."""
-        for event in self.record.events:
+        """The lines that no undo took back, each with the characters that its own event is about."""
+        for event in filter(self.record.stands, self.record.events):
             for line in Record(self.seq, None, (event,)).told_to(reader):
                 yield line, event.about()
 
@@ -86,8 +90,9 @@ class Reading(Struct, frozen=True):
                 if self.kinds is not None:
                     if not (shared := _shared(record, self.kinds)):
                         continue
-                    record, changes = shared, "" if voided else changes
-                yield Passage(record, at, night, record.told_to(self.reader), read_changes(changes or "[]"))
+                    record = shared
+                changed = read_changes(changes) if changes and not voided else []
+                yield Passage(record, at, night, record.told_to(self.reader), changed)
             if len(rows) < batch:
                 return
             rest = entries.filter(seq__lt=rows[-1][0]) if backwards else entries.filter(seq__gt=rows[-1][0])

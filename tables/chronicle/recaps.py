@@ -90,9 +90,9 @@ def just_opened(reading: Reading) -> bool:
 
 def _passages(reading: Reading, which: Q, batch: int, backwards: bool = False) -> Iterator[Passage]:
     told = Q(kinds__contains=Kind.STORY) | Q(kinds__contains=Kind.CHAPTER) | ~Q(changes="")
-    entries = reading.entries.filter(which, told, voided=False)
+    entries = reading.entries.filter(which, told)
     passages = replace(reading, reader=STRANGER).passages(entries, batch, backwards)
-    return (one for one in passages if one.changes or any(line.kind in STORY_KINDS for line in one.lines))
+    return (one for one in passages if one.changes or any(line.kind in STORY_KINDS for line in one.standing))
 
 
 def _weight(passage: Passage, told: StoryLine) -> float:

@@ -1,11 +1,12 @@
-"""Redoing one character's roll, through the database."""
+"""Redoing a roll and undoing written moves, through the database."""
 
 import pytest
+from msgspec.structs import replace
 
 from rules.engine.undo import ThrowAgain
 from rules.registry import GAMES
 from tables.play.log import commit, load, rebuild
-from tests.tables.readers import exported, imported
+from tests.tables.readers import Reader, exported, imported
 from tests.tables.stored import Stored
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("loaded_dice")]
@@ -28,3 +29,15 @@ def test_a_roll_thrown_again_is_stored_rebuilt_and_imported_alike(game, monkeypa
     assert list(changes.all()) == saved
     copy = imported(exported(stored.campaign))
     assert stored.game.characters(load.latest(copy.pk, copy.rules).table.play) == stored.game.characters(stored.state)
+
+
+def test_the_way_home_stays_in_the_story_when_going_home_is_undone():
+    stored = Stored(players=["Ann"])
+    while not (home := [offer for offer in stored.offers(2) if offer.key.startswith("home-")]):
+        stored.press(1)
+    command = replace(home[0].buttons[0].command, way_home="By the river, windows down")
+    stored.move(2, command)
+    stored.undo()
+    text = Reader(stored.campaign, 2).text(f"characters/{command.character}/")
+    assert "By the river, windows down" in text
+    assert "drives home" not in text
