@@ -1,4 +1,4 @@
-"""Commands, and the turn that carries one command to its events."""
+"""Commands, and the `Turn` in which one is decided."""
 
 from __future__ import annotations
 

@@ -25,7 +25,7 @@ FALLEN = (Status.DEAD, Status.REMOVED)
 
 
 class Figure(Struct, frozen=True, kw_only=True):
-    """What a character is in any game."""
+    """The base of every game's character."""
 
     id: int
     name: str
@@ -57,7 +57,7 @@ class Tie(Struct, frozen=True):
 
 
 class Sheet(Struct, frozen=True):
-    """Holds nothing secret."""
+    """A character as history and rosters show it. Any reader may see all of it."""
 
     name: str
     kind: str  # "Stringer", "Mature"
@@ -82,9 +82,9 @@ class SheetField(Struct, Generic[C], frozen=True):
     def value(self, character: C) -> Value:
         return self.read(character) if self.read else getattr(character, self.key)
 
-    def words(self, value: Value) -> str:
-        """A list reads as "Tired ×2, Dented", with semicolons if an item has a comma of its own."""
-        if not isinstance(value, tuple):
+    def words(self, value: Value | Mapping[str, int]) -> str:
+        """A list, or a count of its items, reads as "Tired ×2, Dented", or with semicolons if an item has a comma."""
+        if isinstance(value, int | str):
             return self.names.get(value, str(value))
         items = [self.words(item) + f" ×{times}" * (times > 1) for item, times in Counter(value).items()]
         return ("; " if any("," in item for item in items) else ", ").join(items)

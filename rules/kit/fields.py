@@ -1,5 +1,6 @@
 """Fields of a sheet that the GM can correct, with the forms and commands that do it."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
@@ -71,7 +72,7 @@ class ListField(Correctable[C], frozen=True, kw_only=True):
         if len(items) < self.limit:
             yield form("Add", AddItem, Field("item", label, "text", self.choices(view, character), self.hint))
         if items:
-            held = tuple(Choice(item, self.words((item,) * items.count(item))) for item in dict.fromkeys(items))
+            held = tuple(Choice(item, self.words({item: times})) for item, times in Counter(items).items())
             yield form("Remove", RemoveItem, Field("item", label, "select", held))
 
 

@@ -13,10 +13,9 @@ from rules.engine.offers import Offer, Prompt, Section
 from rules.engine.sheets import FALLEN, C, Sheet
 from rules.engine.table import Actor, Role
 from rules.engine.text import listed
-from rules.kit import fields, house_rules, relationships
+from rules.kit import fields, house_rules
 from rules.kit.house_rules import HouseRule
 from rules.kit.relationships import Relationships
-from rules.shared import kinds
 
 Offers = tuple[Offer, ...]
 
@@ -45,9 +44,9 @@ class KitGame(Game[S, V, C]):
 
     @property
     def modules(self) -> tuple[ModuleType, ...]:
-        package = import_module(self.package)
-        own = (import_module(module.name) for module in walk_packages(package.__path__, f"{self.package}."))
-        return *kinds.MODULES, fields, house_rules, relationships, package, *own
+        packages = [import_module(name) for name in ("rules.engine", "rules.shared", "rules.kit", self.package)]
+        found = (module for each in packages for module in walk_packages(each.__path__, f"{each.__name__}."))
+        return *packages, *(import_module(module.name) for module in found)
 
     def sheet(self, character: C) -> Sheet:
         values = {field.key: field.value(character) for field in self.fields if not field.heading}

@@ -20,14 +20,14 @@ class BeastCommand(Command, frozen=True):
 
     def ready(self, state: State) -> Beast:
         """The beast, if it is free to begin a move."""
-        beast = state.playing(self.character)
+        beast = state.in_play(self.character)
         require(state.phase is Phase.NIGHT, "The beasts can do nothing until the GM begins the night.")
         require(beast.moves == self.moves, STALE)
         require(beast.stakes is None, f"{beast.who} has stakes on the table. Roll or back out first.")
         return beast
 
     def open_stakes(self, state: State) -> tuple[Beast, Stakes]:
-        return _open_stakes(state.playing(self.character), self.moves)
+        return _open_stakes(state.in_play(self.character), self.moves)
 
 
 class StakesCommand(Command, frozen=True):
@@ -38,4 +38,4 @@ class StakesCommand(Command, frozen=True):
     moves: int
 
     def open_stakes(self, state: State) -> tuple[Beast, Stakes]:
-        return _open_stakes(state.playing(self.beast), self.moves)
+        return _open_stakes(state.in_play(self.beast), self.moves)

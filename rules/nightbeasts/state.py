@@ -11,6 +11,8 @@ from rules.engine.text import folded
 from rules.nightbeasts.beast import Beast, Stakes
 from rules.nightbeasts.content import POWERS
 
+LATELY_GONE = 6
+
 
 class Phase(StrEnum):
     DUSK = "Dusk"  # before the first night
@@ -49,7 +51,12 @@ class Risen(Struct, frozen=True):
     name: str
 
 
-class State(Struct, frozen=True):
+Acting = tuple[tuple[Beast, Stakes], ...]
+
+
+class View(Struct, frozen=True):
+    """All that a player may see."""
+
     night: int = 1
     phase: Phase = Phase.DUSK
     scene: Scene = Scene()
@@ -58,12 +65,32 @@ class State(Struct, frozen=True):
     sleeps: int = 0
     last_roll: str = ""  # the event, as the log stores it
     risen: tuple[Risen, ...] = ()
-    graves: tuple[Grave, ...] = ()  # secret, and the only field that is
+
+    @property
+    def playing(self) -> list[Beast]:
+        return [beast for beast in self.beasts.values() if beast.playing]
+
+    @property
+    def acting(self) -> Acting:
+        return tuple((beast, beast.stakes) for beast in self.playing if beast.stakes)
+
+    @property
+    def shown(self) -> list[Beast]:
+        """Those present, and the last few who left play tonight."""
+        gone = [beast for beast in self.beasts.values() if beast.left_on == self.night and not beast.present]
+        return [beast for beast in self.beasts.values() if beast.present] + gone[-LATELY_GONE:]
+
+
+class State(View, frozen=True):
+    graves: tuple[Grave, ...] = ()  # only a GM may see them
+
+    def view(self, gm: bool) -> View:
+        return self if gm else View(*(getattr(self, name) for name in View.__struct_fields__))
 
     def beast(self, character: int) -> Beast:
         return found(self.beasts.get(character), "There is no such beast at this table.")
 
-    def playing(self, character: int) -> Beast:
+    def in_play(self, character: int) -> Beast:
         beast = self.beast(character)
         require(beast.playing, f"{beast.who} is {beast.status}, and can do nothing.")
         return beast
@@ -74,28 +101,3 @@ class State(Struct, frozen=True):
 
     def with_beasts(self, *beasts: Beast) -> "State":
         return replace(self, beasts=self.beasts | {beast.id: beast for beast in beasts})
-
-
-Acting = tuple[tuple[Beast, Stakes], ...]
-
-
-class View(Struct, frozen=True):
-    night: int
-    phase: Phase
-    scene: Scene
-    beasts: dict[int, Beast]
-    playing: tuple[Beast, ...]
-    shown: tuple[Beast, ...]  # those present, and those who left play tonight
-    house_rules: HouseRules
-    sleeps: int
-    last_roll: str
-    risen: tuple[Risen, ...]
-    graves: tuple[Grave, ...] = ()
-
-    @property
-    def acting(self) -> Acting:
-        return tuple((beast, beast.stakes) for beast in self.playing if beast.stakes)
-
-    @property
-    def names(self) -> tuple[Who, ...]:
-        return tuple(beast.who for beast in self.playing)

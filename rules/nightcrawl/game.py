@@ -4,7 +4,7 @@ from rules.engine.story import Phases
 from rules.kit.game import KitGame
 from rules.nightcrawl import checks
 from rules.nightcrawl.gm import house_rules, sheet, street_corrections
-from rules.nightcrawl.play import calls, presence, relationships
+from rules.nightcrawl.play import calls, character, relationships
 from rules.nightcrawl.screens import board, crew, prompt, reference
 from rules.nightcrawl.state import Character, City, State
 
@@ -30,14 +30,14 @@ NIGHTCRAWL = KitGame[State, City, Character](
     phases=_phases,
     view=_view,
     unseen=lambda state: (state.deck.undrawn, state.face_down.values()),
-    kind=lambda character: character.type,
-    summary=lambda character: f"Number {character.number}, {character.cash} cash",
+    kind=lambda one: one.type,
+    summary=lambda one: f"Number {one.number}, {one.cash} cash",
     fields=sheet.FIELDS,
     relationships=relationships.RELATIONSHIPS,
     settings=house_rules.SETTINGS,
     rules_in_force=lambda city: city.rules,
-    set_status=presence.set_status,
-    unsettled=presence.unsettled,
+    set_status=character.set_status,
+    unsettled=character.unsettled,
     board=board.board,
     crew=crew.crew,
     moves=prompt.moves,

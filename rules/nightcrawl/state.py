@@ -113,7 +113,7 @@ class Character(Figure, frozen=True, omit_defaults=True):
     pay: int = 0  # tonight's, which becomes cash at Dawn
     district: Suit | None = None  # None at home
 
-    # Rises with every choice made, and with every stage, so that a move can name the one it answers.
+    # Rises with every choice and every stage. A command carries it, so that a late or doubled one is refused.
     decision: int = 0
     met: int = 0  # people named at calls; a move names this count, so that none is made twice
     gear_to_name: int = 0
@@ -168,7 +168,7 @@ class HouseRules(Struct, frozen=True):
 
 
 class Deck(Struct, frozen=True):
-    """In no order: a card is picked when it is drawn. Any one pile would give away a face-down reward."""
+    """Unordered: a card is picked at random when drawn. Secret, since a face-down reward could be deduced from it."""
 
     undrawn: tuple[Card, ...] = DECK
     on_table: tuple[Card, ...] = ()

@@ -58,10 +58,10 @@ def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tu
 
 
 def _when_archived(drawer: str, sections: tuple[Section, ...]) -> tuple[Section, ...]:
-    """What can still be read or done."""
-    kept = [Section(f"archived-{drawer}", "Archived", text="Nothing can be played until it is reopened under Seats.")]
+    """The sections without the forms that an archived campaign refuses."""
+    shown = [Section(f"archived-{drawer}", "Archived", text="Nothing can be played until it is reopened under Seats.")]
     for section in sections:
         offers = tuple(offer for offer in section.offers if all(b.command.while_archived for b in offer.buttons))
         if offers or section.items or section.markdown or section.cards:
-            kept.append(replace(section, offers=offers))
-    return tuple(kept)
+            shown.append(replace(section, offers=offers))
+    return tuple(shown)

@@ -19,7 +19,7 @@ LOOK_BACK = 500  # entries, for the heading that a page begins under
 
 
 class Working(Struct, frozen=True):
-    """What one entry leaves out of the story."""
+    """The dice, bookkeeping and sheet changes of one entry, which are folded away beneath the story."""
 
     seq: int
     lines: list[Line]

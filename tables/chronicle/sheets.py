@@ -6,10 +6,10 @@ from django.db.models import QuerySet
 from msgspec import Struct
 
 from rules.engine.game import AnyGame
-from rules.engine.sheets import Tie, Value
+from rules.engine.sheets import Tie
 from tables.chronicle.reading import read_changes
 from tables.chronicle.wording import Fact
-from tables.play.log.changes import ENDED, Change, Scope
+from tables.play.log.changes import ENDED, Change, Scope, StoredValue
 from tables.play.models import Entry
 
 
@@ -42,7 +42,7 @@ def history(entries: QuerySet[Entry], character: int | None = None) -> list[Date
 
 def sheet_after(game: AnyGame, life: Iterable[DatedChange], night: int) -> PastSheet | None:
     """None before the character was made."""
-    latest: dict[Scope, dict[str, Value | None]] = {"heading": {}, "field": {}, "tie": {}}
+    latest: dict[Scope, dict[str, StoredValue | None]] = {"heading": {}, "field": {}, "tie": {}}
     for dated in life:
         if dated.night <= night:
             latest[dated.change.scope][dated.change.key] = dated.change.after

@@ -14,7 +14,7 @@ from tables.chronicle.sheets import DatedChange
 from tables.play.log.changes import ENDED
 
 PAGE = 60  # people
-TRAIL = 8  # the latest turns that a tie took
+TRAIL = 8  # how many of a tie's latest changes are listed
 COLOURS = 6
 LANE, LANES = 20, 130  # the width of one at most, and of all
 CHARACTER_ROW, NAME_ROW, TIE_ROW = 32, 25, 14

@@ -1,5 +1,6 @@
 """A sheet's values, and the changes to them, put into words."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
@@ -7,7 +8,6 @@ from msgspec import Struct
 
 from rules.engine.game import AnyGame
 from rules.engine.sheets import SheetField
-from rules.kit.piles import without
 from tables.play.log.changes import Change, Scope
 
 
@@ -27,11 +27,11 @@ def describe(game: AnyGame, change: Change) -> Fact:
     """Such as "Cash", "2 → 9". Of a list, only what came and went."""
     field, before, after = field_of(game, change), change.before, change.after
     now = "" if after is None else field.words(after)
-    if isinstance(before, tuple) and isinstance(after, tuple):
+    if isinstance(before, dict) and isinstance(after, dict):
         moved = [
-            f"{sign}\N{NO-BREAK SPACE}{field.words((item,) * items.count(item))}"
-            for sign, items in (("+", without(after, *before)), ("−", without(before, *after)))
-            for item in dict.fromkeys(items)
+            f"{sign}\N{NO-BREAK SPACE}{field.words({item: times})}"
+            for sign, items in (("+", Counter(after) - Counter(before)), ("−", Counter(before) - Counter(after)))
+            for item, times in items.items()
         ]
         return Fact(field.label, ", ".join(moved) or now)
     was = "" if before is None else f"{field.words(before) or 'none'} → "
@@ -59,5 +59,5 @@ def by_character(game: AnyGame, changes: Iterable[Change], with_route: bool = Fa
 def worth_telling(change: Change) -> bool:
     """Leaves out the heading and the empty values of a new sheet."""
     if change.before is None:
-        return change.scope != "heading" and change.after not in (None, "", 0, ())
+        return change.scope != "heading" and change.after not in (None, "", 0, {})
     return change.before != change.after

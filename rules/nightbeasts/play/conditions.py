@@ -93,7 +93,7 @@ def remove_if_broken(turn: Turn[State], character: int) -> None:
 
 
 def _settle(turn: Turn[State], character: int, number: int, warned: bool, taken: bool) -> None:
-    beast = turn.state.playing(character)
+    beast = turn.state.in_play(character)
     harm = found(next((harm for harm in beast.harms if harm.id == number), None), STALE)
     require(harm.warned or not warned, "There was no warning, so only the beast's player can accept that condition.")
     require(warned or not harm.warned, "The GM warned of that condition, so the GM decides.")
@@ -119,7 +119,7 @@ class ProposeCondition(Command, frozen=True, tag="propose_condition"):
     condition: Name
 
     def decide(self, turn: Turn[State]) -> None:
-        beast = turn.state.playing(self.beast)
+        beast = turn.state.in_play(self.beast)
         require(self.condition, "Name the condition.")
         require(not beast.asked_to_accept, f"{beast.who} has yet to answer the last one.")
         threaten(turn, beast, self.condition, warned=False)

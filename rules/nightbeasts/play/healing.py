@@ -77,7 +77,7 @@ class GrantSleep(Command, frozen=True, tag="grant_sleep"):
 
     def decide(self, turn: Turn[State]) -> None:
         require(self.sleep == turn.state.sleeps, STALE)
-        sleepers = [beast for beast in map(turn.state.playing, dict.fromkeys(self.beasts)) if can_sleep(beast)]
+        sleepers = [beast for beast in map(turn.state.in_play, dict.fromkeys(self.beasts)) if can_sleep(beast)]
         require(sleepers, "Tick at least one beast that has a condition to sleep off.")
         turn.emit(SleepGranted())
         for beast in sleepers:
@@ -91,7 +91,7 @@ class SleepOff(Command, frozen=True, tag="sleep_off"):
     condition: Name
 
     def decide(self, turn: Turn[State]) -> None:
-        beast = turn.state.playing(self.character)
+        beast = turn.state.in_play(self.character)
         require(beast.rested, "A beast sleeps when the GM grants it.")
         require_condition(beast, self.condition)
         turn.emit(Slept(beast.who, (self.condition,)))

@@ -124,10 +124,11 @@ def _reveal_offer(grave: Grave) -> Offer:
 
 
 def secrets(view: View) -> tuple[Section, ...]:
-    rising = tuple(_reveal_offer(grave) for grave in view.graves if grave.rises)
+    graves = view.graves if isinstance(view, State) else ()
+    rising = tuple(_reveal_offer(grave) for grave in graves if grave.rises)
     quiet = tuple(
         f"{isolated(_proper(grave.victim))} ({grave.killer}, night {grave.night}) rolled {grave.die}."
-        for grave in reversed(view.graves)
+        for grave in reversed(graves)
         if not grave.rises
     )
     nobody = "Nobody is waiting to rise. When a victim dies a die is rolled for you here, and on a 1 they rise."

@@ -55,7 +55,7 @@ class RollOff(BeastCommand, frozen=True, tag="roll_off"):
     over: Phrase = ""
 
     def decide(self, turn: Turn[State]) -> None:
-        beast, rival = self.ready(turn.state), turn.state.playing(self.rival)
+        beast, rival = self.ready(turn.state), turn.state.in_play(self.rival)
         require(rival is not beast, "A roll-off takes two beasts.")
         rounds: list[tuple[int, int]] = []
         lead = 0

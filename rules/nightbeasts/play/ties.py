@@ -8,14 +8,14 @@ from rules.engine import sheets
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.engine.refusal import STALE, found, require
-from rules.engine.story import Line, Who
+from rules.engine.story import Line
 from rules.engine.text import Name, folded, isolated, one_line
 from rules.kit.relationships import Relationships, including, named
 from rules.kit.suggesting import in_turn, suggestion, unused
 from rules.nightbeasts.beast import Beast, Nature, Tie
 from rules.nightbeasts.content import MORTAL_NAMES, STANDINGS
 from rules.nightbeasts.events import BeastEvent
-from rules.nightbeasts.state import State
+from rules.nightbeasts.state import State, View
 from rules.shared.writing.people import meet
 
 TIE_LIMIT = 100
@@ -91,10 +91,10 @@ class EndTie(Command, frozen=True, tag="end_tie"):
         turn.emit(TieEnded(beast.who, tie.name))
 
 
-def tie_offers(beast: Beast, playing: tuple[Who, ...], key: str) -> tuple[Offer, ...]:
+def tie_offers(view: View, beast: Beast, key: str) -> tuple[Offer, ...]:
     tied = {folded(tie.name) for tie in beast.ties}
     mortals = in_turn(MORTAL_NAMES, 3 * beast.id)
-    others = (other.name for other in playing if other.id != beast.id)
+    others = (other.name for other in view.playing if other.id != beast.id)
     names = [name for name in (*mortals, *others) if folded(name) not in tied and name != beast.name]
     living = [tie for tie in beast.ties if not tie.over]
     whom = Field("name", "Tie", "select", by_name(tie.name for tie in living))

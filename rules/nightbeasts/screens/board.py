@@ -16,9 +16,7 @@ from rules.nightbeasts.play.healing import Healed
 from rules.nightbeasts.play.hunger import HungerRolled, PowerUsed, on_the_brink
 from rules.nightbeasts.play.outcomes import Outcome, chances
 from rules.nightbeasts.play.rolloff import RolledOff
-from rules.nightbeasts.state import State, View
-
-LATELY_GONE = 6  # beasts that stay on the table for the rest of the night on which they left play
+from rules.nightbeasts.state import View
 
 Roll = Acted | Fed | Healed | PowerUsed | RolledOff
 _ROLLS: json.Decoder[Roll] = json.Decoder(Roll)
@@ -42,24 +40,6 @@ class Controller(Struct, frozen=True):
     hunger: int
     conditions: tuple[str, ...]
     last_roll: RollCard | None
-
-
-def view(state: State, gm: bool) -> View:
-    present = [beast for beast in state.beasts.values() if beast.present]
-    gone = [beast for beast in state.beasts.values() if beast.left_on == state.night and not beast.present]
-    return View(
-        state.night,
-        state.phase,
-        state.scene,
-        state.beasts,
-        tuple(beast for beast in present if beast.playing),
-        (*present, *gone[-LATELY_GONE:]),
-        state.house_rules,
-        state.sleeps,
-        state.last_roll,
-        state.risen,
-        state.graves if gm else (),
-    )
 
 
 def roll_card(stored: str) -> RollCard | None:

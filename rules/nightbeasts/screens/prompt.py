@@ -40,12 +40,12 @@ def moves(view: View, actor: Actor, playing: list[Beast]) -> Prompt:
     if actor.is_gm:
         return _gm_prompt(view, actor, own, offers, extras)
     if own and not offers:
-        extras += tie_offers(own[0], view.names, "waiting-tie")
+        extras += tie_offers(view, own[0], "waiting-tie")
     return Prompt(offers, extras=extras)
 
 
 def beast_tools(view: View, beast: Beast) -> Offers:
-    return *tie_offers(beast, view.names, "tie"), *note_offers(beast)
+    return *tie_offers(view, beast, "tie"), *note_offers(beast)
 
 
 def new_beast(view: View, actor: Actor, in_drawer: bool = False) -> Offers:
@@ -86,7 +86,7 @@ def _free_moves(view: View, beast: Beast) -> list[Offer]:
 
 
 def _gm_prompt(view: View, actor: Actor, own: list[Beast], offers: Offers, extras: Offers) -> Prompt:
-    rulings = tuple([harm_offer(beast, harm) for beast in view.playing for harm in beast.harms if harm.warned])
+    rulings = [harm_offer(beast, harm) for beast in view.playing for harm in beast.harms if harm.warned]
     sleep = sleep_offers(view)
     extras = (*warning_offers(view.acting), *threat_offers(view.acting), *extras, *proposal_offers(view))
     if view.phase is not Phase.NIGHT:

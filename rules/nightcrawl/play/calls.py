@@ -92,9 +92,7 @@ class CallAnswered(CarEvent, frozen=True, tag="call_answered"):
 class AnswerCall(Decision, frozen=True, tag="answer_call"):
     call: int
 
-    @staticmethod
-    def is_open(city: City, character: Character) -> bool:
-        return cars.is_free(city, character)
+    is_open = staticmethod(cars.is_free)
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         city = turn.state
@@ -116,9 +114,7 @@ class RoundPassed(CharacterEvent, frozen=True, tag="round_passed"):
 
 
 class Pass(Decision, frozen=True, tag="pass"):
-    @staticmethod
-    def is_open(city: City, character: Character) -> bool:
-        return cars.is_free(city, character)
+    is_open = staticmethod(cars.is_free)
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         cars.leave(turn, character)
@@ -193,7 +189,7 @@ class MeetAtCall(Command, frozen=True, tag="meet_at_call"):
 
 
 def offer(city: City, character: Character, district: Suit) -> Offer:
-    at = character.id, character.decision
+    at = character.at
 
     def button(call: Call) -> Button:
         event, place = event_for(city, call, character), city.place(call.district)

@@ -126,7 +126,7 @@ def leaving_offers(city: City, character: Character) -> tuple[Offer, ...]:
     if not Leave.is_open(city, character):
         return ()
     abandon = bool(city.driver_of(character).job)
-    command = Leave(character.id, character.decision, abandon)
+    command = Leave(*character.at, abandon)
     if abandon:
         text = "You keep any fallout, earn nothing, and this round is spent."
         button = Button("Abandon the call", command, tone="danger")

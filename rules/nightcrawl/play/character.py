@@ -1,4 +1,4 @@
-"""Making a character, and naming it."""
+"""Making a character, naming it, and sitting out, retiring and coming back."""
 
 from typing import Any
 
@@ -13,7 +13,7 @@ from rules.engine.text import Name, folded, isolated, one_line
 from rules.kit.suggesting import suggestion, unused
 from rules.nightcrawl.content import CHARACTERS, TRADES, TYPES
 from rules.nightcrawl.decisions import CharacterEvent, changed, character_in
-from rules.nightcrawl.play import poles
+from rules.nightcrawl.play import cars, poles
 from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State
 from rules.shared.seating.cast import claim
 
@@ -86,6 +86,36 @@ class RenameCharacter(Command, frozen=True, tag="rename_character"):
 
     def decide(self, turn: Turn[State]) -> None:
         rename(turn, character_in(turn.state, self.character), self.name)
+
+
+class StatusChanged(CharacterEvent, frozen=True, tag="status_changed"):
+    status: Status
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"status": self.status, "decision": character.decision + 1}
+
+    def tell(self) -> tuple[Line, ...]:
+        does = {
+            Status.PLAYING: "is back behind the wheel",
+            Status.AWAY: "sits out",
+            Status.RETIRED: "hangs up the keys",
+        }
+        return (Line(f"{self.who} {does.get(self.status, f'is {self.status}')}."),)
+
+    def confined(self) -> bool:
+        return self.status is not Status.RETIRED  # which frees the name for someone else
+
+
+def unsettled(state: State, character: Character) -> str:
+    return "" if cars.can_leave(state, character) else f"Dice are down for {character.who}'s car."
+
+
+def set_status(turn: Turn[State], number: int, status: Status) -> None:
+    character = turn.state.characters[number]
+    if character.status is Status.RETIRED:
+        require_free_name(turn.state, character.name)
+    cars.leave(turn, character)
+    turn.emit(StatusChanged(character.who, status))
 
 
 def type_choices(rules: HouseRules) -> tuple[Choice, ...]:

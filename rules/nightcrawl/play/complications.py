@@ -49,7 +49,7 @@ class Complicate(Decision, frozen=True, tag="complicate"):
 
 
 def offers(character: Character, doubles: Roll) -> tuple[Offer, ...]:
-    at = character.id, character.decision
+    at = character.at
     # Others' moves raise `decision` while this is open, so neither the suggestions nor the keys depend on it.
     salt = character.id + doubles.faces[0] + character.number + len(character.relationships)
     practical, condition = suggestion(PRACTICAL, salt)

@@ -52,9 +52,7 @@ class BuyOff(Decision, frozen=True, tag="buy_off"):
     towards: Pole | None = None  # None pays cash instead, where the house allows it
     price: int = 0  # as it was offered
 
-    @staticmethod
-    def is_open(city: City, character: Character) -> bool:
-        return _still_up(city, character)
+    is_open = staticmethod(_still_up)
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         rules = turn.state.rules
@@ -87,9 +85,7 @@ class GoHome(Decision, frozen=True, tag="go_home"):
     way_home: Prose = ""
     reflection: Prose = ""
 
-    @staticmethod
-    def is_open(city: City, character: Character) -> bool:
-        return _still_up(city, character)
+    is_open = staticmethod(_still_up)
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         written = (Wrote(character.who, text) for text in (self.way_home, self.reflection) if text)
@@ -99,7 +95,7 @@ class GoHome(Decision, frozen=True, tag="go_home"):
 def _buy_off_buttons(city: City, character: Character) -> tuple[Button, ...]:
     if not character.conditions:
         return ()
-    at = character.id, character.decision, next(iter(character.conditions))
+    at = *character.at, next(iter(character.conditions))
     numbers = {pole: poles.towards(city.rules, pole, character.number) for pole in Pole}
     buttons = [
         Button(
@@ -119,7 +115,7 @@ def offers(city: City, character: Character) -> tuple[Offer, ...]:
     suggested = bool(buttons) and character.drift is None
     home = Offer(
         f"home-{character.id}-{city.night}",
-        (Button("Go home", GoHome(character.id, character.decision)),),
+        (Button("Go home", GoHome(*character.at)),),
         "The way home",
         f"You end the night with {character.cash} cash. Tell it aloud, or write it for your history.",
         (

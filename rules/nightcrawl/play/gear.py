@@ -67,7 +67,7 @@ def offer(character: Character, roll: Roll) -> Offer:
     buttons = tuple(
         Button(
             f"Re-roll {'a' if roll.doubles else 'the'} {roll.faces[die]}",
-            Reroll(character.id, character.decision, die, character.gear[0]),
+            Reroll(*character.at, die, character.gear[0]),
             f"Needs {roll.target}: {hit}",
         )
         for die in ([0] if roll.doubles else missed)

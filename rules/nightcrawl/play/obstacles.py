@@ -136,7 +136,7 @@ class FaceObstacle(Decision, frozen=True, tag="face_obstacle"):
             self._fallout(character, self.first, self.first_effect),
             self._fallout(character, self.second, self.second_effect),
         )
-        suggested = self.scene in ("", SCENES[card.suit][card.rank - 1][0])
+        suggested = self.scene in ("", SCENES[card.suit][card.rank - 1].text)
         turn.emit(ObstacleMet(character.who, card, self.scene if suggested else "", stakes))
         if not suggested:
             turn.emit(Wrote(character.who, self.scene))
@@ -183,7 +183,7 @@ def _fields(character: Character) -> tuple[Field, ...]:
         Choice(Effect.STORY.value, "Story only"),
     )
     return (
-        Field("scene", "What is in your way"),
+        Field("scene", "What is in your way", "prose"),
         Field("first", "First fallout"),
         Field("first_effect", "The first is", "select", effects),
         Field("second", "Second fallout"),
@@ -194,34 +194,33 @@ def _fields(character: Character) -> tuple[Field, ...]:
 
 
 def face_offers(rules: HouseRules, character: Character, card: Card) -> tuple[Offer, ...]:
-    scene, *written = SCENES[card.suit][card.rank - 1]
+    obstacle = SCENES[card.suit][card.rank - 1]
     name = relationships.at_risk(character, card.rank)
-    first, second = (_suggested(fallout, name) for fallout in written)
-    named = scene, first.text, first.effect, second.text, second.effect, first.cash or second.cash or 2, name
+    first, second = (_suggested(fallout, name) for fallout in obstacle.fallouts)
+    named = obstacle.text, first.text, first.effect, second.text, second.effect, first.cash or second.cash or 2, name
     best_first = sorted((poles.target(rules, pole, character.number) for pole in Pole), key=poles.ways)
     buttons = tuple(
         Button(f"Test {aim.pole}", FaceObstacle(character.id, character.decision, aim.pole, *named), poles.odds(aim))
         for aim in best_first
     )
-    text = f"{scene} You risk {_described((first, second))}. Each success buys off one."
+    text = f"{obstacle.text} You risk {_described((first, second))}. Each success buys off one."
     offer = Offer(key("obstacle", character), buttons, TROUBLE[card.suit], text, _fields(character), cards=(card,))
     return (replace(offer, rule="obstacles", fields_title="Name other fallout"),)
 
 
 def settle_offer(character: Character, roll: Roll, card: Card) -> Offer:
-    at = character.id, character.decision
     if roll.successes == 1:
         text = "One success buys off one fallout. Which do you suffer?"
         buttons = tuple(
-            Button(fallout.text, SettleObstacle(*at, bool(index)), price(fallout).capitalize())
+            Button(fallout.text, SettleObstacle(*character.at, bool(index)), price(fallout).capitalize())
             for index, fallout in enumerate(character.stakes)
         )
     elif roll.successes == 0:
         text = f"No successes: you suffer {_described(character.stakes)}."
-        buttons = (Button("Take both", SettleObstacle(*at)),)
+        buttons = (Button("Take both", SettleObstacle(*character.at)),)
     else:
         text = "Two successes, but doubles bring a complication."
-        buttons = (Button("Keep the dice", SettleObstacle(*at)),)
+        buttons = (Button("Keep the dice", SettleObstacle(*character.at)),)
     return Offer(
         key("fallout", character), buttons, TROUBLE[card.suit], text, (), poles.dice_of(roll), rule="obstacles"
     )

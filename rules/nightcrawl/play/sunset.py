@@ -145,7 +145,7 @@ def district_field(city: City) -> Field:
 
 
 def offers(city: City, character: Character) -> tuple[Offer, ...]:
-    at = character.id, character.decision
+    at = character.at
     buttons = tuple(
         Button(label, kind(*at), f"{gain}. {pole}: {poles.odds(poles.target(city.rules, pole, character.number))}")
         for kind, pole, label, gain in (
@@ -173,7 +173,7 @@ def gear_offer(character: Character) -> Offer:
     name = unused(GEAR, character.id + character.decision, character.gear)
     return Offer(
         key("name-gear", character),
-        (Button("Pack it", NameGear(character.id, character.decision, name)),),
+        (Button("Pack it", NameGear(*character.at, name)),),
         "Name your gear",
         "Hard mode: it re-rolls a die only where it would help.",
         (Field("name", "Gear", choices=by_name(GEAR)),),
@@ -182,7 +182,7 @@ def gear_offer(character: Character) -> Offer:
 
 
 def connection_offers(character: Character) -> tuple[Offer, ...]:
-    at = character.id, character.decision
+    at = character.at
     left = f"{count(character.connections, 'success', 'successes')} to spend."
     mendable = tuple(one for one in relationships.living(character) if one.standing is not Standing.GOOD)
     stranger = unused(PEOPLE, 5 * (character.id - 1), (one.name for one in character.relationships))

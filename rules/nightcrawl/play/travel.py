@@ -113,7 +113,7 @@ def drive_offer(city: City, driver: Character) -> Offer:
     odds = poles.odds(poles.target(city.rules, Pole.DRIVE, driver.number))
     return Offer(
         key("drive", driver),
-        (Button("Drive on", DriveOn(driver.id, driver.decision), odds),),
+        (Button("Drive on", DriveOn(*driver.at), odds),),
         f"On the road in {city.place(district)}",
         f"{count(tests_to(call, district), 'Drive test')} to go. Each risks a condition and one more obstacle.",
         rule="travel",
@@ -126,7 +126,7 @@ def settle_offer(city: City, driver: Character, roll: Roll) -> Offer:
     condition = min(suggested, key=lambda name: driver.conditions.get(name, 0))
 
     def button(label: str, suffer: Suffered, hint: str = "") -> Button:
-        return Button(label, SettleTravel(driver.id, driver.decision, suffer, condition), hint)
+        return Button(label, SettleTravel(*driver.at, suffer, condition), hint)
 
     text, buttons = (
         ("No successes: you gain a condition and one more obstacle.", (button("Take both", "both"),)),

@@ -72,7 +72,7 @@ def _stack(spot: Spot, viewer: Character | None, job: Job | None) -> Panel:
     """`viewer` is the seat's character that is still to act, if any, and `job` is that of its car."""
     call = spot.call
     mine = job is not None and job.call == call.number
-    approaching = mine and not job.arrived if job else viewer and not viewer.done
+    approaching = (mine and not job.arrived) if job else (viewer and not viewer.done)
     tests = tests_to(call, viewer.district) if approaching and viewer and viewer.district else 0
     troubles = tuple(TROUBLE[card.suit] for card in call.obstacles)
     stack = Stack(spot, tests, mine, worth(call, call.reward) if call.reward else 0, troubles)

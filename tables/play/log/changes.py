@@ -1,13 +1,16 @@
 """What a move changed on the sheets, so that history can link each change to its cause."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
-from rules.engine.sheets import Sheet, Value
+from rules.engine.sheets import Sheet
 from tables.play.log.load import Version
 
+# A list is stored as a count of each item, since a long life can hold one condition hundreds of times.
+StoredValue = int | str | dict[str, int]
 Scope = Literal["heading", "field", "tie"]
 
 ENDED = "over"
@@ -17,8 +20,8 @@ class Change(Struct, frozen=True, array_like=True):
     character: int
     scope: Scope
     key: str  # "name", "kind" or "status" in the heading; a field's key; or the name of a tie
-    before: Value | None
-    after: Value | None
+    before: StoredValue | None
+    after: StoredValue | None
 
 
 class Revision(Struct, frozen=True):
@@ -49,9 +52,9 @@ def changes(revision: Revision) -> Iterator[Change]:
             yield Change(revision.character, *key, old.get(key), new.get(key))
 
 
-def _values(sheet: Sheet) -> dict[tuple[Scope, str], Value]:
+def _values(sheet: Sheet) -> dict[tuple[Scope, str], StoredValue]:
     return {
         **{("heading", key): getattr(sheet, key) for key in ("name", "kind", "status")},
-        **{("field", key): value for key, value in sheet.values.items()},
+        **{("field", key): dict(Counter(v)) if isinstance(v, tuple) else v for key, v in sheet.values.items()},
         **{("tie", tie.name): ENDED if tie.over else tie.standing for tie in sheet.ties},
     }

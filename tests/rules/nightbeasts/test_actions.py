@@ -224,6 +224,6 @@ def test_a_power_against_the_supernatural_takes_three_clicks():
     play.press(ANN, "With Flight")
     assert play.button(ANN, "Roll against the supernatural").hint == "25% to fail"
     play.force(2, 3, 4)
-    threat, acted = play.press(ANN, "Roll against the supernatural")
+    threat, acted, _ = play.press(ANN, "Roll against the supernatural")
     assert threat.supernatural
     assert (acted.power, acted.failure_die, acted.outcome) == ("Flight", 4, Outcome.FAILURE)

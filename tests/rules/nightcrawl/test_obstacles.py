@@ -19,8 +19,8 @@ def test_the_suit_gives_the_kind(card, kind):
 
 def test_every_card_has_its_own_scene_and_two_different_fallouts():
     written = [SCENES[card.suit][card.rank - 1] for card in DECK]
-    assert len({scene for scene, _, _ in written}) == 52
-    assert all(first != second for _, first, second in written)
+    assert len({obstacle.text for obstacle in written}) == 52
+    assert all(len(set(obstacle.fallouts)) == 2 for obstacle in written)
 
 
 def test_two_successes_buy_off_both_fallouts():

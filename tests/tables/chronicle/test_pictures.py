@@ -64,12 +64,11 @@ def test_the_tally_counts_open_six_sided_dice_only(loaded_dice):
     ("before", "after", "told"),
     [
         (2, 9, "2 → 9"),
-        ((), ("Tired",), "+ Tired"),
-        (("Tired", "Dented"), ("Tired", "Tired", "Tired", "Dented"), "+ Tired ×2"),
-        (("Tired", "Tired", "Dented"), ("Tired",), "− Tired, − Dented"),
-        (("burned",), ("burned", "burned, badly"), "+ burned, badly"),
-        ((), ("cursed ×2",), "+ cursed ×2"),
-        (None, ("burned, badly", "shot"), "burned, badly; shot"),
+        ({}, {"Tired": 1}, "+ Tired"),
+        ({"Tired": 1, "Dented": 1}, {"Tired": 3, "Dented": 1}, "+ Tired ×2"),
+        ({"Tired": 2, "Dented": 1}, {"Tired": 1}, "− Tired, − Dented"),
+        ({"burned": 1}, {"burned": 1, "burned, badly": 1}, "+ burned, badly"),
+        (None, {"burned, badly": 1, "shot": 1}, "burned, badly; shot"),
     ],
 )
 def test_a_change_tells_only_what_came_and_went(before, after, told):
