@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Subquery
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -42,12 +42,13 @@ def empty(campaign: int, game: AnyGame) -> Version:
     return Version(campaign, game, 0, Table(game.start()))
 
 
-def records(campaign: int, game: AnyGame, after: int, up_to: int | None = None) -> list[Record]:
-    entries = Entry.objects.filter(campaign=campaign, seq__gt=after).order_by("seq")
-    return _read(game, entries if up_to is None else entries.filter(seq__lte=up_to))
-
-
-def _read(game: AnyGame, entries: QuerySet[Entry]) -> list[Record]:
+def records(
+    campaign: int, game: AnyGame, after: int, up_to: int | None = None, also: Sequence[int] = ()
+) -> list[Record]:
+    """A run of entries, and any others named in `also`, in order and in one query."""
+    log = Entry.objects.filter(campaign=campaign)
+    run = log.filter(seq__gt=after) if up_to is None else log.filter(seq__range=(after + 1, up_to))
+    entries = (run.union(log.filter(seq__in=also), all=True) if also else run).order_by("seq")
     read = codec(game).read_events
     return [
         Record(seq, seat, read(events), voided, milliseconds(at))
@@ -104,9 +105,10 @@ def _snapshot_and_tail(
 ) -> tuple[Version, list[Record]]:
     while True:
         start = _snapshot(campaign, game, before)
-        tail = records(campaign, game, start.seq, up_to)
+        read = records(campaign, game, start.seq, up_to, also=_undoable(start.table))
+        tail = [record for record in read if record.seq > start.seq]
         if not (before := _undone_within(start, tail)):
-            return start, tail
+            return replace(start, undoable={record.seq: record for record in read if record.seq <= start.seq}), tail
 
 
 def _snapshot(campaign: int, game: AnyGame, before: int | None) -> Version:
@@ -116,7 +118,5 @@ def _snapshot(campaign: int, game: AnyGame, before: int | None) -> Version:
     time = Entry.objects.filter(campaign=campaign, seq=OuterRef("seq")).values("at")
     for seq, stored, at in snapshots.values_list("seq", "table", Subquery(time))[:1]:
         if stored.startswith(prefix := f'["{SHAPE}",'):
-            table = codec(game).read_table(stored[len(prefix) : -1])
-            undoable = _read(game, Entry.objects.filter(campaign=campaign, seq__in=_undoable(table)))
-            return Version(campaign, game, seq, table, milliseconds(at), {record.seq: record for record in undoable})
+            return Version(campaign, game, seq, codec(game).read_table(stored[len(prefix) : -1]), milliseconds(at))
     return empty(campaign, game)
