@@ -19,8 +19,8 @@ _RESPELT = str.maketrans(
 
 
 def searchable(text: str) -> str:
-    """Without letter case, accents, apostrophes or invisible marks. It is stored: if it changes, rebuild the column."""
-    return "".join(map(_plain, text))
+    """Without letter case, accents, apostrophes or invisible marks. `Entry.words` stores text in this form."""
+    return "".join([_plain(letter) for letter in text])  # With `map`, no other thread could run until it was done.
 
 
 def search_words(query: str) -> list[str]:

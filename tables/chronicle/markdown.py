@@ -1,4 +1,4 @@
-"""A recap as the Markdown that Discord and Obsidian both understand, in which people's words stay words."""
+"""A recap as Markdown that both Discord and Obsidian read, with what people typed escaped."""
 
 import re
 from collections.abc import Iterator, Mapping

@@ -24,7 +24,7 @@ class StoryLine(Struct, frozen=True):
 
 
 class Paragraph(Struct):
-    """A heading, a scene or someone's own words stand alone."""
+    """One character's consecutive lines, or a single heading, scene or quotation."""
 
     lines: list[Line]
     seq: int  # of its last line

@@ -1,4 +1,4 @@
-"""A night's story. It is made to be passed on, so whoever asks, it holds only what a stranger may read."""
+"""A night's story. Recaps get passed on, so they hold no secrets, whoever asks for one."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -20,8 +20,8 @@ PAGE = 400  # entries: a long night for six
 BATCH = 4_000  # entries a query
 HIGHLIGHTS = 4
 OPENING = 12  # entries
-# The first page teases as many of the latest nights as these entries hold.
-TEASED_ENTRIES, TEASED_NIGHTS = 400, 6
+# The overview summarises at most this many of the latest entries and nights.
+OVERVIEW_ENTRIES, OVERVIEW_NIGHTS = 400, 6
 
 
 class Recap(Struct, frozen=True):
@@ -47,7 +47,7 @@ class Recap(Struct, frozen=True):
 
     @property
     def highlights(self) -> list[Line]:
-        """The lines that weigh most, spread among the characters, in the order in which they happened."""
+        """The most important lines, spread among the characters, in the order in which they happened."""
         left = [
             (_weight(passage, told), told)
             for passage in self.passages
@@ -73,10 +73,10 @@ def whole(reading: Reading, night: int) -> Recap:
 def latest(reading: Reading) -> list[Recap]:
     """The last few nights, the newest first."""
     tonight = reading.campaign.night
-    found = _passages(reading, Q(night__lte=tonight), TEASED_ENTRIES, backwards=True)
+    found = _passages(reading, Q(night__lte=tonight), OVERVIEW_ENTRIES, backwards=True)
     nights: dict[int, list[Passage]] = {}
-    for passage in islice(found, TEASED_ENTRIES):
-        if passage.night <= tonight - TEASED_NIGHTS:
+    for passage in islice(found, OVERVIEW_ENTRIES):
+        if passage.night <= tonight - OVERVIEW_NIGHTS:
             break
         nights.setdefault(passage.night, []).append(passage)
     return [Recap(night, passages[::-1]) for night, passages in nights.items()]
@@ -96,7 +96,7 @@ def _passages(reading: Reading, which: Q, batch: int, backwards: bool = False) -
 
 
 def _weight(passage: Passage, told: StoryLine) -> float:
-    """A life that ends or resumes, then a tie or a loose end, then someone's own words, then luck bad and good."""
+    """A line's importance: most for a change of status, then for quotations, ties and threads, and bad or good luck."""
     changed = {(change.scope, change.key) for change in passage.changes if change.character in told.about}
     fated = ("heading", "status") in changed and ("heading", "kind") not in changed  # a new sheet changes both
     tangled = any(scope == "tie" for scope, _ in changed) or any(

@@ -98,7 +98,7 @@ def night_markdown(request: HttpRequest, reading: Reading, which: int) -> HttpRe
 
 @form_page
 def previously(request: HttpRequest, slug: str) -> HttpResponse:
-    """The card on the table as a night opens, or nothing. A POST dismisses it until the next."""
+    """The "Previously" card while a night is new, or else nothing. A POST dismisses it for that night."""
     reading = from_seat(request, slug)
     tonight, dismissed = reading.campaign.night, f"previously {slug}"
     if request.method == "POST":

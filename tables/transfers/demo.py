@@ -1,4 +1,4 @@
-"""Campaigns that play themselves through the real rules, for newcomers and for measuring."""
+"""Campaigns played automatically through the real rules, for the demo and for benchmarks."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -47,8 +47,8 @@ _PROSE = (
 )
 
 
-class Troupe:
-    """Seats that mostly take the natural next step, and now and then follow a whim."""
+class Autoplayer:
+    """Plays every seat: usually its first button, and sometimes a random one."""
 
     def __init__(self, game: AnyGame, players: Sequence[str] = PLAYERS, seed: int = 0) -> None:
         self.rehearsal: Rehearsal[Any] = Rehearsal(game, players, name=f"{game.title} demo", seed=seed)
@@ -84,16 +84,16 @@ class Troupe:
         if whim.random() < WHIM and seat != GM_SEAT:
             offer = whim.choice(prompt.offers + prompt.extras)
             buttons = [button for button in offer.buttons if not button.tone] or offer.buttons
-            return self._written(offer, whim.choice(buttons).command)
-        return self._written(prompt.offers[0], prompt.offers[0].buttons[0].command)
+            return self._filled_in(offer, whim.choice(buttons).command)
+        return self._filled_in(prompt.offers[0], prompt.offers[0].buttons[0].command)
 
     def _errands(self, seat: int) -> list[Offer]:
-        """What a player might choose for their characters. The last section would only make more of them."""
+        """The choices in "My characters", leaving out the last section, which makes new characters."""
         game, actor = self.rehearsal.game, self.rehearsal.actor(seat)
         sections = game.sheet_tools(game.view(self.rehearsal.state, actor.is_gm), actor)
         return [offer for section in sections[:-1] for offer in section.offers if any(f.choices for f in offer.fields)]
 
-    def _written(self, offer: Offer, command: Command) -> Command:
+    def _filled_in(self, offer: Offer, command: Command) -> Command:
         blank = (field.name for field in offer.fields if field.kind == "prose" and not getattr(command, field.name, 1))
         radios = (field for field in offer.fields if field.kind == "radio" and hasattr(command, field.name))
         picked = {field.name: self.rehearsal.whim.choice(field.choices).value for field in radios}
@@ -103,15 +103,15 @@ class Troupe:
 
 def build(game: AnyGame, entries: int | None = None, players: Sequence[str] = PLAYERS, seed: int = 0) -> Seat:
     """Play and store a campaign of so many entries, or else of a few whole nights. Returns its GM's seat."""
-    troupe = Troupe(game, players, seed)
-    while len(troupe.nights) < entries if entries else troupe.night <= NIGHTS:
-        troupe.play()
-    file = BytesIO(b"".join(as_file(troupe.rehearsal, troupe.nights, timezone.now())))
+    player = Autoplayer(game, players, seed)
+    while len(player.nights) < entries if entries else player.night <= NIGHTS:
+        player.play()
+    file = BytesIO(b"".join(as_file(player.rehearsal, player.nights, timezone.now())))
     return importing.restore(campaign_file.read(file))
 
 
 def as_file(rehearsal: Rehearsal[Any], nights: Sequence[int], end: datetime) -> Iterator[bytes]:
-    """`nights` has each entry's. They are spaced a week apart, and the last entry is made at `end`."""
+    """`nights` gives the night of each entry. Nights are a week apart, and the last entry is made at `end`."""
     times = [
         end - timedelta(weeks=nights[-1] - night) - BETWEEN_MOVES * (len(nights) - seq)
         for seq, night in enumerate(nights, 1)

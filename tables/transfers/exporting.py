@@ -1,4 +1,4 @@
-"""A campaign as a file: whole for the operator, or without what the GM who asks may not see."""
+"""Writing a campaign file: all of it for the operator, or only what the GM who asks may see."""
 
 from collections.abc import Iterator
 from random import Random
@@ -15,7 +15,7 @@ from tables.transfers.campaign_file import FORMAT, VERSION, FileEntry, Header, e
 
 
 def export(campaign: Campaign, gm: Actor | None = None) -> Iterator[bytes]:
-    # One statement, so the cut is consistent whatever is played or undone meanwhile.
+    # One statement, so the file shows one moment whatever is played or undone meanwhile.
     log = Entry.objects.filter(campaign=campaign).order_by("seq")
     rows = list(log.values_list("seq", "at", "seat", "events", "voided"))
     header = Header(FORMAT, VERSION, campaign.game, campaign.created, bool(campaign.invite), len(rows))

@@ -139,7 +139,7 @@ def _undone(game: AnyGame, file: CampaignFile) -> set[int]:
 def _validate(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
     """Replay in memory, and render everything that any seat could be shown."""
     head = load.empty(0, game)
-    draw_entry = macro("play/entry.html:entry")
+    render_entry = macro("play/entry.html:entry")
     unmeasured = 0
     for record, _ in _read(game, file, voided):
         with _damage_at(f"at entry {record.seq}"):
@@ -150,7 +150,7 @@ def _validate(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
             require(record.seat is None or record.seat in head.table.seats, "its seat does not exist")
             require(0 <= game.phases(head.table.play).night <= NIGHT_LIMIT, "there is no such night")
             require(len(head.table.seats) <= EVER_SEATED_LIMIT, f"a campaign can have had {EVER_SEATED_LIMIT:,} seats")
-            draw_entry(record, record.lines)
+            render_entry(record, record.lines)
         if (unmeasured := unmeasured + len(stored)) > MEGABYTE or record.seq == len(file.entries):
             size, unmeasured = len(msgspec.json.encode(head.table)), 0
             require(size <= STATE_LIMIT, f"A campaign's sheets and notes can be up to {STATE_LIMIT // MEGABYTE} MB.")
@@ -161,10 +161,10 @@ def _validate(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
         require(all(0 < number <= CHARACTER_LIMIT for number in head.table.cast), "a character is misnumbered")
         screens = Screens(head)
         for actor in screens.actors.values():
-            _draw_screen(screens, actor)
+            _render_screen(screens, actor)
 
 
-def _draw_screen(screens: Screens, actor: Actor) -> None:
+def _render_screen(screens: Screens, actor: Actor) -> None:
     opened = (screens.drawer(actor, key) for key, _ in drawers(actor.role))
     for panels in (*screens.whole(actor).values(), *opened):
         html.Renderer().slot(panels)

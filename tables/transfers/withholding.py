@@ -1,7 +1,7 @@
-"""Taking other people's secrets out of a log, and leaving one that still plays.
+"""Removing from a log what one GM may not see, so that it can be exported and still replays.
 
-A whisper is dropped. A face-down card cannot be, so it is swapped for one picked from all that it might have been.
-An undone event is told but never applied, so it keeps only the cards that the reader was told of.
+Whispers are dropped. Play needs the face-down cards, so each is swapped for a random card that it might have been.
+Undone events are shown but never applied, so they keep only the cards that the GM was shown.
 """
 
 from collections import defaultdict
@@ -40,8 +40,8 @@ class Swap(Struct, frozen=True):
     returned: Place
 
 
-class _Watch:
-    """Follows one deck through the log, knowing what the reader knows of it."""
+class _DeckTracker:
+    """Tracks which cards of one deck the reader has not seen, and chooses their swaps."""
 
     def __init__(self, deck: type[Event], look: Callable[[Table[Any]], Unseen], table: Table[Any], chance: Random):
         self.deck, self.look, self.chance = deck, look, chance
@@ -72,8 +72,8 @@ class _Watch:
         if self.hidden:
             self.reveal(_shown(reader, event))
 
-    def glimpse(self, event: Event, seq: int, reader: Actor) -> None:
-        """An undo cannot make a card unseen. But one that was put back and drawn again says nothing of where it lay."""
+    def follow_undone(self, event: Event, seq: int, reader: Actor) -> None:
+        """A hidden card that an undone event showed counts as seen, unless that event drew it from the pile."""
         draws = isinstance(event, FreeCardTaken) or (isinstance(event, FreeCardLaid) and not event.from_hand)
         if not draws:
             self.reveal((_shown(reader, event) & self.hidden).difference(*self.handled.values()))
@@ -99,28 +99,28 @@ class _Watch:
 
 def plan_swaps(game: AnyGame, records: Iterable[Record], reader: Actor, chance: Random) -> list[Swap]:
     table = Table(game.start())
-    watches = (
-        _Watch(GameEvent, lambda table: game.unseen(table.play), table, chance),
-        _Watch(DeckEvent, _free_deck, table, chance),
+    trackers = (
+        _DeckTracker(GameEvent, lambda table: game.unseen(table.play), table, chance),
+        _DeckTracker(DeckEvent, _free_deck, table, chance),
     )
     for record in records:
         for index, event in enumerate(record.events):
             stands = record.stands(event)
             table = event.apply_to(table) if stands else table
-            for watch in watches:
-                if not isinstance(event, watch.deck):
+            for tracker in trackers:
+                if not isinstance(event, tracker.deck):
                     continue
                 if stands:
-                    watch.follow(table, event, (record.seq, index), reader)
+                    tracker.follow(table, event, (record.seq, index), reader)
                 else:
-                    watch.glimpse(event, record.seq, reader)
+                    tracker.follow_undone(event, record.seq, reader)
         for undone in record.undoes:
-            for watch in watches:
-                watch.handled.pop(undone, None)
-    for watch in watches:
-        require(not watch.doubled, SECOND_DECK)
-        watch.settle(watch.hidden, _END)
-    return [swap for watch in watches for swap in watch.swaps]
+            for tracker in trackers:
+                tracker.handled.pop(undone, None)
+    for tracker in trackers:
+        require(not tracker.doubled, SECOND_DECK)
+        tracker.settle(tracker.hidden, _END)
+    return [swap for tracker in trackers for swap in tracker.swaps]
 
 
 def withheld(records: Iterable[Record], reader: Actor, swaps: Iterable[Swap]) -> Iterator[Record]:
@@ -133,7 +133,7 @@ def withheld(records: Iterable[Record], reader: Actor, swaps: Iterable[Swap]) ->
         for index, event in enumerate(record.events):
             place = record.seq, index
             in_force = [swap for swap in (*in_force, *beginning.get(place, ())) if place < swap.returned]
-            if _whispered_past(reader, event):
+            if _is_others_whisper(reader, event):
                 continue
             if not record.stands(event):
                 event = _blanked(reader, event)
@@ -147,8 +147,8 @@ def _free_deck(table: Table[Any]) -> Unseen:
     return undrawn(table.deck), [card for hand in table.deck.hands.values() for card in hand]
 
 
-def _whispered_past(reader: Actor, event: Event) -> bool:
-    """Whether an event is only words, and none of them for this reader."""
+def _is_others_whisper(reader: Actor, event: Event) -> bool:
+    """Whether an event changes no state, and has lines of which this reader may see none."""
     lines = event.tell() if type(event).apply_to is Event.apply_to else ()
     return bool(lines) and not any(reader.may_read(line.audience) for line in lines)
 
@@ -162,7 +162,7 @@ def _shown(reader: Actor, event: Event) -> set[Card]:
 
 
 def _blanked(reader: Actor, event: Event) -> Event:
-    """Without any card that makes no difference to what the reader is told."""
+    """The event, with a fixed card in place of each that the reader is not shown."""
     told = _told(reader, event)
     for card in dict.fromkeys(_cards_in(event)):
         if _told(reader, without := _swapped(event, {card: _BLANK})) == told:

@@ -52,7 +52,8 @@ FILES = {
         lambda: campaign(60, lambda seq: {"event": "boundary_set", "text": f"{seq}{WIDE}", "veil": False}),
         "can be up to 10 MB",
     ),
-    "big valid entries": (lambda: campaign(40, said(WIDE)), "Imported as table"),
+    "too many tiny entries": (lambda: campaign(500_001, said("")), "the limit is 500,000 entries"),
+    "big valid entries": (lambda: campaign(30, said(WIDE)), "Imported as table"),
     "many tiny valid entries": (lambda: campaign(40_000, said("hi")), "Imported as table"),
 }
 
