@@ -67,3 +67,14 @@ def test_an_import_prints_its_links_where_a_name_cannot_be_written(server, sit, 
     result = smallhours("import", file, "--data-dir", tmp_path / "data", env={"PYTHONIOENCODING": "latin-1"})
     assert len(seat_paths(result)) == 1
     assert "?? (host)" in result.stdout
+
+
+def test_an_import_seats_nobody_and_names_each_gms_link(server, sit):
+    gail = sit(server)
+    sit(server, "Ben", at=gail)
+    gail.play("set_role", seat=2, role="gm")
+    printed = server.run("import", "-", answer=server.run("export", gail.path, "-").stdout).stdout
+    links = {name: link for link, name in re.findall(r"(/seat/\w+/)  (\w+) \(host\)", printed)}
+    assert list(links) == ["Gail", "Ben"]
+    with closing(Seat(server.url)) as ben:
+        assert "<bdi>Ben</bdi>’s seat" in ben.get(links["Ben"]).text
