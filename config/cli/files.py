@@ -14,6 +14,9 @@ from django.conf import settings
 
 from config.cli import locks
 
+# Specific, because the data directory may hold its owner's files too.
+SCRATCH_PREFIX = "smallhours-unfinished-"
+
 
 @contextmanager
 def atomic_write(target: Path) -> Iterator[BinaryIO]:
@@ -47,7 +50,7 @@ def scratch_folder() -> Iterator[Path]:
     """A folder in the data directory for a copy of the database. If the process dies, the next command deletes it."""
     with (
         locks.hold(locks.SCRATCH, exclusive=False, refusal="The data directory is being tidied.", timeout=60),
-        tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix="unfinished-") as folder,
+        tempfile.TemporaryDirectory(dir=settings.DATA_DIR, prefix=SCRATCH_PREFIX) as folder,
     ):
         yield Path(folder)
 
@@ -55,7 +58,7 @@ def scratch_folder() -> Iterator[Path]:
 def delete_leftovers() -> None:
     """Delete what killed commands left in the data directory, unless a backup or restore is running."""
     with suppress(click.ClickException), locks.hold(locks.SCRATCH, exclusive=True, refusal="", timeout=0):
-        for folder in settings.DATA_DIR.glob("unfinished-*"):
+        for folder in settings.DATA_DIR.glob(f"{SCRATCH_PREFIX}*"):
             shutil.rmtree(folder, ignore_errors=True)
-        for file in settings.DATA_DIR.glob("backups/*.zip.partial"):
+        for file in settings.DATA_DIR.glob("backups/????-??-??-*.zip.partial"):
             file.unlink()

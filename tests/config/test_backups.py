@@ -163,11 +163,14 @@ def test_what_a_kill_does_leave_is_in_plain_sight_until_the_next_command(data_di
     assert files(data_dir) == before
 
 
-def test_a_running_backups_folder_is_not_taken_for_a_leftover(settings, data_dir):
+def test_neither_a_running_backup_nor_the_owners_files_are_taken_for_leftovers(settings, data_dir):
     settings.DATA_DIR = data_dir
     with scratch_folder() as folder:
         assert smallhours("tables", "--data-dir", data_dir).returncode == 0
         assert folder.exists()
+    (data_dir / "unfinished-novel").mkdir()
+    smallhours("tables", "--data-dir", data_dir)
+    assert (data_dir / "unfinished-novel").exists()
 
 
 def test_data_from_a_newer_release_is_refused(data_dir, tmp_path, refusal):
