@@ -29,6 +29,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "starts_programs: has a fixture that starts a server or a browser")
+    # Selenium makes this call itself, for WebKitGTK.
+    config.addinivalue_line("filterwarnings", "ignore:setting remote_server_addr:DeprecationWarning")
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,0 +1,113 @@
+"""What browsers each do in their own way: drawing, the clipboard, files, storage and sockets."""
+
+from contextlib import closing
+
+import pytest
+from selenium.webdriver import Keys
+
+from tests.engines.window import DESKTOP, PHONE
+from tests.faults.wire import Wire
+from tests.support.seat import Seat
+
+DRAFT = "Zoë waits by the door"
+
+
+@pytest.fixture
+def gm(server):
+    with closing(Seat.start(server.url)) as gm:
+        yield gm
+
+
+def times_logged(window, text):
+    return sum(text in entry for entry in window.log)
+
+
+def test_the_newest_entry_of_a_full_log_is_drawn(window, gm):
+    for number in range(40):
+        gm.say(f"Old line {number}")
+    window.take_seat(gm.invite, "Ann")
+    assert window.run("const log = document.querySelector('[role=log]'); return log.scrollHeight > log.clientHeight")
+    # Talk alone is not enough: Firefox has left blank only the entries of moves, which also change other panels.
+    for number in range(3):
+        gm.say(line := f"New line {number}")
+        window.wait_drawn(talk := window.entry(line))
+        assert window.press_first()
+        assert window.entry() != talk
+        window.wait_drawn(window.entry())
+
+
+def test_an_entry_that_is_only_in_the_document_is_not_taken_for_drawn(window, gm):
+    gm.say("Now you see it")
+    window.take_seat(gm.invite, "Ann")
+    window.wait_drawn(entry := window.entry("Now you see it"))
+    window.run("arguments[0].style.contentVisibility = 'hidden'; arguments[0].style.height = '4rem'", entry)
+    assert window.ink(entry) == 0
+
+
+@pytest.mark.parametrize("clipboard_api", [True, False], ids=["https", "plain-http"])
+def test_the_invite_link_is_copied(window, server, clipboard_api):
+    link = window.start_table(server.url)
+    if not clipboard_api:
+        window.run("Object.defineProperty(navigator, 'clipboard', { value: undefined })")
+    window.click("Copy", within=window.find("Invite link").find_element("xpath", ".."))
+    window.paste("Message")
+    window.until(lambda: window.value("Message") == link, "the link to be pasted")
+
+
+def test_a_campaign_is_downloaded_and_picked_again(window, server):
+    window.start_table(server.url)
+    window.say("Carry me over")
+    original = window.driver.current_url
+    window.click("Export campaign")
+    file = window.downloaded("*.json")
+    assert "Carry me over" in file.read_text()
+
+    window.visit(server.url)
+    window.type("Campaign file", file)
+    window.click("Import")
+    window.click("Back to the table")
+    window.wait_online()
+    assert window.driver.current_url != original
+    assert times_logged(window, "Carry me over") == 1
+
+
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
+def test_drafts_outlast_a_reload_until_they_are_sent(window, gm, size):
+    window.resize(size)
+    window.take_seat(gm.invite, "Ann")
+    window.find("Character name").clear()
+    window.type("Character name", "Marguerite")
+    window.type("Message", DRAFT)
+    window.reload()
+    assert (window.value("Character name"), window.value("Message")) == ("Marguerite", DRAFT)
+
+    window.type("Message", Keys.ENTER)
+    window.entry(DRAFT)
+    window.wait_online()
+    window.reload()
+    assert (window.value("Message"), times_logged(window, DRAFT)) == ("", 1)
+
+
+def test_a_dropped_connection_catches_up_and_sends_what_was_said_once(window, server, gm):
+    with Wire(server.port) as wire:
+        window.take_seat(gm.invite.replace(server.url, wire.url), "Ann")
+        wire.down = True
+        wire.cut()
+        window.until(lambda: "Reconnecting" in window.text, "the page to say that it is offline")
+        gm.say("Said meanwhile")
+        window.type("Message", "Said while offline", Keys.ENTER)
+        wire.down = False
+        window.entry("Said while offline")
+        window.wait_online()
+        assert [times_logged(window, text) for text in ("Said meanwhile", "Said while offline")] == [1, 1]
+
+
+def test_play_goes_on_after_the_server_is_killed(window, server):
+    window.start_table(server.url)
+    window.type("Message", DRAFT)
+    server.kill()
+    window.until(lambda: not window.online, "the page to notice")
+    server.start()
+    window.wait_online()
+    window.say(", still")
+    window.entry(f"{DRAFT}, still")
