@@ -72,6 +72,8 @@ class Window:
             viewport = {"width": width, "height": height}
             self.driver.browsing_context.set_viewport(context=self.driver.current_window_handle, viewport=viewport)
         self.until(lambda: self.run("return innerWidth") == width, f"a width of {width}")
+        # WebKit reports the new width before it applies the styles for it.
+        self.run("return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
     def screenshot(self, path):
         Path(path).write_bytes(self.driver.get_screenshot_as_png())
