@@ -2,7 +2,7 @@ import pytest
 
 from rules.nightcrawl.state import Standing
 from rules.shared.writing.threads import MoveThread
-from tests.rules.nightcrawl.night import Night
+from tests.rules.nightcrawl.night import CLEAN, Night
 from tests.rules.playing import ANN, BEN
 
 
@@ -64,3 +64,18 @@ def test_undo_leaves_the_thread_of_a_complication_only_if_the_player_wrote_it(fi
     table.press(ANN, "Make it so", **fields)
     table.undo()
     assert len(table.table.threads) == threads
+
+
+def test_a_complications_forms_stay_the_same_when_a_car_mate_rolls():
+    table = Night(players=2).flop()
+    table.press(BEN, "Ride with Vic")
+    table.roll(CLEAN * 2, "Overdose")
+    table.roll((1, 1), "Test Drive")
+
+    def forms():
+        return [(offer.key, [button.label for button in offer.buttons]) for offer in table.prompt(ANN).offers]
+
+    before, decision = forms(), table.vic.decision
+    table.roll(CLEAN, "Test Drive", BEN)
+    assert table.vic.decision > decision
+    assert table.vic.complication and forms() == before
