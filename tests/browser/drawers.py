@@ -11,7 +11,8 @@ def drawer(page, title, *folds):
     part = page.get_by_role("dialog", name=title)
     part.locator("h3, summary").first.wait_for()
     for fold in folds:
-        summary = part.locator("summary", has_text=fold).first
+        exact = part.locator("summary").get_by_text(fold, exact=True)
+        summary = (exact if exact.count() else part.locator("summary", has_text=fold)).first
         summary.click()
         part = summary.locator("..")
     return part

@@ -50,8 +50,8 @@ SETTINGS = (
     ),
     Switch(
         "one_per_sleep",
-        "Sleep",
-        "What a day's sleep clears.",
+        "Sleep clears",
+        "The GM grants sleep, by night or at dawn.",
         lambda turn, on: turn.emit(SettingChanged("one_per_sleep", on)),
         noun="what sleep clears",
         rule="healing",
