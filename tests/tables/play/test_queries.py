@@ -33,7 +33,7 @@ def test_a_batch_of_moves_is_one_insert_and_one_more_for_their_sheets(tables):
     talk = [commit.draft(stored.head, Submission(Say("hello"), 2, "talk")) for stored in campaigns]
     assert statements(lambda: commit.save(talk)) == 1
     making = [
-        commit.draft(said.step.after, Submission(stored.prompt(2).offers[0].buttons[0].command, 2, "make"))
+        commit.draft(said.transition.after, Submission(stored.prompt(2).offers[0].buttons[0].command, 2, "make"))
         for stored, said in zip(campaigns, talk, strict=True)
     ]
     assert statements(lambda: commit.save(making)) == 2
