@@ -63,7 +63,7 @@ def sections(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, S
     characters = game.characters(table.play)
     rolls = tuple(_redo(game.sheet(characters[one]).name, roll) for one, roll in sorted(table.last_rolls.items()))
     text = "Everyone else's moves stay." if rolls else "A roll is listed here until another's move rests on it."
-    return Section("last-rolls", "Redo a roll", rolls, text), _physical(table, actor)
+    return Section("last-rolls", "Redo a roll", rolls, text, folded=True), _physical(table, actor)
 
 
 def _redo(name: str, roll: Undoable) -> Offer:
@@ -74,7 +74,6 @@ def _redo(name: str, roll: Undoable) -> Offer:
         f"{isolated(name)} rolled {listed(roll.faces)}",
         f"This also takes back their {count(len(roll.later), 'move')} since." if roll.later else "",
         (Field("faces", "Set the faces (optional)", hint="Like this: 3 5. Leave it empty for fresh dice."),),
-        folded=True,
     )
 
 

@@ -24,7 +24,7 @@ def test_a_gm_sets_the_dice_of_a_rewritten_obstacle_and_then_undoes_it(server, v
     log = page.get_by_role("log")
     expect(log).to_contain_text("At stake: “Seasick”")
 
-    form = drawer(page, "Corrections", "rolled")
+    form = drawer(page, "Corrections", "Redo a roll")
     assert_accessible(page)
     submit(form, "Throw again", {"Set the faces": "5 6"})
     page.keyboard.press("Escape")
