@@ -37,6 +37,13 @@ class Casting(Struct, frozen=True):
         return self.borrower or self.owner
 
 
+class Profile(Struct, frozen=True):
+    """How a character is presented. What is written about it stays in the log."""
+
+    pronouns: str = ""  # as typed
+    portrait: str = ""  # the version of its picture, if it has one
+
+
 class Person(Struct, frozen=True):
     """An NPC."""
 
@@ -87,6 +94,7 @@ class Table(Struct, Generic[S], frozen=True):
     archived: bool = False
     seats: dict[int, Seat] = {}
     cast: dict[int, Casting] = {}
+    profiles: dict[int, Profile] = {}  # by character
     people: dict[str, Person] = {}  # by folded name, the most recently met last
     threads: dict[int, Thread] = {}
     notes: dict[int, Note] = {}  # GM-only notes count down from -1, so that they leave no gap among the shared ones

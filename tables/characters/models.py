@@ -14,6 +14,8 @@ class Character(models.Model):
     kind = models.TextField()
     status = models.CharField(max_length=20)
     summary = models.TextField()
+    pronouns = models.TextField(default="", db_default="")  # as typed
+    portrait = models.TextField(default="", db_default="")  # the version of its picture, if it has one
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "number"], name="one_character_a_number")]

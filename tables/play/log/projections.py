@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from tables.campaigns.models import Campaign, Holder, Seat, new_token
 from tables.characters.models import Character, Relationship
@@ -34,6 +35,8 @@ def write(transitions: Sequence[Transition]) -> None:
             _write_ties(after.campaign, revision)
         if not before.table.cast.keys() <= after.table.cast.keys():  # the making of a character was undone
             Character.objects.filter(campaign=after.campaign).exclude(number__in=after.table.cast).delete()
+        if after.table.profiles is not before.table.profiles:
+            _write_profiles(before, after)
         if after.table.seats is not before.table.seats:
             _write_seats(before, after)
         if (columns := _campaign_columns(after)) != _campaign_columns(before):
@@ -61,6 +64,12 @@ def _write_ties(campaign: int, revision: Revision) -> None:
     character, same = (campaign, revision.character), set(old) & set(new)
     execute_for_each(_END_TIE, [(*character, tie.name) for tie in old if tie not in same])
     execute_for_each(_ADD_TIE, [(*character, tie.name, tie.standing, tie.over) for tie in new if tie not in same])
+
+
+def _write_profiles(before: Version, after: Version) -> None:
+    for number, profile in after.table.profiles.items():
+        if profile != before.table.profiles.get(number):
+            Character.objects.filter(campaign=after.campaign, number=number).update(**asdict(profile))
 
 
 def _campaign_columns(version: Version) -> dict[str, object]:
