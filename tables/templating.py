@@ -15,6 +15,7 @@ from markupsafe import Markup
 from rules.engine.codec import write
 from rules.engine.offers import Panel
 from rules.registry import GAMES
+from tables import prose
 
 # Raw HTML stays text. No images, because fetching one would tell its host who is reading.
 _MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
@@ -24,7 +25,7 @@ def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     jinja = Environment(**options)
     jinja.globals.update(static=cache(static), url=url, draw=draw, GAMES=GAMES)
-    jinja.filters.update(markdown=markdown, single_quoted_json=single_quoted_json)
+    jinja.filters.update(markdown=markdown, prose=prose.as_html, single_quoted_json=single_quoted_json)
     return jinja
 
 

@@ -1,5 +1,6 @@
 """Events: the outcomes that the log stores."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
@@ -16,6 +17,11 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
 
     reveals: ClassVar[bool] = False  # rolls, draws or shows something, so only a GM may undo it
     final: ClassVar[bool] = False  # no undo reaches it, or any move before it; it cannot be `confined`
+    # The fields that hold someone's own words, each with the text that takes their place when they are deleted.
+    written: ClassVar[Mapping[str, str]] = {}
+    # The fields that repeat an earlier event's words, which an edit or a deletion must reach too.
+    quoted: ClassVar[tuple[str, ...]] = ()
+    refilable: ClassVar[bool] = False
 
     @property
     def lasting(self) -> bool:
@@ -31,6 +37,15 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
     def tell(self) -> tuple[Line, ...]:
         """All that any reader ever learns of this event."""
         return ()
+
+    def own_words(self) -> dict[str, str]:
+        """By field. A kind that can hold a text which the table suggested leaves that out."""
+        return {
+            field: text for field, blank in self.written.items() if (text := getattr(self, field)) not in ("", blank)
+        }
+
+    def reworded(self, field: str, text: str) -> "Event":
+        return replace(self, **{field: text}, **({"edited": True} if hasattr(self, "edited") else {}))
 
     def about(self) -> tuple[int, ...]:
         """The characters in whose history it belongs."""

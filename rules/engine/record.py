@@ -8,9 +8,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.engine.events import Event
-from rules.engine.story import Line
+from rules.engine.story import Kind, Line, Source
 from rules.engine.table import Actor, Table
-from rules.engine.text import shortened
+from rules.engine.text import isolated, shortened
 from rules.engine.undo import undone_by, update_undoable
 
 SUMMARY_LENGTH = 120
@@ -26,8 +26,30 @@ class Record(Struct, frozen=True, dict=True):
     @cached_property
     def lines(self) -> tuple[Line, ...]:
         """All that the entry tells, secrets included. What an undo took back is struck."""
-        told = ((line, self.stands(event)) for event in self.events for line in event.tell())
-        return tuple([line if stands else replace(line, struck=True) for line, stands in told])
+        return tuple([line for index in range(len(self.events)) for line in self.lines_of(index)])
+
+    def lines_of(self, index: int) -> Sequence[Line]:
+        """What one event tells, secrets included. A line that shows someone's words says where they are stored."""
+        event = self.events[index]
+        lines = list(event.tell())
+        for field, text in event.own_words().items() if event.written else ():
+            source = Source(self.seq, index, field, self.author(event), event.refilable)
+            if free := [place for place, line in enumerate(lines) if not line.source]:
+                place = next((place for place in free if lines[place].text == text), None)
+                if place is None:
+                    place = next((place for place in free if isolated(text) in lines[place].text), free[0])
+                lines[place] = replace(lines[place], source=source)
+        return lines if self.stands(event) else [replace(line, struck=True) for line in lines]
+
+    def author(self, event: Event) -> int:
+        """A narration is added to its move's entry, and may be another seat's."""
+        return getattr(event, "seat", 0) or self.seat or 0
+
+    @property
+    def can_be_narrated(self) -> bool:
+        """Whether it is a seat's move in play, made in the open, that still stands."""
+        kinds = {line.kind for line in self.lines if not (line.writing or line.audience)}
+        return bool(self.seat and kinds and not self.voided) and kinds.isdisjoint((Kind.TABLE, Kind.CORRECTION))
 
     @cached_property
     def summary(self) -> str:

@@ -1,5 +1,6 @@
 """Any dice, for any reason, apart from the game's own rolls."""
 
+from random import Random
 from typing import Any, Literal
 
 from msgspec.structs import replace
@@ -9,11 +10,13 @@ from rules.engine.events import Event
 from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.story import Audience, Die, Kind, Line
 from rules.engine.text import Phrase, count, isolated, listed
+from rules.shared.formula import Notation
 from rules.shared.notation import EXAMPLES, read_notation
 
 
 class DiceRolled(Event, frozen=True, tag="dice_rolled"):
     lasting = reveals = True
+    written = {"label": ""}
     seat: int
     name: str
     notation: str
@@ -51,16 +54,19 @@ class DiceRolled(Event, frozen=True, tag="dice_rolled"):
         )
 
 
-def roll_freely(turn: Turn[Any], typed: str, secret: bool) -> None:
-    notation = read_notation(typed)
-    # Physical dice are kept for the game's next roll.
-    dice, result = notation.roll(turn.dice.source)
-    rolled = DiceRolled(turn.actor.seat, turn.actor.name, str(notation), notation.label, dice, result, secret)
+def rolled(notation: Notation, chance: Random) -> DiceRolled:
+    """A roll that is nobody's yet."""
+    dice, result = notation.roll(chance)
+    roll = DiceRolled(0, "", str(notation), notation.label, dice, result)
     if notation.counts:
-        rolled = replace(rolled, compared="dice")
-    elif notation.target:
-        rolled = replace(rolled, compared="total", met=notation.target.met_by(result))
-    turn.emit(rolled)
+        return replace(roll, compared="dice")
+    return replace(roll, compared="total", met=notation.target.met_by(result)) if notation.target else roll
+
+
+def roll_freely(turn: Turn[Any], typed: str, secret: bool) -> None:
+    # Physical dice are kept for the game's next roll.
+    roll = rolled(read_notation(typed), turn.dice.source)
+    turn.emit(replace(roll, seat=turn.actor.seat, name=turn.actor.name, secret=secret))
 
 
 class RollDice(Command, frozen=True, tag="roll_dice"):

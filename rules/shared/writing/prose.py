@@ -1,13 +1,36 @@
 """What a player writes as part of a move. It is an event of its own, so that undoing the move leaves it."""
 
+from collections.abc import Iterable
+from typing import Any
+
+from rules.engine.commands import Turn
 from rules.engine.events import Event
-from rules.engine.story import Line, Who
+from rules.engine.story import Line, Voice, Who, Writing
+from rules.engine.text import folded
 
 
 class Wrote(Event, frozen=True, tag="wrote"):
     lasting = True
-    who: Who
+    written = {"text": ""}
+    who: Who | None  # the character whom it is about
     text: str
+    question: str = ""  # that it answers, as its writer was asked it
+    narrated: bool = False  # in the narrator's voice, and not the character's
+    seat: int = 0
+    name: str = ""  # the writer's
+    edited: bool = False
 
     def tell(self) -> tuple[Line, ...]:
-        return (Line(self.text, speaker=self.who.name),)
+        speaker = self.who.name if self.who and not self.narrated else ""
+        writing = Writing(Voice.CHARACTER if speaker else Voice.NARRATOR, self.name, self.question, edited=self.edited)
+        return (Line(self.text, speaker=speaker, writing=writing),) if self.text else ()
+
+
+def record_answer(
+    turn: Turn[Any], who: Who | None, question: str, text: str, suggested: Iterable[str] = (), narrated: bool = False
+) -> bool:
+    """Keeps an optional answer, unless it is empty or a text that the table suggested. Returns whether it was kept."""
+    if folded(text) in ("", *map(folded, suggested)):
+        return False
+    turn.emit(Wrote(who, text, question, narrated, turn.actor.seat, turn.actor.name))
+    return True
