@@ -83,12 +83,12 @@ def table_starters() -> str:
     return choice
 
 
-def limit_scale() -> float:
-    typed = variable("SMALLHOURS_LIMIT_SCALE") or "1"
+def number(name: str, default: float) -> float:
+    typed = variable(name) or str(default)
     with suppress(ValueError):
         if 0.01 <= float(typed) <= 1e9:
             return float(typed)
-    raise ImproperlyConfigured(f"SMALLHOURS_LIMIT_SCALE should be a number from 0.01 to 1000000000, not {typed!r}.")
+    raise ImproperlyConfigured(f"{name} should be a number from 0.01 to 1000000000, not {typed!r}.")
 
 
 def redis_url() -> str:

@@ -13,7 +13,17 @@ DEBUG = False
 DATA_DIR = environment.data_directory()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 TABLE_STARTERS = environment.table_starters()
-LIMIT_SCALE = environment.limit_scale()
+LIMIT_SCALE = environment.number("SMALLHOURS_LIMIT_SCALE", 1)
+# Quotas on disk space, in megabytes.
+SPACE = {
+    name: environment.number(name, default)
+    for name, default in {
+        "SMALLHOURS_CAMPAIGN_LOG_MB": 200,
+        "SMALLHOURS_SERVER_LOG_MB": 5_000,
+        "SMALLHOURS_CAMPAIGN_PICTURES_MB": 50,
+        "SMALLHOURS_SERVER_PICTURES_MB": 2_000,
+    }.items()
+}
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -25,6 +35,7 @@ INSTALLED_APPS = [
     "tables.campaigns",
     "tables.characters",
     "tables.chronicle",
+    "tables.pictures",
     "tables.play",
 ]
 MIDDLEWARE = [
@@ -72,7 +83,10 @@ STATICFILES_DIRS = [environment.bundled("static")]
 STATIC_ROOT = DATA_DIR / "static" / fingerprint(STATICFILES_DIRS[0])
 # Changes with the version, templates and static files, so that a page left open across an upgrade can tell.
 RELEASE = f"{__version__}.{fingerprint(environment.bundled('templates'))[:6]}{STATIC_ROOT.name[:6]}"
-STORAGES = {"staticfiles": {"BACKEND": "servestatic.storage.CompressedManifestStaticFilesStorage"}}
+STORAGES = {
+    "default": {"BACKEND": "tables.pictures.storage.DatabaseStorage"},
+    "staticfiles": {"BACKEND": "servestatic.storage.CompressedManifestStaticFilesStorage"},
+}
 SERVESTATIC_KEEP_ONLY_HASHED_FILES = True
 
 # People

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 
 from tables.limits.addresses import household
 from tables.limits.pace import REQUESTS
+from tables.pictures.album import UPLOAD_LIMIT
 from tables.transfers.campaign_file import MEGABYTE, SIZE_LIMIT
 
 Receive = Callable[[], Awaitable[Any]]
@@ -16,6 +17,7 @@ Application = Callable[[Any, Receive, Send], Awaitable[None]]
 
 FORM_LIMIT = MEGABYTE
 UPLOAD_PATH = "/import/"
+PICTURE_PATH = "/picture/"  # how the address of any form that takes a picture ends
 
 
 class TooLong(Exception):
@@ -29,7 +31,7 @@ def limited(application: Application) -> Application:
         elif scope["type"] == "websocket":
             await application(scope, receive, send)
         else:
-            limit = SIZE_LIMIT if scope["path"] == UPLOAD_PATH else FORM_LIMIT
+            limit = _body_limit(scope["path"])
             try:
                 # A file at the limit comes wrapped in a form.
                 await application(scope, _limit_body(limit + 10_000, scope, receive), send)
@@ -37,6 +39,12 @@ def limited(application: Application) -> Application:
                 await _refuse(scope, send, 413, megabytes=limit // MEGABYTE)
 
     return middleware
+
+
+def _body_limit(path: str) -> int:
+    if path.endswith(PICTURE_PATH):
+        return UPLOAD_LIMIT
+    return SIZE_LIMIT if path == UPLOAD_PATH else FORM_LIMIT
 
 
 def _limit_body(limit: int, scope: Any, receive: Receive) -> Receive:

@@ -23,6 +23,7 @@ class Campaign(models.Model):
     game = models.CharField(max_length=40)
     invite = models.CharField(max_length=32, unique=True, null=True, blank=True, default=new_token)  # or closed
     created = models.DateTimeField(auto_now_add=True)
+    log_size = models.BigIntegerField(default=0)  # bytes counted against its quota
 
     # Derived from the log.
     name = models.TextField(default="")

@@ -1,0 +1,64 @@
+"""Quotas on the disk that one campaign takes, and that all of them take together."""
+
+import logging
+from typing import Any
+
+from django.conf import settings
+from django.db.models import F, QuerySet, Sum
+from msgspec import Struct
+
+from rules.engine.refusal import Refusal
+from tables.campaigns.models import Campaign
+
+logger = logging.getLogger(__name__)
+
+MEGABYTE = 1_000_000
+
+
+class Full(Refusal):
+    """A quota on disk space is used up."""
+
+
+class Allowance(Struct, frozen=True):
+    name: str  # as its settings spell it
+    column: str  # that counts its bytes
+    holds: str
+    advice: str  # for a campaign that is full
+
+    def require_room(self, size: int, own: QuerySet[Any], everyone: QuerySet[Any]) -> None:
+        """Raise `Full` unless so many more bytes fit, beside the campaign's own rows and beside everyone's."""
+        if over := self._exceeded("CAMPAIGN", size, own):
+            raise Full(
+                f"This campaign has no more room for {self.holds}: its limit is {settings.SPACE[over]:,g} MB. "
+                f"{self.advice}, or ask whoever runs this server to raise {over}."
+            )
+        if over := self._exceeded("SERVER", size, everyone):
+            logger.warning("The server has no more room for %s. Delete a campaign, or raise %s.", self.holds, over)
+            raise Full(
+                f"This server has no more room for {self.holds}. Ask whoever runs it to delete old campaigns or raise "
+                f"{over}. You can still export your campaign and play on elsewhere."
+            )
+
+    def _exceeded(self, scope: str, size: int, rows: QuerySet[Any]) -> str:
+        """The setting that would be exceeded, if it would."""
+        setting = f"SMALLHOURS_{scope}_{self.name}_MB"
+        used = rows.aggregate(used=Sum(self.column, default=0))["used"]
+        return setting if used + size > settings.SPACE[setting] * MEGABYTE else ""
+
+
+PICTURES = Allowance("PICTURES", "size", "pictures", "Remove some that you no longer need")
+LOG = Allowance("LOG", "log_size", "moves and writing", "Export it to keep it and start a new one")
+
+
+def require_room(campaign: int | None, size: int) -> None:
+    """For so many more bytes of moves or writing, in a campaign or in one that is yet to be made."""
+    LOG.require_room(size, Campaign.objects.filter(pk=campaign or 0), Campaign.objects.all())
+
+
+def charge(campaign: int, size: int) -> None:
+    Campaign.objects.filter(pk=campaign).update(log_size=F("log_size") + size)
+
+
+def spend(campaign: int, size: int) -> None:
+    require_room(campaign, size)
+    charge(campaign, size)
