@@ -50,6 +50,10 @@ class Dice:
         """A die that the mover must not know, so never one of their physical dice."""
         return self.source.randint(1, 6)
 
+    def seed(self) -> int:
+        """For an order that is worked out later. Never 0."""
+        return self.source.getrandbits(48) + 1
+
     def pick(self, options: Sequence[T]) -> T:
         return self.source.choice(options)
 

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from rules.engine.cards import Card
-from rules.engine.commands import Command, Ruleset, S
+from rules.engine.commands import Command, Ruleset, S, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Offer, Panel, Prompt, Section
 from rules.engine.sheets import C
@@ -68,6 +68,10 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     @abstractmethod
     def modules(self) -> tuple[ModuleType, ...]:
         """Those that define the commands and events of its tables."""
+
+    @abstractmethod
+    def settle(self, turn: Turn[S]) -> None:
+        """Ends every move, by dealing the suggestions that it calls for."""
 
     @abstractmethod
     def prompt(self, view: V, actor: Actor) -> Prompt: ...

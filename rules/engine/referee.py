@@ -41,7 +41,9 @@ def finish_undo(
     """The part of an undo that needs the log: `voided` is its first entry, and `table` is replayed without any."""
     undone = next(replace(event, summary=voided.summary) for event in events if isinstance(event, Undone))
     if not isinstance(command, ThrowAgain):
-        return (undone,)
+        turn = Turn(game, table, STRANGER, Dice(chance))
+        game.settle(turn)
+        return undone, *turn.events
     thrown = next(event for event in voided.events if isinstance(event, DiceThrown))
     try:
         roller = found(actors(table).get(thrown.seat), "Whoever made that roll has left. Take it back instead.")
@@ -61,6 +63,7 @@ def _play(game: AnyGame, table: Table[Any], actor: Actor, command: Command, dice
     turn = Turn(game, table, STRANGER if command.anonymous else actor, dice)
     command.decide(turn)
     require(turn.events, "That would change nothing.")
+    game.settle(turn)
     if dice.rolled:
         turn.emit(DiceThrown(turn.actor.seat, dice.rolled, json.encode(command).decode()))
     return turn.events

@@ -1,24 +1,65 @@
 """Content tables: named lists of weighted lines, read from TOML. docs/adding-a-game.md describes the format."""
 
+import re
 import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from hashlib import blake2b
 from importlib.resources import files
-from typing import Annotated, Generic, TypeVar
+from typing import Generic, TypeVar
 
-from msgspec import Meta, Struct, convert
+from msgspec import Struct, ValidationError, convert, to_builtins
 
-
-class ContentLine(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A game subclasses this for lines that carry more than their text."""
-
-    text: str
-    weight: Annotated[int, Meta(ge=1, le=100)] = 1
-
+from rules.engine.dealer import Amendment, Dealer
+from rules.engine.dealer import ContentLine as ContentLine
+from rules.engine.text import folded
+from rules.shared.themes import THEMES, Subject, subject
 
 L = TypeVar("L", bound=ContentLine)
 
+PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_NOT_SHOWN = ("when", "themes", "stand_ins", "key")
 
-class ContentTable(Struct, Generic[L], frozen=True, forbid_unknown_fields=True):
-    lines: tuple[L, ...] = ()
+
+class Indexed(Struct, Generic[L], frozen=True):
+    """A line, with what dealing needs to know of it worked out once."""
+
+    line: L
+    key: str
+    placeholders: frozenset[str]
+    subject: Subject
+    when: tuple[tuple[str, ...], ...]  # one tag of each group must hold
+
+    def fits(self, tags: frozenset[str]) -> bool:
+        return all(any((tag.lstrip("!") in tags) != tag.startswith("!") for tag in either) for either in self.when)
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _strings(each)
+
+
+def _indexed(line: L) -> Indexed[L]:
+    shown = " ".join(_strings([value for name, value in to_builtins(line).items() if name not in _NOT_SHOWN]))
+    return Indexed(
+        line,
+        blake2b((line.key or line.text).encode(), digest_size=4).hexdigest(),
+        frozenset(PLACEHOLDER.findall(shown)),
+        subject(PLACEHOLDER.sub("", shown), line.themes),
+        tuple(tuple(map(folded, tag.split("|"))) for tag in line.when),
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class ContentTable(Generic[L]):
+    name: str  # stored, and unique within a game
+    kind: type[L]
+    lines: tuple[L, ...]
+    title: str
     about: str = ""
 
     @property
@@ -30,12 +71,40 @@ class ContentTable(Struct, Generic[L], frozen=True, forbid_unknown_fields=True):
     def texts(self) -> tuple[str, ...]:
         return tuple(line.text for line in self.weighted)
 
+    @cached_property
+    def by_key(self) -> dict[str, Indexed[L]]:
+        return {each.key: each for each in map(_indexed, self.lines)}
+
+    def in_force(self, dealer: Dealer) -> dict[str, Indexed[L]]:
+        """Its lines at one table, by key."""
+        amendment = dealer.amendments.get(self.name)
+        return _amended(self, amendment) if amendment else self.by_key
+
+
+@lru_cache(256)
+def _amended(table: ContentTable[L], amendment: Amendment) -> dict[str, Indexed[L]]:
+    """A line that the group copied from the game's table keeps its tags, themes and whatever else it carries."""
+    printed = {line.text: to_builtins(line) for line in table.lines}
+    own = (convert(printed.get(line.text, {}) | to_builtins(line), table.kind) for line in amendment.lines)
+    return ({} if amendment.replaces else table.by_key) | {each.key: each for each in map(_indexed, own)}
+
+
+class _Written(Struct, Generic[L], forbid_unknown_fields=True):
+    lines: tuple[L, ...] = ()
+    title: str = ""
+    about: str = ""
+
 
 def parse_tables(toml: str, line: type[L]) -> dict[str, ContentTable[L]]:
-    tables = tomllib.loads(toml)
-    for table in tables.values():
-        table["lines"] = [{"text": each} if isinstance(each, str) else each for each in table.get("lines", ())]
-    return convert(tables, dict[str, ContentTable[line]])  # type: ignore[valid-type]
+    tables = {}
+    for name, table in tomllib.loads(toml).items():
+        lines = [{"text": each} if isinstance(each, str) else each for each in table.get("lines", ())]
+        written = convert(table | {"lines": lines}, _Written[line])  # type: ignore[valid-type]
+        if unknown := {theme for each in written.lines for theme in each.themes} - THEMES.keys():  # type: ignore[attr-defined]
+            raise ValidationError(f"The table {name} has an unknown theme: {min(unknown)}")
+        title = written.title or name.replace("_", " ").capitalize()
+        tables[name] = ContentTable(name, line, written.lines, title, written.about)
+    return tables
 
 
 def read_tables(package: str, name: str, line: type[L]) -> dict[str, ContentTable[L]]:

@@ -7,13 +7,15 @@ from pkgutil import walk_packages
 from types import ModuleType
 from typing import Any
 
-from rules.engine.commands import S
+from rules.engine.commands import S, Turn
+from rules.engine.dealer import Dealing
 from rules.engine.game import Game, V, nothing
 from rules.engine.offers import Offer, Prompt, Section
 from rules.engine.sheets import FALLEN, C, Sheet
-from rules.engine.table import Actor, Role
+from rules.engine.table import Actor, Role, Table
 from rules.engine.text import listed
-from rules.kit import fields, house_rules
+from rules.kit import dealing, fields, house_rules
+from rules.kit.content import ContentTable
 from rules.kit.house_rules import HouseRule
 from rules.kit.relationships import Relationships
 
@@ -31,6 +33,9 @@ class KitGame(Game[S, V, C]):
 
     settings: tuple[HouseRule, ...] = ()
     rules_in_force: Callable[[Any], object] = lambda state: state  # of a state or a view: what holds the settings
+
+    tables: tuple[ContentTable[Any], ...] = ()  # those that a GM may add to or replace
+    cues: Callable[[Table[S]], Iterable[dealing.Cue[Any]]] = nothing  # the suggestions that are on offer now
 
     moves: Callable[[V, Actor, list[C]], Prompt]  # of a player or GM, given their characters who are playing
     awaited: Callable[[V, Actor], str]  # a sentence for a seat with no move
@@ -52,6 +57,10 @@ class KitGame(Game[S, V, C]):
         values = {field.key: field.value(character) for field in self.fields if not field.heading}
         ties = tuple(self.relationships.read(character))
         return Sheet(character.name, self.kind(character), character.status, self.summary(character), values, ties)
+
+    def settle(self, turn: Turn[S]) -> None:
+        if isinstance(turn.state, Dealing):
+            dealing.settle(turn, self.cues(turn.table))
 
     def prompt(self, view: V, actor: Actor) -> Prompt:
         if actor.role is Role.SPECTATOR:

@@ -5,12 +5,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.engine.commands import Access, Command, Turn
+from rules.engine.dealer import with_dealer
 from rules.engine.events import Event
-from rules.engine.offers import Button, Field, Offer, Section, by_name
+from rules.engine.offers import Button, Choice, Field, Offer, Section, by_name
 from rules.engine.refusal import STALE, require
 from rules.engine.story import Kind, Line
 from rules.engine.table import Actor, Table
 from rules.engine.text import Phrase, folded, isolated, one_line
+from rules.shared.themes import THEMES
 
 BOUNDARY_LIMIT = 200
 
@@ -46,12 +48,11 @@ class Resume(SafetyCommand, frozen=True, tag="resume"):
         turn.emit(Paused(False))
 
 
-def _without(table: Table[Any], text: str) -> Table[Any]:
-    return replace(
-        table,
-        lines=tuple(line for line in table.lines if folded(line) != folded(text)),
-        veils=tuple(veil for veil in table.veils if folded(veil) != folded(text)),
-    )
+def _listed(table: Table[Any], text: str, *, line: bool = False, veil: bool = False) -> Table[Any]:
+    """The table with this subject as a line, as a veil, or as neither."""
+    lines = tuple(other for other in table.lines if folded(other) != folded(text)) + (text,) * line
+    veils = tuple(other for other in table.veils if folded(other) != folded(text)) + (text,) * veil
+    return replace(table, lines=lines, veils=veils, play=with_dealer(table.play, lines=lines, veils=veils))
 
 
 class BoundarySet(Event, frozen=True, tag="boundary_set"):
@@ -60,10 +61,7 @@ class BoundarySet(Event, frozen=True, tag="boundary_set"):
     veil: bool
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        table = _without(table, self.text)
-        if self.veil:
-            return replace(table, veils=(*table.veils, self.text))
-        return replace(table, lines=(*table.lines, self.text))
+        return _listed(table, self.text, line=not self.veil, veil=self.veil)
 
     def tell(self) -> tuple[Line, ...]:
         rule = "A new veil, to happen only off screen" if self.veil else "A new line, to stay out of the story"
@@ -75,14 +73,19 @@ class SetBoundary(SafetyCommand, frozen=True, tag="set_boundary"):
 
     text: Phrase
     veil: bool
+    themes: tuple[str, ...] = ()
 
     def decide(self, turn: Turn[Any]) -> None:
-        lines, veils = turn.table.lines, turn.table.veils
-        require(self.text.strip(), "Name the subject first.")
-        require(folded(self.text) not in map(folded, lines), "That is a line already.")
-        require(not self.veil or folded(self.text) not in map(folded, veils), "That is a veil already.")
-        require(len(lines + veils) < BOUNDARY_LIMIT, f"A table keeps at most {BOUNDARY_LIMIT} lines and veils.")
-        turn.emit(BoundarySet(one_line(self.text), self.veil))
+        ticked = [theme.label for key, theme in THEMES.items() if key in self.themes]
+        subjects = list(filter(None, (*ticked, one_line(self.text))))
+        require(subjects, "Tick a theme or name the subject first.")
+        for text in subjects:
+            if folded(text) not in map(folded, turn.table.lines + (turn.table.veils if self.veil else ())):
+                turn.emit(BoundarySet(text, self.veil))
+        already = "line" if folded(subjects[0]) in map(folded, turn.table.lines) else "veil"
+        require(turn.events, f"That is a {already} already.")
+        listed = len(turn.table.lines + turn.table.veils)
+        require(listed <= BOUNDARY_LIMIT, f"A table keeps at most {BOUNDARY_LIMIT} lines and veils.")
 
 
 class BoundaryLifted(Event, frozen=True, tag="boundary_lifted"):
@@ -90,7 +93,7 @@ class BoundaryLifted(Event, frozen=True, tag="boundary_lifted"):
     text: str
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return _without(table, self.text)
+        return _listed(table, self.text)
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"No longer a line or a veil: “{isolated(self.text)}”.", Kind.TABLE),)
@@ -112,11 +115,12 @@ def sections(table: Table[Any], actor: Actor, requests: tuple[Offer, ...]) -> tu
     if table.paused:
         resume = Button("Resume play", Resume(table.pauses), tone="quiet", confirm="Is everyone ready to play on?")
         now.append(Offer("safety-resume", (resume,), text="The table is paused."))
+    themes = tuple(Choice(key, theme.label) for key, theme in THEMES.items())
     offers = [
         Offer(
             "boundary",
             (Button("Add a line", SetBoundary("", veil=False)), Button("Add a veil", SetBoundary("", veil=True))),
-            fields=(Field("text", "Subject"),),
+            fields=(Field("themes", "Common themes", "checks", themes), Field("text", "Subject")),
         )
     ]
     if actor.is_gm and (subjects := table.lines + table.veils):
@@ -134,7 +138,8 @@ def sections(table: Table[Any], actor: Actor, requests: tuple[Offer, ...]) -> tu
             "boundaries",
             "Lines and veils",
             tuple(offers),
-            "A line stays out of the story. A veil happens only off screen. Both are added without a name.",
+            "A line stays out of the story, and is never suggested. A veil happens only off screen, and is marked. "
+            "Both are added without a name.",
             items=(*(f"Line: {line}" for line in table.lines), *(f"Veil: {veil}" for veil in table.veils)),
         ),
     )

@@ -65,7 +65,7 @@ def test_a_house_rule_counts_from_when_it_is_set(play):
     play.press(ANN, "Tell it")
     play.press(GM, "Turn on kind crowd")
     play.press(ANN, "Tell it")
-    assert sheet(play).values == {"renown": 1, "doubts": ("Blushing",)}
+    assert (sheet(play).values["renown"], len(sheet(play).values["doubts"])) == (1, 1)
 
 
 def test_a_relationship_is_one_person_however_the_name_is_typed(play):

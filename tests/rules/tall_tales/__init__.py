@@ -7,25 +7,25 @@ doubt. There are no turns and no nights.
 from functools import partial
 from typing import Literal
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.engine.commands import Access, Command
+from rules.engine.dealer import Dealing
 from rules.engine.events import GameEvent
-from rules.engine.offers import Button, Field, Offer, Prompt, by_name
+from rules.engine.offers import Button, Field, Offer, Prompt
 from rules.engine.refusal import STALE, require
 from rules.engine.sheets import Figure, Status, Tie
 from rules.engine.story import Die, Line, Who
 from rules.engine.text import Name, Phrase
-from rules.kit.content import read_texts
+from rules.kit.content import ContentLine, read_tables
+from rules.kit.dealing import Cue, another, draw, held
 from rules.kit.fields import ListField, NumberField
 from rules.kit.game import KitGame
 from rules.kit.house_rules import Switch
 from rules.kit.relationships import Relationships, including
-from rules.kit.suggesting import suggestion
 from rules.shared.seating.cast import claim
 
-CONTENT = read_texts(__name__, "boasts")
+BOASTS, DOUBTS = read_tables(__name__, "boasts", ContentLine).values()
 
 
 class Teller(Figure, frozen=True):
@@ -35,7 +35,7 @@ class Teller(Figure, frozen=True):
     tales: int = 0
 
 
-class Inn(Struct, frozen=True):
+class Inn(Dealing, frozen=True):
     characters: dict[int, Teller] = {}
     kind_crowd: bool = False
 
@@ -94,7 +94,7 @@ class Boast(Command, frozen=True, tag="boast"):
         require(teller.playing and teller.tales == self.tales, STALE)
         face = turn.dice.die()
         believed = face >= (3 if turn.state.kind_crowd else 4)
-        turn.emit(Boasted(teller.who, self.boast, face, "" if believed else suggestion(CONTENT["doubts"], self.tales)))
+        turn.emit(Boasted(teller.who, self.boast, face, "" if believed else draw(turn, Cue(DOUBTS)).text))
 
 
 class SheetSet(TellerEvent, frozen=True, tag="sheet_set"):
@@ -133,15 +133,21 @@ def set_value(key, turn, teller, value):
     turn.emit(SheetSet(teller.who, key, value))
 
 
-def boast_offer(teller):
-    command = Boast(teller.id, teller.tales, suggestion(CONTENT["boasts"], teller.tales))
-    field = Field("boast", "Your boast", choices=by_name(CONTENT["boasts"]))
-    return Offer(f"boast-{teller.id}-{teller.tales}", (Button("Tell it", command),), teller.name, fields=(field,))
+def cues(table):
+    for teller in table.play.characters.values():
+        yield Cue(BOASTS, teller.id, teller.tales, teller.doubts, {"name": [tie.name for tie in teller.ties]})
+
+
+def boast_offer(inn, teller):
+    boast = held(inn, BOASTS, teller.id)
+    buttons = Button("Tell it", Boast(teller.id, teller.tales, boast.text)), another(boast)
+    return Offer(f"boast-{teller.id}-{teller.tales}", buttons, teller.name, boast.veil, (Field("boast", "Your boast"),))
 
 
 def moves(inn, actor, tellers):
     """The kit asks players for a first character. A GM need not have one, so here that is an extra."""
-    return Prompt(tuple(map(boast_offer, tellers)), extras=new_teller(inn, actor, False) if actor.is_gm else ())
+    offers = tuple(boast_offer(inn, teller) for teller in tellers)
+    return Prompt(offers, extras=new_teller(inn, actor, False) if actor.is_gm else ())
 
 
 def new_teller(inn, actor, in_drawer):
@@ -170,6 +176,8 @@ TALL_TALES = KitGame(
     ),
     settings=(Switch("kind_crowd", "Kind crowd", "A 3 is believed too.", lambda turn, on: turn.emit(CrowdSet(on))),),
     set_status=lambda turn, number, status: turn.emit(StatusSet(turn.character(number).who, status)),
+    tables=(BOASTS, DOUBTS),
+    cues=cues,
     moves=moves,
     awaited=lambda inn, actor: "Waiting for somebody to boast.",
     new_character=new_teller,

@@ -1,0 +1,245 @@
+"""Dealing lines from content tables: no repeats until a table runs out, and nothing that is lined out.
+
+A game lists the suggestions that are on offer as cues. After each move, `settle` deals a line to each new cue. The
+order comes from the campaign's seed, so dealing uses none of a move's dice and does not stop a player undoing it.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from hashlib import blake2b
+from math import log
+from typing import Any, Generic, Protocol, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.engine.commands import Access, Command, Turn
+from rules.engine.dealer import Dealer, Dealing, Holding, with_dealer
+from rules.engine.events import Event
+from rules.engine.offers import Button
+from rules.engine.refusal import STALE, found, require
+from rules.engine.table import Table
+from rules.engine.text import folded, isolated
+from rules.kit.content import PLACEHOLDER, ContentTable, Indexed, L
+from rules.shared.themes import Subject, crossed, subject
+
+GM = 0  # as a holder
+# A line with tags or placeholders fits few moments, so it is this much likelier in one that it does fit.
+APT = 3
+# Keys kept for one table. Only a table that is rewritten again and again reaches it.
+REMEMBERED = 1_000
+
+
+class Cue(Struct, Generic[L], frozen=True):
+    """A call for one line."""
+
+    table: ContentTable[L]
+    holder: int = GM  # or a character, or minus a seat
+    moment: int | str = ""  # the line stays for as long as this does
+    tags: Collection[str] = ()
+    fills: Mapping[str, Sequence[str]] = {}  # what each placeholder could be
+    nth: int = 0  # tells apart one holder's lines from one table
+    anyone: bool = False  # whether any player may ask for another
+
+    @property
+    def slot(self) -> str:
+        return f"{self.table.name}/{self.holder}/{self.nth}"
+
+
+class Dealt(Struct, Generic[L], frozen=True):
+    slot: str
+    key: str  # empty, like the text, if every line is lined out
+    line: L
+    fills: dict[str, str] = {}
+    veil: str = ""  # a sentence to show beside it, if it is veiled
+
+    @property
+    def text(self) -> str:
+        return self.fill(self.line.text)
+
+    def fill(self, text: str) -> str:
+        def filled(match: re.Match[str]) -> str:
+            value, before = self.fills.get(match[1], match[0]), text[: match.start()]
+            opens = not before or before.endswith((". ", "! ", "? "))
+            return isolated(value[:1].upper() + value[1:] if opens else value)
+
+        return PLACEHOLDER.sub(filled, text)
+
+
+class Shuffled(Event, frozen=True, tag="content_shuffled"):
+    lasting = True
+    seed: int
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        return replace(table, play=with_dealer(table.play, seed=self.seed))
+
+
+class LinesDealt(Event, frozen=True, tag="lines_dealt", omit_defaults=True):
+    """Tells nothing: the game's own event stores the words of a line that is taken."""
+
+    held: dict[str, Holding | None] = {}  # by slot; None empties it
+    drawn: dict[str, str] = {}  # by table, a key that nobody goes on holding
+    lasting: bool = False
+
+    def confined(self) -> bool:
+        return True
+
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        dealer: Dealer = table.play.dealer
+        dealt = dict(dealer.dealt)
+        keys = [(slot.partition("/")[0], holding.key) for slot, holding in self.held.items() if holding]
+        for name, key in (*keys, *self.drawn.items()):
+            dealt[name] = (*(other for other in dealt.get(name, ()) if other != key), key)[-REMEMBERED:]
+        held = {slot: holding for slot, holding in (dealer.held | self.held).items() if holding}
+        return replace(table, play=with_dealer(table.play, dealt=dealt, held=held))
+
+
+def _luck(*parts: object) -> float:
+    """Between 0 and 1, and always the same for the same parts."""
+    return (int.from_bytes(blake2b(repr(parts).encode(), digest_size=6).digest()) + 1) / (2**48 + 1)
+
+
+def _mark(dealer: Dealer, *subjects: Subject) -> str:
+    veil = next(filter(None, (crossed(dealer.veils, each) for each in subjects)), "")
+    return veil and f"Veiled: {isolated(veil.rstrip('.'))}. Keep it off screen."
+
+
+def _shown(dealer: Dealer, cue: Cue[L], holding: Holding | None) -> Dealt[L] | None:
+    """Nothing, if the line has left its table or has been lined out."""
+    entry = holding and cue.table.in_force(dealer).get(holding.key)
+    if not holding or not entry or not entry.placeholders <= holding.fills.keys():
+        return None
+    subjects = entry.subject, *map(subject, holding.fills.values())
+    if any(crossed(dealer.lines, each) for each in subjects):
+        return None
+    return Dealt(cue.slot, entry.key, entry.line, holding.fills, _mark(dealer, *subjects))
+
+
+def _next(dealer: Dealer, cue: Cue[Any]) -> Holding | None:
+    """A line that fits: one never dealt, or else one of those dealt longest ago."""
+    name, tags = cue.table.name, frozenset(map(folded, cue.tags))
+    fills = {
+        placeholder: usable
+        for placeholder, values in cue.fills.items()
+        if (usable := [value for value in values if value and not crossed(dealer.lines, subject(value))])
+    }
+    fitting = {
+        key: entry
+        for key, entry in cue.table.in_force(dealer).items()
+        if entry.placeholders <= fills.keys() and entry.fits(tags) and not crossed(dealer.lines, entry.subject)
+    }
+    taken = {holding.key for slot, holding in dealer.held.items() if slot.startswith(f"{name}/")}
+    free = fitting.keys() - taken or fitting.keys()
+    dealt = dealer.dealt.get(name, ())
+    stale = [key for key in dealt if key in free]
+    pool = free - set(dealt) or stale[: (len(stale) + 1) // 2]
+    if not pool:
+        return None
+    salt = dealer.seed, cue.slot, dealt[-1:]
+
+    def wait(entry: Indexed[Any]) -> float:
+        weight = entry.line.weight * (APT if entry.when or entry.placeholders else 1)
+        return float(-log(_luck(salt, entry.key)) / weight)
+
+    chosen = min((fitting[key] for key in pool), key=wait)
+    values = {each: min(fills[each], key=lambda value: _luck(salt, value)) for each in sorted(chosen.placeholders)}
+    return Holding(chosen.key, str(cue.moment), values)
+
+
+def _or_blank(dealer: Dealer, cue: Cue[L], holding: Holding | None) -> Dealt[L]:
+    return _shown(dealer, cue, holding) or Dealt(cue.slot, "", cue.table.kind(text=""))
+
+
+def held(view: Dealing, table: ContentTable[L], holder: int = GM, nth: int = 0) -> Dealt[L]:
+    """The line on offer. Until the next move deals one, as after an upgrade, a plain line stands in."""
+    dealer, cue = view.dealer, Cue(table, holder, nth=nth)
+    return _shown(dealer, cue, dealer.held.get(cue.slot)) or _or_blank(dealer, cue, _next(dealer, cue))
+
+
+def draw(turn: Turn[Any], cue: Cue[L], *, lasting: bool = False) -> Dealt[L]:
+    """Deals a line for this move to use at once."""
+    dealer = turn.state.dealer
+    if holding := _next(dealer, cue):
+        turn.emit(LinesDealt(drawn={cue.table.name: holding.key}, lasting=lasting))
+    return _or_blank(dealer, cue, holding)
+
+
+def allowed(view: Dealing, table: ContentTable[Any]) -> tuple[str, ...]:
+    """The texts that need no tag or fill and are not lined out, in this campaign's order."""
+    dealer = view.dealer
+    plain = (entry for entry in table.in_force(dealer).values() if not entry.placeholders and entry.fits(frozenset()))
+    entries = (entry for entry in plain if not crossed(dealer.lines, entry.subject))
+    return tuple(entry.line.text for entry in sorted(entries, key=lambda entry: _luck(dealer.seed, entry.key)))
+
+
+def _about(table: ContentTable[Any], text: str) -> tuple[Subject, tuple[str, ...]]:
+    """A text's subject and stand-ins, whether or not it is a line of the table."""
+    line = next((line for line in table.lines if line.text == text), None)
+    return (subject(text, line.themes), line.stand_ins) if line else (subject(text), ())
+
+
+def stand_in(view: Dealing, table: ContentTable[Any], text: str) -> str:
+    """The text, unless it is lined out: then the first of its stand-ins, or of the table's lines, that is not."""
+    about, stand_ins = _about(table, text)
+    if not crossed(view.dealer.lines, about):
+        return text
+    others = (other for other in stand_ins if not crossed(view.dealer.lines, subject(other)))
+    return next(others, "") or next(iter(allowed(view, table)), "Something else")
+
+
+def veil(view: Dealing, table: ContentTable[Any], text: str) -> str:
+    """The sentence to show beside a text if it is veiled, or ""."""
+    return _mark(view.dealer, _about(table, text)[0]) if view.dealer.veils else ""
+
+
+def _stays(dealer: Dealer, cue: Cue[Any]) -> bool:
+    holding = dealer.held.get(cue.slot)
+    return (
+        holding is not None
+        and holding.moment == str(cue.moment)
+        and all(value in cue.fills.get(name, ()) for name, value in holding.fills.items())
+        and _shown(dealer, cue, holding) is not None
+    )
+
+
+def settle(turn: Turn[Any], cues: Iterable[Cue[Any]]) -> None:
+    """Deals to each cue that lacks a line, and takes back the lines of cues that have gone."""
+    if not turn.state.dealer.seed:
+        turn.emit(Shuffled(turn.dice.seed()))
+    table, slots = turn.table, {cue.slot: cue for cue in cues}
+    changes: dict[str, Holding | None] = {slot: None for slot in table.play.dealer.held if slot not in slots}
+    for slot, cue in slots.items():
+        dealer = table.play.dealer
+        if not _stays(dealer, cue) and ((holding := _next(dealer, cue)) or slot in dealer.held):
+            changes[slot] = holding
+            table = LinesDealt({slot: holding}).apply_to(table)
+    if changes:
+        # Undone with the move that called for it, and never a thing to undo by itself.
+        turn.emit(LinesDealt(changes, lasting=all(event.lasting for event in turn.events)))
+
+
+class HasCues(Protocol):
+    @property
+    def cues(self) -> Callable[[Table[Any]], Iterable[Cue[Any]]]: ...
+
+
+class Another(Command, frozen=True, tag="another"):
+    access = Access.PLAYER
+    slots: tuple[str, ...]
+    keys: tuple[str, ...]  # of the lines that were on offer, so that a double tap deals once
+
+    def decide(self, turn: Turn[Any]) -> None:
+        cues, actor = {cue.slot: cue for cue in cast(HasCues, turn.game).cues(turn.table)}, turn.actor
+        require(len(self.slots) == len(set(self.slots)) == len(self.keys), STALE)
+        for slot, key in zip(self.slots, self.keys, strict=True):
+            cue, dealer = found(cues.get(slot), STALE), turn.state.dealer
+            own = cue.anyone or actor.is_gm or cue.holder in (*actor.characters, -actor.seat)
+            require(own, "That suggestion is someone else's.")
+            shown = _shown(dealer, cue, dealer.held.get(slot))
+            require(not shown or shown.key == key, STALE)
+            turn.emit(LinesDealt({slot: _next(dealer, cue)}, lasting=True))
+
+
+def another(*dealt: Dealt[Any], label: str = "Another") -> Button:
+    """Swaps these suggestions for new ones, and leaves nothing in the log."""
+    return Button(label, Another(tuple(each.slot for each in dealt), tuple(each.key for each in dealt)), tone="quiet")
