@@ -1,6 +1,7 @@
 """The moves open to a seat, and the panels of its screen. All are values: what is equal is not sent again."""
 
 from collections.abc import Hashable, Iterable
+from itertools import groupby
 from typing import Literal
 
 from msgspec import Struct
@@ -31,13 +32,15 @@ class Field(Struct, frozen=True):
     choices: tuple[Choice, ...] = ()  # for "text", these are suggestions
     hint: str = ""
     base: str = ""  # the command's attribute for the text that an edit began from, if edits are merged
+    fold: str = ""  # neighbours with one title are folded away under it; for optional writing, repeat the label
 
 
 class Button(Struct, frozen=True):
     label: str
     command: Command  # complete as it stands; the offer's fields overwrite the attributes that they name
     hint: str = ""  # the odds or the price, in a few words
-    tone: Literal["", "quiet", "danger"] = ""
+    # "another" asks for a different fiction. It is drawn small after the others, and is never an offer's first button.
+    tone: Literal["", "quiet", "danger", "another"] = ""
     confirm: str = ""  # a question asked before the move is sent
 
 
@@ -48,7 +51,7 @@ class Offer(Struct, frozen=True):
     key: str
     buttons: tuple[Button, ...]
     title: str = ""
-    text: str = ""  # what is at stake, in a line
+    text: str = ""  # the price, or what is at stake, in a line
     fields: tuple[Field, ...] = ()
     dice: tuple[Die, ...] = ()
     cards: tuple[Card, ...] = ()
@@ -56,6 +59,12 @@ class Offer(Struct, frozen=True):
     fields_title: str = ""  # folds the fields away under this title; the buttons still send them
     folded: bool = False  # shows only its title until opened
     figure: "Panel | None" = None  # a picture above the title, drawn by one of the game's own macros
+    fiction: str = ""  # what happens in the story; it is set large, between a small title and the price
+    among_equals: bool = False  # a story choice, in which no button is highlighted
+
+    def folds(self) -> list[tuple[str, list[Field]]]:
+        """Runs of fields, each with the title that it is folded under, or none."""
+        return [(title, list(run)) for title, run in groupby(self.fields, lambda one: one.fold or self.fields_title)]
 
     def prefilled(self, field: Field) -> object:
         return getattr(self.buttons[0].command, field.name)
