@@ -123,6 +123,8 @@ def _sqlite(path: Path) -> dict[str, Any]:
             "init_command": (
                 # On macOS a commit reaches the disk, and not just its cache, only with fullfsync.
                 "PRAGMA fullfsync=ON; PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; "
+                # Deleted words and pictures are overwritten, and not left in the file's free pages.
+                "PRAGMA secure_delete=ON; "
                 # A move waits for each checkpoint, so have a quarter as many as by default.
                 "PRAGMA wal_autocheckpoint=4000"
             ),

@@ -34,6 +34,8 @@ class SafetyCommand(Command, frozen=True):
 
 
 class Pause(SafetyCommand, frozen=True, tag="pause"):
+    while_full = True
+
     def decide(self, turn: Turn[Any]) -> None:
         require(not turn.table.paused, "The table is paused already.")
         turn.emit(Paused(True))

@@ -89,6 +89,7 @@ class HandOver(SeatCommand, frozen=True, tag="hand_over"):
 
 
 class RemoveSeat(SeatCommand, frozen=True, tag="remove_seat"):
+    while_full = True
     seat: int
 
     def decide(self, turn: Turn[Any]) -> None:
@@ -98,6 +99,7 @@ class RemoveSeat(SeatCommand, frozen=True, tag="remove_seat"):
 
 class LeaveTable(SeatCommand, frozen=True, tag="leave_table"):
     access = Access.SEATED
+    while_full = True
 
     def decide(self, turn: Turn[Any]) -> None:
         RemoveSeat(turn.actor.seat).decide(turn)

@@ -115,6 +115,7 @@ class SeatReissued(Event, frozen=True, tag="seat_reissued"):
 
 class ReissueSeat(Command, frozen=True, tag="reissue_seat"):
     access = Access.SERVER
+    while_full = True
     while_paused = while_archived = True
     seat: int
 

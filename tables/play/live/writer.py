@@ -5,6 +5,7 @@ from functools import partial
 
 from django.db import IntegrityError, connection
 
+from tables.campaigns.space import Full
 from tables.play.live.batches import Batches
 from tables.play.live.database import OUTAGES, Threads
 from tables.play.log import commit
@@ -26,7 +27,7 @@ def writer() -> Writer:
 async def _save(threads: Threads, drafts: list[Draft]) -> list[bool]:
     try:
         await threads.run(commit.save, drafts)
-    except (IntegrityError, *OUTAGES) as error:  # another writer was first, a move was repeated, or an outage
+    except (IntegrityError, Full, *OUTAGES) as error:  # a lost race, a repeated move, a quota, or an outage
         logger.info("A group commit gave way to single moves: %s", type(error).__name__)
     except Exception:
         logger.exception("A group commit failed, so its moves are saved one at a time.")

@@ -18,7 +18,8 @@ from rules.engine.table import STRANGER, Actor, actors
 from rules.engine.undo import undone_by
 from rules.engine.words import searchable
 from rules.shared.checks import check
-from tables.play.log import chance, load, projections
+from tables.campaigns.space import Full
+from tables.play.log import chance, load, projections, quota
 from tables.play.log.changes import changes, revisions
 from tables.play.log.load import Version
 from tables.play.log.projections import Transition
@@ -48,6 +49,7 @@ class Draft(Struct, frozen=True):
     record: Record
     entry: Row
     transition: Transition
+    while_full: bool = False  # it is saved even past a quota
 
 
 def from_server(command: Command) -> Submission:
@@ -73,7 +75,7 @@ def draft(head: Version, move: Submission, seated: dict[int, Actor] | None = Non
     after = base.after([record])
     if undone and (problem := _forbidden(after)):
         return Refusal(f"That cannot be undone, because the table before it breaks the rules. {problem}")
-    made = drafted(base, after, record, move.id, now)
+    made = replace(drafted(base, after, record, move.id, now), while_full=move.command.while_full)
     # History lists what an undo changes after voiding. The rows, though, still show the table from before it.
     return replace(made, transition=transition(head, after)) if undone else made
 
@@ -111,13 +113,17 @@ def derived_columns(transition: Transition, record: Record) -> Row:
 
 
 def save(drafts: Sequence[Draft]) -> None:
-    """Commit drafts of different campaigns together. Raises `IntegrityError` if any head has moved."""
+    """Commit drafts of different campaigns together. Raises `IntegrityError` if any head has moved, or `Full`."""
+    for each in drafts:
+        if not each.while_full:
+            quota.require_room(each.entry)
     # In one order, so that two workers' batches cannot deadlock.
     drafts = sorted(drafts, key=lambda draft: draft.transition.after.campaign)
     with transaction.atomic():
         insert(Entry, [draft.entry for draft in drafts])
         for saved in drafts:
             _update_snapshots(saved)
+            quota.charge(saved.entry)
         projections.write([draft.transition for draft in drafts])
 
 
@@ -134,6 +140,8 @@ def submit(head: Version, move: Submission) -> tuple[Version, Refusal | None]:
             save([decided])
         except IntegrityError:
             continue
+        except Full as full:
+            return head, full
         return decided.transition.after, None
     return head, Refusal("The table is too busy, so that move was not saved. Try again.")
 

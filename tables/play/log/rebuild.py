@@ -10,7 +10,7 @@ from rules.engine.codec import write
 from rules.engine.record import Record
 from tables.campaigns.models import Campaign
 from tables.characters.models import Character
-from tables.play.log import commit, load, projections, sql
+from tables.play.log import commit, load, projections, quota, sql
 from tables.play.log.load import Version
 from tables.play.log.sql import Row
 from tables.play.models import Entry, Rebuild, Snapshot
@@ -47,6 +47,7 @@ def write_rows(recent: list[Version]) -> None:
     Character.objects.filter(campaign=head.campaign).delete()
     Snapshot.objects.filter(campaign=head.campaign).delete()
     projections.write([commit.transition(start, head)])
+    quota.charge_whole_log(head.campaign)
     for version in recent:
         load.snapshot(version)
 

@@ -1,0 +1,47 @@
+"""Counts a log against its quota, without a query for each move.
+
+Small entries are paid for in advance, a block at a time. A larger one pays for its excess as it is saved.
+"""
+
+from functools import lru_cache
+
+from django.db.models import Sum, Value
+from django.db.models.functions import Greatest, Length
+
+from tables.campaigns import space
+from tables.campaigns.models import Campaign
+from tables.play.log.sql import Row
+from tables.play.models import Entry
+
+BLOCK = 100  # entries
+SMALL = 1_000  # bytes
+_MEASURED = ("events", "words", "changes")
+
+
+def require_room(entry: Row) -> None:
+    """Raises `space.Full`."""
+    if excess := _excess(entry):
+        space.require_room(entry["campaign_id"], excess)
+    _require_room_for_block(entry["campaign_id"], (entry["seq"] - 1) // BLOCK)
+
+
+def charge(entry: Row) -> None:
+    if size := _excess(entry) + BLOCK * SMALL * (entry["seq"] % BLOCK == 1):
+        space.charge(entry["campaign_id"], size)
+
+
+def charge_whole_log(campaign: int) -> None:
+    """For a log that was imported, or stored by a release that kept no count. SQL measures characters, not bytes."""
+    first, *others = map(Length, _MEASURED)
+    size = Entry.objects.filter(campaign=campaign).aggregate(size=Sum(Greatest(sum(others, first), Value(SMALL))))
+    Campaign.objects.filter(pk=campaign).update(log_size=Greatest("log_size", Value(size["size"] or 0)))
+
+
+@lru_cache(maxsize=10_000)
+def _require_room_for_block(campaign: int, block: int) -> None:
+    """A refusal is not cached, so a full campaign plays on as soon as there is room."""
+    space.require_room(campaign, 0)
+
+
+def _excess(entry: Row) -> int:
+    return max(sum([len(entry[column].encode()) for column in _MEASURED]) - SMALL, 0)
