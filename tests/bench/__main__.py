@@ -14,7 +14,7 @@ import pytest
 import uvloop
 
 from rules.registry import GAMES
-from tests.bench import browser, long_campaigns, moves
+from tests.bench import browser, long_campaigns, moves, wearing
 from tests.bench.plan import Plan, result
 from tests.bench.rig import SETUPS
 
@@ -35,6 +35,7 @@ MEASURES = {
         long_campaigns.transfer,
         long_campaigns.commands,
         long_campaigns.move_cost,
+        wearing.wear,
         moves.soak,
     )
 }
@@ -54,7 +55,8 @@ count = click.IntRange(min=1)
 @click.option(
     "--entries", type=count, metavar="N", help="The length of a long campaign, or of a long sitting for paint."
 )
-@click.option("--runs", type=count, metavar="N", help="How often a page, a join or a click is repeated.")
+@click.option("--runs", type=count, metavar="N", help="How often a page, a join, a click or a campaign is repeated.")
+@click.option("--nights", type=count, metavar="N", help="The length of a campaign, for wear.")
 @click.option("--seed", type=int, metavar="N", help="Of the stored campaigns; the server rolls its own dice.")
 def main(measures, setups, games, seed, **sizes):
     """Measure real servers on loopback. With no MEASURE, all but the soak run.
