@@ -97,3 +97,4 @@ class Panel(Struct, frozen=True):
     id: str  # of the element that wraps it
     macro: str  # "folder/template.html:macro", which is called with `data`
     data: Hashable
+    beside: bool = False  # a panel of the board that lies under "Your move", and not above the story
