@@ -16,6 +16,14 @@ from rules.engine.undo import undone_by, update_undoable
 SUMMARY_LENGTH = 120
 
 
+class Revised(Event, frozen=True, tag="revised"):
+    """Says that words in earlier entries have been overwritten, so that every room and page reads them again."""
+
+    lasting = True
+    seqs: tuple[int, ...]
+    replays: bool = False  # the state may have held the old words
+
+
 class Record(Struct, frozen=True, dict=True):
     seq: int
     seat: int | None  # none for an anonymous move, and for one that the server made
@@ -60,6 +68,20 @@ class Record(Struct, frozen=True, dict=True):
     @property
     def undoes(self) -> tuple[int, ...]:
         return undone_by(self.events)
+
+    @property
+    def revision(self) -> Revised | None:
+        return next((event for event in self.events if isinstance(event, Revised)), None)
+
+    @property
+    def alters(self) -> tuple[int, ...]:
+        """The earlier entries that it voids or overwrites."""
+        return revision.seqs if (revision := self.revision) else self.undoes
+
+    @property
+    def replays(self) -> tuple[int, ...]:
+        """Those of them from which the table has to be replayed."""
+        return self.undoes if (revision := self.revision) is None else revision.seqs if revision.replays else ()
 
     def stands(self, event: Event) -> bool:
         """Of a voided entry, only the lasting events count."""

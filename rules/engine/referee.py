@@ -15,6 +15,7 @@ from rules.engine.events import Event
 from rules.engine.game import AnyGame
 from rules.engine.record import Record
 from rules.engine.refusal import Refusal, found, require
+from rules.engine.revising import bears_on_play, reworded_command
 from rules.engine.rolls import DiceThrown, PhysicalDiceUsed
 from rules.engine.table import STRANGER, Actor, Role, Table, actors
 from rules.engine.text import count
@@ -65,7 +66,10 @@ def _play(game: AnyGame, table: Table[Any], actor: Actor, command: Command, dice
     require(turn.events, "That would change nothing.")
     game.settle(turn)
     if dice.rolled:
-        turn.emit(DiceThrown(turn.actor.seat, dice.rolled, json.encode(command).decode()))
+        # What was written with the move outlives it, and is stored once so that it can be deleted.
+        kept = (text for event in turn.events if not bears_on_play(event) for text in event.own_words().values())
+        stored = reworded_command(json.encode(command).decode(), dict.fromkeys(kept, ""))
+        turn.emit(DiceThrown(turn.actor.seat, dice.rolled, stored))
     return turn.events
 
 

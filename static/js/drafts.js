@@ -1,6 +1,7 @@
 // What is typed or chosen in a <form data-move> stays on this device until the server has saved it or its writer discards it.
 // Pushes redraw every form freely; then each field shows its draft if it has one, and otherwise what the server drew.
 // A draft is stored under its form's id as { drawer, fields, move }, and each edited field as { value, base, baseName, prose }.
+// A choice inside [data-remember] stays in the draft after it is sent.
 // `base` is the text that the edit began from. A field with data-base sends it under that name, for the server to merge.
 const drafts = (() => {
   const byId = (id) => document.getElementById(id);
@@ -27,7 +28,7 @@ const drafts = (() => {
     // Typed on a slow line, before the field could show its draft.
     if (!started && fields[name] && fields[name].value !== value) setAside({ [name]: fields[name] });
     const base = fields[name]?.base ?? defaultValue;
-    fields[name] = { value, base, baseName: field.dataset.base, prose: field.dir === "auto" };
+    fields[name] = { value, base, baseName: field.dataset.base, prose: field.dir === "auto", remembered: Boolean(field.closest("[data-remember]")) };
     if (value === base && base === defaultValue && !moves.isPending(form.id)) delete fields[name];
     // An edit that the server merges can still be saved when its form has gone.
     const move = form.querySelector("[data-base]") ? moveOf(form, form.querySelector("button[name=move]")) : null;
@@ -91,6 +92,7 @@ const drafts = (() => {
       }
     }
     showUnsent(stored.entries().filter(([id, draft]) => writingIn(draft.fields) && hasGone(id, draft)));
+    document.dispatchEvent(new CustomEvent("table:drafts"));
   }
 
   function showUnsent(unsent) {
@@ -115,8 +117,7 @@ const drafts = (() => {
     if (action === "save") return moves.send(id, move, "Save");
     if (action === "message") {
       const message = byId("message");
-      const text = `${message.value}\n${writingIn(fields)}`.trim();
-      message.value = message.matches("input") ? text.replace(/\s*\n\s*/g, " ") : text;
+      message.value = `${message.value}\n${writingIn(fields)}`.trim();
       message.dispatchEvent(new Event("input", { bubbles: true }));
     }
     stored.put(id);
@@ -157,7 +158,7 @@ const drafts = (() => {
       if (waiting && !openDrawer()) openerOf(waiting).click();
     },
     // The edited fields that a move carries.
-    sentWith: (id, move) => Object.fromEntries(Object.entries(stored.get(id)?.fields ?? {}).filter(([name]) => name in move)),
+    sentWith: (id, move) => Object.fromEntries(Object.entries(stored.get(id)?.fields ?? {}).filter(([name, { remembered }]) => name in move && !remembered)),
     // Takes what was sent out of a draft, and leaves whatever has been typed since.
     release(id, sent) {
       const draft = stored.get(id);
@@ -173,6 +174,10 @@ const drafts = (() => {
       save(id, { ...draft, fields });
     },
     // Never joined to newer text, which could turn a whisper into talk.
-    giveBack: (id, fields) => (stored.get(id) ? setAside(fields) : save(id, { drawer: "", fields })),
+    giveBack(id, fields) {
+      const newer = stored.get(id)?.fields ?? {};
+      if (writingIn(newer)) setAside(fields);
+      else save(id, { drawer: "", fields: { ...newer, ...fields } });
+    },
   };
 })();

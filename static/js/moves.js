@@ -72,6 +72,7 @@ const moves = (() => {
     stored.put(id);
     show();
     if (refusal) refuse(refusal, form);
+    else document.dispatchEvent(new CustomEvent("table:saved", { detail: form }));
   });
 
   document.addEventListener("table:push", ({ detail: push }) => {

@@ -1,7 +1,7 @@
 // Records that this device keeps for one seat at one table. Each has a key of its own, so tabs cannot overwrite each other's.
 // `onChange` is called with a record's id when another tab has changed it.
 function seatStorage(kind, onChange) {
-  const prefix = `${kind} ${document.getElementById("table").dataset.seat} `;
+  const prefix = `${kind} ${document.querySelector("[data-seat]").dataset.seat} `;
   const records = new Map();
   const remember = (id, record) => (record ? records.set(id, record) : records.delete(id));
   const read = (key) => remember(key.slice(prefix.length), JSON.parse(localStorage.getItem(key)));

@@ -24,8 +24,9 @@ SEATED = (*PLAYERS, "spectator")
 MOVES = {
     "table": {
         NO_SOCKET: "start_campaign take_seat reissue_seat",
-        SEATED: "say roll_dice pause resume set_boundary rename_seat leave_table",
-        PLAYERS: """undo another
+        SEATED: "say edit_words delete_words roll_dice pause resume set_boundary rename_seat leave_table",
+        PLAYERS: """narrate
+            undo another
             set_character_status lend_character add_note edit_note delete_note note_person open_thread
             move_thread draw_free_card play_free_card discard_face_up shuffle_free_discards""",
         GMS: """rename_campaign archive_campaign give_character set_role hand_over remove_seat share_note remove_person

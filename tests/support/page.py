@@ -68,6 +68,7 @@ class Page:
                 self.slots[name] = _panels(content) | (self.slots[name] if swap == "afterbegin" else {})
             elif re.fullmatch(r"e\d+", target):
                 self.entries = [(seq, content if f"e{seq}" == target else old) for seq, old in self.entries]
+                self.entries = [(seq, entry) for seq, entry in self.entries if entry]
             else:
                 self.slots[homes[target]] = _swapped(self.slots[homes[target]], target, swap, content)
         self.seq, self.stamp = push["seq"], push.get("stamp", 0)

@@ -9,6 +9,7 @@ from django.urls import get_resolver, reverse
 
 from rules.engine.table import Role
 from rules.shared.seating.roles import RemoveSeat
+from rules.shared.writing.talk import Say
 from tables.accounts.models import User
 from tables.chronicle.models import SharedLink
 from tables.lobby import seats
@@ -29,6 +30,8 @@ ROUTES = {
     "join": ("GET POST", ANYONE),
     "claim_seat": ("GET POST", ANYONE),
     "table": ("GET", SEATED),
+    "words": ("GET POST", {"player", "gm"}),
+    "narrate": ("GET POST", {"player", "gm"}),
     "rules_of_table": ("GET", SEATED),
     "seat_link": ("GET POST", SEATED),
     "manage": ("GET POST", GM),
@@ -47,11 +50,14 @@ ROUTES = {
 
 
 def arguments(route, campaign):
+    said = campaign.entries.get(words__contains="the player talks").seq
     shared = SharedLink.objects.get_or_create(campaign=campaign)[0].token
     return {
         **{f"history{page}": [campaign.slug, *more] for page, more in HISTORY_PAGES.items()},
         **{f"chronicle{page}": [shared, *more] for page, more in HISTORY_PAGES.items()},
         "rules": [campaign.game],
+        "words": [campaign.slug, said, 0, "text"],
+        "narrate": [campaign.slug, said],
         "join": [campaign.invite],
         "claim_seat": [campaign.seats.get(number=3).key],
         "reissue": [campaign.slug, 3],
@@ -89,6 +95,7 @@ def test_every_route_is_listed():
 @pytest.mark.parametrize("role", sorted(ANYONE))
 def test_each_route_lets_in_only_its_roles(role, loaded_dice):
     stored = Stored().press(8)
+    stored.move(2, Say("The player talks."))
     client = client_for(role, stored)
     cookies = client.cookies
     for route, (methods, allowed) in ROUTES.items():

@@ -67,9 +67,11 @@ def _read_entries(head: Version, seq: int, actor: Actor) -> str:
     records = load.records(head.campaign, head.game, max(seq, oldest), head.seq)
     if seq <= oldest:
         return html.partial("entries", "innerHTML", html.entries(records, actor))
-    struck = []
-    for undone in (undone for record in records for undone in record.undoes):
-        if oldest < undone <= seq:
-            redrawn = html.entries(load.records(head.campaign, head.game, undone - 1, undone), actor)
-            struck.append(html.partial(f"e{undone}", "outerMorph", redrawn) if redrawn else "")
-    return "".join(struck) + html.appended(html.entries(records, actor))
+    altered = sorted({earlier for record in records for earlier in record.alters if earlier <= seq})
+    again = load.records(head.campaign, head.game, seq, seq, also=[earlier for earlier in altered if earlier > oldest])
+    shown = {record.seq: html.entries([record], actor) for record in again}
+    # A page that lacks the entry ignores its removal, but learns from it that its summary of last night may be stale.
+    redrawn = (
+        html.partial(f"e{one}", "outerHTML" if shown.get(one) else "delete", shown.get(one, "")) for one in altered
+    )
+    return "".join(redrawn) + html.appended(html.entries(records, actor))

@@ -8,6 +8,7 @@ from rules.engine.codec import codec
 from rules.engine.offers import Panel
 from rules.engine.record import Record
 from rules.engine.refusal import Refusal
+from rules.engine.revising import Revision
 from rules.engine.undo import Undo
 from tables.play.live import database
 from tables.play.live.relay import WORKER, Message, Online, Saved
@@ -50,7 +51,7 @@ class Room:
         """Returns once the move is durable or refused."""
         async with self._lock:
             head = self.cache.head
-            draft = None if isinstance(move.command, Undo) else commit.draft(head, move, self.cache.actors)
+            draft = None if isinstance(move.command, Undo | Revision) else commit.draft(head, move, self.cache.actors)
             if isinstance(draft, Draft) and await self._save(draft):
                 return None
             # The head here may be stale, or the move a repeat, so the database has the last word.

@@ -6,7 +6,7 @@ from secrets import token_hex
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from rules.engine.codec import write
@@ -14,16 +14,17 @@ from rules.engine.commands import Access, Command
 from rules.engine.record import Record
 from rules.engine.referee import decide, finish_undo
 from rules.engine.refusal import Refusal
+from rules.engine.revising import Revision
 from rules.engine.table import STRANGER, Actor, actors
 from rules.engine.undo import undone_by
 from rules.engine.words import searchable
 from rules.shared.checks import check
 from tables.campaigns.space import Full
-from tables.play.log import chance, load, projections, quota
-from tables.play.log.changes import changes, revisions
+from tables.play.log import chance, load, overwriting, projections, quota
+from tables.play.log.changes import Change, changes, revisions
 from tables.play.log.load import Version
 from tables.play.log.projections import Transition
-from tables.play.log.sql import Row, insert
+from tables.play.log.sql import Row, insert, update
 from tables.play.models import Entry, Snapshot
 
 # A page replays at most this many entries, which takes about a millisecond.
@@ -32,6 +33,8 @@ SNAPSHOT_EVERY = 100
 SNAPSHOTS_KEPT = 3
 # Each lost race means that another move was saved, so a table this contended is not stuck, only busy.
 ATTEMPTS = 20
+
+_read_changes = json.Decoder(list[Change]).decode
 
 
 class Submission(Struct, frozen=True):
@@ -50,6 +53,7 @@ class Draft(Struct, frozen=True):
     entry: Row
     transition: Transition
     while_full: bool = False  # it is saved even past a quota
+    overwritten: Sequence[Row] = ()  # earlier entries, with their words edited or deleted
 
 
 def from_server(command: Command) -> Submission:
@@ -57,7 +61,7 @@ def from_server(command: Command) -> Submission:
 
 
 def draft(head: Version, move: Submission, seated: dict[int, Actor] | None = None) -> Draft | Refusal:
-    """Touches the database only for an undo. A caller who has the head's actors at hand may pass them."""
+    """Touches the database only for an undo or a revision. A caller who has the head's actors may pass them."""
     seated = seated or actors(head.table)
     actor = STRANGER if move.command.access is Access.SERVER else seated.get(move.seat or 0)
     if actor is None or (move.reissues is not None and move.reissues != head.table.seats[actor.seat].reissues):
@@ -66,6 +70,11 @@ def draft(head: Version, move: Submission, seated: dict[int, Actor] | None = Non
     if isinstance(events, Refusal):
         return events
     base, now = head, timezone.now()
+    if isinstance(move.command, Revision):
+        try:
+            return _revision(head, actor, move.command, move.id, now)
+        except Refusal as refusal:
+            return refusal.with_traceback(None)
     if undone := undone_by(events):
         base, voided = load.without(head, undone)
         events = finish_undo(head.game, base.table, voided, move.command, events, chance.source)
@@ -78,6 +87,33 @@ def draft(head: Version, move: Submission, seated: dict[int, Actor] | None = Non
     made = replace(drafted(base, after, record, move.id, now), while_full=move.command.while_full)
     # History lists what an undo changes after voiding. The rows, though, still show the table from before it.
     return replace(made, transition=transition(head, after)) if undone else made
+
+
+def _revision(head: Version, actor: Actor, command: Revision, command_id: str, now: datetime) -> Draft:
+    records, revised, copied = overwriting.overwritten(head, actor, command)
+    log = Entry.objects.filter(campaign=head.campaign)
+    changed = dict(log.filter(seq__in=records).values_list("seq", "changes"))
+    base = replace(head, undoable={seq: records.get(seq, record) for seq, record in head.undoable.items()})
+    if revised.replays:
+        # A sheet may have held the words, and then so do the lists of what changed on it.
+        stale = {
+            seq
+            for text in copied
+            for seq in log.filter(changes__contains=write(text)[1:-1]).values_list("seq", flat=True)
+        }
+        base, tail = load.with_overwritten(head, records)
+        for record in tail:
+            before, base = base, base.after([record])
+            if record.seq in stale:
+                records[record.seq], changed[record.seq] = record, _changes(transition(before, base))
+    rows = [
+        {"campaign_id": head.campaign, "seq": seq, "events": write(record.events)} | _told(record, changed[seq])
+        for seq, record in records.items()
+    ]
+    record = Record(head.seq + 1, actor.seat, (revised,), at=load.milliseconds(now))
+    after = base.after([record])
+    entry = drafted(base, after, record, command_id, now).entry
+    return Draft(record, entry, transition(head, after), command.while_full, rows)
 
 
 def transition(before: Version, after: Version) -> Transition:
@@ -95,20 +131,30 @@ def stored_columns(record: Record, command_id: str, at: datetime) -> Row:
 
 def derived_columns(transition: Transition, record: Record) -> Row:
     """An entry's key, and the columns that history queries."""
-    after, lines = transition.after, record.lines
-    dice = [die for line in lines if line.audience is None for die in line.dice]
+    after = transition.after
+    night = after.game.phases(after.table.play).night
+    key = {"campaign_id": after.campaign, "seq": record.seq, "voided": record.voided, "night": night}
+    return key | _told(record, _changes(transition))
+
+
+def _changes(transition: Transition) -> str:
     changed = [change for sheet in transition.revised for change in changes(sheet)]
+    return write(changed) if changed else ""
+
+
+def _told(record: Record, changed: str) -> Row:
+    """The columns that follow from what an entry tells, and from what it changed on the sheets."""
+    lines = record.lines
+    public = [line for line in lines if line.audience is None]
+    inline = [die for line in public if line.writing for roll in line.writing.rolls for die in roll.dice]
+    dice = [die for line in public for die in line.dice] + inline
     about = {character for event in record.events for character in event.about()}
     return {
-        "campaign_id": after.campaign,
-        "seq": record.seq,
-        "voided": record.voided,
-        "night": after.game.phases(after.table.play).night,
         "kinds": _tags({line.kind for line in lines}),
-        "about": _tags(about | {change.character for change in changed}),
+        "about": _tags(about.union(change.character for change in (_read_changes(changed) if changed else ()))),
         "words": searchable(" ".join(f"{line.speaker} {line.text}" for line in lines)),
         "faces": "".join([str(die.face) for die in dice if die.fresh and die.sides == 6]),
-        "changes": write(changed) if changed else "",
+        "changes": changed,
     }
 
 
@@ -124,6 +170,11 @@ def save(drafts: Sequence[Draft]) -> None:
         for saved in drafts:
             _update_snapshots(saved)
             quota.charge(saved.entry)
+            if saved.overwritten:
+                if not saved.while_full:
+                    quota.spend_on_overwriting(saved.overwritten)
+                update(Entry, saved.overwritten, ("campaign_id", "seq"))
+                transaction.on_commit(overwriting.empty_write_ahead_log, robust=True)
         projections.write([draft.transition for draft in drafts])
 
 
@@ -156,15 +207,15 @@ def _forbidden(head: Version) -> Refusal | None:
 
 
 def _update_snapshots(saved: Draft) -> None:
-    head, undone = saved.transition.after, saved.record.undoes
-    if not undone and head.seq % SNAPSHOT_EVERY:
+    head, stale = saved.transition.after, saved.record.replays
+    if not stale and head.seq % SNAPSHOT_EVERY:
         return
     snapshots = Snapshot.objects.filter(campaign=head.campaign)
-    if not undone:
+    if not stale:
         snapshots.filter(seq__lte=head.seq - SNAPSHOT_EVERY * SNAPSHOTS_KEPT).delete()
     else:
-        Entry.objects.filter(campaign=head.campaign, seq__in=undone).update(voided=True)
-        snapshots.filter(seq__gte=undone[0]).delete()
+        Entry.objects.filter(campaign=head.campaign, seq__in=saved.record.undoes).update(voided=True)
+        snapshots.filter(seq__gte=stale[0]).delete()
     load.snapshot(head)
 
 

@@ -74,7 +74,7 @@ def latest(campaign: int, game: AnyGame) -> Version:
 def catch_up(head: Version) -> Version:
     if head.seq:
         tail = records(head.campaign, head.game, head.seq)
-        if not _undone_within(head, tail):
+        if not any(seq <= head.seq for record in tail for seq in record.alters):
             return head.after(tail)
     return latest(head.campaign, head.game)
 
@@ -86,14 +86,20 @@ def without(head: Version, undone: Sequence[int]) -> tuple[Version, Record]:
     return start.after(voided), voided[undone[0] - start.seq - 1]
 
 
+def with_overwritten(head: Version, overwritten: dict[int, Record]) -> tuple[Version, list[Record]]:
+    """A version from before these entries, and the entries from there to the head, with these in their places."""
+    start, tail = _snapshot_and_tail(head.campaign, head.game, before=min(overwritten), up_to=head.seq)
+    return start, [overwritten.get(record.seq, record) for record in tail]
+
+
 def snapshot(head: Version) -> None:
     row = {"campaign_id": head.campaign, "seq": head.seq, "table": write((SHAPE, head.table))}
     insert(Snapshot, [row], replacing=("campaign_id", "seq"))
 
 
-def _undone_within(head: Version, tail: list[Record]) -> int | None:
-    """The earliest move that the head holds and that has since been undone."""
-    return min((seq for record in tail for seq in record.undoes if seq <= head.seq), default=None)
+def _stale_from(head: Version, tail: list[Record]) -> int | None:
+    """The earliest move that the head holds and that has since been undone or reworded."""
+    return min((seq for record in tail for seq in record.replays if seq <= head.seq), default=None)
 
 
 def _undoable(table: Table[Any]) -> list[int]:
@@ -107,7 +113,7 @@ def _snapshot_and_tail(
         start = _snapshot(campaign, game, before)
         read = records(campaign, game, start.seq, up_to, also=_undoable(start.table))
         tail = [record for record in read if record.seq > start.seq]
-        if not (before := _undone_within(start, tail)):
+        if not (before := _stale_from(start, tail)):
             return replace(start, undoable={record.seq: record for record in read if record.seq <= start.seq}), tail
 
 

@@ -3,6 +3,7 @@
 Small entries are paid for in advance, a block at a time. A larger one pays for its excess as it is saved.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from django.db.models import Sum, Value
@@ -28,6 +29,12 @@ def require_room(entry: Row) -> None:
 def charge(entry: Row) -> None:
     if size := _excess(entry) + BLOCK * SMALL * (entry["seq"] % BLOCK == 1):
         space.charge(entry["campaign_id"], size)
+
+
+def spend_on_overwriting(entries: Sequence[Row]) -> None:
+    """An entry that is edited or narrated pays for its excess again. Raises `space.Full`."""
+    if excess := sum(map(_excess, entries)):
+        space.spend(entries[0]["campaign_id"], excess)
 
 
 def charge_whole_log(campaign: int) -> None:

@@ -39,11 +39,11 @@ class RenderCache:
         self._common: dict[tuple[int, bool], str] = {}  # by the seq that a page has, and whether it is a GM's
         recent = previous._recent if previous and previous.head.seq + len(records) == head.seq else ()
         for record in records:
-            recent = () if record.undoes else (*recent[1 - RECENT :], CachedEntry(record))
+            recent = () if record.alters else (*recent[1 - RECENT :], CachedEntry(record))
         self._recent: tuple[CachedEntry, ...] = recent
 
     def entries_after(self, seq: int, reader: Actor) -> str | None:
-        """The HTML of the entries after `seq`. None if some are not cached, or one is an undo."""
+        """The HTML of the entries after `seq`. None if some are not cached, or one alters an earlier entry."""
         skipped = len(self._recent) + seq - self.head.seq
         return (
             None

@@ -1,0 +1,62 @@
+"""Finds every entry that an edit or a deletion has to overwrite, and clears the old words from SQLite's files."""
+
+from django.db import connection
+from msgspec.structs import replace
+
+from rules.engine.codec import write
+from rules.engine.commands import Turn
+from rules.engine.dice import Dice
+from rules.engine.record import Record, Revised
+from rules.engine.refusal import found
+from rules.engine.revising import Revision, bears_on_play, replaced_words, with_copies_reworded
+from rules.engine.table import Actor
+from rules.engine.undo import Undone
+from tables.play.log import chance, load
+from tables.play.log.load import Version
+from tables.play.models import Entry
+
+# Moves wait while the write-ahead log is emptied, so a long reader, such as a backup, is not waited for.
+MILLISECONDS_FOR_READERS = 1_000
+
+
+def overwritten(head: Version, actor: Actor, command: Revision) -> tuple[dict[int, Record], Revised, list[str]]:
+    """The entries as they are to be stored, the event that says so, and the old texts that play may have copied."""
+    before = found(next(iter(_read(head, [command.seq])), None), "There is no such entry.")
+    turn = Turn(head.game, head.table, actor, Dice(chance.source, ()))
+    after = replace(before, events=command.rewrite(turn, before))
+    stored, records, copied = {before.seq: before}, {after.seq: after}, []
+    for index, field, text in replaced_words(before, after):
+        copied.append(text)
+        stored |= {record.seq: record for record in _read(head, _holding(head, write(text)))}
+        in_order = [records.get(seq, stored[seq]) for seq in sorted(stored)]
+        reworded = with_copies_reworded(in_order, (before.seq, index), field, text)
+        records = {record.seq: record for record in reworded if record != stored[record.seq]}
+    changed = (pair for seq in records for pair in zip(stored[seq].events, records[seq].events, strict=False))
+    replays = any(old != new and bears_on_play(old) for old, new in changed)
+    for voided in [record for record in records.values() if record.voided]:
+        for undo in _read(head, _holding(head, f'"event":"undone","seq":{voided.seq},')):
+            undo = records.get(undo.seq, undo)
+            events = (replace(one, summary=voided.summary) if isinstance(one, Undone) else one for one in undo.events)
+            records[undo.seq] = replace(undo, events=tuple(events))
+    return records, Revised(tuple(sorted(records)), replays), copied
+
+
+def empty_write_ahead_log() -> None:
+    """SQLite zeroes what is overwritten (`secure_delete`), but earlier versions of those pages stay in its log."""
+    if connection.vendor != "sqlite":
+        return
+    with connection.cursor() as cursor:
+        (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute(f"PRAGMA busy_timeout={MILLISECONDS_FOR_READERS}")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={usual}")
+
+
+def _holding(head: Version, stored: str) -> list[int]:
+    return list(Entry.objects.filter(campaign=head.campaign, events__contains=stored).values_list("seq", flat=True))
+
+
+def _read(head: Version, seqs: list[int]) -> list[Record]:
+    return load.records(head.campaign, head.game, head.seq, head.seq, also=[seq for seq in seqs if seq <= head.seq])
