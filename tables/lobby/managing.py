@@ -19,6 +19,7 @@ from tables.lobby import seats
 from tables.lobby.forms import RenameForm
 from tables.pages import explaining, form_action, form_page, problems, reporting
 from tables.play.live.rooms import announce
+from tables.play.submitting import play_as
 
 
 @form_page
@@ -28,7 +29,7 @@ def manage(request: HttpRequest, slug: str) -> HttpResponse:
     form = RenameForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with explaining(form):
-            seats.play_as(seat, RenameCampaign(form.cleaned_data["name"]))
+            play_as(seat, RenameCampaign(form.cleaned_data["name"]))
             messages.success(request, "The campaign is renamed.")
             return redirect("manage", slug)
     context = {
@@ -46,7 +47,7 @@ def archive(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_gm_seat(request, slug)
     with reporting(request):
         if seat.campaign.archived != archiving:
-            seats.play_as(seat, ArchiveCampaign(archiving))
+            play_as(seat, ArchiveCampaign(archiving))
         messages.success(request, "The campaign is archived." if archiving else "The campaign is open again.")
     return redirect("manage", slug)
 

@@ -3,7 +3,6 @@
 from django.db import transaction
 from django.http import HttpRequest
 
-from rules.engine.commands import Command
 from rules.engine.game import AnyGame
 from rules.engine.table import Role
 from rules.engine.text import NAME_LIMIT
@@ -11,38 +10,32 @@ from rules.shared.seating.campaign import StartCampaign
 from rules.shared.seating.seats import ReissueSeat, TakeSeat
 from tables.accounts.guests import known_as
 from tables.accounts.models import User
-from tables.campaigns.models import Campaign, Holder, LastSeat, OldInvite, Seat, new_token
+from tables.campaigns.models import Campaign, Holder, LastSeat, OldInvite, Seat
 from tables.play.live.rooms import announce
-from tables.play.log import commit, load
-from tables.play.log.commit import Submission, from_server
+from tables.play.log.commit import from_server
+from tables.play.submitting import play
 
 
 @transaction.atomic
 def start(game: AnyGame, gm: str) -> Seat:
     campaign = Campaign.objects.create(game=game.slug)
     ending = f"’s {game.title}"
-    _play(campaign, from_server(StartCampaign(gm[: NAME_LIMIT - len(ending)] + ending, gm)))
+    play(campaign, from_server(StartCampaign(gm[: NAME_LIMIT - len(ending)] + ending, gm)))
     return campaign.seats.get()
 
 
 @transaction.atomic
 def take(campaign: Campaign, name: str, role: Role) -> Seat:
     """A new seat, or a `Refusal` raised."""
-    return campaign.seats.get(number=max(_play(campaign, from_server(TakeSeat(name, role))).table.seats))
+    return campaign.seats.get(number=max(play(campaign, from_server(TakeSeat(name, role))).table.seats))
 
 
 @transaction.atomic
 def reissue(seat: Seat) -> Seat:
     """Take a seat from every device that holds it, and give it a new link."""
-    _play(seat.campaign, from_server(ReissueSeat(seat.number)))
+    play(seat.campaign, from_server(ReissueSeat(seat.number)))
     seat.refresh_from_db()
     return seat
-
-
-@transaction.atomic
-def play_as(seat: Seat, command: Command) -> None:
-    """Commit a seat's command from a page rather than a socket. Raises its `Refusal`."""
-    _play(seat.campaign, Submission(command, seat.number, new_token(), seat.reissues))
 
 
 def sit(request: HttpRequest, seat: Seat) -> None:
@@ -86,11 +79,3 @@ def delete(campaign: Campaign) -> None:
     Campaign.objects.select_for_update().filter(pk=campaign.pk).first()
     announce([campaign.pk])
     campaign.delete()
-
-
-def _play(campaign: Campaign, move: Submission) -> load.Version:
-    version, refusal = commit.submit(load.empty(campaign.pk, campaign.rules), move)
-    if refusal:
-        raise refusal
-    announce([campaign.pk])
-    return version
