@@ -4,6 +4,7 @@ urlpatterns = [
     path("", include("tables.lobby.urls")),
     path("", include("tables.chronicle.urls")),
     path("", include("tables.play.urls")),
+    path("", include("tables.profiles.urls")),
     path("", include("tables.transfers.urls")),
 ]
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
+from msgspec import Struct
+
 from rules.engine.cards import Card
 from rules.engine.commands import Command, Ruleset, S, Turn
 from rules.engine.events import Event
@@ -30,6 +32,15 @@ def _tagged(base: type[K], modules: tuple[ModuleType, ...]) -> tuple[type[K], ..
     )
 
 
+class Question(Struct, frozen=True):
+    """Something that a player may write about their character, at its making or on its page."""
+
+    key: str  # stored with the answer
+    label: str
+    prompt: str
+    long: bool = False
+
+
 def nothing(*_: object) -> tuple[()]:
     return ()
 
@@ -42,6 +53,7 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     title: str
     tagline: str
     reference: object = None  # what its rules page prints tables from
+    questions: tuple[Question, ...] = ()
 
     start: Callable[[], S]
     # Raises a `Refusal` that names the first thing about a state that the rules forbid.

@@ -42,6 +42,7 @@ class Profile(Struct, frozen=True):
 
     pronouns: str = ""  # as typed
     portrait: str = ""  # the version of its picture, if it has one
+    owner: int = 0  # the character's, when either was set
 
 
 class Person(Struct, frozen=True):

@@ -32,6 +32,7 @@ NIGHTCRAWL = KitGame[State, City, Character](
     unseen=lambda state: (state.deck.undrawn, state.face_down.values()),
     kind=lambda one: one.type,
     summary=lambda one: f"Number {one.number}, {one.cash} cash",
+    questions=character.QUESTIONS,
     fields=sheet.FIELDS,
     relationships=relationships.RELATIONSHIPS,
     settings=house_rules.SETTINGS,

@@ -16,6 +16,7 @@ from tables.chronicle.reading import Reading, from_seat, history_page, number
 from tables.chronicle.search import Search
 from tables.pages import download, form_action, form_page
 from tables.play.render.html import LOG_WINDOW
+from tables.profiles import reading as profiles
 
 PEOPLE_BESIDE_A_HISTORY = 6
 
@@ -49,6 +50,7 @@ def character(request: HttpRequest, reading: Reading, which: int) -> HttpRespons
         request,
         "character",
         character=row,
+        profile=profiles.shown(row, reading.reader),
         player=reading.campaign.seats.get(number=row.owner).name,
         sheet=sheets.sheet_after(game, life, reading.campaign.night),
         nights=sorted({dated.night for dated in life} | {chapter.night for chapter in chapters}),
@@ -71,7 +73,16 @@ def sheet(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
     if past is None:
         raise Http404
     player = reading.campaign.seats.get(number=row.owner).name
-    return reading.page(request, "sheet", character=row, sheet=past, night=night, first=life[0].night, player=player)
+    return reading.page(
+        request,
+        "sheet",
+        character=row,
+        profile=profiles.shown(row, reading.reader),
+        sheet=past,
+        night=night,
+        first=life[0].night,
+        player=player,
+    )
 
 
 @history_page

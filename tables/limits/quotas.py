@@ -60,6 +60,7 @@ class Quota(Struct, frozen=True):
 NEW_TABLES = Quota("new tables from your network", 200, 60)
 NEW_SEATS = Quota("new seats from your network", 1_000, 60)
 SIGN_UPS = Quota("new accounts from your network", 200, 60)
+PICTURES = Quota("pictures from your network", 600, 60)
 PASSWORDS = Quota("sign-in attempts from your network", 200, 15)
 # The first is by household too, so that a stranger's guesses do not shut an account's owner out.
 GUESSES = Quota("wrong passwords for that username", 10, 15)

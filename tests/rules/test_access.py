@@ -23,7 +23,8 @@ SEATED = (*PLAYERS, "spectator")
 
 MOVES = {
     "table": {
-        NO_SOCKET: "start_campaign take_seat reissue_seat",
+        NO_SOCKET: "start_campaign take_seat reissue_seat set_pronouns set_portrait remove_portrait "
+        "begin_profile edit_profile erase_profile",
         SEATED: "say edit_words delete_words roll_dice pause resume set_boundary rename_seat leave_table",
         PLAYERS: """narrate
             undo another

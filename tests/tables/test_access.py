@@ -13,6 +13,9 @@ from rules.shared.writing.talk import Say
 from tables.accounts.models import User
 from tables.chronicle.models import SharedLink
 from tables.lobby import seats
+from tables.pictures.converter import convert
+from tables.profiles.editing import set_portrait
+from tests.tables.photos import plain
 from tests.tables.stored import Stored
 
 ANYONE = {"visitor", "outsider", "removed", "spectator", "player", "gm"}
@@ -42,6 +45,10 @@ ROUTES = {
     "delete": ("GET POST", GM),
     **{f"history{page}": ("GET", SEATED) for page in HISTORY_PAGES},
     **{f"chronicle{page}": ("GET", ANYONE) for page in HISTORY_PAGES},
+    **dict.fromkeys(("profile", "set_portrait"), ("POST", {"player", "gm"})),
+    "private_notes": ("POST", {"player"}),
+    "portrait": ("GET", SEATED),
+    "shared_portrait": ("GET", ANYONE),
     "previously": ("GET POST", SEATED),
     "share": ("POST", GM),
     "export": ("GET", GM),
@@ -52,12 +59,16 @@ ROUTES = {
 def arguments(route, campaign):
     said = campaign.entries.get(words__contains="the player talks").seq
     shared = SharedLink.objects.get_or_create(campaign=campaign)[0].token
+    own = campaign.characters.filter(owner=2).first().number
     return {
         **{f"history{page}": [campaign.slug, *more] for page, more in HISTORY_PAGES.items()},
         **{f"chronicle{page}": [shared, *more] for page, more in HISTORY_PAGES.items()},
         "rules": [campaign.game],
         "words": [campaign.slug, said, 0, "text"],
         "narrate": [campaign.slug, said],
+        **dict.fromkeys(("profile", "private_notes", "set_portrait"), (campaign.slug, own)),
+        "portrait": [campaign.slug, own, "small"],
+        "shared_portrait": [shared, own, "small"],
         "join": [campaign.invite],
         "claim_seat": [campaign.seats.get(number=3).key],
         "reissue": [campaign.slug, 3],
@@ -96,6 +107,7 @@ def test_every_route_is_listed():
 def test_each_route_lets_in_only_its_roles(role, loaded_dice):
     stored = Stored().press(8)
     stored.move(2, Say("The player talks."))
+    set_portrait(stored.campaign.characters.filter(owner=2).first(), convert(plain()))
     client = client_for(role, stored)
     cookies = client.cookies
     for route, (methods, allowed) in ROUTES.items():

@@ -2,21 +2,30 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
+from rules.engine.game import Question
 from rules.engine.offers import Button, Choice, Field, Offer
 from rules.engine.refusal import STALE, require
 from rules.engine.sheets import Status
 from rules.engine.story import Kind, Line, Who
 from rules.engine.table import Actor
-from rules.engine.text import Name, folded, isolated, one_line
+from rules.engine.text import Name, Prose, folded, isolated, one_line
 from rules.kit.suggesting import suggestion, unused
 from rules.nightcrawl.content import CHARACTERS, TRADES, TYPES
 from rules.nightcrawl.decisions import CharacterEvent, changed, character_in
 from rules.nightcrawl.play import cars, poles
 from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State
+from rules.shared.profiles import BACKSTORY, LOOK, Introducing, creation_fields
 from rules.shared.seating.cast import claim
 
+QUESTIONS = (
+    LOOK,
+    Question("car", "Car", "What do you drive, and what is wrong with it?"),
+    replace(BACKSTORY, prompt="Why do you work nights?"),
+)
 NUMBER_HINT = "The chance of at least one success on two dice."
 
 
@@ -43,19 +52,22 @@ class CharacterMade(GameEvent[State], frozen=True, tag="character_made"):
         return (Line(f"{self.who} joins the night shift: {isolated(self.type.lower())}, number {self.number}."),)
 
 
-class MakeCharacter(Command, frozen=True, tag="make_character"):
+class MakeCharacter(Introducing, frozen=True, tag="make_character"):
     access = Access.PLAYER
     already: int  # how many the seat plays, so that a doubled move makes only one
     name: Name
     type: Name
     number: int
+    car: Prose = ""
 
     def decide(self, turn: Turn[State]) -> None:
         require(self.already == len(turn.actor.characters), STALE)
         require(self.type in all_types(turn.state.rules), "There is no such type at this table.")
         require(self.number in NUMBERS, "The number must be from 2 to 5.")
         require_free_name(turn.state, self.name)
-        turn.emit(CharacterMade(claim(turn, self.name), self.type, self.number, turn.state.rules.starting_cash))
+        who = claim(turn, self.name)
+        turn.emit(CharacterMade(who, self.type, self.number, turn.state.rules.starting_cash))
+        self.introduce(turn, who, QUESTIONS)
 
 
 class CharacterRenamed(CharacterEvent, frozen=True, tag="character_renamed"):
@@ -140,6 +152,7 @@ def making(city: City, actor: Actor, key: str = "make", folded: bool = False) ->
             Field("name", "Character name"),
             Field("type", "Type", "select", type_choices(city.rules)),
             Field("number", "Number", "radio", number_choices(city.rules), NUMBER_HINT),
+            *creation_fields(QUESTIONS),
         ),
         rule="character",
         folded=folded,

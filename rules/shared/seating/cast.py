@@ -8,7 +8,7 @@ from rules.engine.commands import Turn
 from rules.engine.events import Event
 from rules.engine.refusal import require
 from rules.engine.story import Who
-from rules.engine.table import Casting, Table
+from rules.engine.table import Casting, Profile, Table
 from rules.engine.text import one_line
 
 CHARACTER_LIMIT = 500
@@ -19,6 +19,9 @@ class CharacterClaimed(Event, frozen=True, tag="character_claimed"):
     seat: int
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
+        left = table.profiles.get(self.who.id)  # by a character with this number whose making was undone
+        if left and left.owner != self.seat:
+            table = replace(table, profiles={**table.profiles, self.who.id: Profile()})
         return replace(table, cast={**table.cast, self.who.id: Casting(self.seat)})
 
 

@@ -110,7 +110,7 @@ def _revision(head: Version, actor: Actor, command: Revision, command_id: str, n
         {"campaign_id": head.campaign, "seq": seq, "events": write(record.events)} | _told(record, changed[seq])
         for seq, record in records.items()
     ]
-    record = Record(head.seq + 1, actor.seat, (revised,), at=load.milliseconds(now))
+    record = Record(head.seq + 1, actor.seat or None, (revised,), at=load.milliseconds(now))
     after = base.after([record])
     entry = drafted(base, after, record, command_id, now).entry
     return Draft(record, entry, transition(head, after), command.while_full, rows)

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from tables.campaigns.models import Campaign, Holder, Seat, new_token
 from tables.characters.models import Character, Relationship
@@ -35,7 +34,7 @@ def write(transitions: Sequence[Transition]) -> None:
             _write_ties(after.campaign, revision)
         if not before.table.cast.keys() <= after.table.cast.keys():  # the making of a character was undone
             Character.objects.filter(campaign=after.campaign).exclude(number__in=after.table.cast).delete()
-        if after.table.profiles is not before.table.profiles:
+        if after.table.profiles is not before.table.profiles or after.table.cast is not before.table.cast:
             _write_profiles(before, after)
         if after.table.seats is not before.table.seats:
             _write_seats(before, after)
@@ -68,8 +67,9 @@ def _write_ties(campaign: int, revision: Revision) -> None:
 
 def _write_profiles(before: Version, after: Version) -> None:
     for number, profile in after.table.profiles.items():
-        if profile != before.table.profiles.get(number):
-            Character.objects.filter(campaign=after.campaign, number=number).update(**asdict(profile))
+        if profile != before.table.profiles.get(number) or number not in before.table.cast:
+            row = Character.objects.filter(campaign=after.campaign, number=number)
+            row.update(pronouns=profile.pronouns, portrait=profile.portrait)
 
 
 def _campaign_columns(version: Version) -> dict[str, object]:

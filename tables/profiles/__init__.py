@@ -1,0 +1,1 @@
+"""The top of a character's page: reading and editing its pronouns, portrait, answers and private notes."""

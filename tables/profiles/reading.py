@@ -1,0 +1,102 @@
+"""Finds what is written about characters. It is in the log alone, and not in the table's state."""
+
+from collections import defaultdict
+
+from django.db.models import Q
+from msgspec import Struct
+
+from rules.engine.codec import codec
+from rules.engine.game import Question
+from rules.engine.table import Actor
+from rules.shared.profiles import NOTES, Described, NotedPrivately
+from rules.shared.seating.cast import CharacterClaimed
+from tables.campaigns.models import Campaign
+from tables.characters.models import Character
+from tables.pictures.album import ACCEPT
+
+EVERYONE = 0  # in place of a seat, for what is not private
+
+
+class Written(Struct):
+    """A character's answers, or one seat's notes on it."""
+
+    made: int = 0  # the entry that made the character
+    entries: dict[int, dict[str, str]] = {}  # the texts, by key, of each entry that holds any
+    seq: int = 0  # of the current one among them; any other belongs to a making that was undone
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return self.entries.get(self.seq, {})
+
+
+class Shown(Struct, frozen=True):
+    """A character's profile, as one reader sees it."""
+
+    character: Character
+    seat: int
+    may_edit: bool
+    questions: tuple[Question, ...]
+    answers: dict[str, str]
+    notes: str | None  # none for a reader who has no notes on it and cannot begin any
+    accept: str = ACCEPT
+
+    @property
+    def answered(self) -> list[tuple[Question, str]]:
+        return [(question, text) for question in self.questions if (text := self.answers.get(question.key))]
+
+
+def written(campaign: Campaign, character: int | None = None, seat: int = EVERYONE) -> dict[tuple[int, int], Written]:
+    """By character and seat: everyone's answers, and this seat's notes.
+
+    An undone character's number is given out again. Only the seat that had it before finds what was written then.
+    """
+    entries = campaign.entries.filter(_holding(Described) | _holding(NotedPrivately) | _holding(CharacterClaimed))
+    if character is not None:
+        entries = entries.filter(about__contains=f",{character},")
+    found: dict[tuple[int, int], Written] = defaultdict(Written)
+    makers: dict[int, int] = {}
+    for seq, events in entries.order_by("seq").values_list("seq", "events"):
+        for event in codec(campaign.rules).read_events(events):
+            if isinstance(event, CharacterClaimed):
+                for reader in (EVERYONE, seat):
+                    each = found[event.who.id, reader]
+                    each.made, each.seq = seq, each.seq if makers.get(event.who.id) == event.seat else 0
+                makers[event.who.id] = event.seat
+            elif isinstance(event, Described) or (isinstance(event, NotedPrivately) and seat and event.seat == seat):
+                each = found[event.who.id, EVERYONE if isinstance(event, Described) else seat]
+                each.entries.setdefault(seq, {})[event.key] = event.text
+                each.seq = seq
+    return found
+
+
+def public(campaign: Campaign) -> dict[int, list[tuple[str, str]]]:
+    """By character, the label and text of each answer."""
+    questions = campaign.rules.questions
+    return {
+        character: [(question.label, text) for question in questions if (text := each.texts.get(question.key))]
+        for (character, _), each in written(campaign).items()
+    }
+
+
+def may_edit(character: Character, reader: Actor) -> bool:
+    return reader.is_gm or reader.seat == character.owner
+
+
+def shown(character: Character, reader: Actor) -> Shown:
+    """Notes stay with the seat that wrote them, even when the character is given to another."""
+    campaign, number = character.campaign, character.number
+    found = written(campaign, number, reader.seat)
+    notes = found[number, reader.seat].texts.get(NOTES, "") if reader.seat else ""
+    return Shown(
+        character,
+        reader.seat,
+        may_edit(character, reader),
+        campaign.rules.questions,
+        found[number, EVERYONE].texts,
+        notes if notes or reader.seat == character.owner else None,
+    )
+
+
+def _holding(kind: type[Described | NotedPrivately | CharacterClaimed]) -> Q:
+    """Typed text cannot match, because its quotation marks are escaped."""
+    return Q(events__contains=f'"event":"{kind.__struct_config__.tag}"')
