@@ -6,7 +6,7 @@ from typing import Any
 import click
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -18,23 +18,25 @@ from rules.engine.text import count, folded, printable
 
 
 def campaigns() -> "QuerySet[Any]":
-    """All campaigns, latest first, annotated with `played`: the time of the last move, message or note."""
+    """All campaigns, latest first, with `played`, the time of the last move or message, and `size` in bytes."""
     from tables.campaigns.models import Campaign
     from tables.lobby.activity import last_played
 
     whole = Campaign.objects.exclude(seats=None)  # One with no seats is an unfinished import.
-    return whole.annotate(played=Coalesce(last_played("pk"), "created")).order_by("-played")
+    size = F("log_size") + Sum("pictures__size", default=0)
+    return whole.annotate(played=Coalesce(last_played("pk"), "created"), size=size).order_by("-played")
 
 
 def describe(campaign: Any) -> str:
     archived = " (archived)" if campaign.archived else ""
-    return f"{campaign.slug}  {campaign.played:%Y-%m-%d}  {campaign.game:<12} {printable(campaign.name)}{archived}"
+    use = f"{campaign.played:%Y-%m-%d} {campaign.size / 1e6:6.1f} MB"
+    return f"{campaign.slug}  {use}  {campaign.game:<12} {printable(campaign.name)}{archived}"
 
 
 @click.command()
 @with_database
 def tables() -> None:
-    """List the tables: id, last played, game and name."""
+    """List the tables: id, last played, size, game and name."""
     click.echo("\n".join(map(describe, campaigns())) or f"No tables yet (data directory: {settings.DATA_DIR}).")
 
 

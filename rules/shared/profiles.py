@@ -84,7 +84,7 @@ class Introducing(Command, frozen=True, kw_only=True):
 
 def creation_fields(questions: tuple[Question, ...]) -> tuple[Field, ...]:
     fold = "Who are you? (optional)"
-    asked = (Field(each.key, each.prompt, "prose" if each.long else "text", fold=fold) for each in questions)
+    asked = (Field(each.key, each.prompt, "prose", fold=fold) for each in questions)
     return Field("pronouns", "Pronouns", fold=fold), *asked
 
 

@@ -35,7 +35,7 @@ def age(server, seat, entries="seq > 0"):
 def test_a_gm_who_lost_their_seat_gets_it_back_while_people_play(server, sit, refusal):
     gm = sit(server, "Gail")
     player = sit(server, "Ben", at=gm)
-    assert re.search(f"{slug(gm)} .* nightcrawl +Gail", server.run("tables").stdout)
+    assert re.search(f"{slug(gm)} .* 0.1 MB  nightcrawl +Gail", server.run("tables").stdout)
     assert "no table" in refusal(server.run("restore-seat", "nowhere"))
     assert "Gail, Ben" in refusal(server.run("restore-seat", slug(gm), "--seat", "Cy"))
 
