@@ -13,6 +13,9 @@ from msgspec import Struct
 
 from rules.engine.story import INLINE_DICE, InlineRoll, Line
 
+# Each sign costs the parser time, and a page shows hundreds of messages.
+EMPHASIS_SIGN_LIMIT = 200
+
 _EMPHASIS = MarkdownIt("zero").enable(["emphasis"])
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 # A link shows its own address, so it cannot pass for another. Punctuation after it is the sentence's.
@@ -111,12 +114,13 @@ def _paragraphs(text: str, rolls: tuple[InlineRoll, ...]) -> tuple[tuple[Piece, 
     # No wording can hide a roll.
     text += f" {_PLACEHOLDER}" * len(unplaced)
     waiting = iter((*atoms, *unplaced))
+    emphasis = 0 < text.count("*") + text.count("_") <= EMPHASIS_SIGN_LIMIT
     paragraphs = ("\n".join(map(str.strip, each.strip().splitlines())) for each in _PARAGRAPH_BREAK.split(text))
-    return tuple(tuple(_pieces(paragraph, waiting)) for paragraph in paragraphs if paragraph)
+    return tuple(tuple(_pieces(paragraph, waiting, emphasis)) for paragraph in paragraphs if paragraph)
 
 
-def _pieces(paragraph: str, atoms: Iterator[Piece]) -> Iterator[Piece]:
-    for piece in _emphasised(paragraph) if "*" in paragraph or "_" in paragraph else (paragraph,):
+def _pieces(paragraph: str, atoms: Iterator[Piece], emphasis: bool) -> Iterator[Piece]:
+    for piece in _emphasised(paragraph) if emphasis else (paragraph,):
         if isinstance(piece, Emphasis):
             yield piece
             continue

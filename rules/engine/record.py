@@ -57,7 +57,10 @@ class Record(Struct, frozen=True, dict=True):
     def can_be_narrated(self) -> bool:
         """Whether it is a seat's move in play, made in the open, that still stands."""
         kinds = {line.kind for line in self.lines if not (line.writing or line.audience)}
-        return bool(self.seat and kinds and not self.voided) and kinds.isdisjoint((Kind.TABLE, Kind.CORRECTION))
+        played = Kind.ROLL in kinds or not all(event.lasting for event in self.events)
+        return bool(self.seat and kinds and played and not self.voided) and kinds.isdisjoint(
+            (Kind.TABLE, Kind.CORRECTION)
+        )
 
     @cached_property
     def summary(self) -> str:

@@ -22,8 +22,8 @@ from tables.campaigns.models import Seat
 from tables.limits import pace
 from tables.pages import form_page
 from tables.play.live.consumer import TOO_FAST
-from tables.play.live.rooms import announce
-from tables.play.log import commit, load
+from tables.play.log import load
+from tables.play.submitting import play_as
 
 LARGEST_SEQ = 2**31 - 2
 
@@ -98,7 +98,8 @@ def _play(seat: Seat, move: dict[str, Any]) -> Refusal | None:
         return command
     if not pace.MOVES.allows((seat.campaign_id, seat.number)):
         return Refusal(TOO_FAST)
-    submission = replace(commit.from_server(command), seat=seat.number, reissues=seat.reissues)
-    _, refusal = commit.submit(load.empty(seat.campaign_id, seat.campaign.rules), submission)
-    announce([seat.campaign_id])
-    return refusal
+    try:
+        play_as(seat, command)
+    except Refusal as refusal:
+        return refusal
+    return None

@@ -58,7 +58,8 @@ def test_undoing_any_move_restores_the_table_before_it_and_strikes_out_what_it_s
         assert play.table == replay(step.before, [Record(step.seq, step.seat, lasting)]), step.command
         lines = marked(play.log)[step.seq - 1].lines
         assert next(line for line in lines if line.struck and not line.audience).text.startswith(promised.rstrip("…"))
-        assert [line for line in lines if not line.struck] == [line for event in lasting for line in event.tell()]
+        standing = [replace(line, source=None) for line in lines if not line.struck]
+        assert standing == [line for event in lasting for line in event.tell()]
 
 
 def test_the_gm_can_step_back_to_the_last_final_move_and_no_writing_or_seat_goes(game):

@@ -34,6 +34,11 @@ def test_other_markup_stays_text_in_markdown(typed):
     assert as_text(typed) == typed
 
 
+def test_emphasis_has_a_limit():
+    assert as_html("*a* " * 100).count("<em>") == 100
+    assert "<em>" not in as_html("*a* " * 101)
+
+
 def test_markdown_has_no_needless_escapes():
     assert as_markdown("At 3:15 (late), it's 4.5 - fine! *Go*.") == "At 3:15 (late), it's 4.5 - fine! *Go*."
 

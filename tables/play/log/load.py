@@ -99,7 +99,7 @@ def snapshot(head: Version) -> None:
 
 def _stale_from(head: Version, tail: list[Record]) -> int | None:
     """The earliest move that the head holds and that has since been undone or reworded."""
-    return min((seq for record in tail for seq in record.replays if seq <= head.seq), default=None)
+    return min((seq for record in tail for seq in record.replays if 0 < seq <= head.seq), default=None)
 
 
 def _undoable(table: Table[Any]) -> list[int]:
