@@ -1,54 +1,77 @@
-"""Lists as people paste them: bare, bulleted, numbered in any order, under a title, or out of a spreadsheet."""
+"""Lists as people paste them: bare, bulleted, numbered, under a title, or out of a spreadsheet or a PDF."""
 
 import csv
 import io
 import re
-from itertools import dropwhile, pairwise, product
+import unicodedata
+from collections.abc import Callable
+from itertools import dropwhile, pairwise
 
-from rules.engine.cards import DECK, Suit
-from rules.engine.refusal import Refusal, require
-from rules.engine.text import count, folded, listed, one_line, shortened, tidy
+from msgspec import Struct
 
-Labels = tuple[tuple[str, ...], ...]  # for each place in a list, the ways to write its label
-
-_RANKS: Labels = tuple((card.index, str(card).split()[0], str(card.rank)) for card in DECK[:13])
-_SUITS: Labels = tuple((suit.value, suit.symbol, f"{suit.symbol} {suit}", f"{suit} {suit.symbol}") for suit in Suit)
-_D66: Labels = tuple(
-    tuple(f"{tens}{between}{units}" for between in ("", "-", ",", ".", "/", " "))
-    for tens, units in product("123456", repeat=2)
-)
-_LETTERS: Labels = tuple((f"{letter}.", f"{letter})") for letter in "abcd")
+from rules.engine.refusal import require
+from rules.engine.text import folded, one_line, shortened, tidy
+from rules.kit.pasted_labels import D66, NARROWEST, by_label, unwrapped, wraps, wrong_count
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_DIE = re.compile(r"(?i)\(?\b\d?d(?:\d+\b|%)\)?")
 _BULLET = re.compile(r"(?:[-*+–—>]\s|[•◦▪‣·●○■]|\d+[.)]\s)\s*(?:\[[ x]\]\s)?")
-_AFTER_LABEL = r"\ufe0f?(?:[.):\]]*\s+(?:[-–—:=]\s+)?|[.):,;\]]+(?!\d)\s*|[,;]\s*)"
 _COLUMN = "\t"
+
+
+class Pasted(Struct, frozen=True):
+    title: str
+    lines: tuple[tuple[str, int], ...]  # each text, and its weight
 
 
 def pasted_list(text: str, expected: int, what: str) -> tuple[str, ...]:
     """Exactly `expected` items, in the order of their labels if they have any, or a `Refusal`.
 
-    `what` names them in the plural: "events".
+    An item with a range of labels is repeated. `what` names the items in the plural: "events".
     """
-    rows = _rows(text)
-    lines = list(dropwhile(lambda line: _is_title(line, what), filter(None, rows)))
-    lines = _unfolded(lines, expected)
-    label_first = [re.sub(r"^(.+)[\t,;](\w+)$", r"\2\t\1", line) for line in lines]
-    items = (
-        _by_label(lines, expected, what) or _by_label(label_first, expected, what) or _in_order(lines, rows, expected)
-    )
+    items = [item for item, times in _read(text, expected, what).lines for _ in range(times)]
     surplus = f" If “{shortened(items[0], 40)}” is a title, take it out." if len(items) == expected + 1 else ""
-    require(len(items) == expected, f"{_wrong_count(len(items), expected, what)}{surplus}")
+    require(len(items) == expected, f"{wrong_count(len(items), expected, what)}{surplus}")
     return tuple(items)
 
 
-def _wrong_count(got: int, expected: int, what: str) -> str:
-    return f"That is {count(got, what.removesuffix('s'), what)}, and {expected} are needed, one a line."
+def pasted_table(text: str, what: str = "lines") -> Pasted:
+    """A table of any length. A line's weight is the number of rolls that give it."""
+    return _read(text, 0, what)
+
+
+def _read(text: str, expected: int, what: str) -> Pasted:
+    """An `expected` of 0 is any length."""
+    rows = _rows(text)
+    filled = list(filter(None, rows))
+    lines = list(dropwhile(lambda line: _is_title(line, what), filled))
+    above = filled[: len(filled) - len(lines)]
+    lines = _unfolded(_with_labels_rejoined(lines), expected)
+    label_first = [re.sub(r"^(.+)[\t,;](\w+(?: ?[-–] ?\w+)?)$", r"\2\t\1", line) for line in lines]
+    if labelled := by_label(lines, expected, what) or by_label(label_first, expected, what):
+        title, weighted = labelled
+        return Pasted(_title(above + title), tuple((_item(item), weight) for item, weight in weighted if _item(item)))
+    title, items = _in_order(lines, rows, expected)
+    return Pasted(_title(above + title), tuple((item, 1) for item in items))
+
+
+def _title(lines: list[str]) -> str:
+    titles = (_DIE.sub("", line).strip("#*_:,;\t -") for line in lines if not line.startswith("sep"))
+    return next((title for title in titles if title), "").replace(_COLUMN, " ")
+
+
+def _with_labels_rejoined(lines: list[str]) -> list[str]:
+    """A PDF's table can come out with each label on a line of its own, above its text."""
+    alone = [bool(re.fullmatch(r"\d+(?: ?[-–—] ?\d+)?[.)]?", line)) for line in lines]
+    if sum(alone) < 2 or alone[-1] or any(map(all, pairwise(alone))):
+        return lines
+    return "".join(line + (_COLUMN if label else "\n") for line, label in zip(lines, alone, strict=True)).splitlines()
 
 
 def _rows(text: str) -> list[str]:
     """Each row with its filled cells joined by tabs. An empty row, or a rule, is an empty string."""
-    text = "\n".join(text.translate(_INVISIBLE).splitlines())
+    text = "\n".join(text.translate(_INVISIBLE | _LIGATURES).splitlines())
     try:
         # Spreadsheets quote a cell that holds a line break. Other text has quotation marks of its own.
         table = list(csv.reader(io.StringIO(text), csv.excel_tab, strict=True))
@@ -60,9 +83,16 @@ def _rows(text: str) -> list[str]:
             cells = cells[0].split("|")
         elif len(cells) == 1 and (quoted := re.match(r'"[^"]*"([,;])"', cells[0])):
             cells = next(csv.reader(cells, delimiter=quoted[1]))
-        row = _COLUMN.join(filter(None, (tidy(one_line(cell)) for cell in cells))).strip(",; ")
+        row = _COLUMN.join(filter(None, (tidy(one_line(cell)) for cell in cells)))
         rows.append(row if row.strip("-=_*`:,;\t ") else "")
-    return rows
+    listing = all(row[-1] in ",;" for row in [row for row in rows if row][:-1])
+    # A comma at the end is an empty cell, unless the sentence goes on in the next row.
+    return [
+        row.lstrip(",; ")
+        if re.search(r"\w[,;]$", row) and following[:1].islower() and not listing
+        else row.strip(",; ")
+        for row, following in pairwise([*rows, ""])
+    ]
 
 
 def _is_title(line: str, what: str) -> bool:
@@ -72,65 +102,55 @@ def _is_title(line: str, what: str) -> bool:
 
 def _unfolded(lines: list[str], expected: int) -> list[str]:
     """One item a line, where the paste had them side by side."""
-    if len(lines) == 1:
+    if len(lines) == 1 and (expected or _COLUMN in lines[0]):
         separator = next((mark for mark in (_COLUMN, ";") if mark in lines[0]), ",")
         return [item.strip() for item in lines[0].split(separator) if item.strip()]
     grid = [line.split(_COLUMN) for line in lines]
-    if expected == len(_D66) and grid and grid[0][-6:] == list("123456"):
+    if expected in (0, len(D66)) and grid and grid[0][-6:] == list("123456"):
         grid = [cells[1:] for cells in grid[1:]]
-    if expected == len(_D66) and [len(cells) for cells in grid] == [6] * 6 and not grid[0][0].isdigit():
+    if expected in (0, len(D66)) and [len(cells) for cells in grid] == [6] * 6 and not grid[0][0].isdigit():
         return [cell for cells in grid for cell in cells]
-    if len(lines) >= expected:
+    if 0 < expected <= len(lines):
         return lines
-    return [part for line in lines for part in re.split(r"(?<=[^\d\t])\t(?=\d+\W)", line)]
+    return [part for line in lines for part in re.split(r"(?<=[^\d\t])\t(?=\d[^\t]*\t|\d\S* +[^\d\s–-])", line)]
 
 
-def _by_label(lines: list[str], expected: int, what: str) -> list[str]:
-    """Empty unless most lines have labels of one kind: "10 Downing Street" alone is not a numbered line."""
-    numbers: Labels = tuple((str(place), f"{place:02}", f"{place}.0") for place in range(1, expected + 1))
-    kinds = [labels for labels in (numbers, _RANKS, _D66, _SUITS, _LETTERS) if len(labels) == expected]
-    labels = max(kinds, key=lambda labels: len({place for place, _ in _labelled(lines, labels)} - {None}))
-    read = list(dropwhile(lambda pair: pair[0] is None, _labelled(lines, labels)))
-    places = [place for place, _ in read if place is not None]
-    if len(set(places)) <= max(1, len(read) / 2) or len(read) < len(lines) - 3:
-        return []
-    if twice := [labels[place][0] for place in sorted(set(places)) if places.count(place) > 1]:
-        raise Refusal(f"More than one line is labelled {listed(twice)}. Each of the {expected} {what} needs its own.")
-    if missing := [names[0] for place, names in enumerate(labels) if place not in places]:
-        raise Refusal(f"{_wrong_count(len(places), expected, what)} Nothing is labelled {listed(missing)}.")
-    # A line above the labelled ones is a title, unless it has a number too.
-    strays = [line for line in lines[: len(lines) - len(read)] if _BULLET.match(line) and line[0].isdigit()]
-    if strays := strays + [text for place, text in read if place is None]:
-        raise Refusal(f"“{shortened(_item(strays[0]), 60)}” is not one of the {expected} {what}. Take that line out.")
-    return [_item(text) for _, text in sorted(read)]
-
-
-def _labelled(lines: list[str], labels: Labels) -> list[tuple[int | None, str]]:
-    """For each line, the place that its label names and the text after it, or None and the whole line."""
-    places = {name.lower(): place for place, names in enumerate(labels) for name in names}
-    names = "|".join(map(re.escape, sorted(places, key=len, reverse=True)))
-    pattern = re.compile(rf"(?:[-*•] )?[(\[#]?((?a:{names})){_AFTER_LABEL}(?=\S)", re.IGNORECASE)
-    matches = ((pattern.match(line), line) for line in lines)
-    return [(places[match[1].lower()], line[match.end() :]) if match else (None, line) for match, line in matches]
-
-
-def _in_order(lines: list[str], rows: list[str], expected: int) -> list[str]:
-    if 2 * sum(bool(_BULLET.match(line)) for line in lines) > len(lines):
-        lines = list(dropwhile(lambda line: not _BULLET.match(line), lines))
-    elif len(lines) == expected + 1 and _stands_apart(lines, rows):
-        lines = lines[1:]
+def _in_order(lines: list[str], rows: list[str], expected: int) -> tuple[list[str], list[str]]:
+    """The title, if any, and the items of a list that has no labels."""
+    bullets = [line for line in lines if _BULLET.match(line)]
+    title: list[str] = []
+    if 2 * len(bullets) > len(lines) or (len(bullets) > 2 and lines[:3].count(bullets[0])):
+        title = lines[: lines.index(bullets[0])]
+        lines = _rejoined(lines[len(title) :], lambda before, line: not _BULLET.match(line))
+    elif len(lines) != expected:
+        if 2 * sum(line[:1].isupper() for line in lines) > len(lines) or any(line[-1:] == "." for line in lines):
+            lines = _rejoined(lines, lambda before, line: line[:1].islower() and len(before) >= NARROWEST)
+        if (len(lines) == expected + 1 if expected else len(lines) > 2) and _stands_apart(lines, rows):
+            title, lines = lines[:1], lines[1:]
     items = (_item(line[bullet.end() :] if (bullet := _BULLET.match(line)) else line) for line in lines)
-    return list(filter(None, items))
+    return title, list(filter(None, items))
+
+
+def _rejoined(lines: list[str], continues: Callable[[str, str], bool]) -> list[str]:
+    items, longest = lines[:1], max(map(len, lines), default=0)
+    for before, line in pairwise(lines):
+        if continues(before, line) and wraps(before, line, longest):
+            items[-1] = unwrapped(items[-1], line)
+        else:
+            items.append(line)
+    return items
 
 
 def _stands_apart(lines: list[str], rows: list[str]) -> bool:
-    """Whether the first line alone is in capitals, in bold, or followed by a gap."""
+    """Whether the first line alone names a die, is in capitals or bold, or is followed by a gap."""
     before_gaps = [row for row, following in pairwise(rows) if row and not following]
     marked = ([line for line in lines if line.isupper()], [line for line in lines if line.startswith("**")])
+    if not any(map(_DIE.search, lines[1:])) and re.search(r"(?i)^d\d|\(\d?d\d+\)$", lines[0]):
+        return True
     return lines[:1] in (*marked, [row for row in before_gaps if row != lines[-1]])
 
 
 def _item(text: str) -> str:
     if re.fullmatch(r'"(?:[^"]|"")*"', text):
         text = text[1:-1].replace('""', '"')
-    return text.replace(_COLUMN, ": ").strip()
+    return text.replace(_COLUMN, ": ").replace("\N{SOFT HYPHEN}", "").strip()

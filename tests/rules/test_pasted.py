@@ -1,3 +1,5 @@
+import textwrap
+from contextlib import suppress
 from itertools import product
 
 import pytest
@@ -5,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rules.engine.refusal import Refusal
-from rules.kit.pasted import pasted_list
+from rules.kit.pasted import Pasted, pasted_list, pasted_table
 
 DISTRICTS = ("Old Town", "10 Downing Street", "Docks, east side", "Чертаново")
 EVENTS = ("A house fire", "2 cars collide", "24-hour diner", *(f"Trouble at pier {n}" for n in range(10)))
@@ -104,7 +106,7 @@ def test_a_wrong_list_names_its_problem():
     assert "More than one line is labelled 3." in refusal([*numbered, "3. Again"])
     assert "“14. One more” is not one of the 13" in refusal([*numbered, "14. One more"])
     assert "“0. One more” is not one of the 13" in refusal(["0. One more", *numbered])
-    assert "“and spills over” is not one of" in refusal([numbered[0], "and spills over", *numbered[1:]])
+    assert "“Page two” is not one of" in refusal([numbered[0], "Page two", *numbered[1:]])
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
@@ -125,3 +127,88 @@ def test_a_row_of_invisible_marks_is_blank():
         "Strip",
         "Hill",
     )
+
+
+@pytest.mark.parametrize("shape", SHAPES + SHEETS + COLUMNS + BARE)
+@pytest.mark.parametrize("items", [DISTRICTS, EVENTS, POWERS], ids=["districts", "events", "powers"])
+def test_a_table_of_any_length_reads_the_same_shapes(shape, items):
+    assert pasted_table("\n".join(typed(shape, items))).lines == tuple((item, 1) for item in items)
+
+
+@pytest.mark.parametrize("shape", SHAPES + SHEETS + COLUMNS)
+@pytest.mark.parametrize("dash", ["-", "–", " - ", " – "])
+def test_a_range_is_a_weight(shape, dash):
+    weather = ("Fog", "Rain", "Hail", "2 moons")
+    labels = (f"1{dash}3", "4", f"5{dash}11", "12")
+    table = pasted_table("\n".join(["Weather (d12)", *typed(shape, weather, labels)]))
+    assert (table.title, table.lines) == ("Weather", tuple(zip(weather, (3, 1, 7, 1), strict=True)))
+
+
+@pytest.mark.parametrize(
+    ("labels", "weights"),
+    [
+        (("01-50", "51-99", "00"), (50, 49, 1)),
+        (("01–10", "11–90", "91–00"), (10, 80, 10)),
+        (("11-16", "21-46", "51-66"), (6, 18, 12)),
+        (("A-5", "6-10", "J-K"), (5, 5, 3)),
+        (("2-6", "7", "8-12"), (15, 6, 15)),
+        (("1 to 2", "3 to 5", "6"), (2, 3, 1)),
+    ],
+)
+def test_ranges_count_the_throws_of_their_dice(labels, weights):
+    table = pasted_table("\n".join(typed("{n} {item}", ("Low", "Middle", "High"), labels)))
+    assert table.lines == tuple(zip(("Low", "Middle", "High"), weights, strict=True))
+
+
+def test_a_range_fills_several_places_of_a_fixed_list():
+    assert pasted_list("A-10 Quiet\nJ Loud\nQ-K Fatal", 13, "events") == ("Quiet",) * 10 + ("Loud", "Fatal", "Fatal")
+
+
+LONG = (
+    "A ladder left against the wall of the bank, with 2 rungs sawn through and a note",
+    "Geese",
+    "The night porter, asleep on his feet outside the Hotel Splendid since Tuesday",
+    "An ambulance that has been following you for 40 minutes with a flat tyre",
+)
+
+
+@pytest.mark.parametrize("shape", ["{n} {item}", "{n}. {item}", "• {item}", "{n}\n{item}"])
+@pytest.mark.parametrize("width", range(32, 76, 3))
+def test_lines_that_a_page_wrapped_are_whole_again(shape, width):
+    wrapped = (textwrap.fill(part, width) for line in typed(shape, LONG) for part in line.splitlines())
+    text = "\n".join(["Roadside", "d4 Sight", *wrapped])
+    assert pasted_list(text, 4, "sights") == LONG
+    assert pasted_table(text) == Pasted("Roadside", tuple((item, 1) for item in LONG))
+
+
+def test_broken_words_and_ligatures_are_mended():
+    text = "1 A ﬁre that is still burn-\ning\n2 A night-\nshift nurse\n3 An am\u00ad\nbulance"
+    assert [line for line, _ in pasted_table(text).lines] == [
+        "A fire that is still burning",
+        "A night-shift nurse",
+        "An ambulance",
+    ]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [("12 Elm Street", "40 Mill Lane", "7 Canal Side"), ("fog, then rain",), ("A dog", "A cat", "2 rats", "moths")],
+)
+def test_a_bare_table_is_left_as_it_is(lines):
+    assert pasted_table("\n".join(lines)).lines == tuple((line, 1) for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [("1-4 Fog\n4-6 Rain", "More than one line is labelled 4"), ("1-2 Fog\n5-6 Rain", "Nothing is labelled 3 and 4")],
+)
+def test_ranges_that_overlap_or_leave_a_gap_are_named(text, cause):
+    with pytest.raises(Refusal, match=cause):
+        pasted_table(text)
+
+
+@settings(derandomize=True, max_examples=300, deadline=None)
+@given(st.lists(st.text('01236AKſ♥.)-–#|":,;\t x\u00ad', max_size=8), max_size=6))
+def test_any_text_gives_a_table_or_a_refusal(lines):
+    with suppress(Refusal):
+        assert all(text and weight > 0 for text, weight in pasted_table("\n".join(lines)).lines)
