@@ -36,6 +36,13 @@ class Amendment(Struct, frozen=True):
     replaces: bool = False
 
 
+class RollTable(Struct, frozen=True):
+    """A table that a GM wrote."""
+
+    title: str
+    lines: tuple[ContentLine, ...]
+
+
 class Dealer(Struct, frozen=True, omit_defaults=True):
     seed: int = 0
     dealt: dict[str, tuple[str, ...]] = {}  # by table, the keys of its lines, each once, the latest last

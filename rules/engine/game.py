@@ -13,7 +13,7 @@ from rules.engine.commands import Command, Ruleset, S, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Offer, Panel, Prompt, Section
 from rules.engine.sheets import C
-from rules.engine.table import Actor
+from rules.engine.table import Actor, Table
 
 V = TypeVar("V")
 K = TypeVar("K", Command, Event)
@@ -91,6 +91,10 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     @abstractmethod
     def sheet_tools(self, view: V, actor: Actor) -> tuple[Section, ...]:
         """What a player may do with their own characters at any time. The last section makes another."""
+
+    @abstractmethod
+    def table_tools(self, table: Table[S], actor: Actor) -> tuple[Section, ...]:
+        """A GM's oracle, ideas and roll tables. Nothing, for anyone else."""
 
     @abstractmethod
     def corrections(self, view: V) -> tuple[Section, ...]: ...

@@ -6,6 +6,7 @@ from typing import Generic, Literal, TypeVar
 from msgspec import Struct
 
 from rules.engine.cards import Card
+from rules.engine.dealer import RollTable
 from rules.engine.story import Audience
 
 S = TypeVar("S")
@@ -107,6 +108,9 @@ class Table(Struct, Generic[S], frozen=True):
     pauses: int = 0  # how many there have been
     lines: tuple[str, ...] = ()
     veils: tuple[str, ...] = ()
+    roll_tables: dict[int, RollTable] = {}  # only GMs may see them
+    last_roll_table: int = 0
+    chosen_tables: dict[int, tuple[str, bool]] = {}  # by seat: the table to hand, and whether it is being edited
     entered_dice: dict[int, tuple[int, ...]] = {}  # by seat
     last_move: Undoable | None = None
     # By seat: a last move that rolled and revealed nothing, and that nothing since has built on.

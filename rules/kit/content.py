@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from importlib.resources import files
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, ValidationError, convert, to_builtins
 
 from rules.engine.dealer import Amendment, Dealer
 from rules.engine.dealer import ContentLine as ContentLine
-from rules.engine.text import folded
+from rules.engine.refusal import Refusal
+from rules.engine.text import folded, shortened
 from rules.shared.themes import THEMES, Subject, subject
 
 L = TypeVar("L", bound=ContentLine)
@@ -75,6 +76,10 @@ class ContentTable(Generic[L]):
     def by_key(self) -> dict[str, Indexed[L]]:
         return {each.key: each for each in map(_indexed, self.lines)}
 
+    @cached_property
+    def placeholders(self) -> frozenset[str]:
+        return frozenset().union(*(entry.placeholders for entry in self.by_key.values()))
+
     def in_force(self, dealer: Dealer) -> dict[str, Indexed[L]]:
         """Its lines at one table, by key."""
         amendment = dealer.amendments.get(self.name)
@@ -89,22 +94,42 @@ def _amended(table: ContentTable[L], amendment: Amendment) -> dict[str, Indexed[
     return ({} if amendment.replaces else table.by_key) | {each.key: each for each in map(_indexed, own)}
 
 
-class _Written(Struct, Generic[L], forbid_unknown_fields=True):
+class WrittenTable(Struct, Generic[L], frozen=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A table as a data file or a pack has it."""
+
     lines: tuple[L, ...] = ()
     title: str = ""
     about: str = ""
+    replaces: bool = False  # in a pack: the game's own lines are left out
+
+
+def _written(tables: Any, line: type[L]) -> dict[str, WrittenTable[L]]:
+    spelt_out = {
+        name: table | {"lines": [{"text": each} if isinstance(each, str) else each for each in table["lines"]]}
+        if isinstance(table.get("lines"), list)
+        else table
+        for name, table in convert(tables, dict[str, dict[str, Any]]).items()
+    }
+    written: dict[str, WrittenTable[L]] = convert(spelt_out, dict[str, WrittenTable[line]])  # type: ignore[valid-type]
+    for name, table in written.items():
+        if unknown := {theme for each in table.lines for theme in each.themes} - THEMES.keys():
+            raise ValidationError(f"The table {name} has an unknown theme: {min(unknown)}")
+    return written
+
+
+def read_written(tables: object) -> dict[str, WrittenTable[ContentLine]]:
+    """A pack's tables, from its decoded JSON or TOML, or a `Refusal`."""
+    try:
+        return _written(tables, ContentLine)
+    except ValidationError as error:
+        raise Refusal(f"The tables cannot be read: {shortened(str(error), 200)}.") from error
 
 
 def parse_tables(toml: str, line: type[L]) -> dict[str, ContentTable[L]]:
-    tables = {}
-    for name, table in tomllib.loads(toml).items():
-        lines = [{"text": each} if isinstance(each, str) else each for each in table.get("lines", ())]
-        written = convert(table | {"lines": lines}, _Written[line])  # type: ignore[valid-type]
-        if unknown := {theme for each in written.lines for theme in each.themes} - THEMES.keys():  # type: ignore[attr-defined]
-            raise ValidationError(f"The table {name} has an unknown theme: {min(unknown)}")
-        title = written.title or name.replace("_", " ").capitalize()
-        tables[name] = ContentTable(name, line, written.lines, title, written.about)
-    return tables
+    return {
+        name: ContentTable(name, line, table.lines, table.title or name.replace("_", " ").capitalize(), table.about)
+        for name, table in _written(tomllib.loads(toml), line).items()
+    }
 
 
 def read_tables(package: str, name: str, line: type[L]) -> dict[str, ContentTable[L]]:

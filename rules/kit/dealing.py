@@ -5,7 +5,7 @@ order comes from the campaign's seed, so dealing uses none of a move's dice and 
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from hashlib import blake2b
 from math import log
 from typing import Any, Generic, Protocol, cast
@@ -21,7 +21,7 @@ from rules.engine.refusal import STALE, found, require
 from rules.engine.table import Table
 from rules.engine.text import folded, isolated
 from rules.kit.content import PLACEHOLDER, ContentTable, Indexed, L
-from rules.shared.themes import Subject, crossed, subject
+from rules.shared.themes import Subject, crossed, subject, veil_mark
 
 GM = 0  # as a holder
 # A line with tags or placeholders fits few moments, so it is this much likelier in one that it does fit.
@@ -100,8 +100,7 @@ def _luck(*parts: object) -> float:
 
 
 def _mark(dealer: Dealer, *subjects: Subject) -> str:
-    veil = next(filter(None, (crossed(dealer.veils, each) for each in subjects)), "")
-    return veil and f"Veiled: {isolated(veil.rstrip('.'))}. Keep it off screen."
+    return veil_mark(next(filter(None, (crossed(dealer.veils, each) for each in subjects)), ""))
 
 
 def _shown(dealer: Dealer, cue: Cue[L], holding: Holding | None) -> Dealt[L] | None:
@@ -135,7 +134,7 @@ def _next(dealer: Dealer, cue: Cue[Any]) -> Holding | None:
     pool = free - set(dealt) or stale[: (len(stale) + 1) // 2]
     if not pool:
         return None
-    salt = dealer.seed, cue.slot, dealt[-1:]
+    salt = _luck(dealer.seed, cue.slot, dealt)
 
     def wait(entry: Indexed[Any]) -> float:
         weight = entry.line.weight * (APT if entry.when or entry.placeholders else 1)
@@ -219,8 +218,7 @@ def settle(turn: Turn[Any], cues: Iterable[Cue[Any]]) -> None:
 
 
 class HasCues(Protocol):
-    @property
-    def cues(self) -> Callable[[Table[Any]], Iterable[Cue[Any]]]: ...
+    def all_cues(self, table: Table[Any]) -> Iterable[Cue[Any]]: ...
 
 
 class Another(Command, frozen=True, tag="another"):
@@ -229,7 +227,7 @@ class Another(Command, frozen=True, tag="another"):
     keys: tuple[str, ...]  # of the lines that were on offer, so that a double tap deals once
 
     def decide(self, turn: Turn[Any]) -> None:
-        cues, actor = {cue.slot: cue for cue in cast(HasCues, turn.game).cues(turn.table)}, turn.actor
+        cues, actor = {cue.slot: cue for cue in cast(HasCues, turn.game).all_cues(turn.table)}, turn.actor
         require(len(self.slots) == len(set(self.slots)) == len(self.keys), STALE)
         for slot, key in zip(self.slots, self.keys, strict=True):
             cue, dealer = found(cues.get(slot), STALE), turn.state.dealer
@@ -242,4 +240,4 @@ class Another(Command, frozen=True, tag="another"):
 
 def another(*dealt: Dealt[Any], label: str = "Another") -> Button:
     """Swaps these suggestions for new ones, and leaves nothing in the log."""
-    return Button(label, Another(tuple(each.slot for each in dealt), tuple(each.key for each in dealt)), tone="quiet")
+    return Button(label, Another(tuple(each.slot for each in dealt), tuple(each.key for each in dealt)), tone="another")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from pkgutil import walk_packages
 from types import ModuleType
@@ -16,8 +17,10 @@ from rules.engine.table import Actor, Role, Table
 from rules.engine.text import listed
 from rules.kit import dealing, fields, house_rules
 from rules.kit.content import ContentTable
-from rules.kit.house_rules import HouseRule
+from rules.kit.house_rules import HouseRule, OwnTable
 from rules.kit.relationships import Relationships
+from rules.kit.roll_tables import ideas, oracle, rolling
+from rules.kit.roll_tables.catalogue import Family
 
 Offers = tuple[Offer, ...]
 
@@ -35,6 +38,8 @@ class KitGame(Game[S, V, C]):
     rules_in_force: Callable[[Any], object] = lambda state: state  # of a state or a view: what holds the settings
 
     tables: tuple[ContentTable[Any], ...] = ()  # those that a GM may add to or replace
+    idea_tables: tuple[ContentTable[Any], ...] = ()  # named as in `ideas.KINDS`
+    families: tuple[Family, ...] = ()
     cues: Callable[[Table[S]], Iterable[dealing.Cue[Any]]] = nothing  # the suggestions that are on offer now
 
     moves: Callable[[V, Actor, list[C]], Prompt]  # of a player or GM, given their characters who are playing
@@ -45,13 +50,23 @@ class KitGame(Game[S, V, C]):
     # What the declarations do not cover.
     character_corrections: Callable[[V, C], Offers] = nothing
     other_corrections: Callable[[V], tuple[Section, ...]] = nothing
-    other_house_rules: Callable[[V], tuple[Section, ...]] = nothing
 
     @property
     def modules(self) -> tuple[ModuleType, ...]:
         packages = [import_module(name) for name in ("rules.engine", "rules.shared", "rules.kit", self.package)]
         found = (module for each in packages for module in walk_packages(each.__path__, f"{each.__name__}."))
         return *packages, *(import_module(module.name) for module in found)
+
+    @cached_property
+    def content(self) -> dict[str, ContentTable[Any]]:
+        return {table.name: table for table in (*self.tables, *self.idea_tables)}
+
+    @property
+    def printed_tables(self) -> list[OwnTable]:
+        return [rule for rule in self.settings if isinstance(rule, OwnTable)]
+
+    def all_cues(self, table: Table[S]) -> Iterable[dealing.Cue[Any]]:
+        return *self.cues(table), *map(dealing.Cue, self.idea_tables)
 
     def sheet(self, character: C) -> Sheet:
         values = {field.key: field.value(character) for field in self.fields if not field.heading}
@@ -60,7 +75,7 @@ class KitGame(Game[S, V, C]):
 
     def settle(self, turn: Turn[S]) -> None:
         if isinstance(turn.state, Dealing):
-            dealing.settle(turn, self.cues(turn.table))
+            dealing.settle(turn, self.all_cues(turn.table))
 
     def prompt(self, view: V, actor: Actor) -> Prompt:
         if actor.role is Role.SPECTATOR:
@@ -92,7 +107,12 @@ class KitGame(Game[S, V, C]):
         return *sheets, *self.other_corrections(view)
 
     def house_rules(self, view: V) -> tuple[Section, ...]:
-        return *house_rules.sections(self, view), *self.other_house_rules(view)
+        return house_rules.sections(self, view)
+
+    def table_tools(self, table: Table[S], actor: Actor) -> tuple[Section, ...]:
+        if not actor.is_gm:
+            return ()
+        return oracle.SECTION, *ideas.sections(table.play, self.idea_tables), rolling.section(self, table, actor)
 
     def _corrections_of(self, view: V, character: C) -> Offers:
         correctable = (field for field in self.fields if isinstance(field, fields.Correctable))

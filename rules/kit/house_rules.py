@@ -11,7 +11,7 @@ from rules.engine.commands import Turn
 from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.refusal import found, require
 from rules.engine.text import NAME_LIMIT, Document, folded, isolated, listed, shortened
-from rules.kit.pasted import pasted_list
+from rules.kit.pasted import pasted_list, pasted_table
 from rules.shared.corrections import REASON, Correction, log_correction
 
 FEW = 4  # lines of a table that the log names in full
@@ -49,13 +49,14 @@ class Amount(HouseRule, frozen=True):
 
 
 class OwnTable(HouseRule, frozen=True, kw_only=True):
-    """A list that a group pastes in place of a printed one of the same length."""
+    """A list that a group pastes in place of a printed one that is looked up by card or die."""
 
     printed: tuple[str, ...]
     items: str  # "Powers"
-    title: str  # of its section
+    title: str  # in the list of tables
     button: str = "Use this table"
     unique: bool = False
+    shortest: int = 0  # if the game's dice can serve a list shorter than the printed one
 
     def offers(self, value: tuple[str, ...]) -> Iterator[Offer]:
         button = Button(self.button, SetTable(self.key, "\n".join(value)))
@@ -65,8 +66,20 @@ class OwnTable(HouseRule, frozen=True, kw_only=True):
             back = SetTable(self.key, "\n".join(self.printed))
             yield Offer(f"printed-{self.key}", (Button("Go back to the printed table", back, tone="quiet"),))
 
+    def read(self, text: str) -> tuple[str, ...]:
+        if not self.shortest:
+            return pasted_list(text, len(self.printed), self.items)
+        lines = pasted_table(text, self.items).lines
+        uneven = f"The {self.items} are all equally likely, so give them equal ranges or none."
+        require(len({weight for _, weight in lines}) <= 1, uneven)
+        return tuple(line for line, _ in lines)
+
     def check(self, lines: tuple[str, ...]) -> None:
-        require(len(lines) == len(self.printed), f"There must be {len(self.printed)} {self.items}, not {len(lines)}.")
+        most = len(self.printed)
+        needed = f"from {self.shortest} to {most}" if self.shortest else most
+        require(
+            (self.shortest or most) <= len(lines) <= most, f"There must be {needed} {self.items}, not {len(lines)}."
+        )
         times = Counter(map(folded, lines))
         for line in lines:
             require(times[folded(line)] == 1 or not self.unique, f"{isolated(line)} is on the list more than once.")
@@ -126,8 +139,8 @@ class SetTable(Correction, frozen=True, tag="set_table"):
 
     def decide(self, turn: Turn[Any]) -> None:
         rule, before = _declared(turn, OwnTable, self.key)
-        after = pasted_list(self.lines, len(rule.printed), rule.items)
-        longest = max(after, key=len)
+        after = rule.read(self.lines)
+        longest = max(after, key=len, default="")
         require(len(longest) <= NAME_LIMIT, f"“{shortened(longest, 30)}” is longer than {NAME_LIMIT} characters.")
         rule.check(after)
         words = partial(rule.words, set(before) & set(after))
@@ -136,13 +149,7 @@ class SetTable(Correction, frozen=True, tag="set_table"):
 
 
 def sections(game: HasHouseRules, view: Any) -> tuple[Section, ...]:
-    """One for the switches and amounts, and a folded one for each table."""
-    settings: list[Offer] = []
-    tables = []
-    for rule in game.settings:
-        offers = tuple(rule.offers(getattr(game.rules_in_force(view), rule.key)))
-        if isinstance(rule, OwnTable):
-            tables.append(Section(f"own-{rule.key}", rule.title, offers, folded=True))
-        else:
-            settings += offers
-    return (Section("settings", "Settings", tuple(settings)), *tables) if settings else tuple(tables)
+    """The switches and amounts. Tables are changed where they are rolled."""
+    rules = (rule for rule in game.settings if not isinstance(rule, OwnTable))
+    offers = tuple(offer for rule in rules for offer in rule.offers(getattr(game.rules_in_force(view), rule.key)))
+    return (Section("settings", "Settings", offers),) if offers else ()

@@ -47,6 +47,6 @@ NIGHTCRAWL = KitGame[State, City, Character](
     character_tools=prompt.character_tools,
     character_corrections=street_corrections.car_offers,
     other_corrections=street_corrections.scanner_sections,
-    other_house_rules=house_rules.type_sections,
+    families=(house_rules.OWN_TYPES,),
     safety=calls.redraw_offers,
 )

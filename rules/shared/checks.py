@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from msgspec import json
+
+from rules.engine.dealer import Dealing
 from rules.engine.game import AnyGame
 from rules.engine.refusal import require
 from rules.engine.table import Role, Table, at_table
@@ -10,6 +13,10 @@ from rules.shared.safety import BOUNDARY_LIMIT
 from rules.shared.seating.cast import CHARACTER_LIMIT
 from rules.shared.seating.seats import SEAT_LIMIT
 
+ROLL_TABLE_LIMIT = 100
+# Of all that a group has written in tables. Every worker holds it, and every snapshot.
+TABLE_TEXT_LIMIT = 300_000
+
 
 def check(game: AnyGame, table: Table[Any]) -> None:
     """Raise a `Refusal` that names the first thing about this table that the rules forbid."""
@@ -17,7 +24,18 @@ def check(game: AnyGame, table: Table[Any]) -> None:
     _check_cast(game, table)
     _check_dice_and_cards(table)
     _check_writing(table)
+    check_roll_tables(table)
     game.check(table.play)
+
+
+def check_roll_tables(table: Table[Any]) -> None:
+    own = table.roll_tables.values()
+    require(len(own) <= ROLL_TABLE_LIMIT, f"A campaign holds at most {ROLL_TABLE_LIMIT} tables of its own.")
+    amended = table.play.dealer.amendments.values() if isinstance(table.play, Dealing) else ()
+    lines = [each.lines for each in own] + [each.lines for each in amended]
+    require(
+        len(json.encode(lines)) <= TABLE_TEXT_LIMIT, f"A campaign's tables hold at most {TABLE_TEXT_LIMIT // 1000} kB."
+    )
 
 
 def _check_seats(table: Table[Any]) -> None:

@@ -38,7 +38,7 @@ def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tu
         case "characters":
             return *game.sheet_tools(view, actor), *lending.own_section(game, table, actor)
         case "dice":
-            return free_dice.section(game.gm_title), *deck.sections(table, actor)
+            return free_dice.section(game.gm_title), *game.table_tools(table, actor), *deck.sections(table, actor)
         case "story":
             reader = replace(actor, role=Role.SPECTATOR) if table.archived else actor
             shared = notes.sections(table, reader, gm_only=False)

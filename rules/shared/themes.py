@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from msgspec import Struct
 
+from rules.engine.text import isolated
 from rules.engine.words import searchable
 
 
@@ -89,6 +90,11 @@ def _reach(boundary: str) -> tuple[frozenset[str], tuple[frozenset[str], ...]]:
     plain = _plain(boundary)
     things = (_singular(_FILLER.sub("", part)) for part in parts)
     return frozenset(key for key in THEMES if _NAMED[key].search(plain)), tuple(filter(None, things))
+
+
+def veil_mark(veil: str) -> str:
+    """What is shown beside content that this veil, if any, covers."""
+    return veil and f"Veiled: {isolated(veil.rstrip('.'))}. Keep it off screen."
 
 
 def crossed(boundaries: Iterable[str], about: Subject) -> str:

@@ -6,11 +6,12 @@ from msgspec.structs import replace
 
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
-from rules.engine.offers import Button, Field, Offer, Section
+from rules.engine.offers import Button, Field, Offer
 from rules.engine.refusal import require
 from rules.engine.text import PHRASE_LIMIT, Document, Name, folded, isolated, listed, one_line
 from rules.kit.house_rules import Amount, OwnTable, Switch
 from rules.kit.pasted import pasted_list
+from rules.kit.roll_tables.catalogue import Family
 from rules.nightcrawl.content import INCIDENTS, TYPES
 from rules.nightcrawl.decisions import changed
 from rules.nightcrawl.play.sunset import QUARTERS
@@ -104,7 +105,7 @@ SETTINGS = (
         lambda turn, names: turn.emit(DistrictsNamed(names)),
         printed=HouseRules().districts,
         items="districts",
-        title="Your own city",
+        title="Districts",
         button="Name the districts",
     ),
 )
@@ -121,7 +122,7 @@ class WriteType(Command, frozen=True, tag="write_type"):
         require(self.name, "A type needs a name.")
         require(folded(self.name) not in map(folded, TYPES), "The game has that type already. Give yours another name.")
         name = next((name for name in types if folded(name) == folded(self.name)), one_line(self.name))
-        taken = f"You have a type called {isolated(name)} already. Give this one another name, or edit that one above."
+        taken = f"You have a type called {isolated(name)} already. Give this one another name, or edit that one."
         require(self.rewrite or name not in types, taken)
         require(name in types or len(types) < TYPE_LIMIT, f"A campaign holds at most {TYPE_LIMIT} types of its own.")
         events = pasted_list(self.events, len(INCIDENTS), "events")
@@ -144,23 +145,17 @@ class RemoveType(Command, frozen=True, tag="remove_type"):
         turn.emit(TypeWritten(self.name, ()))
 
 
-def type_sections(city: City) -> tuple[Section, ...]:
-    events = Field(
-        "events", "Its 13 events", "prose", hint=f"One a line, ace to king. They meet: {listed(INCIDENTS).lower()}."
-    )
-    written = (
-        Offer(
-            f"type-{index}-{len(city.rules.types)}",
-            (
-                Button("Save", WriteType(name, "\n".join(lines), True)),
-                Button("Remove", RemoveType(name), tone="danger"),
-            ),
-            name,
-            fields=(events,),
-            folded=True,
-        )
-        for index, (name, lines) in enumerate(city.rules.types.items())
-    )
-    add = (Button("Add the type", WriteType("", "")),)
-    new = Offer(f"new-type-{len(city.rules.types)}", add, fields=(Field("name", "Name of the type"), events))
-    return (Section("types", "Your own types", (*written, new), folded=True),)
+def _type_form(city: City, name: str) -> Offer:
+    hint = f"One a line, ace to king, or with ranges such as 2-5. They meet: {listed(INCIDENTS).lower()}."
+    events, types = Field("events", "Its 13 events", "prose", hint=hint), city.rules.types
+    if not name:
+        fields = Field("name", "Name of the type"), events
+        return Offer(f"new-type-{len(types)}", (Button("Add the type", WriteType("", "")),), fields=fields)
+    save = Button("Save", WriteType(name, "\n".join(types[name]), True))
+    buttons = save, Button("Remove", RemoveType(name), tone="danger")
+    return Offer(f"type-{list(types).index(name)}-{len(types)}", buttons, name, fields=(events,))
+
+
+OWN_TYPES = Family(
+    "type", lambda city: city.rules.types, _type_form, lambda turn, name, events: WriteType(name, events).decide(turn)
+)

@@ -21,6 +21,7 @@ def test_new_beasts_roll_on_a_pasted_table_and_old_ones_keep_their_powers():
     wren = play.make(BEN, "Wren")
     assert play.state.beasts[wren].power_names == ("Gift of c6", "Gift of e4")
     assert play.ilse.power_names == ("Flight", "Scrying")
+    play.press(GM, "Edit", table="rule-powers")
     play.press(GM, "Go back to the printed table")
     assert play.state.house_rules.powers == POWERS
 
