@@ -23,7 +23,7 @@ SEATED = (*PLAYERS, "spectator")
 
 MOVES = {
     "table": {
-        NO_SOCKET: "start_campaign take_seat reissue_seat add_tables set_pronouns set_portrait remove_portrait "
+        NO_SOCKET: "start_campaign take_seat reissue_seat set_pronouns set_portrait remove_portrait "
         "begin_profile edit_profile erase_profile",
         SEATED: "say edit_words delete_words roll_dice pause resume set_boundary rename_seat leave_table",
         PLAYERS: """narrate
@@ -34,7 +34,7 @@ MOVES = {
             enter_dice clear_dice take_back_roll throw_again gather_free_deck lift_boundary
             correct_number correct_text add_item remove_item correct_relationship set_switch set_amount set_table
             ask_oracle roll_on_table open_table start_table close_table save_roll_table delete_roll_table
-            amend_table""",
+            amend_table add_tables""",
     },
     "nightcrawl": {
         SEATED: "redraw_call",

@@ -83,13 +83,14 @@ def test_two_gms_edits_are_both_kept_and_a_save_outlives_a_deletion():
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.tuples(st.text("12 Aax.-:,", min_size=1, max_size=6), st.integers(1, 12)), min_size=2, max_size=6))
-def test_the_editor_shows_a_table_as_text_that_reads_back_the_same(written):
-    lines = tuple(
-        ContentLine(text=one_line(f"{text}x"), weight=weight) for text, weight in written if text[0].isalnum()
+@given(
+    st.lists(
+        st.tuples(st.from_regex(r"[12Aa][12 Aa.:,-]{0,5}", fullmatch=True), st.integers(1, 12)), min_size=2, max_size=6
     )
-    if len(lines) > 1:
-        assert pasted_table(typed_out(lines)).lines == tuple((line.text, line.weight) for line in lines)
+)
+def test_the_editor_shows_a_table_as_text_that_reads_back_the_same(written):
+    lines = tuple(ContentLine(text=one_line(f"{text}x"), weight=weight) for text, weight in written)
+    assert pasted_table(typed_out(lines)).lines == tuple((line.text, line.weight) for line in lines)
 
 
 def test_the_games_table_is_added_to_replaced_and_restored():
@@ -150,7 +151,7 @@ def test_d66_gives_every_line_of_a_shorter_table_the_same_chance(length):
 
 
 def carried(play):
-    return AddTables(read_written(msgspec.json.decode(write(packed(play.game, play.table)))), "Gwen")
+    return AddTables(read_written(msgspec.json.decode(write(packed(play.game, play.table)))))
 
 
 def test_tables_travel_to_another_campaign_and_overwrite_nothing():
@@ -158,18 +159,18 @@ def test_tables_travel_to_another_campaign_and_overwrite_nothing():
     play.move(GM, AmendTable("boasts", "I ate the map."))
     other.move(GM, SaveRollTable(0, "Weather", "Sun\nMore sun"))
     other.move(GM, AmendTable("boasts", "I am tall."))
-    other.move(None, carried(play))
+    other.move(GM, carried(play))
     assert [table.title for table in other.table.roll_tables.values()] == ["Weather", "Weather 2"]
     assert other.table.roll_tables[2].lines == play.table.roll_tables[1].lines
     assert typed_out(other.state.dealer.amendments["boasts"].lines) == "I am tall.\nI ate the map."
-    assert other.refused(None, carried(play)) == "That would change nothing."
+    assert other.refused(GM, carried(play)) == "That would change nothing."
 
 
 def test_house_rule_tables_travel_too():
     play, other = Playing(NIGHTCRAWL), Playing(NIGHTCRAWL)
     play.move(GM, SetTable("districts", "Docks\n10 Downing Street\nMills\nHill"))
     play.move(GM, WriteType("Courier", "A-10 A parcel\nJ-K 2 parcels"))
-    other.move(None, carried(play))
+    other.move(GM, carried(play))
     assert other.state.rules == play.state.rules
     other.move(GM, RollOnTable("type:Courier"))
     assert "rolls on “Courier (type)”" in other.told(ANN)[-1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Any, cast
 
 from msgspec.structs import replace
@@ -87,10 +87,8 @@ def typed_out(lines: Lines) -> str:
             return bare
     except Refusal:
         pass
-    ends = accumulate(line.weight for line in lines)
-    labels = (
-        f"{end - line.weight + 1}-{end}" if line.weight > 1 else end for line, end in zip(lines, ends, strict=True)
-    )
+    spans = pairwise(accumulate((line.weight for line in lines), initial=0))
+    labels = (f"{before + 1}-{last}" if last > before + 1 else last for before, last in spans)
     return "\n".join(f"{label}. {line.text}" for label, line in zip(labels, lines, strict=True))
 
 

@@ -90,11 +90,9 @@ def _add_own(turn: Turn[Any], title: str, lines: tuple[ContentLine, ...]) -> Non
 
 
 class AddTables(Command, frozen=True, tag="add_tables"):
-    access = Access.SERVER
+    access = Access.GM
     while_paused = True
     tables: Tables
-    by: str
 
     def decide(self, turn: Turn[Any]) -> None:
-        turn.actor = replace(turn.actor, name=self.by)
         add_tables(turn, self.tables)

@@ -50,6 +50,7 @@ def test_a_custom_type_is_rewritten_or_removed_only_from_its_own_form():
     table.move(GM, WriteType("Courier", "\n".join(EVENTS)))
     backwards = "\n".join(reversed(EVENTS))
     assert "a type called Courier already" in table.refused(GM, WriteType("courier", backwards))
+    table.press(GM, "Edit", table="type:Courier")
     table.press(GM, "Save", events=backwards)
     assert table.state.rules.types == {"Courier": tuple(reversed(EVENTS))}
     table.move(GM, RemoveType("Courier"))
