@@ -61,6 +61,7 @@ class Offer(Struct, frozen=True):
     figure: "Panel | None" = None  # a picture above the title, drawn by one of the game's own macros
     fiction: str = ""  # what happens in the story; it is set large, between a small title and the price
     among_equals: bool = False  # a story choice, in which no button is highlighted
+    links: tuple[tuple[str, str], ...] = ()  # beside the buttons: each a label, and an address relative to the table
 
     def folds(self) -> list[tuple[str, list[Field]]]:
         """Runs of fields, each with the title that it is folded under, or none."""
