@@ -1,5 +1,6 @@
 """The drawers beside the table. A seat is sent one only while it has it open."""
 
+from functools import cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,18 +12,24 @@ from rules.shared import deck, free_dice, physical, safety
 from rules.shared.seating import campaign, lending, roles
 from rules.shared.writing import notes, people, threads
 
-_SHARED = (("dice", "Dice and cards"), ("story", "Story"), ("safety", "Safety"), ("seats", "Seats"))
-_PLAYERS = (("characters", "My characters"), *_SHARED)
-_DRAWERS = {
-    Role.SPECTATOR: _SHARED,
-    Role.PLAYER: _PLAYERS,
-    Role.GM: (*_PLAYERS, ("corrections", "Corrections"), ("house-rules", "House rules"), ("secrets", "Secrets")),
+# Each item of the menu, with the key and title of its drawers. An item opens at its first, so Secrets is never that.
+MENU = {
+    "characters": (("characters", "My characters"),),
+    "dice": (("dice", "Dice and cards"),),
+    "table": (("seats", "Seats"), ("safety", "Safety"), ("story", "Story")),
+    "gm": (("corrections", "Corrections"), ("house-rules", "House rules"), ("secrets", "Secrets")),
 }
+_ITEMS = {Role.SPECTATOR: ("dice", "table"), Role.PLAYER: ("characters", "dice", "table"), Role.GM: tuple(MENU)}
 
 
+def menu(role: Role) -> dict[str, tuple[tuple[str, str], ...]]:
+    return {item: MENU[item] for item in _ITEMS[role]}
+
+
+@cache
 def drawers(role: Role) -> tuple[tuple[str, str], ...]:
     """The key and title of each drawer that a role may open."""
-    return _DRAWERS[role]
+    return tuple(drawer for item in menu(role).values() for drawer in item)
 
 
 def contents(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tuple[Section, ...]:

@@ -33,64 +33,7 @@
     });
   }
 
-  for (const name of ["board", "move", "crew"]) watchPieces(byId(`slot-${name}`));
-
-  // The dock. On a phone the log is off screen, so its newest entry is echoed above the next decision.
-
-  const latest = byId("latest");
-
-  const sentence = (line) => Array.from(line.childNodes, (part) => part.textContent + (part.localName === "b" ? ":" : "")).join("");
-
-  function echo(entry) {
-    if (!entry) return;
-    latest.dataset.text = Array.from(entry.querySelectorAll("p"), sentence).join(" ");
-    const pieces = entry.querySelector(".pieces");
-    latest.replaceChildren(...(pieces ? [pieces.cloneNode(true)] : []));
-  }
-
-  echo(byId("entries").lastElementChild);
-  document.addEventListener("table:push", ({ detail: { live } }) => live || echo(byId("entries").lastElementChild));
-
-  // The decision can be tucked away, to leave room for reading.
-  const tuck = byId("tuck");
-  const showMove = (shown) => tuck.setAttribute("aria-expanded", shown);
-  tuck.addEventListener("click", () => showMove(tuck.getAttribute("aria-expanded") === "false"));
-  for (const link of [latest, document.querySelector(".to-menu")]) link.addEventListener("click", () => showMove(false));
-  document.querySelector(".skip").addEventListener("click", () => showMove(true));
-
-  // A new decision comes back out, and is read from its title wherever the last one was scrolled to.
-  const decision = () => byId("slot-move").firstElementChild?.id;
-  let deciding = decision();
-  document.addEventListener("table:push", ({ detail: { answer } }) => {
-    if (deciding === decision()) return;
-    // After my own move, focus says what comes next. After another's, nothing else would tell a screen reader.
-    byId("turn").textContent = !answer && byId("slot-move").querySelector("button") ? "It is your turn." : "";
-    deciding = decision();
-    showMove(true);
-    byId("your-move").scrollTop = 0;
-  });
-
-  // Scrolling to a focused control stops short of the dock.
-  new ResizeObserver(([{ contentRect }]) => {
-    // Not a custom property, which every element would inherit and be restyled for on each move.
-    for (const scroller of [document.documentElement, document.querySelector(".stage")]) {
-      scroller.style.scrollPaddingBottom = `${contentRect.height + 8}px`;
-    }
-  }).observe(byId("dock"));
-
-  // A phone's keyboard could hide the field. Android shrinks the window for it; an iPhone shrinks only the visual viewport.
-  function followKeyboard({ type }) {
-    const { height, offsetTop, scale } = visualViewport;
-    if (scale > 1.01) return; // pinched, not typing
-    const typing = document.activeElement.matches("input, textarea");
-    const lifted = typing && innerHeight - height > 1 && byId("dock").contains(document.activeElement);
-    byId("dock").style.bottom = lifted ? `${Math.max(0, innerHeight - height - offsetTop)}px` : "";
-    byId("dock").style.setProperty("--visible-height", lifted ? `${height}px` : "");
-    if (typing && type === "resize") document.activeElement.scrollIntoView({ block: "nearest" });
-  }
-
-  for (const type of ["resize", "scroll"]) visualViewport.addEventListener(type, followKeyboard);
-  byId("dock").addEventListener("focusin", followKeyboard);
+  for (const name of ["board", "beside", "move", "crew"]) watchPieces(byId(`slot-${name}`));
 
   // Sound
 
@@ -112,8 +55,7 @@
   document.addEventListener("click", obeySoundButton);
 
   document.addEventListener("table:entry", ({ detail: entry }) => {
-    echo(entry);
-    animate([...entry.querySelectorAll(".die, .card"), ...latest.querySelectorAll(".die, .card")]);
+    animate([...entry.querySelectorAll(".die, .card")]);
     sound?.play(entry.querySelectorAll(".die").length, entry.querySelectorAll(".card").length);
   });
 }

@@ -7,28 +7,35 @@
 
   // Drawers
 
+  const tabOf = (key) => document.querySelector(`[data-drawer="${key}"]`);
+
   function openDrawer(key) {
-    const dialog = byId("drawer");
-    const opener = document.querySelector(`[data-drawer="${key || drawer}"]`);
+    const opener = document.querySelector("[data-item][aria-expanded=true]");
+    const item = tabOf(key)?.dataset.of;
     if (key !== drawer) byId("slot-drawer").replaceChildren();
     drawer = key;
     tableSocket.openDrawer(key);
-    for (const button of document.querySelectorAll("[data-drawer]:not([data-drawer=''])")) {
-      button.setAttribute("aria-expanded", button.dataset.drawer === key);
-    }
+    for (const button of document.querySelectorAll("[data-item]")) button.setAttribute("aria-expanded", button.dataset.item === item);
+    for (const tab of byId("menu").children) tab.setAttribute("aria-expanded", tab.dataset.drawer === key);
+    for (const part of document.querySelectorAll("[data-of]")) part.hidden = part.dataset.of !== item;
     if (key) {
-      byId("drawer-title").textContent = opener.textContent;
-      if (!dialog.open) dialog.show();
+      byId("drawer-title").textContent = tabOf(key).textContent;
+      if (!byId("drawer").open) byId("drawer").show();
       byId("drawer-title").focus();
     } else {
-      dialog.close();
-      opener?.focus();
+      byId("drawer").close();
+      // On a phone the opener is off screen, behind "Menu".
+      (byId("to-side").offsetParent ? byId("to-side") : opener).focus();
     }
+    byId("play").scrollIntoView();
   }
 
-  document.addEventListener("click", (event) => {
-    const key = event.target.closest("[data-drawer]")?.dataset.drawer;
-    if (key !== undefined) openDrawer(key === drawer ? "" : key);
+  document.addEventListener("click", ({ target }) => {
+    const button = target.closest("[data-item], [data-drawer], #close-drawer");
+    if (!button) return;
+    const { item, drawer: key = "" } = button.dataset;
+    const opens = item && button.getAttribute("aria-expanded") === "false";
+    openDrawer(opens ? byId("menu").querySelector(`[data-of=${item}]`).dataset.drawer : key);
   });
 
   document.addEventListener("keydown", (event) => {
@@ -52,7 +59,7 @@
   }
 
   document.addEventListener("table:before-push", () => {
-    region = document.activeElement?.closest("#your-move, #drawer, #slot-extras, #slot-undo, #slot-banner");
+    region = document.activeElement?.closest("#your-move, #drawer, #moves, #slot-undo, #slot-banner");
   });
 
   document.addEventListener("table:push", ({ detail: push }) => {

@@ -4,7 +4,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
-from rules.shared.drawers import drawers
+from rules.shared.drawers import menu
 from tables.campaigns import access
 from tables.play.live.consumer import page_version
 from tables.play.log import load
@@ -26,7 +26,6 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
     screen = screens.whole(actor) | {
         "online": screens.presence(frozenset({actor.seat})),
         "invitation": invitation(actor, access.invite_link(access.origin(request), campaign.invite)),
-        "drawer": (),
     }
     context = {
         "campaign": campaign,
@@ -39,7 +38,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "window": html.LOG_WINDOW,
         "slots": {name: Markup(html.Renderer().slot(panels)) for name, panels in screen.items()},
         "entries": html.entries(load.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
-        "drawers": drawers(actor.role),
+        "menu": menu(actor.role),
         "inline": inline(game.slug),
     }
     response = render(request, "play/table.html", context)

@@ -3,11 +3,23 @@
 from tests.support.browser import press, wait_online
 
 
+def open_drawer(page, title):
+    """Through its item of the menu and then its tab."""
+    tab = page.locator("[data-drawer]", has_text=title).first
+    page.get_by_role("navigation", name="Table").locator(f"[data-item={tab.get_attribute('data-of')}]").click()
+    if tab.get_attribute("aria-expanded") == "false":
+        tab.click()
+
+
+def drawer_titles(page):
+    return page.locator("[data-drawer]").all_text_contents()
+
+
 def drawer(page, title, *folds):
     """Open a drawer afresh and unfold a path of titles in it. Returns the innermost part."""
     wait_online(page)
     page.keyboard.press("Escape")
-    page.get_by_role("navigation", name="Table").get_by_role("button", name=title).click()
+    open_drawer(page, title)
     part = page.get_by_role("dialog", name=title)
     part.locator("h3, summary").first.wait_for()
     for fold in folds:

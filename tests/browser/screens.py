@@ -6,6 +6,8 @@ from tests.support.browser import wait_online
 from tests.support.seat import Seat, settle
 
 SMALLEST_PHONE = {"width": 360, "height": 740}
+SHORTEST_PHONE = {"width": 375, "height": 553}
+SMALL_LAPTOP = {"width": 1280, "height": 720}
 PLAIN_NAMES = ("Ada", "Ben", "Chidi", "Dara", "Emeka", "Farah", "Gus")
 AWKWARD_NAMES = ("W" * 80, "عبد الرحمن بن خالد", "🦇🌙" * 20, "山田太郎" * 10, "שרה 2", "Zoë " * 19 + "Z")
 
@@ -17,10 +19,11 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, selec
   // A link stretched over a card has the whole card as its target.
   .filter((control) => !(control.matches("a") && getComputedStyle(control, "::after").position === "absolute"))
   .map((control) => [control, (control.closest("label") ?? control).getBoundingClientRect()])
-  .filter(([, box]) => Math.min(box.width, box.height) < 43.5)
+  // The tools beside a line of writing, and the voices, keep to WCAG's least size.
+  .filter(([control, box]) => Math.min(box.width, box.height) < (control.closest(".word-tools, .voices") ? 23.5 : 43.5))
   .map(([control, box]) => `${box.width} x ${box.height}: ${control.outerHTML.slice(0, 120)}`)"""
 
-_SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("#your-move, #drawer, #log")]
+_SIDEWAYS = """() => [document.documentElement, ...document.querySelectorAll("#moves, .drawer-body, #log, #side")]
   .filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.id || "page")"""
 
 _UNCOVERED = """(element) => {
@@ -33,6 +36,12 @@ def assert_fits_a_phone(page):
     wide, small = page.evaluate(_SIDEWAYS), page.evaluate(_SMALL_TARGETS)
     assert not wide, f"{page.url} scrolls sideways in: {wide}"
     assert not small, f"{page.url} has small targets: {small}"
+
+
+def laid_out(page):
+    """The table fits its parts a frame after their sizes change, and that can change them again."""
+    for _ in range(2):
+        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
 def in_full_view(locator):

@@ -5,6 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.drawers import open_drawer
 from tests.faults.rigs import disk_full
 from tests.support.browser import log_entries, press_first, say, start_table, take_seat, wait_online
 from tests.support.processes import ROOT
@@ -111,7 +112,7 @@ def test_a_page_left_open_across_an_upgrade_reloads_and_loses_nothing(start_embe
     visitor.expect_errors("WebSocket", "/healthz")
     server, page = start_embedded(cwd=release), visitor()
     start_table(page, server.url)
-    page.get_by_role("button", name="Story").click()
+    open_drawer(page, "Story")
     page.get_by_text("Write a shared note").click()
     page.locator("#offer-new-shared-notes textarea").fill("Half a thought")
     server.stop()

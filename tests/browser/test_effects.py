@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rules.registry import GAMES
+from tests.browser.drawers import open_drawer
 from tests.browser.screens import PLAIN_NAMES, Party
 from tests.support.browser import log_entries, say, start_table, wait_online
 from tests.support.seat import press_first_buttons
@@ -76,6 +77,7 @@ def test_sound_is_neither_fetched_nor_played_until_asked_for(party, visitor):
     say(page, "/roll 2d6")
     assert not any("sound" in url for url in fetched)
     assert page.evaluate("sounded") == 0
+    open_drawer(page, "Seats")
     with page.expect_response(lambda response: "sound" in response.url):
         page.get_by_role("button", name="Sound").click()
     expect(page.get_by_role("button", name="Sound")).to_have_attribute("aria-pressed", "true")

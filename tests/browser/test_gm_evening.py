@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.drawers import drawer, submit
+from tests.browser.drawers import drawer, drawer_titles, submit
 from tests.support.browser import (
     DESKTOP,
     PHONE,
@@ -42,12 +42,12 @@ def refused(page, text):
 
 
 def follow(page, link):
-    page.keyboard.press("Escape")
+    drawer(page, {"My seat link": "Seats", "Manage campaign": "Corrections"}[link])
     page.get_by_role("link", name=link).first.click()
 
 
 def every_drawer_is_accessible(page):
-    for title in page.get_by_role("navigation", name="Table").locator("[data-drawer]").all_inner_texts():
+    for title in drawer_titles(page):
         drawer(page, title).locator("details").evaluate_all("all => all.forEach((fold) => (fold.open = true))")
         assert_accessible(page)
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), title
@@ -243,7 +243,7 @@ def change_devices(server, guest, gm, ann):
 
 def close_the_evening(guest, invite, gm, ann, ben):
     submit(drawer(gm, "Seats", "Ben (player)"), "Make a spectator")
-    expect(ben.get_by_role("button", name="My characters")).to_have_count(0)
+    expect(ben.get_by_role("button", name="Characters")).to_have_count(0)
     submit(drawer(gm, "Seats", "Ben (spectator)"), "Remove")
     expect(ben.get_by_role("log")).to_have_count(0)
     follow(gm, "Manage campaign")
@@ -255,10 +255,10 @@ def close_the_evening(guest, invite, gm, ann, ben):
 
     expect(drawer(gm, "Seats", "My seat").get_by_role("button", name="Leave")).to_have_count(0)
     drawer(gm, "Seats", "Ann (player)").get_by_role("button", name="Hand over").click()
-    expect(gm.get_by_role("button", name="Corrections")).to_have_count(0)
-    expect(ann.get_by_role("button", name="Corrections")).to_have_count(1)
+    expect(gm.get_by_role("button", name="Host", exact=True)).to_have_count(0)
+    expect(ann.get_by_role("button", name="Host", exact=True)).to_have_count(1)
     submit(drawer(ann, "Seats", "Gwen (player)"), "Make a co-host")
-    expect(gm.get_by_role("button", name="Corrections")).to_have_count(1)
+    expect(gm.get_by_role("button", name="Host", exact=True)).to_have_count(1)
     submit(drawer(gm, "Seats"), "Archive the campaign")
     expect(ann.get_by_text("This campaign is archived").first).to_be_visible()
     table = gm.url

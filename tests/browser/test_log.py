@@ -1,4 +1,4 @@
-"""Where the log is scrolled to, as entries come and go."""
+"""Where the log is scrolled to, as entries come and go, and what it hides."""
 
 from contextlib import closing
 
@@ -6,7 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tables.play.render.html import LOG_WINDOW
-from tests.support.browser import PHONE, log_entries, take_seat
+from tests.browser.screens import Party
+from tests.support.browser import PHONE, assert_accessible, log_entries, take_seat, wait_online
 from tests.support.seat import Seat
 
 AT_ITS_END = "() => log.scrollHeight - log.scrollTop - log.clientHeight < 2"
@@ -50,5 +51,53 @@ def test_a_reader_keeps_their_place_while_old_entries_are_dropped_until_they_ask
     say(20)
     expect(log_entries(page)).to_have_count(LOG_WINDOW)
     assert read.evaluate(place) == pytest.approx(before, abs=2)
-    page.get_by_role("link", name="Go to the log").click()
+    page.get_by_role("button", name="20 new").click()
     page.wait_for_function(AT_ITS_END)
+
+
+@pytest.mark.parametrize(
+    ("text", "marked"),
+    [("/w Ben it was me", "a whisper"), ("Is that you, ben?", "a mention"), ("/narrate Quill turns.", "a mention")],
+)
+def test_a_reader_who_has_scrolled_up_is_led_to_what_is_meant_for_them(server, visitor, text, marked):
+    with Party(server.url, "nightcrawl", ["Ada", "Ben"]) as party:
+        ada, ben = party.seats
+        ben.play(ben.page.moves()[0], name="Mara Quill")
+        for _ in range(25):
+            ada.say("Earlier")
+        page = party.show(visitor(PHONE), ben)
+        page.evaluate(TWO_FRAMES)
+        page.evaluate("log.scrollTop = 0")
+        expect(page.get_by_role("button", name="Latest")).to_be_visible()
+        ada.say("The bench is wet")
+        expect(page.locator("#latest")).to_have_text("1 new")
+        ada.say(text)
+        meant = page.locator(f"#e{ada.page.seq}")
+        for _ in range(20):
+            ada.say("Later")
+        page.get_by_role("button", name=f"22 new, with {marked}").click()
+        expect(meant).to_be_in_viewport(ratio=0.9)
+        assert_accessible(page)
+        page.get_by_role("button", name="20 new").click()
+        page.wait_for_function(AT_ITS_END)
+        expect(page.locator("#latest")).to_be_hidden()
+
+
+def test_talk_and_rolls_stay_hidden_after_a_reload_but_story_and_whispers_never_are(server, visitor):
+    with Party(server.url, "nightcrawl", ["Ada", "Ben"]) as party:
+        for text in ("kettle on", "/roll 2d6", "/narrate Rain falls.", "/w Ben psst"):
+            party.gm.say(text)
+        page = party.show(visitor(), party.seats[1])
+
+        def shown():
+            log = page.get_by_role("log").inner_text()
+            return [words for words in ("kettle", "2d6", "Rain", "psst") if words in log]
+
+        page.get_by_role("button", name="Hide talk").click()
+        assert shown() == ["2d6", "Rain", "psst"]
+        page.get_by_role("button", name="Hide rolls").click()
+        page.reload()
+        wait_online(page)
+        assert shown() == ["Rain", "psst"]
+        page.get_by_role("button", name="Hide talk").click()
+        assert shown() == ["kettle", "Rain", "psst"]

@@ -9,7 +9,6 @@ from tests.support.browser import press, say
 def test_a_refusal_is_clear_of_pause_and_goes_once_play_has_moved_on(page, gail):
     refusal = page.locator("#refusal")
     say(page, "/roll two dice")
-    page.evaluate("scrollTo(0, 0)")
     assert in_full_view(page.get_by_role("button", name="Pause"))
     gail.say("talk changes nothing")
     expect(page.get_by_role("log")).to_contain_text("talk changes nothing")
@@ -32,7 +31,6 @@ def test_undo_shows_what_it_will_take_and_ignores_a_press_as_that_changes(server
         gail, ann, ben = party.seats
         ann.play(ann.page.moves()[0], name="Vic")
         page = party.show(visitor(SMALLEST_PHONE), gail)
-        page.get_by_role("link", name="Go to the log").click()
         undo, summary = page.get_by_role("button", name="Undo"), page.locator("#undo-summary")
         undo.hover()
         expect(summary).to_contain_text("Vic")

@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.drawers import add_line, drawer, note_of, submit
+from tests.browser.drawers import add_line, drawer, note_of, open_drawer, submit
 from tests.browser.screens import Party, assert_fits_a_phone
 from tests.support.browser import PHONE, assert_accessible, log_entries, press, say, take_seat, wait_online, your_move
 
@@ -160,7 +160,7 @@ def test_a_refused_message_is_not_joined_to_a_whisper_begun_since(page, wire):
 def test_an_edit_outlasts_a_closed_drawer_and_its_notes_deletion(page, note, gail):
     type_on(note.get_by_label("Text"), " and a ticket")
     page.keyboard.press("Escape")
-    page.get_by_role("button", name="Story").click()
+    open_drawer(page, "Story")
     expect(note.get_by_label("Text")).to_be_visible()
     gail.play(next(move for move in gail.open_drawer("story") if move["move"] == "delete_note"))
     expect(unsent(page).get_by_role("textbox")).to_have_value("A glove and a ticket")

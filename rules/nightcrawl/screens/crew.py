@@ -13,6 +13,7 @@ RELATIONSHIPS_SHOWN = 8  # a long campaign makes dozens, and history has them al
 
 
 class CrewSheet(Struct, frozen=True):
+    id: int
     paint: int
     name: str
     type: str
@@ -61,6 +62,7 @@ def _panel(city: City, character: Character) -> Panel:
     targets = (poles.target(city.rules, pole, character.number) for pole in Pole)
     living = relationships.living(character)[::-1]
     sheet = CrewSheet(
+        character.id,
         paint(character.id),
         character.name,
         character.type,

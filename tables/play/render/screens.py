@@ -9,8 +9,10 @@ from rules.engine.story import Phases
 from rules.engine.table import Actor, Role, Table, actors
 from rules.engine.undo import undoable
 from rules.shared import drawers
+from rules.shared.profiles import faces
 from tables.play.log.load import Version
 from tables.play.render.html import Screen
+from tables.play.render.voices import voices
 
 
 class Presence(Struct, frozen=True):
@@ -69,9 +71,12 @@ class Screens:
             game, table, actor = self.head.game, self.head.table, self.actors[seat]
             view = self._view(actor.is_gm)[0]
             prompt = game.prompt(view, actor)
+            board = game.board(view, actor)
             move = undoable(table, actor)
             self._own[seat] = {
-                "board": game.board(view, actor),
+                "board": tuple([panel for panel in board if not panel.beside]),
+                "beside": tuple([panel for panel in board if panel.beside]),
+                "voices": voices(self.head, actor),
                 "move": _offers(prompt.offers) if prompt.offers else (_part("waiting", prompt.waiting),),
                 "extras": _offers(prompt.extras) if prompt.extras else (),
                 "undo": (_part("undo", self.head.undoable[move.seq]),) if move and not table.archived else (),
@@ -89,8 +94,10 @@ class Screens:
 
     def _view(self, gm: bool) -> tuple[Any, Screen]:
         if gm not in self._views:
-            view = self.head.game.view(self.head.table.play, gm)
-            self._views[gm] = view, {"crew": self.head.game.crew(view)}
+            game, table = self.head.game, self.head.table
+            view = game.view(table.play, gm)
+            portraits = Panel("table-faces", "components/portraits.html:faces", faces(game, table))
+            self._views[gm] = view, {"crew": game.crew(view), "faces": (portraits,)}
         return self._views[gm]
 
 
@@ -104,7 +111,7 @@ def _same_seats(old: Table[Any], new: Table[Any]) -> bool:
 
 
 def _same_play(old: Table[Any], new: Table[Any]) -> bool:
-    return old.play is new.play and old.last_move is new.last_move
+    return old.play is new.play and old.last_move is new.last_move and old.profiles is new.profiles
 
 
 def _part(name: str, data: Any) -> Panel:
