@@ -12,6 +12,7 @@ from rules.engine.cards import Card
 from rules.engine.commands import Command, Ruleset, S, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Offer, Panel, Prompt, Section
+from rules.engine.retelling import Retelling
 from rules.engine.sheets import C
 from rules.engine.table import Actor, Table
 
@@ -67,6 +68,7 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     crew: Callable[[V], tuple[Panel, ...]] = nothing  # a panel for each character at the table
     secrets: Callable[[V], tuple[Section, ...]] = nothing  # for the GM's drawer of that name
     safety: Callable[[V], tuple[Offer, ...]] = nothing  # the game's own anonymous requests
+    retelling: type[Retelling] = Retelling  # how the chronicle tells a night
 
     @property
     def commands(self) -> tuple[type[Command], ...]:

@@ -77,6 +77,7 @@ class SheetField(Struct, Generic[C], frozen=True):
     names: Mapping[int | str, str] = {}  # what to show in place of a number, a text or an item of a list
     chart: str = ""  # the title of a chart of this number over time
     route: bool = False  # the number is one of the places in `names`, and is charted a night at a time
+    recent: bool = False  # a list of only the latest items, so one that drops off it is no loss
     heading: bool = False  # is the sheet's name or kind, so it is left out of `Sheet.values`
 
     def value(self, character: C) -> Value:

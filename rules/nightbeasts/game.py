@@ -7,6 +7,7 @@ from rules.nightbeasts.beast import Age, Beast
 from rules.nightbeasts.content import POWERS
 from rules.nightbeasts.gm import house_rules, sheet
 from rules.nightbeasts.play import presence, risen, ties
+from rules.nightbeasts.retelling.night import NightbeastsRetelling
 from rules.nightbeasts.screens import board, prompt
 from rules.nightbeasts.state import Phase, State, View
 
@@ -30,6 +31,7 @@ NIGHTBEASTS = KitGame[State, View, Beast](
     rules_in_force=lambda state: state.house_rules,
     set_status=presence.set_status,
     unsettled=presence.unsettled,
+    retelling=NightbeastsRetelling,
     board=board.board,
     crew=board.crew,
     moves=prompt.moves,

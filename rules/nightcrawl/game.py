@@ -5,6 +5,7 @@ from rules.kit.game import KitGame
 from rules.nightcrawl import checks
 from rules.nightcrawl.gm import house_rules, sheet, street_corrections
 from rules.nightcrawl.play import calls, character, relationships
+from rules.nightcrawl.retelling.night import NightcrawlRetelling
 from rules.nightcrawl.screens import board, crew, prompt, reference
 from rules.nightcrawl.state import Character, City, State
 
@@ -39,6 +40,7 @@ NIGHTCRAWL = KitGame[State, City, Character](
     rules_in_force=lambda city: city.rules,
     set_status=character.set_status,
     unsettled=character.unsettled,
+    retelling=NightcrawlRetelling,
     board=board.board,
     crew=crew.crew,
     moves=prompt.moves,

@@ -92,7 +92,8 @@ def plot(field: SheetField[Any], life: list[DatedChange]) -> Plot | None:
         for place, value in enumerate(tonight, 1):
             columns[round(left + night_width * (night - first + place / (len(tonight) + 1)))] = value
     every = ceil((last - first + 1) / NIGHT_LABELS)
-    spread = f", and has been from {min(values)} to {max(values)}" if len(set(values)) > 2 else ""
+    wandered = values not in (sorted(values), sorted(values, reverse=True))
+    spread = f", and has been from {min(values)} to {max(values)}" if wandered else ""
     return Plot(
         field.chart,
         f"{field.label} began at {values[0]} and stands at {values[-1]}{spread}.",

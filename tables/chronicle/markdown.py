@@ -1,29 +1,55 @@
-"""A recap as Markdown that both Discord and Obsidian read, with what people typed escaped."""
+"""A night as Markdown, for Discord or Obsidian. What people typed stays text."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
+from rules.engine.scenes import Paragraph, Span
+from rules.engine.story import Line
 from rules.engine.text import one_line
 from tables.campaigns.models import Campaign
 from tables.chronicle import wording
-from tables.chronicle.recaps import Recap
+from tables.chronicle.captions import Captions
+from tables.chronicle.recaps import Cast, Recap
+from tables.prose import as_markdown
 
 DISCORD_MESSAGE = 2_000
 
-# Marks that act anywhere; a colon that could begin an emoji or a link; and what acts at the start of a line.
-_MARKS = re.compile(r"[\\`*_~|\[\]<>#$=%^&]|:(?=\S)|^[-+]")
-_NUMBERED = re.compile(r"^(\d+)([.)])")
+# A backslash is not trusted to stop these, so they are broken invisibly: a mention of everyone, and an emoji's name.
+_LIVE_IN_DISCORD = re.compile(r"(?<=@)(?=everyone|here)|(?<=:)(?=[a-z_][\w+-]*:)")
 
 
 def plain(text: str) -> str:
-    """One line that neither app reads as formatting, a link, a tag or a mention."""
-    escaped = _NUMBERED.sub(r"\1\\\2", _MARKS.sub(r"\\\g<0>", one_line(text)))
-    # A backslash is not trusted to stop a mention, so the word itself is broken, invisibly.
-    return escaped.replace("@", "@\N{ZERO WIDTH SPACE}")
+    """One line that is read as neither formatting, a link nor a tag."""
+    return as_markdown(Line(one_line(text)))
 
 
-def recap_markdown(campaign: Campaign, recap: Recap, names: Mapping[int, str]) -> str:
-    return "\n\n".join(_blocks(campaign, recap, names)) + "\n"
+def for_discord(markdown: str) -> str:
+    return _LIVE_IN_DISCORD.sub("\N{ZERO WIDTH SPACE}", markdown)
+
+
+def recap_markdown(campaign: Campaign, cast: Cast, captions: Captions, recap: Recap) -> str:
+    heading = f"# {plain(campaign.name)}, {plain('n' + captions.heading(recap.night)[1:])}"
+    return for_discord("\n\n".join([heading, *night_blocks(campaign, cast, captions, recap)]) + "\n")
+
+
+def night_blocks(campaign: Campaign, cast: Cast, captions: Captions, recap: Recap) -> Iterator[str]:
+    yield from map(as_markdown, captions.summaries.get(recap.night, ()))
+    hour, first = "", True
+    for scene in recap.scenes:
+        if not scene.paragraphs:
+            continue
+        if new_hour := scene.hour not in ("", hour):
+            yield f"## {plain(scene.hour)}"
+        if scene.title:
+            yield f"### {plain(scene.title)}"
+        elif not (first or new_hour):
+            yield "⁂"  # Discord has no horizontal rule.
+        yield from map(_paragraph, scene.paragraphs)
+        hour, first = scene.hour, False
+    changed = wording.by_character(campaign.rules, recap.changes)
+    if rows := [f"- **{plain(cast[n].name)}:** {plain(wording.in_a_line(changed[n]))}" for n in changed if n in cast]:
+        yield "## What changed"
+        yield "\n".join(rows)
 
 
 def messages(markdown: str) -> list[str]:
@@ -42,14 +68,16 @@ def _units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _blocks(campaign: Campaign, recap: Recap, names: Mapping[int, str]) -> Iterator[str]:
-    yield f"# {plain(campaign.name)}: night {recap.night}"
-    for paragraph in recap.paragraphs:
-        text, speaker = plain(" ".join(line.text for line in paragraph.lines)), paragraph.lines[0].speaker
-        yield f"### {text}" if paragraph.heading else f"> **{plain(speaker)}:** {text}" if speaker else text
-    if changed := wording.by_character(campaign.rules, recap.changes):
-        yield "### What changed"
-        yield "\n".join(
-            f"- **{plain(names.get(character, ''))}:** {plain('; '.join(f'{f.label} {f.value}' for f in facts))}"
-            for character, facts in changed.items()
-        )
+def _paragraph(paragraph: Paragraph) -> str:
+    if not (line := paragraph.line):
+        text = " ".join(map(_span, paragraph.spans))
+        return f"({text})" if paragraph.aside else text
+    words = as_markdown(line)
+    if not line.speaker:
+        return words
+    lead = f"**{plain(line.speaker)}**" if line.writing and line.writing.action else f"**{plain(line.speaker)}:**"
+    return "\n".join(f"> {row}" for row in f"{lead} {words}".split("\n"))
+
+
+def _span(span: Span) -> str:
+    return f"*{plain(span.text)}*" if span.quoted else plain(span.text)

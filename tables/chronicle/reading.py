@@ -1,6 +1,6 @@
 """Who is reading a campaign's history, and the log as that reader may see it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
 from functools import wraps
 from typing import Any, Concatenate, ParamSpec
@@ -18,17 +18,22 @@ from msgspec import Struct
 from rules.engine.codec import codec
 from rules.engine.record import Record
 from rules.engine.story import Kind, Line
-from rules.engine.table import STRANGER, Actor
+from rules.engine.table import STRANGER, Actor, Role
+from rules.engine.text import one_line
 from tables.campaigns import access
 from tables.campaigns.models import Campaign
+from tables.characters.models import Character
 from tables.chronicle.models import SharedLink
 from tables.play.log.changes import Change
 from tables.play.models import Entry
+from tables.prose import as_text
 
 P = ParamSpec("P")
 
 # All that the read-only link shows, with table talk if a GM adds it. A new kind of line is hidden until it is listed.
-SHARED_KINDS = frozenset({Kind.CHAPTER, Kind.STORY, Kind.ROLL, Kind.DETAIL})
+SHARED_KINDS = frozenset({Kind.CHAPTER, Kind.STORY, Kind.CAPTION, Kind.ROLL, Kind.DETAIL})
+
+EXCERPT = 240  # characters
 
 read_changes = msgspec.json.Decoder(list[Change]).decode
 
@@ -52,9 +57,10 @@ class Passage(Struct, frozen=True):
 
     def by_event(self, reader: Actor) -> Iterator[tuple[Line, tuple[int, ...]]]:
         """The lines that no undo took back, each with the characters that its own event is about."""
-        for event in filter(self.record.stands, self.record.events):
-            for line in Record(self.seq, None, (event,)).told_to(reader):
-                yield line, event.about()
+        for index, event in enumerate(self.record.events):
+            for line in self.record.lines_of(index):
+                if not line.struck and reader.may_read(line.audience):
+                    yield line, event.about()
 
 
 class Reading(Struct, frozen=True):
@@ -68,25 +74,32 @@ class Reading(Struct, frozen=True):
         return self.reader is not STRANGER
 
     @property
+    def writes(self) -> bool:
+        return self.reader.role is not Role.SPECTATOR
+
+    @property
     def entries(self) -> QuerySet[Entry]:
         return Entry.objects.filter(campaign=self.campaign)
 
-    def link(self, page: str = "", **query: object) -> str:
+    def players(self) -> dict[int, str]:
+        return dict(self.campaign.seats.values_list("number", "name"))
+
+    def link(self, page: str = "", /, **query: object) -> str:
         asked = urlencode({name: value for name, value in query.items() if value not in (None, "")})
         return f"{self.home}{page}{'?' if asked else ''}{asked}"
 
-    def cause(self, seq: int, character: int) -> str:
-        """A link to an entry in a character's log, with the rolls that led to it beneath."""
-        return f"{self.home}log/?character={character}&before={seq + 1}#e{seq}"
+    def entry(self, seq: int, **query: object) -> str:
+        """A link to an entry in the log, with what came before and after."""
+        return f"{self.link('log/', around=seq, **query)}#e{seq}"
 
     def passages(self, entries: QuerySet[Entry], batch: int, backwards: bool = False) -> Iterator[Passage]:
         """Fetched a batch at a time, for as long as the caller goes on. Some may have no lines."""
         read_events = codec(self.campaign.rules).read_events
         entries = rest = entries.order_by("-seq" if backwards else "seq")
         while True:
-            rows = list(rest.values_list("seq", "at", "night", "events", "voided", "changes")[:batch])
-            for seq, at, night, events, voided, changes in rows:
-                record = Record(seq, None, read_events(events), voided)
+            rows = list(rest.values_list("seq", "seat", "at", "night", "events", "voided", "changes")[:batch])
+            for seq, seat, at, night, events, voided, changes in rows:
+                record = Record(seq, seat, read_events(events), voided)
                 if self.kinds is not None:
                     if not (shared := _shared(record, self.kinds)):
                         continue
@@ -98,8 +111,17 @@ class Reading(Struct, frozen=True):
             rest = entries.filter(seq__lt=rows[-1][0]) if backwards else entries.filter(seq__gt=rows[-1][0])
 
     def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-        context |= {"reading": self, "campaign": self.campaign, "game": self.campaign.rules}
+        context |= {"reading": self, "campaign": self.campaign, "game": self.campaign.rules, "excerpt": excerpt}
         return render(request, f"chronicle/{template}.html", context)
+
+
+def excerpt(line: Line) -> str:
+    """Its beginning, cut after a sentence if one ends near the limit, and otherwise after a word."""
+    text = one_line(as_text(line))
+    if len(text) <= EXCERPT:
+        return text
+    whole, stop, _ = text[:EXCERPT].rpartition(". ")
+    return whole + stop.strip() if len(whole) > EXCERPT / 3 else f"{text[:EXCERPT].rsplit(' ', 1)[0]}…"
 
 
 def _shared(record: Record, kinds: frozenset[Kind]) -> Record | None:
@@ -137,6 +159,12 @@ def history_page(view: Callable[Concatenate[HttpRequest, Reading, P], HttpRespon
         return response
 
     return page
+
+
+def one_of(cast: Mapping[int, Character], which: int) -> Character:
+    if which not in cast:
+        raise Http404
+    return cast[which]
 
 
 def number(request: HttpRequest, name: str) -> int | None:

@@ -1,112 +1,172 @@
-"""A night's story. Recaps get passed on, so they hold no secrets, whoever asks for one."""
+"""Nights retold. Recaps get passed on, so they are the same for every reader, and hold no secrets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from itertools import islice
+from itertools import groupby
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.engine.game import AnyGame
+from rules.engine.retelling import Member, Retelling
+from rules.engine.scenes import Beat, Highlight, Scene
 from rules.engine.story import Kind, Line
 from rules.engine.table import STRANGER
-from rules.shared.writing.threads import ThreadOpened
+from rules.engine.text import isolated
+from rules.shared.corrections import Corrected
+from tables.characters.models import Character
 from tables.chronicle import wording
-from tables.chronicle.paragraphs import STORY_KINDS, Paragraph, StoryLine, gathered, story
-from tables.chronicle.reading import Passage, Reading
+from tables.chronicle.reading import SHARED_KINDS, Passage, Reading
 from tables.play.log.changes import Change
+from tables.play.models import Entry
 
-PAGE = 400  # entries: a long night for six
-BATCH = 4_000  # entries a query
+PAGE = 400  # paragraphs, past which a page takes no further scene
+BATCH = 1_000  # entries a query
 HIGHLIGHTS = 4
 OPENING = 12  # entries
-# The overview summarises at most this many of the latest entries and nights.
-OVERVIEW_ENTRIES, OVERVIEW_NIGHTS = 400, 6
+LATEST_ENTRIES = 1_000  # the most that the overview reads
+
+TOLD = SHARED_KINDS - {Kind.CAPTION}
+
+Cast = Mapping[int, Character]
 
 
-class Recap(Struct, frozen=True):
+class Recap(Struct):
     night: int
-    passages: list[Passage]
-    more_after: int | None = None
-
-    def page(self, after: int) -> "Recap":
-        rest = [passage for passage in self.passages if passage.seq > after]
-        return Recap(self.night, rest[:PAGE], rest[PAGE - 1].seq if len(rest) > PAGE else None)
+    began: datetime | None = None
+    scenes: list[Scene] = []
+    changes: list[Change] = []  # what the night's add up to
 
     @property
-    def began(self) -> datetime | None:
-        return self.passages[0].at if self.passages else None
+    def pages(self) -> list[list[Scene]]:
+        pages: list[list[Scene]] = [[]]
+        length = 0
+        for scene in self.scenes:
+            if length >= PAGE:
+                pages, length = [*pages, []], 0
+            pages[-1].append(scene)
+            length += len(scene.paragraphs)
+        return pages
 
     @property
-    def paragraphs(self) -> list[Paragraph]:
-        return gathered(told for passage in self.passages for told in story(passage, STRANGER))
+    def characters(self) -> set[int]:
+        return {number for scene in self.scenes for beat in scene.beats for number in beat.about}
 
-    @property
-    def changes(self) -> list[Change]:
-        return wording.net(change for passage in self.passages for change in passage.changes)
+    def scene_of(self, seq: int) -> Scene | None:
+        """The scene that tells of an entry, or of the last one before it that is told."""
+        earlier = [(beat.seq, scene) for scene in self.scenes for beat in scene.beats if beat.seq <= seq]
+        return max(earlier, key=lambda pair: pair[0])[1] if earlier else None
 
     @property
     def highlights(self) -> list[Line]:
-        """The most important lines, spread among the characters, in the order in which they happened."""
-        left = [
-            (_weight(passage, told), told)
-            for passage in self.passages
-            for told in story(passage, STRANGER)
-            if told.line.kind is Kind.STORY
-        ]
-        chosen: list[StoryLine] = []
-        while left and len(chosen) < HIGHLIGHTS:
-            _, best = max(left, key=lambda weighed: weighed[0])
-            chosen.append(best)
-            left = [
-                (weight - 2.5 * (told.about[:1] == best.about[:1]) - 0.8 * (told.line.tone == best.line.tone), told)
-                for weight, told in left
-                if told.seq != best.seq and told.line.text != best.line.text
-            ]
-        return [told.line for told in sorted(chosen, key=lambda told: told.seq)]
+        """The weightiest sentences, spread among the characters and the scenes, in the order in which they are told."""
+        every = [(place, one) for place, scene in enumerate(self.scenes) for one in scene.highlights]
+        chosen: dict[int, tuple[int, Highlight]] = {}
+
+        def worth(index: int) -> float:
+            place, one = every[index]
+            alike = (
+                1.5 * (one.about[:1] == other.about[:1]) + (place == there) + 9 * (one.line.text == other.line.text)
+                for there, other in chosen.values()
+            )
+            return one.weight + min(len(one.line.text), 150) / 150 - sum(alike)
+
+        for _ in range(min(HIGHLIGHTS, len(every))):
+            best = max((index for index in range(len(every)) if index not in chosen), key=worth)
+            chosen[best] = every[best]
+        return [chosen[index][1].line for index in sorted(chosen)]
 
 
-def whole(reading: Reading, night: int) -> Recap:
-    return Recap(night, list(_passages(reading, Q(night=night), BATCH)))
+def cast(reading: Reading) -> dict[int, Character]:
+    return {row.number: row for row in reading.campaign.characters.order_by("number")}
 
 
-def latest(reading: Reading) -> list[Recap]:
-    """The last few nights, the newest first."""
-    tonight = reading.campaign.night
-    found = _passages(reading, Q(night__lte=tonight), OVERVIEW_ENTRIES, backwards=True)
-    nights: dict[int, list[Passage]] = {}
-    for passage in islice(found, OVERVIEW_ENTRIES):
-        if passage.night <= tonight - OVERVIEW_NIGHTS:
-            break
-        nights.setdefault(passage.night, []).append(passage)
-    return [Recap(night, passages[::-1]) for night, passages in nights.items()]
+def retold(
+    reading: Reading, cast: Cast, nights: range, character: int | None = None, entries: QuerySet[Entry] | None = None
+) -> Iterator[Recap]:
+    """Those of these nights that have any entry, in one pass over the log and with one night in memory at a time."""
+    game = reading.campaign.rules
+    members = {number: Member(row.name, row.pronouns) for number, row in cast.items()}
+    chapters = reading.entries.filter(night=nights.start - 1, kinds__contains=Kind.CHAPTER, voided=False)
+    last_chapter = Coalesce(Subquery(chapters.order_by("-seq").values("seq")[:1]), 0)
+    entries = (reading.entries if entries is None else entries).exclude(kinds__in=(",talk,", ",caption,"))
+    entries = entries.filter(seq__gte=last_chapter, night__range=(nights.start - 1, nights.stop - 1))
+    passages = _in_their_nights(replace(reading, reader=STRANGER, kinds=None).passages(entries, BATCH), game.retelling)
+    for night, run in groupby(passages, lambda passage: passage.night):
+        if night in nights:
+            recap = Recap(night)
+            beats = (beat for passage in run for beat in _beats(game, cast, _noted(recap, passage)))
+            recap.scenes = list(game.retelling(night, members).scenes(beats, character))
+            recap.changes = wording.net(recap.changes)
+            yield recap
+
+
+def whole(reading: Reading, cast: Cast, night: int) -> Recap:
+    return next(retold(reading, cast, range(night, night + 1)), Recap(night))
+
+
+def latest(reading: Reading, cast: Cast, nights: range) -> list[Recap]:
+    """The newest first, from a bounded number of entries."""
+    head = Subquery(reading.entries.order_by("-seq").values("seq")[:1])
+    return list(retold(reading, cast, nights, entries=reading.entries.filter(seq__gt=head - LATEST_ENTRIES)))[::-1]
 
 
 def just_opened(reading: Reading) -> bool:
     """Whether tonight follows another night, and has hardly any story of its own yet."""
-    recent = islice(_passages(reading, Q(), OPENING, backwards=True), OPENING)
-    return reading.campaign.night > 1 and any(passage.night < reading.campaign.night for passage in recent)
-
-
-def _passages(reading: Reading, which: Q, batch: int, backwards: bool = False) -> Iterator[Passage]:
     told = Q(kinds__contains=Kind.STORY) | Q(kinds__contains=Kind.CHAPTER) | ~Q(changes="")
-    entries = reading.entries.filter(which, told)
-    passages = replace(reading, reader=STRANGER).passages(entries, batch, backwards)
-    return (one for one in passages if one.changes or any(line.kind in STORY_KINDS for line in one.standing))
+    recent = reading.entries.filter(told, voided=False).order_by("-seq").values_list("night", flat=True)[:OPENING]
+    return reading.campaign.night > 1 and min(recent, default=0) < reading.campaign.night
 
 
-def _weight(passage: Passage, told: StoryLine) -> float:
-    """A line's importance: most for a change of status, then for quotations, ties and threads, and bad or good luck."""
-    changed = {(change.scope, change.key) for change in passage.changes if change.character in told.about}
-    fated = ("heading", "status") in changed and ("heading", "kind") not in changed  # a new sheet changes both
-    tangled = any(scope == "tie" for scope, _ in changed) or any(
-        isinstance(e, ThreadOpened) for e in passage.record.events
-    )
-    tone = {"bad": 1.5, "good": 1, "": 0}[told.line.tone]
-    return (
-        4 * fated
-        + 1.5 * tangled
-        + 2 * bool(told.line.speaker or not told.about)
-        + tone
-        + min(len(told.line.text), 150) / 150
+def _in_their_nights(passages: Iterable[Passage], retelling: type[Retelling]) -> Iterator[Passage]:
+    """Each night's passages together. Two kinds wait for the next night to begin.
+
+    They are those about a character who was made after a night closed, and words written in a night that was undone.
+    """
+    night, closed = 0, False
+    newcomers: set[int] = set()
+    waiting: list[Passage] = []
+    for passage in passages:
+        played = [] if passage.record.voided else [event for event in passage.record.events if not event.lasting]
+        if not night or (played and passage.night != night):
+            yield from (replace(early, night=passage.night) for early in waiting)
+            night, closed, newcomers, waiting = passage.night, False, set(), []
+        if closed:
+            newcomers |= {one.character for one in passage.changes if one.scope == "heading" and one.before is None}
+        if passage.night > night or any(newcomers.intersection(event.about()) for event in passage.record.events):
+            waiting.append(passage)
+        else:
+            yield replace(passage, night=night)
+        closed = closed or any(map(retelling.closes, played))
+    yield from (replace(early, night=night + 1) for early in waiting)
+
+
+def _noted(recap: Recap, passage: Passage) -> Passage:
+    recap.changes += passage.changes
+    if recap.began is None and any(line.kind in TOLD for line in passage.standing):
+        recap.began = passage.at
+    return passage
+
+
+def _beats(game: AnyGame, cast: Cast, passage: Passage) -> Iterator[Beat]:
+    record = passage.record
+    move = tuple(filter(record.stands, record.events))
+    for index, event in enumerate(record.events):
+        lines = record.lines_of(index) if record.stands(event) else ()
+        if isinstance(event, Corrected):
+            if not any(line.kind is Kind.STORY for line in passage.lines):
+                yield Beat(passage.seq, event, move, _corrections(game, cast, passage))
+                return
+        elif lines and not any(line.audience for line in lines):
+            yield Beat(passage.seq, event, move, tuple(line for line in lines if line.kind in TOLD))
+
+
+def _corrections(game: AnyGame, cast: Cast, passage: Passage) -> tuple[Line, ...]:
+    """What a GM changed on the sheets, which anyone may read, without who did it or why."""
+    return tuple(
+        Line(f"{isolated(cast[number].name)}'s sheet is corrected: {wording.in_a_line(facts)}.", Kind.CORRECTION)
+        for number, facts in wording.by_character(game, passage.changes).items()
+        if number in cast
     )

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from django.db.models import QuerySet
 from markupsafe import Markup
 from msgspec import Struct
 
@@ -9,8 +10,10 @@ from rules.engine.story import Kind
 from rules.engine.table import Actor
 from rules.engine.words import occurrences, search_words, searchable
 from tables.chronicle.reading import Passage, Reading
+from tables.play.models import Entry
 
 PAGE = 50
+AROUND = 10  # entries on each side of one that is opened
 QUERY_LIMIT = 200
 # Room for a page and for the entries among them that the reader cannot see, so that one query is nearly always enough.
 BATCH = 4 * PAGE
@@ -19,6 +22,7 @@ KINDS = {
     Kind.STORY: "Story",
     Kind.ROLL: "Dice and cards",
     Kind.TALK: "Talk",
+    Kind.CAPTION: "Titles and summaries",
     Kind.CORRECTION: "Corrections",
     Kind.CHAPTER: "Nights and phases",
     Kind.DETAIL: "Details",
@@ -50,6 +54,17 @@ def find(reading: Reading, search: Search, before: int | None) -> tuple[list[Pas
     candidates = reading.passages(entries, BATCH, backwards=True)
     found = list(islice((one for one in candidates if _matches(one, search, words, reading.reader)), PAGE + 1))
     return found[:PAGE], len(found) > PAGE
+
+
+def around(reading: Reading, seq: int) -> list[Passage]:
+    """An entry among those that came just before and after it, in the order in which they happened."""
+
+    def nearest(entries: QuerySet[Entry], count: int, backwards: bool) -> list[Passage]:
+        seen = (one for one in reading.passages(entries, 4 * count, backwards) if one.lines or one.changes)
+        return list(islice(seen, count))
+
+    earlier = nearest(reading.entries.filter(seq__lte=seq), AROUND + 1, backwards=True)
+    return earlier[::-1] + nearest(reading.entries.filter(seq__gt=seq), AROUND, backwards=False)
 
 
 def _matches(passage: Passage, search: Search, words: list[str], reader: Actor) -> bool:

@@ -25,6 +25,7 @@ class PastSheet(Struct, frozen=True):
     status: str
     facts: list[Fact]
     ties: list[Tie]
+    owner: int  # a seat
 
 
 def history(entries: QuerySet[Entry], character: int | None = None) -> list[DatedChange]:
@@ -55,4 +56,4 @@ def sheet_after(game: AnyGame, life: Iterable[DatedChange], night: int) -> PastS
     ]
     ties = [Tie(name, str(standing), standing == ENDED) for name, standing in latest["tie"].items() if standing]
     name, kind, status = (str(latest["heading"][key]) for key in ("name", "kind", "status"))
-    return PastSheet(name, kind, status, facts, ties)
+    return PastSheet(name, kind, status, facts, ties, int(str(latest["heading"]["owner"])))

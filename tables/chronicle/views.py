@@ -3,36 +3,39 @@
 from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.urls import reverse
 
 from rules.engine.sheets import PRESENT
 from rules.engine.text import one_line, tidy
 from tables.campaigns import access
-from tables.characters.models import Character, Relationship
-from tables.chronicle import charts, lives, markdown, recaps, search, sheets, web, wording
+from tables.characters.models import Relationship
+from tables.chronicle import captions, charts, lives, markdown, recaps, search, sheets, web, wording
 from tables.chronicle.models import SharedLink
-from tables.chronicle.reading import Reading, from_seat, history_page, number
+from tables.chronicle.reading import Passage, Reading, from_seat, history_page, number, one_of
 from tables.chronicle.search import Search
 from tables.pages import download, form_action, form_page
 from tables.play.render.html import LOG_WINDOW
-from tables.profiles import reading as profiles
+from tables.profiles.reading import shown
 
+NIGHTS_IN_BRIEF = 4
 PEOPLE_BESIDE_A_HISTORY = 6
 
 
 @history_page
 def overview(request: HttpRequest, reading: Reading) -> HttpResponse:
-    campaign = reading.campaign
-    characters = list(campaign.characters.order_by("number"))
+    campaign, cast = reading.campaign, recaps.cast(reading)
     shared = SharedLink.objects.filter(campaign=campaign).first() if reading.reader.is_gm else None
+    nights = range(max(campaign.night - NIGHTS_IN_BRIEF, 0) + 1, campaign.night + 1)
     return reading.page(
         request,
         "overview",
-        present=[one for one in characters if one.status in PRESENT],
-        gone=[one for one in characters if one.status not in PRESENT],
-        players=dict(campaign.seats.values_list("number", "name")),
-        recaps=recaps.latest(reading),
+        cast=cast,
+        present=[one for one in cast.values() if one.status in PRESENT],
+        gone=[one for one in cast.values() if one.status not in PRESENT],
+        players=reading.players(),
+        recaps=recaps.latest(reading, cast, nights),
+        captions=captions.read(reading, nights),
         tally=charts.tally(reading.entries),
         shared=shared,
         origin=access.origin(request),
@@ -41,59 +44,70 @@ def overview(request: HttpRequest, reading: Reading) -> HttpResponse:
 
 @history_page
 def character(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
-    game, row = reading.campaign.rules, _character(reading, which)
-    life = sheets.history(reading.entries, which)
-    night, before = number(request, "night"), number(request, "before")
-    chapters, earlier = lives.chapters(reading, which, night, before)
+    game, cast, asked = reading.campaign.rules, recaps.cast(reading), number(request, "night")
+    row = one_of(cast, which)
+    life, nights = sheets.history(reading.entries, which), lives.nights_of(reading, which)
+    last = reading.campaign.night if asked is None else min(asked, reading.campaign.night)
+    # The night after their last entry, since one who was made between nights arrives in it.
+    last = min(last, max((night + 1 for night in nights if night <= last), default=0))
+    chapters = lives.chapters(reading, cast, which, life, last)
     route = next((field for field in game.fields if field.route), None)
     return reading.page(
         request,
         "character",
         character=row,
-        profile=profiles.shown(row, reading.reader),
-        player=reading.campaign.seats.get(number=row.owner).name,
+        profile=shown(row, reading.reader),
+        player=reading.players()[row.owner],
         sheet=sheets.sheet_after(game, life, reading.campaign.night),
-        nights=sorted({dated.night for dated in life} | {chapter.night for chapter in chapters}),
+        nights=nights,
         chapters=chapters,
-        earlier=earlier,
-        latest=night is None and before is None,
+        captions=captions.read(reading),
+        earlier=max((night for night in nights if night <= last - lives.PAGE), default=None),
+        latest=asked is None,
         plots=[plot for each in game.fields if each.chart and not each.route and (plot := charts.plot(each, life))],
-        routes=charts.routes(route, life, (chapter.night for chapter in chapters)) if route else {},
-        web=web.weave(_ties(reading, which), life, limit=PEOPLE_BESIDE_A_HISTORY),
+        routes=charts.routes(route, life, (chapter.recap.night for chapter in chapters)) if route else {},
+        web=web.weave(_ties(reading, which), life, _renamed(reading), limit=PEOPLE_BESIDE_A_HISTORY),
         describe=partial(wording.describe, game),
     )
 
 
 @history_page
 def sheet(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
-    row, asked = _character(reading, which), number(request, "night")
+    row, asked = one_of(recaps.cast(reading), which), number(request, "night")
     life = sheets.history(reading.entries, which)
     night = _played(reading, reading.campaign.night if asked is None else asked)
     past = sheets.sheet_after(reading.campaign.rules, life, night)
     if past is None:
         raise Http404
-    player = reading.campaign.seats.get(number=row.owner).name
     return reading.page(
         request,
         "sheet",
         character=row,
-        profile=profiles.shown(row, reading.reader),
+        profile=shown(row, reading.reader),
         sheet=past,
         night=night,
         first=life[0].night,
-        player=player,
+        player=reading.players()[past.owner],
     )
 
 
 @history_page
 def night(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
-    recap, names = recaps.whole(reading, _played(reading, which)), _names(reading)
-    text = markdown.recap_markdown(reading.campaign, recap, names)
+    cast, framing = recaps.cast(reading), captions.read(reading, (which,))
+    recap = recaps.whole(reading, cast, _played(reading, which))
+    pages, found = recap.pages, recap.scene_of(number(request, "entry") or 0)
+    holding = (place for place, page in enumerate(pages, 1) if any(scene is found for scene in page))
+    page = min(number(request, "page") or next(holding, 1), len(pages))
+    text = markdown.recap_markdown(reading.campaign, cast, framing, recap)
     return reading.page(
         request,
         "night",
-        recap=recap.page(number(request, "after") or 0),
-        names=names,
+        recap=recap,
+        scenes=pages[page - 1],
+        found=found,
+        next_page=page + 1 if page < len(pages) else None,
+        captions=framing,
+        cast=cast,
         changed=wording.by_character(reading.campaign.rules, recap.changes),
         text=text,
         parts=markdown.messages(text),
@@ -102,8 +116,9 @@ def night(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
 
 @history_page
 def night_markdown(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
-    recap = recaps.whole(reading, _played(reading, which))
-    text = markdown.recap_markdown(reading.campaign, recap, _names(reading))
+    cast = recaps.cast(reading)
+    recap = recaps.whole(reading, cast, _played(reading, which))
+    text = markdown.recap_markdown(reading.campaign, cast, captions.read(reading, (which,)), recap)
     return download(text.encode(), "text/markdown; charset=utf-8", reading.campaign.file_name(f"night-{which}.md"))
 
 
@@ -116,14 +131,20 @@ def previously(request: HttpRequest, slug: str) -> HttpResponse:
         request.session[dismissed] = tonight
     if request.session.get(dismissed) == tonight or not recaps.just_opened(reading):
         return HttpResponse()
-    return reading.page(request, "previously", recap=recaps.whole(reading, tonight - 1))
+    last = tonight - 1
+    framing = captions.read(reading, (last,))
+    summary = framing.summaries.get(last, [])
+    highlights = [] if summary else recaps.whole(reading, recaps.cast(reading), last).highlights
+    return reading.page(
+        request, "previously", night=last, title=framing.title(last), summary=summary, highlights=highlights
+    )
 
 
 @history_page
 def relationships(request: HttpRequest, reading: Reading) -> HttpResponse:
     which, skip = number(request, "character"), number(request, "skip") or 0
     turns = sheets.history(reading.entries.filter(changes__contains=',"tie",'), which)
-    woven = web.weave(_ties(reading, which), turns, skip)
+    woven = web.weave(_ties(reading, which), turns, _renamed(reading), skip)
     return reading.page(request, "web", web=woven, names=_names(reading), chosen=which, skip=skip, page=web.PAGE)
 
 
@@ -136,8 +157,13 @@ def log(request: HttpRequest, reading: Reading) -> HttpResponse:
     if "earlier" in request.GET:  # than those that the table's own log holds now
         beyond = reading.entries.latest("seq").seq - LOG_WINDOW
         before = beyond + 1 if beyond > 0 else None
-    too_long = len(text) > search.QUERY_LIMIT
-    passages, more = ([], False) if too_long else search.find(reading, asked, before)
+    too_long, opened = len(text) > search.QUERY_LIMIT, number(request, "around")
+    passages: list[Passage] = []
+    more = False
+    if opened is not None:
+        passages = search.around(reading, opened)
+    elif not too_long:
+        passages, more = search.find(reading, asked, before)
     return reading.page(
         request,
         "log",
@@ -147,6 +173,7 @@ def log(request: HttpRequest, reading: Reading) -> HttpResponse:
         passages=passages,
         more=more,
         before=before,
+        opened=opened,
         problem=f"A search can be up to {search.QUERY_LIMIT} characters long." if too_long else "",
         mark=partial(search.marked, words=asked.words),
         changed=partial(wording.by_character, reading.campaign.rules, with_route=True),
@@ -167,10 +194,6 @@ def share(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(reverse("history", args=[slug], fragment="share"))
 
 
-def _character(reading: Reading, which: int) -> Character:
-    return get_object_or_404(reading.campaign.characters, number=which)
-
-
 def _played(reading: Reading, night: int) -> int:
     if night > reading.campaign.night:
         raise Http404
@@ -179,6 +202,10 @@ def _played(reading: Reading, night: int) -> int:
 
 def _names(reading: Reading) -> dict[int, str]:
     return dict(reading.campaign.characters.order_by("number").values_list("number", "name"))
+
+
+def _renamed(reading: Reading) -> dict[str, str]:
+    return web.renamings(sheets.history(reading.entries.filter(changes__contains=',"heading","name",')))
 
 
 def _ties(reading: Reading, character: int | None) -> list[Relationship]:

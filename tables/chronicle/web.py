@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rules.engine.text import folded
 from tables.characters.models import Relationship
@@ -53,9 +54,20 @@ class Web(Struct, frozen=True):
     total: int
 
 
-def weave(ties: list[Relationship], history: list[DatedChange], skip: int = 0, limit: int = PAGE) -> Web:
+def renamings(history: list[DatedChange]) -> dict[str, str]:
+    """Each character's present name, by the folded names that they have given up and nobody has taken since."""
+    named = [dated.change for dated in history if (dated.change.scope, dated.change.key) == ("heading", "name")]
+    now = {change.character: str(change.after) for change in named}
+    taken = set(map(folded, now.values()))
+    former = {folded(str(change.before)): now[change.character] for change in named if change.before}
+    return {old: new for old, new in former.items() if old not in taken}
+
+
+def weave(
+    ties: list[Relationship], history: list[DatedChange], renamed: Mapping[str, str], skip: int = 0, limit: int = PAGE
+) -> Web:
     """One page of people: those with a living tie first, and of them the ones whose tie changed last."""
-    people = sorted(_people(ties, history), key=lambda person: (person.over, -_last_change(person)))
+    people = sorted(_people(ties, history, renamed), key=lambda person: (person.over, -_last_change(person)))
     shown = people[skip : skip + limit]
     numbers = sorted({strand.character for person in shown for strand in person.strands})
     # Those whom several characters share come first, and then each character's own.
@@ -75,7 +87,7 @@ def weave(ties: list[Relationship], history: list[DatedChange], skip: int = 0, l
     return Web(shown, lanes, round(20 + width * len(numbers)), y - NAME_ROW + 8, len(people))
 
 
-def _people(ties: list[Relationship], history: list[DatedChange]) -> list[Person]:
+def _people(ties: list[Relationship], history: list[DatedChange], renamed: Mapping[str, str]) -> list[Person]:
     trails = defaultdict(list)
     for dated in history:
         if dated.change.scope == "tie":
@@ -84,7 +96,13 @@ def _people(ties: list[Relationship], history: list[DatedChange]) -> list[Person
     for tie in ties:
         number = tie.character.number
         strand = Strand(number, ENDED if tie.over else tie.standing, tie.over, trails[number, tie.name][-TRAIL:])
-        people.setdefault(folded(tie.name), Person(tie.name, [])).strands.append(strand)
+        name = renamed.get(folded(tie.name), tie.name)
+        strands = people.setdefault(folded(name), Person(name, [])).strands
+        if twin := next((other for other in strands if other.character == number), None):  # tied under both names
+            strands.remove(twin)
+            trail = sorted(twin.trail + strand.trail, key=lambda dated: dated.seq)[-TRAIL:]
+            strand = replace(twin if trail[-1] in twin.trail else strand, trail=trail)
+        strands.append(strand)
     return list(people.values())
 
 

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from rules.engine.game import AnyGame
 from rules.engine.sheets import SheetField
+from rules.engine.text import isolated
 from tables.play.log.changes import Change, Scope
 
 
@@ -32,6 +33,7 @@ def describe(game: AnyGame, change: Change) -> Fact:
             f"{sign}\N{NO-BREAK SPACE}{field.words({item: times})}"
             for sign, items in (("+", Counter(after) - Counter(before)), ("−", Counter(before) - Counter(after)))
             for item, times in items.items()
+            if sign == "+" or not field.recent
         ]
         return Fact(field.label, ", ".join(moved) or now)
     was = "" if before is None else f"{field.words(before) or 'none'} → "
@@ -57,7 +59,13 @@ def by_character(game: AnyGame, changes: Iterable[Change], with_route: bool = Fa
 
 
 def worth_telling(change: Change) -> bool:
-    """Leaves out the heading and the empty values of a new sheet."""
+    """Leaves out who plays a character, and the heading and the empty values of a new sheet."""
+    if (change.scope, change.key) == ("heading", "owner"):
+        return False
     if change.before is None:
         return change.scope != "heading" and change.after not in (None, "", 0, {})
     return change.before != change.after
+
+
+def in_a_line(facts: Iterable[Fact]) -> str:
+    return "; ".join(f"{isolated(fact.label)} {fact.value}" for fact in facts)

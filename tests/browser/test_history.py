@@ -40,14 +40,13 @@ def test_every_page_is_reached_by_its_links_fits_and_is_accessible(visitor, demo
     follow(page, "History")
     check()
     page.locator(".cast a").first.click()
-    page.get_by_text("Dice and details").first.click()
+    page.get_by_text("Changes to the sheet").first.click()
     check()
-    for link in ("Printable sheet", "Read the story", "Everyone’s night", "Relationships"):
+    for link in ("Printable sheet", "Read the story", "Everyone’s night", "Book", "Relationships"):
         follow(page, link)
         check()
     follow(page, re.compile("· night"))
     expect(page.locator("li:target")).to_be_in_viewport()
-    page.get_by_label("Character").select_option("")
     page.get_by_label("Search for").fill("KETTLE")
     page.get_by_role("button", name="Search").click()
     expect(page.locator("mark").first).to_have_text("kettle")

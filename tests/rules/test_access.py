@@ -28,7 +28,8 @@ MOVES = {
         SEATED: "say edit_words delete_words roll_dice pause resume set_boundary rename_seat leave_table",
         PLAYERS: """narrate
             undo another
-            set_character_status lend_character add_note edit_note delete_note note_person open_thread
+            set_character_status lend_character write_caption
+            add_note edit_note delete_note note_person open_thread
             move_thread draw_free_card play_free_card discard_face_up shuffle_free_discards""",
         GMS: """rename_campaign archive_campaign give_character set_role hand_over remove_seat share_note remove_person
             enter_dice clear_dice take_back_roll throw_again gather_free_deck lift_boundary

@@ -54,8 +54,19 @@ def listed(html):
 
 def every_page(campaign):
     characters = [f"characters/{number}/" for number in campaign.characters.values_list("number", flat=True)]
+    books = [f"book/?character={number}" for number in campaign.characters.values_list("number", flat=True)]
     nights = [f"nights/{night}{ending}" for night in range(1, campaign.night + 1) for ending in ("/", ".md")]
-    return ["", "web/", "log/", *characters, *(f"{page}sheet/" for page in characters), *nights]
+    return [
+        "",
+        "web/",
+        "log/",
+        "log/?around=9",
+        "book/",
+        *books,
+        *characters,
+        *(f"{page}sheet/" for page in characters),
+        *nights,
+    ]
 
 
 def exported(campaign, gm=None):

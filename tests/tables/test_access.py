@@ -21,7 +21,17 @@ from tests.tables.stored import Stored
 ANYONE = {"visitor", "outsider", "removed", "spectator", "player", "gm"}
 SEATED = {"spectator", "player", "gm"}
 GM = {"gm"}
-HISTORY_PAGES = {"": [], "_web": [], "_log": [], "_character": [1], "_sheet": [1], "_night": [1], "_markdown": [1]}
+HISTORY_PAGES = {
+    "": [],
+    "_web": [],
+    "_log": [],
+    "_character": [1],
+    "_sheet": [1],
+    "_night": [1],
+    "_markdown": [1],
+    "_book": [],
+    "_vault": [],
+}
 
 # By route: its methods, and who is let in. Holding a link's token is itself the permission.
 ROUTES = {
@@ -50,6 +60,7 @@ ROUTES = {
     "portrait": ("GET", SEATED),
     "shared_portrait": ("GET", ANYONE),
     "previously": ("GET POST", SEATED),
+    "caption": ("GET POST", {"player", "gm"}),
     "share": ("POST", GM),
     "export": ("GET", GM),
     "import": ("GET POST", ANYONE),

@@ -113,6 +113,7 @@ FIELDS: tuple[SheetField[Beast], ...] = (
         "victims",
         "Latest victims",
         lambda beast: tuple(f"{one.name} ({'dead' if one.dead else 'stunned'})" for one in reversed(beast.victims)),
+        recent=True,
     ),
     TextField("name", "Name", heading=True, store=_set_name),
 )

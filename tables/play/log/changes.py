@@ -19,7 +19,7 @@ ENDED = "over"
 class Change(Struct, frozen=True, array_like=True):
     character: int
     scope: Scope
-    key: str  # "name", "kind" or "status" in the heading; a field's key; or the name of a tie
+    key: str  # "name", "kind", "status" or "owner" in the heading; a field's key; or the name of a tie
     before: StoredValue | None
     after: StoredValue | None
 
@@ -28,6 +28,7 @@ class Revision(Struct, frozen=True):
     character: int
     before: Sheet | None
     after: Sheet
+    owners: tuple[int | None, int]  # their seats, before and after
 
 
 def revisions(before: Version, after: Version) -> list[Revision]:
@@ -39,7 +40,11 @@ def revisions(before: Version, after: Version) -> list[Revision]:
     for number, character in game.characters(after.table.play).items():
         moved = recast and before.table.cast.get(number) != after.table.cast[number]
         if moved or old.get(number) is not character:
-            revision = Revision(number, game.sheet(old[number]) if number in old else None, game.sheet(character))
+            was = before.table.cast.get(number)
+            owners = was.owner if was else None, after.table.cast[number].owner
+            revision = Revision(
+                number, game.sheet(old[number]) if number in old else None, game.sheet(character), owners
+            )
             if moved or revision.before != revision.after:
                 revised.append(revision)
     return revised
@@ -50,6 +55,8 @@ def changes(revision: Revision) -> Iterator[Change]:
     for key in old | new:
         if old.get(key) != new.get(key):
             yield Change(revision.character, *key, old.get(key), new.get(key))
+    if revision.owners[0] != revision.owners[1]:
+        yield Change(revision.character, "heading", "owner", *revision.owners)
 
 
 def _values(sheet: Sheet) -> dict[tuple[Scope, str], StoredValue]:

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 
 from rules.engine.text import one_line
 from rules.shared.seating.campaign import RenameCampaign
-from tables.chronicle.markdown import DISCORD_MESSAGE, messages, plain
+from tables.chronicle.markdown import DISCORD_MESSAGE, for_discord, messages, plain
 from tests.tables.readers import Reader, play_until
 from tests.tables.stored import Stored
 
@@ -25,10 +25,15 @@ def test_any_text_reads_back_as_itself(text):
 
 
 @pytest.mark.parametrize(
-    "live", ["@everyone", "@here", "<@123>", "<#123>", "||x||", "[[Note]]", "==x==", "%%x%%", ":eyes:", " #tag", "s://"]
+    "live", ["@everyone", "@here", "<@123>", "<#123>", "||x||", "[[Note]]", "==x==", "%%x%%", ":eyes:", " #tag"]
 )
 def test_what_discord_or_obsidian_would_act_on_is_broken(live):
-    assert not re.search(r"(?<!\\)" + re.escape(live), plain(f"say {live} now"))
+    assert not re.search(r"(?<!\\)" + re.escape(live), for_discord(plain(f"say {live} now")))
+
+
+@pytest.mark.parametrize("text", ["At 3:15, it was 50% off: a half-price hit & run.", "No. 9 + 1 = C#, e.g. (this)!"])
+def test_ordinary_punctuation_is_not_escaped(text):
+    assert for_discord(plain(text)) == text
 
 
 @pytest.mark.parametrize(
@@ -43,9 +48,9 @@ def test_each_part_fits_a_discord_message_and_none_is_lost(text):
 def test_a_recap_downloads_as_headings_and_paragraphs():
     reader = Reader(play_until(Stored(), 2).campaign, 2)
     text = reader.html("nights/1.md")
-    assert text.startswith("# Gail’s Nightcrawl: night 1\n\n")
-    assert "\n\n### The flop." in text
-    assert "\n\n### What changed\n\n- **" in text
+    assert text.startswith("# Gail’s Nightcrawl, night 1\n\n")
+    assert "\n\n## Early in the shift\n\n" in text
+    assert "\n\n## What changed\n\n- **" in text
     assert text in unescape(reader.html("nights/1/"))
 
 

@@ -6,6 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from rules.engine.sheets import Status
+from rules.nightcrawl.play.calls import CallAnswered
 from rules.nightcrawl.play.cash import TradeCash
 from rules.nightcrawl.play.character import MakeCharacter, RenameCharacter
 from rules.registry import GAMES
@@ -13,6 +14,7 @@ from rules.shared.seating.campaign import RenameCampaign
 from rules.shared.seating.lending import SetStatus
 from rules.shared.writing.talk import Say
 from tables.chronicle import lives, recaps, sheets, wording
+from tables.play.log import load
 from tables.play.models import Entry
 from tables.transfers import demo
 from tests.tables.readers import Reader, every_page, listed, play_until, words
@@ -25,6 +27,12 @@ def with_vic():
     stored = Stored()
     stored.move(2, MakeCharacter(0, "Vic", next(iter(stored.prompt(2).offers)).buttons[0].command.type, 4))
     return stored
+
+
+def stored_calls(stored):
+    """The titles of those that Vic answered."""
+    events = (event for record in load.records(stored.campaign.pk, stored.game, 0) for event in record.events)
+    return [event.title for event in events if isinstance(event, CallAnswered) and 1 in event.about()]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -59,7 +67,7 @@ def test_the_sheet_after_each_night_is_the_sheet_as_it_stood_despite_undoing(gam
 
 
 @pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("page_size", [7, lives.PAGE])
+@pytest.mark.parametrize("page_size", [1, lives.PAGE])
 def test_every_change_to_a_sheet_links_once_to_the_entry_that_made_it(game, page_size, monkeypatch):
     monkeypatch.setattr(lives, "PAGE", page_size)
     campaign = demo.build(GAMES[game], 250).campaign
@@ -69,19 +77,19 @@ def test_every_change_to_a_sheet_links_once_to_the_entry_that_made_it(game, page
     assert len(made) > 10
     assert sorted(int(seq) for _, seq in links) == made
     for address, seq in links[:10]:
-        assert listed(reader.html(unescape(address)))[0] == int(seq)
+        assert int(seq) in listed(reader.html(unescape(address)))
 
 
 def test_a_history_tells_the_story_and_folds_the_dice_away():
     stored = play_until(with_vic(), 2)
     html = Reader(stored.campaign, 3).html("characters/1/")
-    story, _, folded = html.partition('<div class="tale">')[2].partition("<details>")
-    assert "Vic answers a call" in words(story)
+    story = re.sub(r"<details.*?</details>", "", html, flags=re.S)
+    assert stored_calls(stored)[0] in words(story)
     assert "The route driven: Home," in words(story)
     assert 'class="die' not in story
-    assert 'class="die' in folded
+    assert 'class="die' in html
     other = stored.campaign.characters.get(number=2).name
-    assert f"{other} counts" not in words(html)
+    assert other not in words(story.partition(">Dawn<")[2].partition("</article>")[0])
 
 
 def test_an_undone_move_leaves_the_story_and_stays_in_the_log():
@@ -101,7 +109,7 @@ def test_a_retired_character_keeps_their_history():
     reader = Reader(play_until(stored, 3).campaign, 3)
     assert f'href="{reader.home}characters/1/"' in reader.html()
     assert "Retired" in reader.text("characters/1/")
-    assert "Vic answers a call" in reader.text("characters/1/")
+    assert stored_calls(stored)[0] in reader.text("characters/1/")
     assert "Retired" not in reader.text("characters/1/sheet/", night=1)
 
 
@@ -124,7 +132,10 @@ def test_peoples_text_stays_text_on_every_page():
         f"characters/{10**30}/",
         "characters/1/sheet/?night=0",
         "characters/1/sheet/?night=2",
-        "characters/1/?before=-1",
+        "characters/1/?night=-1",
+        "book/?character=9",
+        "book/?volume=2",
+        "book.zip?character=9",
         f"nights/{10**30}/",
         "nights/2.md",
         f"log/?before={10**30}",
@@ -135,33 +146,19 @@ def test_what_does_not_exist_is_not_found(page):
     assert Reader(with_vic().campaign, 1).get(page).status_code == 404
 
 
-def test_a_night_too_long_for_a_page_goes_on_in_the_next_and_downloads_whole(monkeypatch):
-    stored = with_vic()
-    for n in range(12):
-        stored.move(2, TradeCash(1, 2 + n, True, 1, f"errand {n}"))
-    monkeypatch.setattr(recaps, "PAGE", 5)
-    reader = Reader(stored.campaign, 2)
-    pages = [page.partition("<textarea")[0] for page in reader.pages("nights/1/")]
-    assert len(pages) == 3
-    for text in ("".join(pages), reader.html("nights/1.md")):
-        assert re.findall(r"errand (\d+)", text) == [str(n) for n in range(12)]
-
-
-def test_every_page_of_a_long_night_passes_on_all_of_it_in_as_many_queries(monkeypatch):
+def test_a_long_night_goes_on_between_scenes_and_every_page_copies_all_of_it(monkeypatch):
     reader = Reader(play_until(with_vic(), 2).campaign, 2)
 
-    def beside_the_story(page):
-        return page.partition('aria-labelledby="pass-on"')[2]
+    def scenes(page):
+        return [words(scene) for scene in page.partition("</article>")[0].split('<div class="tale-scene')[1:]]
 
-    whole, card = beside_the_story(reader.html("nights/1/")), reader.text("previously/")
-    assert "What changed" in whole and "Previously" in card
+    whole = reader.html("nights/1/")
     monkeypatch.setattr(recaps, "PAGE", 5)
-    with CaptureQueriesContext(connection) as queries:
-        pages = list(reader.pages("nights/1/"))
+    pages = list(reader.pages("nights/1/"))
     assert len(pages) > 2
-    assert sum(query["sql"] != "SELECT 1" for query in queries) == len(pages) * QUERIES["nights/1/"]
-    assert set(map(beside_the_story, pages)) == {whole}
-    assert reader.text("previously/") == card
+    paged = [scene for page in pages for scene in scenes(page)]
+    assert [scene[-60:] for scene in paged] == [scene[-60:] for scene in scenes(whole)]
+    assert all(reader.html("nights/1.md") in unescape(page) for page in pages)
 
 
 def test_previously_shows_as_a_night_opens_until_it_is_dismissed_or_the_night_is_under_way():
@@ -196,7 +193,7 @@ def test_the_shared_link_reads_until_it_is_withdrawn_and_leads_nowhere_else():
     assert stranger.get().status_code == 404
 
 
-QUERIES = {"": 8, "characters/1/": 9, "characters/1/sheet/": 6, "nights/1/": 5, "web/": 6, "log/": 5, "log/?q=the": 5}
+QUERIES = {"": 9, "characters/1/": 12, "characters/1/sheet/": 7, "nights/1/": 6, "web/": 7, "log/": 5, "log/?q=the": 5}
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -215,4 +212,4 @@ def test_a_page_makes_as_many_queries_however_long_the_campaign(game, entries):
 def test_the_first_night_is_teased_with_what_happened_rather_than_who_joined():
     text = Reader(play_until(Stored(), 2).campaign, 2).text()
     assert "Night 1" in text
-    assert "joins the night shift" not in text
+    assert "new to the night shift" not in text

@@ -107,10 +107,12 @@ def test_a_secret_shows_only_in_the_log_of_those_who_may_read_it(seat):
     card = f"It is the {stored.table.deck.hands[BEN][0]}"
     reader = Reader(play_until(stored, 2).campaign, seat)
     whole_log = "".join(reader.pages("log/"))
-    stories = "".join(reader.html(page) for page in every_page(stored.campaign) if page != "log/")
+    stories = "".join(reader.html(page) for page in every_page(stored.campaign) if "log/" not in page)
     for secret, readers in {"xylophone": {ANN, BEN}, "quagmire": {GM, ANN}, "zeppelin": set(), card: {BEN}}.items():
         assert secret not in stories
         assert (secret in whole_log) == (seat in readers)
+        around = "".join(reader.html("log/", around=seq) for seq in (1, 15))
+        assert (secret in around) == (seat in readers)
         if secret != card:
             assert bool(listed(reader.html("log/", q=secret))) == (seat in readers)
 

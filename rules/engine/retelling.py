@@ -1,0 +1,214 @@
+"""Turns one night's events into scenes. A game subclasses this to group them its own way and to find better words."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+
+from msgspec import Struct
+
+from rules.engine.events import Event
+from rules.engine.naming import TOGETHER, filled, short_name
+from rules.engine.pronouns import Pronouns, pronouns
+from rules.engine.scenes import Beat, Highlight, Paragraph, Scene, Span
+from rules.engine.story import Kind, Line, Who
+from rules.engine.text import isolated, listed, sentence
+
+ACT_LIMIT = 5_000  # events held at a time; a longer act is told in pieces
+LONG_ENOUGH = 420  # characters, past which a paragraph takes no further move
+WRITING_WEIGHT = 3
+
+Party = Who | Sequence[Who]
+
+
+class Member(Struct, frozen=True):
+    """One of the cast."""
+
+    name: str
+    pronouns: str = ""  # as typed
+
+
+class Retelling:
+    """An act runs from one event that `opens` to the next, and is made of whole scenes."""
+
+    def __init__(self, night: int, cast: Mapping[int, Member]) -> None:
+        self.night = night
+        self.cast = cast
+        self.hour = ""
+        self.scene = Scene()
+        self._seq = 0  # of the entry being told
+        self._told = (0, tuple[int, ...]())  # the last sentence's entry, and whom it was about
+        self._paragraph: Paragraph | None = None
+        self._topic: tuple[int, ...] = ()  # whom a pronoun would mean
+        self._names: dict[Who, str] = {}  # those who have been given in full tonight
+        self._used: Counter[Sequence[str]] = Counter()
+
+    @staticmethod
+    def closes(event: Event) -> bool:
+        """Whether it ends a night before the next begins."""
+        return False
+
+    def opens(self, beat: Beat) -> bool:
+        return any(line.kind is Kind.CHAPTER for line in beat.lines)
+
+    def divide(self, act: list[Beat]) -> list[Scene]:
+        """The scenes of an act, each with its beats in the order in which to tell them."""
+        self.hour = next((line.text for line in act[0].lines if line.kind is Kind.CHAPTER), self.hour)
+        return [Scene(self.hour, beats=gathered(act))]
+
+    def tell(self, beat: Beat) -> None:
+        """Says what the table has to say of an event. What people wrote in it follows by itself."""
+        for line in beat.lines:
+            if line.kind is Kind.STORY and line not in beat.written:
+                self._turn_to(beat.about)
+                self._add(Span(line.text))
+                self.scene.highlights.append(Highlight(1 + bool(line.tone), line, beat.about))
+                self._topic = ()
+
+    def finish(self) -> None:
+        """Says whatever was held back until the end of a scene."""
+
+    def scenes(self, beats: Iterable[Beat], character: int | None = None) -> Iterator[Scene]:
+        """Of the whole night, or of one character's part in it."""
+        for act in self._acts(beats):
+            for scene in self.divide(act):
+                self.scene = scene
+                if character is None or self._narrow(character):
+                    self._tell_scene()
+                    if self.scene.paragraphs or self.scene.dice:
+                        yield self.scene
+
+    def say(self, party: Party, *templates: str, weight: float = 0, **values: object) -> None:
+        """Adds a sentence, taking the templates in turn. One with a weight can stand alone, as a highlight."""
+        people, template = _people(party), self.vary(*templates)
+        if weight:
+            self.highlight(weight, people, template, **values)
+        ids = tuple(who.id for who in people)
+        self._turn_to(ids)
+        mentioned, known = re.search(r"\{the(y|m|ir)\b", template), self._topic == ids
+        name = listed(map(self.name, people)) if mentioned and not known else ""
+        self._add(Span(filled(template, name, self._pronouns(people), known, values)))
+        if "name" in values:  # somebody else, whom the next pronoun could mean
+            self._topic = ()
+        elif mentioned:
+            self._topic = ids
+
+    def quote(self, party: Party, text: str) -> None:
+        """Adds what the game put to a player, or what they typed in its place."""
+        self._turn_to(tuple(who.id for who in _people(party)))
+        self._add(Span(sentence(text), quoted=True))
+        own = self._pronouns(_people(party))
+        if {own.they, own.them, own.their} & set(re.findall(r"\w+", text.lower())):
+            self._topic = ()
+
+    def highlight(self, weight: float, party: Party, template: str, **values: object) -> None:
+        people = _people(party)
+        text = filled(template, listed(people), self._pronouns(people), False, values)
+        self.scene.highlights.append(Highlight(weight, Line(text), tuple(who.id for who in people)))
+
+    def vary(self, *choices: str) -> str:
+        """Each in turn, starting from a different one each night."""
+        self._used[choices] += 1
+        return choices[(self.night + self._used[choices] - 2) % len(choices)]
+
+    def name(self, who: Who) -> str:
+        """In full the first time tonight."""
+        if who in self._names:
+            return self._names[who]
+        others = (member.name for number, member in self.cast.items() if number != who.id)
+        self._names[who] = isolated(short_name(who.name, others))
+        return str(who)
+
+    def is_telling(self, who: Who) -> bool:
+        """Whether the last sentence was about them."""
+        return self._paragraph is not None and who.id in self._told[1]
+
+    def new_paragraph(self) -> None:
+        self._paragraph, self._topic = None, ()
+
+    def _pronouns(self, people: Sequence[Who]) -> Pronouns:
+        return self._of(people[0].id) if len(people) == 1 else TOGETHER
+
+    def _of(self, character: int) -> Pronouns:
+        member = self.cast.get(character, Member(""))
+        return pronouns(member.pronouns, member.name)
+
+    def _acts(self, beats: Iterable[Beat]) -> Iterator[list[Beat]]:
+        act: list[Beat] = []
+        for beat in beats:
+            if act and (self.opens(beat) or (len(act) >= ACT_LIMIT and beat.seq != act[-1].seq)):
+                yield act
+                act = []
+            act.append(beat)
+        if act:
+            yield act
+
+    def _narrow(self, character: int) -> bool:
+        """Leaves in the scene what belongs to one character's story. False if they were not in it."""
+        scene = self.scene
+        if not any(character in beat.about and beat.lines for beat in scene.beats):
+            return False
+        if not scene.together:
+            scene.beats = [beat for beat in scene.beats if character in beat.about or not beat.about]
+        return True
+
+    def _tell_scene(self) -> None:
+        self.new_paragraph()
+        for beat in self.scene.beats:
+            self._seq = beat.seq
+            self.tell(beat)
+            for line in beat.written:
+                self._set_apart(Paragraph(beat.seq, line=line))
+                self.scene.highlights.append(Highlight(WRITING_WEIGHT, line, beat.about))
+            if beat.written and beat.written[-1].speaker and beat.about and not self._of(beat.about[0]).plural:
+                self._topic, self._told = beat.about, (beat.seq, beat.about)  # Their words stand under their name.
+            for line in beat.lines:
+                if line.kind is Kind.CORRECTION:
+                    self._set_apart(Paragraph(beat.seq, [Span(line.text)], aside=True))
+        self.finish()
+
+    def _turn_to(self, about: tuple[int, ...]) -> None:
+        """Other people get a paragraph of their own, and so does the next move once a paragraph is long."""
+        seq, before = self._told
+        long = seq != self._seq and self._paragraph and _length(self._paragraph) > LONG_ENOUGH
+        if long or set(about).isdisjoint(before):
+            self.new_paragraph()
+        self._told = self._seq, about
+
+    def _set_apart(self, paragraph: Paragraph) -> None:
+        self.scene.paragraphs.append(paragraph)
+        self.new_paragraph()
+
+    def _add(self, span: Span) -> None:
+        if self._paragraph is None:
+            self._paragraph = Paragraph(self._seq)
+            self.scene.paragraphs.append(self._paragraph)
+        self._paragraph.spans.append(span)
+
+
+def gathered(beats: list[Beat], strand: Callable[[Beat], Hashable] = lambda beat: beat.about[:1]) -> list[Beat]:
+    """Players act at once, so this brings each one's beats together.
+
+    Nothing moves past words that were written on their own, since people answer one another.
+    """
+    ordered: list[Beat] = []
+    for _, run in groupby(beats, _stands_alone):
+        stretch = list(run)
+        strands: dict[Hashable, list[Beat]] = {}
+        for beat in stretch:
+            strands.setdefault(None if _stands_alone(beat) else strand(beat), []).append(beat)
+        ordered += [beat for each in strands.values() for beat in each]
+    return ordered
+
+
+def _stands_alone(beat: Beat) -> bool:
+    told = any(line.kind is Kind.STORY for line in beat.lines)
+    return told and (not beat.about or (bool(beat.written) and len(beat.move) == 1))
+
+
+def _people(party: Party) -> Sequence[Who]:
+    return (party,) if isinstance(party, Who) else party
+
+
+def _length(paragraph: Paragraph) -> int:
+    return sum(len(span.text) for span in paragraph.spans)

@@ -1,0 +1,67 @@
+"""A night as a chronicle has it: scenes, made of what people wrote and of the table's own paragraphs."""
+
+from msgspec import Struct
+
+from rules.engine.events import Event
+from rules.engine.story import Kind, Line
+
+
+class Beat(Struct, frozen=True):
+    """An event that stands, and that tells something in the open."""
+
+    seq: int
+    event: Event
+    move: tuple[Event, ...]  # all the events of its entry, which show its cause; a silent one may hold a secret
+    lines: tuple[Line, ...]
+
+    @property
+    def about(self) -> tuple[int, ...]:
+        return self.event.about()
+
+    @property
+    def written(self) -> list[Line]:
+        return [line for line in self.lines if line.kind is Kind.STORY and line.writing]
+
+    @property
+    def beside_writing(self) -> bool:
+        """Whether someone wrote about the same move, so that the table need say less."""
+        return any(line.writing for event in self.move for line in event.tell())
+
+    def beside(self, *kinds: type[Event]) -> bool:
+        """Whether the same move made an event of one of these kinds."""
+        return any(isinstance(event, kinds) for event in self.move)
+
+
+class Span(Struct, frozen=True):
+    text: str
+    quoted: bool = False  # as the game put it to a player, who may be its "you"
+
+
+class Paragraph(Struct):
+    """Someone's words if it has a `line`, and otherwise the table's."""
+
+    seq: int
+    spans: list[Span] = []
+    line: Line | None = None
+    aside: bool = False  # about the record rather than the story
+
+
+class Highlight(Struct, frozen=True):
+    """A sentence that can stand alone in a night's teaser."""
+
+    weight: float
+    line: Line
+    about: tuple[int, ...]
+
+
+class Scene(Struct):
+    hour: str = ""  # the part of the night, which several scenes may share
+    title: str = ""
+    together: bool = False  # each character's own story needs all of it
+    beats: list[Beat] = []
+    paragraphs: list[Paragraph] = []
+    highlights: list[Highlight] = []
+
+    @property
+    def dice(self) -> list[Line]:
+        return [line for beat in self.beats for line in beat.lines if line.kind is Kind.ROLL or line.dice]

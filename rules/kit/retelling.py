@@ -1,0 +1,40 @@
+"""Words for conditions, which people name as they like: "Shot", "a broken arm" or "Flat tyre"."""
+
+import re
+from collections.abc import Iterable
+
+from rules.engine.text import isolated, listed
+
+_NOUN_PHRASE = re.compile(r"(an?|the|no|one|two|some) ", re.IGNORECASE)
+_ADJECTIVE = re.compile(
+    r"[a-z-]+(?<!ion)(?<!ache)(?<!ness)|(in|out|on|off|under|half|known|short|badly) .+|.+ \w+(ed|ing)", re.IGNORECASE
+)
+
+
+def mid_sentence(text: str) -> str:
+    """Without the capital that it began with. Capitals further in suggest a name, which is left alone."""
+    return text.lower() if text[1:] == text[1:].lower() else text
+
+
+def left_with(conditions: Iterable[str]) -> str:
+    """What follows "it leaves her": "shot and with a broken arm"."""
+
+    def words(condition: str) -> str:
+        if _NOUN_PHRASE.match(condition):
+            return f"with {condition}"
+        return condition if _ADJECTIVE.fullmatch(condition) else f"with a new trouble ({isolated(condition)})"
+
+    phrases = sorted(map(words, _distinct(conditions)), key=lambda phrase: phrase.startswith("with "))
+    return listed(phrases)
+
+
+def rid_of(conditions: Iterable[str]) -> str:
+    """What follows "she gets over": "being shot and a broken arm"."""
+    every = _distinct(conditions)
+    adjectives = [each for each in every if _ADJECTIVE.fullmatch(each) and not _NOUN_PHRASE.match(each)]
+    nouns = [isolated(each) for each in every if each not in adjectives]
+    return listed(nouns + [f"being {listed(adjectives)}"] * bool(adjectives))
+
+
+def _distinct(conditions: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(map(mid_sentence, conditions)))

@@ -1,0 +1,120 @@
+"""Templates for `Retelling.say`. Those in a tuple are taken in turn, and none claims more than the dice decided."""
+
+from rules.engine.sheets import Status
+from rules.nightbeasts.play.outcomes import Outcome
+
+# What a beast does with each printed Power. Any other is "called on".
+POWERS = {
+    "Age Object": "{they:puts} a century on something with a touch",
+    "Age Person": "{they:draws} the years out of someone",
+    "Blood Spear": "{they:makes} a spear of {their} own blood",
+    "Boil Blood": "{they:brings} someone's blood to the boil",
+    "Cause Hallucinations": "{they:makes} someone see what is not there",
+    "Cause Remorse": "{they:fills} someone with remorse",
+    "Cause Storm": "{they:calls} down a storm",
+    "Change Size": "{they:changes} size",
+    "Climb Sheer Surfaces": "{they:goes} straight up a wall",
+    "Command Animals": "{they:gives} the animals their orders",
+    "Command Humans": "{they:speaks} in the voice that mortals obey",
+    "Conjure Familiar": "{they:conjures} a familiar",
+    "Create Ghoul": "{they:makes} a ghoul",
+    "Detach & Control Own Limbs": "{they:sends} a limb off on its own",
+    "Devour Matter": "{they:eats} what was never food",
+    "Echolocation": "{they:listens} to the shape of the dark",
+    "Erase Memory": "{they:wipes} a memory away",
+    "Flight": "{they:takes} to the air",
+    "Freeze Air": "{they:freezes} the air",
+    "Inflict Disease": "{they:breathes} sickness into someone",
+    "Invisibility": "{they:fades} from sight",
+    "Magnetism": "{they:pulls} at every scrap of iron in reach",
+    "Materialize Rodents": "{they:brings} rats out of nowhere",
+    "Overload Senses": "{they:floods} someone's senses",
+    "Poison Food & Drink": "{they:turns} food and drink to poison",
+    "Pyrokinesis": "{they:wills} a fire into being",
+    "Turn into Animals": "{they:takes} an animal's shape",
+    "Scrying": "{they:looks} in on somewhere far away",
+    "Shadow Walk": "{they:steps} into one shadow and out of another",
+    "Siphon Bone Marrow": "{they:draws} the marrow from a living bone",
+    "Steal Face": "{they:steals} a face",
+    "Supernumerary Calculation": "{they:counts} what cannot be counted",
+    "Telekinesis": "{they:moves} things without touching them",
+    "Telepathy": "{they:slips} into another mind",
+    "Turn into Gas": "{they:thins} into vapour",
+    "X-Ray Vision": "{they:looks} through solid things",
+}
+OTHER_POWER = "{they:calls} on {power}"
+POWER_AGAIN = ("{they:turns} to {power} again", "{they:falls} back on {power}")
+
+WOKE = (
+    "{they:wakes}: {age} beast, with {powers} in the blood",
+    "{they:is} {age} beast, whose gifts are {powers}",
+    "Somewhere in the city {they:opens} {their} eyes, {age} beast with {powers} to call on",
+)
+
+# How an attempt begins when nobody wrote what it was for, by whether the Hunger die was rolled.
+ATTEMPTS = {
+    False: (
+        "{they:makes} {their} move",
+        "{they:trusts} to nerve alone",
+        "{they:tries} it the mortal way",
+        "{they:takes} a chance",
+        "{they:keeps} the beast on its chain and {v:acts}",
+        "{they:sees} an opening",
+        "{they:steps} in",
+    ),
+    True: (
+        "{they:lets} the Hunger help",
+        "{they:gives} the beast its head",
+        "{they:stops} pretending to be human",
+        "{they:shows} {their} teeth",
+        "{they:leans} on the blood",
+    ),
+}
+OUTCOMES = {
+    Outcome.FAILURE: (", and it is not enough", ", and it goes wrong", ", but the night is against it"),
+    Outcome.COST: (
+        ", and it works, at a price",
+        ", and it very nearly goes wrong",
+        ", and it comes off, though not cleanly",
+        ", and something has to give",
+        ", and it is just enough",
+    ),
+    Outcome.SUCCESS: (", and it works", ", and it goes without a hitch", ", and it pays off", ", and nothing stops it"),
+    Outcome.EXTRA: (
+        ", and it works almost too well",
+        ", and it goes further than anyone meant",
+        ", and more comes of it than was asked for",
+    ),
+}
+
+HUNGRIER = (
+    "The Hunger climbs to {hunger}",
+    "It sharpens {their} Hunger to {hunger}",
+    "That takes the Hunger to {hunger}",
+)
+STARVING = ("{they:is} one step from starving now", "The Hunger has almost all of {them} now")
+SPARED = (
+    "{they:feeds} on {name}, and {v:stops} in time",
+    "{they:drinks} from {name}, who will wake remembering nothing",
+    "{they:takes} what {they:needs} from {name}, and no more",
+    "{they:leaves} {name} dazed, a little paler, and alive",
+)
+KILLED = (
+    "{they:feeds} on {name}, and cannot stop. There is a body now",
+    "{they:drinks} from {name} until there is no pulse left",
+    "{they:means} to take only a little from {name}, who does not survive it",
+)
+HARMED = ("It leaves {them} {what}", "{they:comes} out of it {what}")
+HEALED = ("{they:spends} blood to get over {what}", "{they:forces} the flesh to mend, and {v:is} done with {what}")
+SLEPT = ("{they:sleeps} off {what}", "By dusk {they:has} got over {what}")
+DAWN = (
+    "Dawn comes, and the beasts go to ground",
+    "The sky pales, and the city is handed back to the living",
+    "Then the first light, and shutters closing against it",
+)
+STATUSES = {
+    Status.PLAYING: "{they:is} abroad in the night again",
+    Status.RETIRED: "{they:withdraws} into the dark, and {v:is} not seen again",
+    Status.REMOVED: "{they:has} taken more than even a beast can bear, and {v:is} gone from the night",
+    Status.DEAD: "{they:starves}. The Hunger has eaten everything else",
+}

@@ -1,0 +1,1 @@
+"""How the chronicle tells a night of Nightcrawl."""

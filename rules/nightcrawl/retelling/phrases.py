@@ -1,0 +1,179 @@
+"""Templates for `Retelling.say`. Those in a tuple are taken in turn, and none claims more than the dice decided."""
+
+from rules.engine.cards import Suit
+from rules.engine.sheets import Status
+from rules.nightcrawl.state import Pole, Stage, Standing
+
+HOURS = {
+    Stage.SUNSET: "Sunset",
+    Stage.FLOP: "Early in the shift",
+    Stage.TURN: "Around midnight",
+    Stage.RIVER: "The small hours",
+    Stage.DAWN: "Dawn",
+}
+NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
+OF_THE_CAR = frozenset({"dented", "overheating", "out of fuel"})
+
+JOINED = (
+    "{they:is} {trade}, new to the night shift",
+    "Tonight {they:starts} work as {trade}",
+    "The city has {trade} that it did not have yesterday, and that is {they}",
+    "{they:signs} on as {trade}",
+)
+# By how much gear it gave.
+PREPARED = (
+    (
+        "{they:spends} {price} cash on the car, and {v:has} nothing to show for it",
+        "{they:loses} an hour and {price} cash under the bonnet",
+        "{they:puts} {price} cash into the car, which is no better for it",
+    ),
+    (
+        "{they:spends} {price} cash getting the car ready",
+        "{they:goes} over the car, and {v:lays} out {price} cash on what it lacks",
+        "For {price} cash {they:packs} something against bad luck",
+    ),
+    (
+        "{they:spends} {price} cash on the car, and it has never been readier",
+        "For {price} cash {they:gets} the car running sweetly, with spares in the boot",
+        "{they:makes} {price} cash go a long way on the car",
+    ),
+)
+CONNECTED = {
+    False: (
+        "{they:spends} {price} cash ringing round, and nobody picks up",
+        "{they:feeds} {price} cash to the telephone, and {v:listens} to it ring",
+        "Looking for company costs {them} {price} cash, and finds none",
+    ),
+    True: (
+        "{they:spends} {price} cash ringing round",
+        "{they:makes} time for people, at a cost of {price} cash",
+        "Keeping in touch costs {them} {price} cash",
+    ),
+}
+HEADED_OUT = (
+    "{they:starts} the night in {place}",
+    "Dark finds {them} in {place}",
+    "{they:parks} in {place} and {v:turns} up the scanner",
+    "{they:heads} for {place}, to wait",
+)
+PASSED = (
+    "{they:stays} in {place} and {v:lets} the scanner talk",
+    "Nothing on the scanner gets {them} out of {place}",
+    "{they:sits} this one out in {place}",
+)
+
+CROWDED = (
+    "It draws {cars} cars: {they}",
+    "{they:hears} the same call",
+    "{they:goes} for it, in {cars} cars",
+)
+RIDING = ("{they:drives}, with {name} along", "{they:takes} the wheel, and {v:brings} {name}")
+ANGLE = (
+    "There is work in it for {them}: {angle}",
+    "For {them} it means one thing: {angle}",
+    "{they:has} a reason to be there: {angle}",
+)
+ROADS = {
+    "near": ("Even the short run to the scene", "The drive over", "Getting there", "The dash through {place}"),
+    "far": ("The long drive to {place}", "Crossing the city", "The haul out to {place}"),
+}
+CLEAN = {
+    "near": (
+        "{they:is} there in minutes",
+        "{they:has} green lights all the way",
+        "{they:makes} good time",
+        "The streets are empty, and {they:is} soon there",
+    ),
+    "far": ("{they:crosses} the city without touching the brakes", "It is a long way, and {they:drives} it well"),
+}
+ARRIVED = ("{they:pulls} up at the scene", "{they:gets} there in the end", "{they:reaches} the address")
+WORSE = (
+    "By now there is more in the way than the scanner let on",
+    "Trouble has had time to gather",
+    "The delay has made things worse",
+    "Things have got worse since the call went out",
+)
+ON_THE_WAY = ("{they:is} still on the way", "The drive does not go quietly for {them}", "{they:has} some way to go")
+
+TROUBLE = {
+    Suit.CLUBS: "the police",
+    Suit.SPADES: "trouble with the car",
+    Suit.DIAMONDS: "money trouble",
+    Suit.HEARTS: "someone who will not step aside",
+}
+SAME_TROUBLE = ("Up against the same thing, ", "When it is {their} turn, ", "Met with the same trouble, ")
+APPROACHES = {
+    Pole.DRIVE: (
+        "{they:forces} a way through",
+        "{they:goes} straight at it",
+        "{they:does} it the hard way",
+        "{they:acts} first",
+        "{they:pushes} past",
+    ),
+    Pole.BEING: (
+        "{they:keeps} {their} head",
+        "{they:uses} {their} wits",
+        "{they:takes} it gently",
+        "{they:finds} a way round",
+        "{they:thinks} it through",
+    ),
+}
+UNHURT = (", and {v:comes} out clean", ", and it works", ", and {v:gets} away with it", ", without a scratch")
+HURT = (", but not cleanly", ", at a price", ", and it nearly works", ", but something has to give")
+BUT = (", but it leaves", ", which leaves", ", though it leaves")
+CASH_LOST = ("That is {cash} cash gone: {what}", "It costs {them} {cash} cash: {what}")
+
+COMPLICATED = ("Something else goes wrong for {them}", "That is not the end of it for {them}")
+UNSPOKEN = ("Things get complicated for {them}", "Something else goes wrong for {them}")
+TWIST = ("{they:gets} more than money out of this one", "There is one more thing for {them}")
+PAID = (
+    "The job pays {cash}",
+    "{they:drives} off with {cash} cash",
+    "It is worth {cash} cash to {them}",
+    "{they:clears} {cash} cash on it",
+    "For all that, {they:gets} {cash} cash",
+)
+PAID_DOUBLE = ("It pays double: {cash} cash", "At double rates, {they:makes} {cash} cash")
+
+NEW_TIE = (
+    "{they:has} someone new in {name}, and things between them are {standing}",
+    "{name} comes into {their} life, on {standing} terms",
+)
+# By the new standing, and whether it is an improvement.
+TIES = {
+    (Standing.GOOD, True): ("Things are good now between {them} and {name}", "{they:puts} things right with {name}"),
+    (Standing.TENSE, True): ("{they:is} speaking to {name} again, carefully",),
+    (Standing.BAD, True): ("It is not quite over between {them} and {name}",),
+    (Standing.GOOD, False): ("Things are still good between {them} and {name}",),
+    (Standing.TENSE, False): ("Things turn tense between {them} and {name}", "{name} cools towards {them}"),
+    (Standing.BAD, False): ("It is bad now between {them} and {name}", "{they:is} close to losing {name}"),
+    (Standing.OVER, False): ("It is over between {them} and {name}", "{they:has} lost {name} for good"),
+}
+
+TOTALLED = (
+    "{they:counts} the night's pay: {pay}, which makes {cash} in all",
+    "The night has paid {them} {pay}, and {they:has} {cash} to {their} name",
+    "{they:ends} the shift {pay} up, with {cash} in the tin",
+)
+DRIFTED = {
+    Pole.DRIVE: (
+        "{they:gets} over {what}, and {v:is} a little harder for it",
+        "{they:puts} {what} behind {them}, and something gentle goes with it",
+    ),
+    Pole.BEING: (
+        "{they:gets} over {what}, and {v:is} a little gentler for it",
+        "{they:puts} {what} behind {them}, and {v:loses} some of {their} edge",
+    ),
+}
+WENT_HOME = (
+    "{they:drives} home against the morning traffic",
+    "The streetlights go out ahead of {them}, all the way home",
+    "{they:is} home before the city is up",
+    "{they:turns} off the scanner and {v:goes} to bed",
+    "It is full daylight when {they:gets} in",
+)
+STATUSES = {
+    Status.PLAYING: "{they:is} back behind the wheel",
+    Status.AWAY: "{they:is} off the road for now",
+    Status.RETIRED: "{they:hangs} up the keys for good",
+}

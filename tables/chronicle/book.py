@@ -1,0 +1,43 @@
+"""The campaign, or one character's part in it, as a book."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from tables.chronicle import captions, lives, recaps
+from tables.chronicle.reading import Reading, history_page, number, one_of
+from tables.profiles.reading import public
+
+VOLUME = 30  # nights: as much as a browser lays out and prints with ease
+
+
+@history_page
+def book(request: HttpRequest, reading: Reading) -> HttpResponse:
+    cast, which = recaps.cast(reading), number(request, "character")
+    hero = None if which is None else one_of(cast, which)
+    first, last = 1, reading.campaign.night
+    if which is not None and (lived := lives.nights_of(reading, which)):
+        first, last = lived[0], min(lived[-1] + 1, last)
+    volumes = [range(start, min(start + VOLUME, last + 1)) for start in range(first, last + 1, VOLUME)]
+    volume = number(request, "volume") or 1
+    if volume > len(volumes):
+        raise Http404
+    nights = volumes[volume - 1]
+    chapters = [
+        recap
+        for recap in recaps.retold(reading, cast, nights, which)
+        if any(scene.paragraphs for scene in recap.scenes)
+    ]
+    appearing = {character for recap in chapters for character in recap.characters}
+    return reading.page(
+        request,
+        "book",
+        hero=hero,
+        cast=cast,
+        names={number: row.name for number, row in cast.items()},
+        appearing=sorted((cast[number] for number in appearing if number in cast), key=lambda one: one is not hero),
+        profiles=public(reading.campaign),
+        players=reading.players(),
+        captions=captions.read(reading, nights),
+        chapters=chapters,
+        volumes=volumes,
+        volume=volume,
+    )
