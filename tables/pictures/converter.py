@@ -13,7 +13,8 @@ from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 # The longest side in pixels, and the most bytes. The largest has to fit one value of a campaign file, as base64.
-SIZES = {"large": (1600, 700_000), "medium": (640, 100_000), "small": (96, 3_000)}
+# A first visit to a table fetches the smallest for every character.
+SIZES = {"large": (1600, 700_000), "medium": (640, 100_000), "small": (96, 1_500)}
 # A JPEG can be decoded at a fraction of its size. The others take up to 16 bytes a pixel.
 JPEG_MEGAPIXELS, OTHER_MEGAPIXELS = 64, 25
 MEMORY_MEGABYTES = 600
@@ -87,7 +88,7 @@ def _encoded(picture: Image.Image, size: str) -> bytes:
     picture = ImageOps.fit(picture, (side, side), centering=(0.5, 0.25)) if size == "small" else picture.copy()
     while True:
         picture.thumbnail((side, side), Image.Resampling.LANCZOS)
-        for quality in (80, 50):
+        for quality in (80, 60, 40):
             picture.save(file := BytesIO(), "WEBP", quality=quality, method=2)
             if file.tell() <= most:
                 return file.getvalue()

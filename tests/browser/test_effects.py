@@ -1,5 +1,7 @@
 """Motion, sound, copying, and the weight of a first visit."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +10,7 @@ from tests.browser.drawers import open_drawer
 from tests.browser.screens import PLAIN_NAMES, Party
 from tests.support.browser import log_entries, say, start_table, wait_online
 from tests.support.seat import press_first_buttons
+from tests.tables.photos import noise
 
 COLD_JOIN_BYTES = 120_000
 
@@ -104,8 +107,12 @@ def test_the_invite_link_is_copied(start_server, visitor, host):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_cold_join_of_a_long_campaign_is_small_and_asks_no_other_host(server, visitor, game):
-    with Party(server.url, game, PLAIN_NAMES[:6]) as party:
+    with Party(server.url, game, PLAIN_NAMES[:7]) as party:
         press_first_buttons(party.seats, 220)
+        for number in re.findall(r'id="face-(\d+)"', party.gm.page.html("faces"))[:6]:
+            party.gm.post(
+                f"{party.gm.path}history/characters/{number}/picture/", {"picture": ("me.png", noise(96, 96))}
+            )
         page = visitor()
         asked, received = [], []
         network = page.context.new_cdp_session(page)
@@ -124,4 +131,5 @@ def test_a_cold_join_of_a_long_campaign_is_small_and_asks_no_other_host(server, 
         assert log_entries(page).count() > 150
     print(f"{game}: {sum(received):,.0f} bytes")
     assert [url for url in asked if not url.startswith((server.url, "data:"))] == []
+    assert len({url for url in asked if "small.webp" in url}) == 6
     assert 50_000 < sum(received) < COLD_JOIN_BYTES
