@@ -22,6 +22,7 @@ D66: Labels = tuple(
 )
 _LETTERS: Labels = tuple((f"{letter}.", f"{letter})") for letter in "abcd")
 _PERCENTILE = 100
+HEADINGS = 3  # the most lines above a table that are taken for its title
 
 _TO = r"\s*(?:[-–—−‑]|\.\.|to\b)\s*"
 _DASH = re.compile("[-–—]")
@@ -129,11 +130,12 @@ def by_label(lines: list[str], expected: int, what: str) -> tuple[list[str], lis
     rows = list(dropwhile(lambda row: not row.places, every))
     above, (labelled, gaps) = lines[: len(lines) - len(rows)], _fit(rows, expected)
     whole = not gaps and labelled > 2
-    if labelled < 2 or len(above) > 3 or not (whole or 2 * labelled > len(rows)):
+    if labelled < 2 or len(above) > max(HEADINGS, labelled) or not (whole or 2 * labelled > len(rows)):
         return None
     span = range(expected) if expected else _span(rows)
     if not expected and -gaps > len(span) / 2 and len(span) > 2 * len(rows):
         return None  # "12 Elm Street", "40 Mill Lane"
+    require(len(above) <= HEADINGS, f"{len(above)} lines come before the first label. Label them, or take them out.")
     filled = Counter(place for row in rows for place in row.places)
     if twice := [labels[place][0] for place in sorted(filled) if filled[place] > 1]:
         raise Refusal(f"More than one line is labelled {_some(twice)}. Each needs a label of its own.")

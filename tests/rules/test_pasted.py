@@ -212,3 +212,8 @@ def test_ranges_that_overlap_or_leave_a_gap_are_named(text, cause):
 def test_any_text_gives_a_table_or_a_refusal(lines):
     with suppress(Refusal):
         assert all(text and weight > 0 for text, weight in pasted_table("\n".join(lines)).lines)
+
+
+def test_a_paragraph_above_a_table_is_neither_dropped_nor_rolled():
+    with pytest.raises(Refusal, match="4 lines come before the first label"):
+        pasted_table("\n".join(["Roll", "Once", "Each", "Night", *typed("{n} {item}", EVENTS)]))
