@@ -2,20 +2,40 @@
 
 from collections.abc import Iterable
 from typing import Any
+from urllib.parse import urlencode
 
-from rules.engine.dealer import Dealing
 from rules.engine.offers import Offer, Section
+from rules.engine.text import NAME_LIMIT, shortened
 from rules.kit.content import ContentTable
 from rules.kit.dealing import another, held
 
-# By the name of its table, what one is called.
-KINDS = {"idea_people": "person", "idea_places": "place", "idea_motives": "motive", "idea_twists": "twist"}
+# By the name of its table: what one is called, and the kind of page that it is kept as.
+KINDS = {
+    "idea_people": ("person", "person"),
+    "idea_places": ("place", "place"),
+    "idea_motives": ("motive", "note"),
+    "idea_twists": ("twist", "note"),
+}
 
 
-def _offer(view: Dealing, table: ContentTable[Any]) -> Offer:
-    idea, noun = held(view, table), KINDS[table.name]
-    buttons = (another(idea, label=f"Another {noun}"),)
-    return Offer(f"idea-{noun}", buttons, f"A {noun}", idea.veil, fiction=idea.text or "All of these are lined out.")
+def _new_page(kind: str, idea: str) -> str:
+    """The address of a form for it. The words go in the GM's part, since they often give a secret away."""
+    name, _, rest = idea.partition(": ")
+    if not rest or len(name) > NAME_LIMIT:
+        name, rest = shortened(idea.rstrip("."), NAME_LIMIT), idea
+    return "world/new/?" + urlencode({"kind": kind, "name": name, "secret": rest[0].upper() + rest[1:]})
+
+
+def _offer(view: Any, table: ContentTable[Any]) -> Offer:
+    idea, (noun, kind) = held(view, table), KINDS[table.name]
+    return Offer(
+        f"idea-{noun}",
+        (another(idea, label=f"Another {noun}"),),
+        f"A {noun}",
+        idea.veil,
+        fiction=idea.text or "Every one of these crosses a line.",
+        links=(("Keep as a page", _new_page(kind, idea.text)),) if idea.text else (),
+    )
 
 
 def sections(view: Any, tables: Iterable[ContentTable[Any]]) -> tuple[Section, ...]:
