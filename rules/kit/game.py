@@ -8,11 +8,13 @@ from pkgutil import walk_packages
 from types import ModuleType
 from typing import Any
 
+from msgspec.structs import replace
+
 from rules.engine.commands import S, Turn
 from rules.engine.dealer import Dealing
 from rules.engine.game import Game, V, nothing
-from rules.engine.offers import Offer, Prompt, Section
-from rules.engine.sheets import FALLEN, C, Sheet
+from rules.engine.offers import Button, Offer, Prompt, Section
+from rules.engine.sheets import FALLEN, C, Figure, Sheet, Status
 from rules.engine.table import Actor, Role, Table
 from rules.engine.text import listed
 from rules.kit import dealing, fields, house_rules
@@ -21,6 +23,7 @@ from rules.kit.house_rules import HouseRule, OwnTable
 from rules.kit.relationships import Relationships
 from rules.kit.roll_tables import ideas, oracle, rolling
 from rules.kit.roll_tables.catalogue import Family
+from rules.shared.seating.lending import SetStatus
 
 Offers = tuple[Offer, ...]
 
@@ -83,9 +86,19 @@ class KitGame(Game[S, V, C]):
         own, lent = self._present(view, actor.characters), self._present(view, actor.lent)
         prompt = self.moves(view, actor, [character for character in own if character.playing])
         new = () if own or lent or actor.is_gm else self.new_character(view, actor, False)
-        if offers := new + prompt.offers:
-            return Prompt(offers, extras=prompt.extras)
-        return Prompt(waiting=_absence(own, lent) + self.awaited(view, actor), extras=prompt.extras)
+        extras = (*(_come_back(character) for character in own if not character.playing), *prompt.extras)
+        if offers := self._with_the_way_back(view, new) + prompt.offers:
+            return Prompt(offers, extras=extras)
+        return Prompt(waiting=_absence(own, lent) + self.awaited(view, actor), extras=extras)
+
+    def _with_the_way_back(self, view: V, forms: Offers) -> Offers:
+        """Someone who left and took a new seat is asked for a character while their own sits out."""
+        away = [one.who for one in self.characters(view).values() if one.status is Status.AWAY] if forms else []
+        if not away:
+            return forms
+        names = listed(away, "or") if len(away) <= 3 else f"your {self.noun}"
+        back = f"Played here before? The {self.gm_title} can give {names} back to you, under Table, Seats."
+        return replace(forms[0], text=f"{forms[0].text} {back}".lstrip()), *forms[1:]
 
     def sheet_tools(self, view: V, actor: Actor) -> tuple[Section, ...]:
         sections = [
@@ -124,10 +137,15 @@ class KitGame(Game[S, V, C]):
         return [characters[number] for number in numbers if characters[number].present]
 
 
+def _come_back(character: Figure) -> Offer:
+    button = Button(f"Bring {character.who} back", SetStatus(character.id, Status.PLAYING))
+    return Offer(f"come-back-{character.id}", (button,))
+
+
 def _absence(own: list[C], lent: list[C]) -> str:
     """Why a seat has no move, if it is that its characters are elsewhere."""
     if away := [character.who for character in own if not character.playing]:
-        return f"{listed(away)} {'is' if len(away) == 1 else 'are'} sitting out. Come back under “My characters”. "
+        return f"{listed(away)} {'is' if len(away) == 1 else 'are'} sitting out. "
     if lent and not own:
-        return f"You have lent {listed(character.who for character in lent)}. End the loan under “My characters”. "
+        return f"You have lent {listed(character.who for character in lent)}. End the loan under Characters. "
     return ""

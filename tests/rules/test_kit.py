@@ -78,7 +78,10 @@ def test_a_relationship_is_one_person_however_the_name_is_typed(play):
 def test_a_seat_with_no_move_is_told_why(play):
     assert play.prompt(play.join("Sam", Role.SPECTATOR)).waiting == f"You are watching. {WAITING}"
     play.move(ANN, LendCharacter(1, BEN))
-    assert play.prompt(ANN).waiting == f"You have lent Ann. End the loan under “My characters”. {WAITING}"
+    assert play.prompt(ANN).waiting == f"You have lent Ann. End the loan under Characters. {WAITING}"
     assert play.prompt(BEN).offers[0].title == "Ann"
     play.move(BEN, SetStatus(1, Status.AWAY))
-    assert play.prompt(BEN).waiting == f"Ann is sitting out. Come back under “My characters”. {WAITING}"
+    assert play.prompt(BEN).waiting == f"Ann is sitting out. {WAITING}"
+    assert "The GM can give Ann back to you" in play.prompt(play.join("Ann again")).offers[0].text
+    play.press(BEN, "Bring Ann back")
+    assert play.prompt(BEN).offers[0].title == "Ann"
