@@ -17,6 +17,7 @@ pages = get_asgi_application()
 assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
 
 from config.server.limits import Receive, Send, limited  # noqa: E402
+from tables.notices import outbox  # noqa: E402
 from tables.play.live import rooms, routing  # noqa: E402
 
 # Every table waits while garbage is collected. A move makes thousands of objects but no cycles, so collect less often.
@@ -40,8 +41,10 @@ async def lifespan(receive: Receive, send: Send) -> None:
     gc.collect()
     gc.freeze()  # Later collections skip the program's own objects.
     gc.set_threshold(*GC_THRESHOLDS)
+    outbox.start()
     await send({"type": "lifespan.startup.complete"})
     await receive()
+    outbox.stop()
     await rooms.shut_down()
     await send({"type": "lifespan.shutdown.complete"})
 

@@ -14,6 +14,7 @@ DATA_DIR = environment.data_directory()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 TABLE_STARTERS = environment.table_starters()
 LIMIT_SCALE = environment.number("SMALLHOURS_LIMIT_SCALE", 1)
+NOTICES = environment.variable("SMALLHOURS_NOTICES").lower() not in ("0", "false", "no", "off")
 # Quotas on disk space, in megabytes.
 SPACE = {
     name: environment.number(name, default)
@@ -35,6 +36,7 @@ INSTALLED_APPS = [
     "tables.campaigns",
     "tables.characters",
     "tables.chronicle",
+    "tables.notices",
     "tables.pictures",
     "tables.play",
 ]

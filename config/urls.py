@@ -3,6 +3,7 @@ from django.urls import include, path
 urlpatterns = [
     path("", include("tables.lobby.urls")),
     path("", include("tables.chronicle.urls")),
+    path("", include("tables.notices.urls")),
     path("", include("tables.play.urls")),
     path("", include("tables.profiles.urls")),
     path("", include("tables.transfers.urls")),

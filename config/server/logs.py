@@ -6,6 +6,8 @@ import re
 SECRETS = (
     # The token in an invitation, seat or chronicle link. Files of the chronicle app keep their names.
     re.compile(r"(/(?:join|seat|chronicle)/)(?!<|[\w/]+\.(?:py|html)\b)[^\s/\"']+", re.IGNORECASE),
+    # A Discord webhook's token.
+    re.compile(r"(/webhooks/\d+/)[\w-]+"),
     # A query string, which can hold such a link to return to.
     re.compile(r"(/\?)[^\s\"']+"),
     # The password in a database or Redis URL.

@@ -81,6 +81,23 @@ class FreeDeck(Struct, frozen=True):
         return (*self.face_up, *self.discards, *(card for hand in self.hands.values() for card in hand))
 
 
+Reply = Literal["yes", "no", "maybe"]
+
+
+class Evening(Struct, frozen=True):
+    start: int = 0  # in seconds since 1970; zero if none is set
+    replies: dict[int, Reply] = {}  # by seat
+
+
+class Claim(Struct, frozen=True):
+    """A browser's request for a seat that it has lost."""
+
+    seat: int
+    reissues: int
+    code: int
+    admitted: bool = False
+
+
 class Undoable(Struct, frozen=True):
     """An entry that could be undone."""
 
@@ -111,6 +128,9 @@ class Table(Struct, Generic[S], frozen=True):
     roll_tables: dict[int, RollTable] = {}  # only GMs may see them
     last_roll_table: int = 0
     chosen_tables: dict[int, tuple[str, bool]] = {}  # by seat: the table to hand, and whether it is being edited
+    evening: Evening = Evening()
+    claims: dict[str, Claim] = {}
+    nudges: dict[int, int] = {}  # by seat: the last move when it last nudged
     entered_dice: dict[int, tuple[int, ...]] = {}  # by seat
     last_move: Undoable | None = None
     # By seat: a last move that rolled and revealed nothing, and that nothing since has built on.

@@ -24,6 +24,7 @@
   // <time datetime> shows a date and a time; data-show="date" shows only the date.
   const STYLES = {
     date: { dateStyle: "medium" },
+    evening: { weekday: "short", day: "numeric", month: "short", hour: "numeric", minute: "2-digit" },
     both: { dateStyle: "medium", timeStyle: "short" },
   };
   const formats = {};

@@ -48,6 +48,9 @@ class Seat(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seats", db_index=False)
     number = models.IntegerField()
     key = models.CharField(max_length=32, unique=True, default=new_token)  # of its private link
+    seen = models.IntegerField(default=0)  # the last entry that it has read, on any device
+    active = models.DateTimeField(null=True, blank=True)  # when its page was last both visible and in use
+    advised = models.BooleanField(default=False)  # its guest has been told how to keep it
 
     # Derived from the log.
     name = models.TextField()

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from tables.lobby import accounts, managing, views
+from tables.lobby import accounts, evening, managing, views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -12,6 +12,8 @@ urlpatterns = [
     path("seat/<slug:token>/", views.claim_seat, name="claim_seat"),
     path("t/<slug:slug>/rules/", views.rules_of_table, name="rules_of_table"),
     path("t/<slug:slug>/my-seat/", managing.my_link, name="seat_link"),
+    path("t/<slug:slug>/evening/", evening.evening, name="evening"),
+    path("t/<slug:slug>/evening.ics", evening.calendar, name="calendar"),
     path("t/<slug:slug>/manage/", managing.manage, name="manage"),
     path("t/<slug:slug>/archive/", managing.archive, name="archive"),
     path("t/<slug:slug>/invitation/", managing.invitation, name="invitation"),

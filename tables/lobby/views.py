@@ -7,13 +7,12 @@ from django.views.decorators.http import require_safe
 
 from rules.engine.table import Role
 from rules.registry import GAMES
-from tables.campaigns.access import held_seat, my_seat
+from tables.campaigns.access import held_seat, my_seat, origin
 from tables.campaigns.models import Campaign, Seat
-from tables.characters.models import Character
 from tables.limits import quotas
-from tables.lobby import seats
-from tables.lobby.activity import last_played
+from tables.lobby import claims, seats
 from tables.lobby.forms import JoinForm, StartForm
+from tables.lobby.my_tables import my_tables
 from tables.pages import explaining, form_page, may_start_tables, problems, status
 
 
@@ -27,12 +26,14 @@ def home(request: HttpRequest) -> HttpResponse:
                 seat = seats.start(GAMES[form.cleaned_data["game"]], form.cleaned_data["name"])
                 seats.sit(request, seat)
             return redirect("table", seat.campaign.slug)
+    tables, left_off = my_tables(request.user.pk, everything="all" in request.GET)
     context = {
         "may_start": may_start_tables(request),
         "name": _name(request),
-        "chosen": request.POST.get("game", ""),
+        "chosen": request.POST.get("game") or request.GET.get("game", ""),
         "problems": problems(form),
-        "seats": _my_seats(request.user.pk),
+        "tables": tables,
+        "left_off": left_off,
     }
     return render(request, "campaigns/home.html", context, status=status(form))
 
@@ -41,7 +42,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     if slug not in GAMES:
         raise Http404
-    return render(request, f"{slug}/rules.html", {"game": GAMES[slug]})
+    return render(request, f"{slug}/rules.html", {"game": GAMES[slug], "start_with": slug})
 
 
 @require_safe
@@ -59,8 +60,17 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "campaigns/dead_link.html", status=404)
     if campaign.archived:
         return render(request, "campaigns/dead_link.html", {"archived": True})
+    if "withdraw" in request.POST:
+        claims.withdraw(request, campaign)
+        return redirect("join", token)
+    if request.method != "POST" and (claimed := claims.follow(request, campaign)):
+        return claimed
     form = JoinForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
+    if form.is_valid() and "claim" in request.POST:
+        with explaining(form):
+            claims.ask(request, campaign, form.cleaned_data["name"])
+            return redirect("join", token)
+    elif form.is_valid():
         role = Role.SPECTATOR if form.cleaned_data["watch"] else Role.PLAYER
         with explaining(form):
             quotas.NEW_SEATS.use(quotas.visitor(request))
@@ -70,6 +80,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     context = {
         "campaign": campaign,
         "game": campaign.rules,
+        "origin": origin(request),
         "name": _name(request),
         "problems": problems(form),
     }
@@ -97,18 +108,3 @@ def claim_seat(request: HttpRequest, token: str) -> HttpResponse:
 
 def _name(request: HttpRequest) -> str:
     return request.POST.get("name") or getattr(request.user, "name", "")
-
-
-def _my_seats(user: int | None) -> list[tuple[Seat, list[Character]]]:
-    """A user's seats with their characters, the most recently played first."""
-    if user is None:
-        return []
-    held = Seat.objects.filter(holder__user=user).select_related("campaign").annotate(played=last_played("campaign"))
-    mine: dict[int, tuple[Seat, list[Character]]] = {
-        seat.campaign_id: (seat, []) for seat in held.order_by("campaign__archived", "-played")
-    }
-    for character in Character.objects.filter(campaign__in=mine).order_by("number"):
-        seat, characters = mine[character.campaign_id]
-        if seat.number in (character.owner, character.player):
-            characters.append(character)
-    return list(mine.values())

@@ -78,7 +78,7 @@ def test_a_database_that_hangs_stops_no_heartbeat_and_is_named(start_on_postgres
         hear_unsaved(ann)
         ben.open_socket()
         assert ben.closed_with() == Close.NO_DATABASE
-        assert any(gail.receive() == {"seq": ann.page.seq, "content": ""} for _ in range(20))
+        assert any(gail.receive() == {"seq": ann.page.seq, "stamp": ann.page.stamp, "content": ""} for _ in range(20))
     while id not in ann.answers:
         ann.receive()
     assert_said_once("at last", gail, ann, ben.connect())

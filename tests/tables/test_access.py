@@ -9,6 +9,7 @@ from django.urls import get_resolver, reverse
 
 from rules.engine.table import Role
 from rules.shared.seating.roles import RemoveSeat
+from rules.shared.together.evening import SetEvening
 from rules.shared.writing.talk import Say
 from tables.accounts.models import User
 from tables.chronicle.models import SharedLink
@@ -45,6 +46,15 @@ ROUTES = {
     "table": ("GET", SEATED),
     "words": ("GET POST", {"player", "gm"}),
     "narrate": ("GET POST", {"player", "gm"}),
+    "service_worker": ("GET", ANYONE),
+    "manifest": ("GET", SEATED),
+    "notices": ("GET POST", SEATED),
+    "subscription": ("POST", SEATED),
+    "since": ("GET", SEATED),
+    "evening": ("GET POST", GM),
+    "calendar": ("GET", SEATED),
+    "seen": ("POST", SEATED),
+    "set_webhook": ("POST", GM),
     "rules_of_table": ("GET", SEATED),
     "seat_link": ("GET POST", SEATED),
     "manage": ("GET POST", GM),
@@ -113,12 +123,19 @@ def test_every_route_is_listed():
     assert sorted(names(get_resolver().url_patterns), key=str) == sorted(ROUTES)
 
 
-@pytest.mark.django_db
-@pytest.mark.parametrize("role", sorted(ANYONE))
-def test_each_route_lets_in_only_its_roles(role, loaded_dice):
+def furnished():
+    """A campaign with something behind every route."""
     stored = Stored().press(8)
     stored.move(2, Say("The player talks."))
     set_portrait(stored.campaign.characters.filter(owner=2).first(), convert(plain()))
+    stored.move(1, SetEvening(2_000_000_000))
+    return stored
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("role", sorted(ANYONE))
+def test_each_route_lets_in_only_its_roles(role, loaded_dice):
+    stored = furnished()
     client = client_for(role, stored)
     cookies = client.cookies
     for route, (methods, allowed) in ROUTES.items():
@@ -131,7 +148,7 @@ def test_each_route_lets_in_only_its_roles(role, loaded_dice):
             if method not in methods:
                 expected = {405}
             elif role in allowed:
-                expected = {200, 302}
+                expected = {200, 204, 302}
             else:
                 expected = {403 if role in SEATED else 404}
             assert status in expected, f"{method} {route}"

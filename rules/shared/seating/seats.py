@@ -67,8 +67,8 @@ class TakeSeat(Command, frozen=True, tag="take_seat"):
         require(len(names) < SEAT_LIMIT, f"This table is full: it seats {SEAT_LIMIT}.")
         require(
             folded(self.name) not in names,
-            f"{isolated(self.name)} already has a seat here. If that is you, open your seat link or ask the "
-            f"{turn.game.gm_title} for a new one. If not, add an initial to your name.",
+            f"{isolated(self.name)} already has a seat here. If that is you, press “That's me”, and the "
+            f"{turn.game.gm_title} can let you back in. If not, add an initial to your name.",
         )
         turn.emit(SeatTaken(len(turn.table.seats) + 1, one_line(self.name), self.role))
 

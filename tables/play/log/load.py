@@ -60,6 +60,10 @@ def milliseconds(at: datetime) -> int:
     return int(at.timestamp() * 1000)
 
 
+def latest_seq(campaign: int) -> int:
+    return Entry.objects.filter(campaign=campaign).order_by("-seq").values_list("seq", flat=True).first() or 0
+
+
 def saved_at(campaign: int, seq: int) -> int | None:
     """With its number, this tells an entry from one that took its place after a backup was restored."""
     at = Entry.objects.filter(campaign=campaign, seq=seq).values_list("at", flat=True).first()

@@ -21,7 +21,7 @@ from tables.play.log import commit
 from tests.support.seat import Seat, field_value
 from tests.tables.readers import exported
 from tests.tables.stored import Stored
-from tests.tables.test_access import ROUTES, arguments
+from tests.tables.test_access import ROUTES, arguments, furnished
 
 PASSWORD = "sodium lights at four"
 START = {"game": "nightcrawl", "name": "Cy"}
@@ -30,6 +30,7 @@ FORMS = [
     ("home", "visitor", START),
     ("home", "gm", START),
     ("join", "visitor", {"name": "Cy"}),
+    ("join", "visitor", {"name": "Ann", "claim": ""}),
     ("claim_seat", "visitor", {}),
     ("import", "visitor", {"file": None}),
     ("account", "visitor", {"username": "cy", "password": PASSWORD}),
@@ -39,6 +40,7 @@ FORMS = [
     ("seat_link", "gm", {}),
     ("seat_link", "account", {}),
     ("manage", "gm", {"name": "Wet asphalt"}),
+    ("evening", "gm", {"cancel": ""}),
     ("invitation", "gm", {}),
     ("invitation", "gm", {"close": ""}),
 ]
@@ -90,19 +92,19 @@ def browser_of(sender, campaign):
 @pytest.mark.parametrize(("route", "sender", "fields"), FORMS, ids=[f"{form[0]}-{form[1]}" for form in FORMS])
 @pytest.mark.parametrize("answer", ["lost", "received"])
 def test_a_repeat_changes_nothing_and_ends_where_the_first_did(db, route, sender, fields, answer):
-    campaign = Stored().campaign
+    campaign = furnished().campaign
     fields = fields | ({"file": exported(campaign)} if "file" in fields else {})
     form = Form(reverse(route, args=arguments(route, campaign)), browser_of(sender, campaign), **fields)
     first = form.send()
-    assert first.status_code == (200 if route == "previously" else 302)
+    assert first.status_code == {"previously": 200, "seen": 204, "subscription": 204}.get(route, 302)
     once, user = rows(), form.client.session.get("_auth_user_id")
     if answer == "lost":
         form.lose_the_answer()
     second = form.send()
     assert (second.status_code, second.get("Location")) == (first.status_code, first.get("Location"))
-    assert rows() == once
+    assert rows() == once or route == "seen"  # which notes the time of each report
     assert form.client.session.get("_auth_user_id") == user
-    assert form.client.get(first.get("Location", "/"), follow=True).status_code == 200
+    assert form.client.get(first.get("Location", "/"), follow=True).status_code in (200, 202)
 
 
 @pytest.mark.parametrize("route", ["home", "join", "account"])

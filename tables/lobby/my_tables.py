@@ -1,0 +1,57 @@
+"""A user's tables, as the home page lists them."""
+
+from datetime import UTC, datetime, timedelta
+
+from django.db.models import OuterRef, Subquery
+from django.utils import timezone
+from msgspec import Struct
+
+from tables.campaigns.models import Seat
+from tables.characters.models import Character
+from tables.lobby.activity import last_played
+from tables.notices import digests
+from tables.notices.models import Digest
+from tables.play.models import Entry
+
+FIRST_PAGE = 24
+# An evening is shown until it has been going on for this long.
+EVENING = timedelta(hours=4)
+
+
+class Listed(Struct):
+    seat: Seat
+    played: datetime
+    digest: Digest
+    characters: list[Character] = []
+    others: list[str] = []  # the names at the table, which tell two campaigns of one name apart
+
+    @property
+    def my_move(self) -> bool:
+        return self.digest.my_move and not self.seat.campaign.archived
+
+    @property
+    def evening(self) -> datetime | None:
+        start = datetime.fromtimestamp(0, UTC) + timedelta(seconds=self.digest.evening)
+        return start if start + EVENING > timezone.now() else None
+
+
+def my_tables(user: int | None, everything: bool) -> tuple[list[Listed], int]:
+    """Those that wait for the user come first, then the most recently played. Also returns how many are left off."""
+    if user is None:
+        return [], 0
+    latest = Subquery(Entry.objects.filter(campaign=OuterRef("campaign")).order_by("-seq").values("seq")[:1])
+    held = Seat.objects.filter(holder__user=user).select_related("campaign")
+    seats = list(held.annotate(played=last_played("campaign"), latest=latest).order_by("campaign__archived", "-played"))
+    known = digests.of([(seat, seat.latest) for seat in seats])
+    tables = [Listed(seat, seat.played, known.get(seat.pk) or Digest()) for seat in seats]
+    tables.sort(key=lambda table: not table.my_move)
+    shown = {table.seat.campaign_id: table for table in (tables if everything else tables[:FIRST_PAGE])}
+    for character in Character.objects.filter(campaign__in=shown).order_by("number"):
+        table = shown[character.campaign_id]
+        if table.seat.number in (character.owner, character.player):
+            table.characters.append(character)
+    seated = Seat.objects.filter(campaign__in=shown, removed=False).order_by("number")
+    for campaign, number, name in seated.values_list("campaign", "number", "name"):
+        if number != shown[campaign].seat.number:
+            shown[campaign].others.append(name)
+    return list(shown.values()), len(tables) - len(shown)

@@ -1,0 +1,59 @@
+"""Coming back to a table: saying how far a seat has read, and the card that tells it what it missed."""
+
+import re
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from rules.engine.story import Kind
+from rules.engine.table import actors
+from tables.campaigns import access
+from tables.campaigns.models import Seat
+from tables.notices import attention
+from tables.play.log import load
+
+MOST_SHOWN = 5
+
+
+@require_POST
+def seen(request: HttpRequest, slug: str) -> HttpResponse:
+    seat = access.my_seat(request, slug)
+    attention.mark_seen(seat, min(_seq(request.POST.get("seq", "")), load.latest_seq(seat.campaign_id)))
+    if "advised" in request.POST:
+        Seat.objects.filter(pk=seat.pk).update(advised=True)
+    return HttpResponse(status=204)
+
+
+@require_safe
+@never_cache
+def since(request: HttpRequest, slug: str) -> HttpResponse:
+    seat = access.my_seat(request, slug)
+    head, reader = load.latest(seat.campaign_id, seat.campaign.rules), access.reader(seat)
+    records = attention.unseen(head, seat, _seq(request.GET.get("after", "")))
+    mine = set(actors(head.table).get(seat.number, reader).characters)
+    happened = [
+        line.text
+        for record in records
+        for event in filter(record.stands, record.events)
+        if mine.intersection(event.about())
+        for line in event.tell()
+        if line.kind in (Kind.STORY, Kind.DETAIL, Kind.CORRECTION)
+        and reader.may_read(line.audience)
+        and not line.writing
+    ]
+    # The latest of each kind from each person.
+    addresses = {(address.how, address.by): address for address in attention.addresses(head, seat, records)}
+    context = {
+        "campaign": seat.campaign,
+        "happened": happened[-MOST_SHOWN:],
+        "more": max(len(happened) - MOST_SHOWN, 0),
+        "character": min(mine, default=0),
+        "addresses": list(addresses.values())[-2 * MOST_SHOWN :],
+    }
+    return render(request, "notices/since.html", context)
+
+
+def _seq(typed: str) -> int:
+    return int(typed) if re.fullmatch(r"\d{1,9}", typed, re.A) else 0
