@@ -62,6 +62,7 @@ class Thread(Struct, frozen=True):
     source: str
     night: int
     progress: Progress = "open"
+    who: int = 0  # the character whose it is
 
 
 class Note(Struct, frozen=True):

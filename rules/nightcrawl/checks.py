@@ -45,7 +45,9 @@ def _check_cards(state: State) -> None:
 def _check_sheet(state: State, character: Character) -> None:
     who = character.who
     require(character.number in NUMBERS, f"{who}'s number must be from 2 to 5.")
-    require(min(character.cash, character.pay) >= 0, f"{who}'s cash cannot be negative.")
+    require(min(character.cash, character.pay, character.owed) >= 0, f"{who}'s cash cannot be negative.")
+    if goal := character.goal:
+        require(0 <= goal.saved <= goal.price, f"{who}'s savings must be from 0 to the price.")
     require(character.type in all_types(state.rules), f"{who} is of a type that this table does not have.")
     require(all(times > 0 for times in character.conditions.values()), f"{who} holds a condition less than once.")
     require(min(character.gear_to_name, character.connections) >= 0, f"{who} has spent successes never rolled.")

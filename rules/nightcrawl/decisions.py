@@ -25,11 +25,6 @@ def key(name: str, character: Character) -> str:
     return f"{name}-{character.id}-{character.decision}"
 
 
-def mid_sentence(text: str) -> str:
-    """A title as it reads after a colon. Capitals further in suggest a name, which is left alone."""
-    return text.lower() if text[1:] == text[1:].lower() else text
-
-
 class CharacterEvent(GameEvent[State], frozen=True):
     who: Who
 
@@ -40,6 +35,13 @@ class CharacterEvent(GameEvent[State], frozen=True):
         character = state.characters[self.who.id]
         changes = self.changes(character)
         return changed(state, replace(character, **changes)) if changes else state
+
+
+class Suggestible(CharacterEvent, frozen=True):
+    """An event whose words are nobody's own if its field `suggested` says that the table offered them."""
+
+    def own_words(self) -> dict[str, str]:
+        return {} if getattr(self, "suggested", False) else super().own_words()
 
 
 class CarEvent(GameEvent[State], frozen=True):

@@ -2,9 +2,9 @@
 
 from rules.engine.story import Phases
 from rules.kit.game import KitGame
-from rules.nightcrawl import checks
+from rules.nightcrawl import checks, content
 from rules.nightcrawl.gm import house_rules, sheet, street_corrections
-from rules.nightcrawl.play import calls, character, relationships
+from rules.nightcrawl.play import calls, character, cues, relationships
 from rules.nightcrawl.retelling.night import NightcrawlRetelling
 from rules.nightcrawl.screens import board, crew, prompt, reference
 from rules.nightcrawl.state import Character, City, State
@@ -16,7 +16,9 @@ def _phases(state: State) -> Phases:
 
 def _view(state: State, gm: bool) -> City:
     """The host sees no more than a player."""
-    return City(state.night, state.stage, state.rules, state.characters, state.calls, state.last_call)
+    return City(
+        state.night, state.stage, state.rules, state.characters, state.calls, state.last_call, dealer=state.dealer
+    )
 
 
 NIGHTCRAWL = KitGame[State, City, Character](
@@ -36,6 +38,9 @@ NIGHTCRAWL = KitGame[State, City, Character](
     questions=character.QUESTIONS,
     fields=sheet.FIELDS,
     relationships=relationships.RELATIONSHIPS,
+    tables=content.TABLES,
+    idea_tables=content.IDEAS,
+    cues=cues.cues,
     settings=house_rules.SETTINGS,
     rules_in_force=lambda city: city.rules,
     set_status=character.set_status,

@@ -5,6 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from rules.engine.cards import DECK, Card, Suit
+from rules.engine.dealer import Dealing
 from rules.engine.sheets import Figure
 from rules.engine.text import isolated
 
@@ -51,10 +52,12 @@ class Effect(StrEnum):
 
 
 class Fallout(Struct, frozen=True, omit_defaults=True):
-    text: str  # of a condition, its name
+    text: str
     effect: Effect
     cash: int = 0
     relationship: str = ""
+    condition: str = ""  # its name, where that is not the text
+    suggested: bool = False
 
 
 class Target(Struct, frozen=True):
@@ -91,6 +94,18 @@ class Relationship(Struct, frozen=True):
     standing: Standing
 
 
+class Goal(Struct, frozen=True):
+    """What a character is saving for."""
+
+    name: str
+    price: int
+    saved: int = 0
+
+    @property
+    def needed(self) -> int:
+        return self.price - self.saved
+
+
 class Job(Struct, frozen=True):
     """A car's answer to a call. The driver holds it."""
 
@@ -111,7 +126,11 @@ class Character(Figure, frozen=True, omit_defaults=True):
     conditions: dict[str, int] = {}  # how many times each is held
     relationships: tuple[Relationship, ...] = ()
     pay: int = 0  # tonight's, which becomes cash at Dawn
+    owed: int = 0  # fallout that is yet to come out of tonight's pay
+    goal: Goal | None = None
     district: Suit | None = None  # None at home
+    stops: bool = False  # in every district, where the car would otherwise drive on
+    attended: int = 0  # the call at which they last arrived
 
     # Rises with every choice and every stage. A command carries it, so that a late or doubled one is refused.
     decision: int = 0
@@ -119,6 +138,7 @@ class Character(Figure, frozen=True, omit_defaults=True):
     gear_to_name: int = 0
     connections: int = 0  # Being successes from Sunset that are yet to be spent
     complication: Roll | None = None  # doubles whose complication is yet to be named
+    complications: int = 0  # tells one from the next
 
     # Cleared by each new stage.
     done: bool = False
@@ -145,13 +165,15 @@ class Character(Figure, frozen=True, omit_defaults=True):
         return self.playing and (not self.done or self.owes_a_choice)
 
 
-class Call(Struct, frozen=True):
+class Call(Struct, frozen=True, omit_defaults=True):
     number: int
     incident: str
     district: Suit
     card: Card | None  # None for a call that the host wrote
     obstacles: tuple[Card, ...]
     reward: Card | None = None  # once it is face up
+    scene: str = ""  # what the scanner says of it
+    angles: tuple[tuple[str, str], ...] = ()  # what it is to each type in the crew
 
     @property
     def pays_double(self) -> bool:
@@ -161,6 +183,7 @@ class Call(Struct, frozen=True):
 class HouseRules(Struct, frozen=True):
     low_number_drives: bool = False
     hard_mode: bool = False
+    once_a_night: bool = False
     starting_cash: int = 2
     condition_price: int = 0  # 0 when cash cannot clear a condition
     districts: tuple[str, ...] = tuple(suit.title() for suit in ROAD)
@@ -176,7 +199,7 @@ class Deck(Struct, frozen=True):
     packs: int = 1
 
 
-class City(Struct, frozen=True):
+class City(Dealing, frozen=True):
     night: int = 1
     stage: Stage = Stage.SUNSET
     rules: HouseRules = HouseRules()

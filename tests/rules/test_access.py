@@ -44,7 +44,7 @@ MOVES = {
         PLAYERS: "make_character",
         ITS_PLAYER: """answer_call pass meet_at_call ride_with leave rename_character trade_cash complicate buy_off
             go_home reroll face_obstacle settle_obstacle prepare name_gear connect spend_connection head_out drive_on
-            settle_travel""",
+            settle_travel save_for put_by end_goal""",
         GMS: """write_type remove_type move_on move_car waive_test return_round
             correct_car_obstacles correct_call_obstacles write_call""",
     },

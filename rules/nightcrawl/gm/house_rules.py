@@ -22,7 +22,7 @@ TYPE_LIMIT = 30
 
 
 class SwitchSet(GameEvent[State], frozen=True, tag="switch_set"):
-    rule: Literal["low_number_drives", "hard_mode"]
+    rule: Literal["low_number_drives", "hard_mode", "once_a_night"]
     on: bool
 
     def apply(self, state: State) -> State:
@@ -84,6 +84,13 @@ SETTINGS = (
         "Hard mode",
         "Gear is named when it is gained, and re-rolls a die only where it would help.",
         lambda turn, on: turn.emit(SwitchSet("hard_mode", on)),
+        rule="settings",
+    ),
+    Switch(
+        "once_a_night",
+        "Once a night",
+        "Each of Sunset's two actions can be taken only once.",
+        lambda turn, on: turn.emit(SwitchSet("once_a_night", on)),
         rule="settings",
     ),
     Amount(

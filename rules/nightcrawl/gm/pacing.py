@@ -8,12 +8,15 @@ from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Offer
 from rules.engine.refusal import STALE, require
+from rules.engine.sheets import Status
 from rules.engine.story import Kind, Line
 from rules.engine.table import Actor
 from rules.engine.text import isolated, listed
-from rules.nightcrawl.decisions import CarEvent, car, changed, mid_sentence
+from rules.nightcrawl.content import mid_sentence
+from rules.nightcrawl.decisions import CarEvent, car, changed
 from rules.nightcrawl.play import calls, dawn
 from rules.nightcrawl.state import Character, City, Deck, Stage, State
+from rules.shared.seating.lending import SetStatus
 
 _NEXT = dict(zip(Stage, (*tuple(Stage)[1:], Stage.SUNSET), strict=True))
 _CALLS = {Stage.FLOP: 3, Stage.TURN: 1, Stage.RIVER: 1}
@@ -47,7 +50,7 @@ class StageBegan(GameEvent[State], frozen=True, tag="stage_began"):
     def _afresh(self, character: Character) -> Character:
         fresh = replace(character, done=False, prepared=False, connected=False, riding_with=None, drift=None)
         if self.stage is Stage.DAWN:
-            fresh = replace(fresh, gear=(), gear_to_name=0)
+            fresh = replace(fresh, gear=(), gear_to_name=0, owed=0)
         if self.stage is Stage.SUNSET:
             fresh = replace(fresh, district=None)
         if character.playing:
@@ -128,3 +131,13 @@ def regardless_offer(city: City, names: tuple[str, ...]) -> Offer:
     text = f"Still busy: {listed(names)}.{' Unfinished calls are abandoned, unpaid.' * city.stage.is_night}"
     title = f"Go on without {listed(names) if len(names) < 3 else 'the others'}"
     return Offer(f"go-on-{city.night}-{city.stage}", (button,), title, text, rule="host", folded=True)
+
+
+def wheel_offers(city: City, actor: Actor, character: Character) -> tuple[Offer, ...]:
+    """For a host whose own character is stuck in a car with someone who has gone quiet."""
+    others = (one for one in city.car_of(character) if one.id not in actor.characters)
+    if not (absent := next((one for one in others if one.roll or not one.riding_with), None)):
+        return ()
+    button = Button(f"Sit {absent.who} out", SetStatus(absent.id, Status.AWAY))
+    text = f"{character.who} carries on with the car and its call. {absent.who} can come back at any time."
+    return (Offer(f"wheel-{character.id}-{absent.id}", (button,), "Take the wheel", text, rule="host", folded=True),)

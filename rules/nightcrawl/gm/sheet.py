@@ -1,6 +1,5 @@
 """The fields of a character's sheet, and the events of the host's corrections to them."""
 
-from collections import Counter
 from functools import partial
 from typing import Any, Literal
 
@@ -11,9 +10,10 @@ from rules.kit.fields import ListField, NumberField, TextField
 from rules.kit.piles import without
 from rules.nightcrawl.content import ROAD_CONDITIONS
 from rules.nightcrawl.decisions import CharacterEvent
-from rules.nightcrawl.play import conditions
+from rules.nightcrawl.play import conditions, dawn, saving
+from rules.nightcrawl.play.cash import dock_pay
 from rules.nightcrawl.play.character import NUMBER_HINT, number_choices, rename, type_choices
-from rules.nightcrawl.state import NUMBERS, ROAD, Character, State
+from rules.nightcrawl.state import NUMBERS, ROAD, Character, Stage, State
 
 GEAR_LIMIT = 50
 
@@ -46,14 +46,17 @@ def _set_amount(what: Amount, turn: Turn[State], character: Character, value: in
     turn.emit(AmountCorrected(character.who, what, value))
 
 
-def _conditions(character: Character) -> tuple[str, ...]:
-    return tuple(Counter(character.conditions).elements())
+def _set_pay(turn: Turn[State], character: Character, pay: int) -> None:
+    _set_amount("pay", turn, character, pay)
+    dock_pay(turn, character.id)
+    if turn.state.stage is Stage.DAWN:
+        dawn.total_pay(turn)
 
 
 def _set_conditions(turn: Turn[State], character: Character, after: tuple[str, ...]) -> None:
-    for condition in without(after, *_conditions(character)):
+    for condition in without(after, *conditions.each(character)):
         conditions.gain(turn, character, condition)
-    for condition in without(_conditions(character), *after):
+    for condition in without(conditions.each(character), *after):
         conditions.lose(turn, character, condition)
 
 
@@ -68,7 +71,8 @@ FIELDS: tuple[SheetField[Character], ...] = (
         store=partial(_set_amount, "number"),
     ),
     NumberField("cash", "Cash", chart="Cash", store=partial(_set_amount, "cash")),
-    NumberField("pay", "Tonight's pay", noun="pay", store=partial(_set_amount, "pay")),
+    NumberField("pay", "Tonight's pay", noun="pay", store=_set_pay),
+    SheetField("goal", "Saving for", saving.label),
     ListField(
         "gear",
         "Gear",
@@ -81,9 +85,9 @@ FIELDS: tuple[SheetField[Character], ...] = (
     ListField(
         "conditions",
         "Conditions",
-        _conditions,
+        conditions.each,
         one="a condition",
-        choices=lambda city, character: by_name(ROAD_CONDITIONS),
+        choices=lambda city, character: by_name(ROAD_CONDITIONS.texts),
         store=_set_conditions,
     ),
     SheetField(

@@ -1,5 +1,6 @@
 """The calls on the scanner: dealing them, answering one, and asking for another in its place."""
 
+from collections import Counter
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,13 +12,17 @@ from rules.engine.offers import Button, Field, Offer
 from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Kind, Line, Who
 from rules.engine.text import Name, count, isolated, listed, one_line, sentence
-from rules.nightcrawl.content import INCIDENTS, TROUBLE
-from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, changed, key, mid_sentence
+from rules.kit import dealing
+from rules.kit.content import ContentLine, ContentTable
+from rules.kit.dealing import Cue
+from rules.nightcrawl.content import INCIDENTS, JOBS, PRINTED, SCENES, TROUBLE, mid_sentence
+from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, changed, key
 from rules.nightcrawl.deck import CardsDiscarded, draw
 from rules.nightcrawl.play import cars, poles
 from rules.nightcrawl.play.character import all_types
-from rules.nightcrawl.play.travel import drive_on
-from rules.nightcrawl.state import Call, Character, City, Job, Pole, Stage, State, tests_to
+from rules.nightcrawl.play.dawn import most_buy_offs
+from rules.nightcrawl.play.travel import drive_on, pace_fields, set_pace
+from rules.nightcrawl.state import Call, Character, City, Job, Pole, Stage, State, Target, tests_to
 from rules.shared.writing.people import meet, require_room
 
 _TITLES = {
@@ -37,7 +42,11 @@ def title(city: City, call: Call) -> str:
 
 def event_for(city: City, call: Call, character: Character) -> str:
     """What this call is to a character of this type."""
-    return all_types(city.rules)[character.type][call.card.rank - 1] if call.card else call.incident
+    if not call.card or call.incident not in INCIDENTS:  # the host wrote it, or it stands in for a printed one
+        return call.incident
+    angle = dict(call.angles).get(character.type, all_types(city.rules)[character.type][call.card.rank - 1])
+    allowed = dealing.stand_in(city, JOBS.get(character.type, PRINTED), angle) == angle
+    return angle if angle and allowed else call.incident
 
 
 class CallDealt(GameEvent[State], frozen=True, tag="call_dealt"):
@@ -58,9 +67,19 @@ class CallDealt(GameEvent[State], frozen=True, tag="call_dealt"):
     def tell(self) -> tuple[Line, ...]:
         call = self.call
         text = f"On the scanner: {mid_sentence(call.incident)} in {self.place}{', at double pay' * call.pays_double}."
-        troubles = listed(TROUBLE[card.suit].lower() for card in call.obstacles)
+        suits = Counter(card.suit for card in call.obstacles)
+        troubles = listed(TROUBLE[suit].lower() + " twice over" * (times > 1) for suit, times in suits.items())
+        text = f"{text} {call.scene}".strip()
         cards = (call.card, *call.obstacles) if call.card else call.obstacles
         return (Line(f"{text} In the way: {troubles}.", Kind.DETAIL, cards=cards),)
+
+
+def _described(turn: Turn[State], call: Call) -> Call:
+    def line(table: ContentTable[ContentLine]) -> str:
+        return dealing.draw(turn, Cue(table, tags=(call.incident, call.district))).text
+
+    crew = {character.type for character in turn.state.characters.values() if character.present}
+    return replace(call, scene=line(SCENES), angles=tuple((kind, line(JOBS[kind])) for kind in JOBS if kind in crew))
 
 
 def lay_out(turn: Turn[State], incident: str, district: Suit, card: Card | None = None) -> None:
@@ -68,29 +87,34 @@ def lay_out(turn: Turn[State], incident: str, district: Suit, card: Card | None 
     reward = draw(turn)
     obstacles = tuple(draw(turn) for _ in range(2 if district is Suit.DIAMONDS else 1))
     call = Call(turn.state.last_call + 1, incident, district, card, obstacles)
+    if card and incident in INCIDENTS:
+        call = _described(turn, call)
     turn.emit(CallDealt(call, turn.state.place(district), reward))
 
 
 def deal(turn: Turn[State], calls: int, unlike: Card | None = None) -> None:
     for card in [draw(turn, unlike) for _ in range(calls)]:
-        lay_out(turn, INCIDENTS[card.rank - 1], card.suit, card)
+        lay_out(turn, dealing.stand_in(turn.state, PRINTED, INCIDENTS[card.rank - 1]), card.suit, card)
 
 
 class CallAnswered(CarEvent, frozen=True, tag="call_answered"):
     job: Job
     title: str
     angle: str  # what it is to the driver's type, where that is not the printed incident
+    scene: str = ""
 
     def changes(self, occupant: Character) -> dict[str, Any]:
         return {"job": self.job} if occupant.id == self.car[0].id else {}
 
     def tell(self) -> tuple[Line, ...]:
         text = f"{self.they('answers', 'answer')} a call. {self.title}"
-        return (Line(sentence(f"{text}: {mid_sentence(self.angle)}" if self.angle else text)),)
+        told = sentence(f"{text}: {mid_sentence(self.angle)}" if self.angle else text)
+        return (Line(f"{told} {self.scene}".strip()),)
 
 
 class AnswerCall(Decision, frozen=True, tag="answer_call"):
     call: int
+    drive_on: bool = True
 
     is_open = staticmethod(cars.is_free)
 
@@ -99,7 +123,9 @@ class AnswerCall(Decision, frozen=True, tag="answer_call"):
         call = call_in(city, self.call)
         event = event_for(city, call, character)
         job = Job(call.number, call.obstacles)
-        turn.emit(CallAnswered(car(city, character), job, title(city, call), "" if event == call.incident else event))
+        angle = "" if event == call.incident else event
+        turn.emit(CallAnswered(car(city, character), job, title(city, call), angle, call.scene))
+        set_pace(turn, character, self.drive_on)
         drive_on(turn, character.id)
 
 
@@ -188,24 +214,43 @@ class MeetAtCall(Command, frozen=True, tag="meet_at_call"):
         meet(turn, name, f"{where}, night {turn.state.night}", who)
 
 
+def _too_far(character: Character, aim: Target, tests: int) -> bool:
+    """Whether a long drive is likely to bring a condition that this Dawn could not shed."""
+    expected = sum(character.conditions.values()) + tests * poles.ways(aim)[0] / 36
+    return tests > 2 and expected >= most_buy_offs(character.number)
+
+
 def offer(city: City, character: Character, district: Suit) -> Offer:
     at = character.at
 
     def button(call: Call) -> Button:
-        event, place = event_for(city, call, character), city.place(call.district)
+        event = event_for(city, call, character)
         facts = [count(tests_to(call, district), "test") + " away", count(len(call.obstacles), "obstacle")]
-        where = f"In {place}" if event == call.incident else title(city, call)
+        price = f"In {city.place(call.district)}: {', '.join(facts + ['pays double'] * call.pays_double)}."
+        veils = (dealing.veil(city, table, text) for table, text in ((PRINTED, call.incident), (SCENES, call.scene)))
         return Button(
-            event, AnswerCall(*at, call.number), f"{where}: {', '.join(facts + ['pays double'] * call.pays_double)}"
+            call.incident if event == call.incident else f"{call.incident}: {mid_sentence(event)}",
+            AnswerCall(*at, call.number, not character.stops),
+            " ".join(filter(None, (call.scene, price, next(filter(None, veils), "")))),
         )
 
     nearest_first = sorted(city.calls.values(), key=lambda call: (tests_to(call, district), not call.pays_double))
-    odds = poles.odds(poles.target(city.rules, Pole.DRIVE, character.number))
-    text = f"Each Drive test on the way risks a condition and one more obstacle: {odds}."
+    aim = poles.target(city.rules, Pole.DRIVE, character.number)
+    text = f"Each Drive test on the way risks a condition and one more obstacle: {poles.odds(aim)}."
     if riders := city.riders(character):
         text += f" Riding with you: {listed(rider.who for rider in riders)}."
-    buttons = (*map(button, nearest_first), Button("Pass", Pass(*at), tone="quiet"))
-    return Offer(key("calls", character), buttons, _TITLES[city.stage], text, rule="calls")
+    answers, distances = tuple(map(button, nearest_first)), [tests_to(call, district) for call in nearest_first]
+    stay = Button("Pass", Pass(*at), "Stay put, and risk nothing", tone="quiet")
+    stays = bool(distances) and _too_far(character, aim, distances[0])
+    return Offer(
+        key("calls", character),
+        (stay, *answers) if stays else (*answers, stay),
+        _TITLES[city.stage],
+        text,
+        pace_fields(max(distances, default=0)) if character.stops and not stays else (),
+        rule="calls",
+        among_equals=True,
+    )
 
 
 def meeting_offers(city: City, character: Character) -> tuple[Offer, ...]:

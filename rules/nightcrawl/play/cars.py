@@ -10,7 +10,8 @@ from rules.engine.offers import Button, Offer
 from rules.engine.refusal import require
 from rules.engine.story import Kind, Line, Who
 from rules.engine.text import listed
-from rules.nightcrawl.decisions import CarEvent, Decision, car, changed, character_in, key, mid_sentence
+from rules.nightcrawl.content import mid_sentence
+from rules.nightcrawl.decisions import CarEvent, Decision, car, changed, character_in, key
 from rules.nightcrawl.state import Character, City, State
 
 

@@ -7,7 +7,7 @@ from msgspec import Meta
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Field, Offer
 from rules.engine.refusal import STALE, require
-from rules.engine.story import Line
+from rules.engine.story import Kind, Line
 from rules.engine.text import Phrase, sentence
 from rules.nightcrawl.decisions import CharacterEvent, character_in
 from rules.nightcrawl.state import Character, State
@@ -34,6 +34,23 @@ class CashChanged(CharacterEvent, frozen=True, tag="cash_changed"):
 def spend(turn: Turn[State], character: Character, price: int, reason: str = "") -> None:
     require(character.cash >= price, f"That costs {price}, and {character.who} has {character.cash} cash.")
     turn.emit(CashChanged(character.who, character.cash, character.cash - price, reason))
+
+
+class PayDocked(CharacterEvent, frozen=True, tag="pay_docked"):
+    amount: int
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"pay": character.pay - self.amount, "owed": character.owed - self.amount}
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"Fallout takes {self.amount} out of {self.who}'s pay.", Kind.DETAIL),)
+
+
+def dock_pay(turn: Turn[State], number: int) -> None:
+    """Take what cash did not cover out of tonight's pay, as far as it goes."""
+    character = turn.state.characters[number]
+    if amount := min(character.pay, character.owed):
+        turn.emit(PayDocked(character.who, amount))
 
 
 class TradeCash(Command, frozen=True, tag="trade_cash"):

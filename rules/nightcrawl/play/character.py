@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.game import Question
-from rules.engine.offers import Button, Choice, Field, Offer
+from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.engine.refusal import STALE, require
 from rules.engine.sheets import Status
 from rules.engine.story import Kind, Line, Who
 from rules.engine.table import Actor
 from rules.engine.text import Name, Prose, folded, isolated, one_line
 from rules.kit.suggesting import suggestion, unused
-from rules.nightcrawl.content import CHARACTERS, TRADES, TYPES
+from rules.nightcrawl.content import CHARACTERS, TRADES, TYPES, mid_sentence
 from rules.nightcrawl.decisions import CharacterEvent, changed, character_in
 from rules.nightcrawl.play import cars, poles
 from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State
@@ -33,10 +33,10 @@ def all_types(rules: HouseRules) -> dict[str, tuple[str, ...]]:
     return TYPES | rules.types
 
 
-def require_free_name(state: State, name: str, own: int = 0) -> None:
+def require_free_name(state: State, name: str, own: int = 0, remedy: str = "") -> None:
     others = (other for other in state.characters.values() if other.id != own and other.status is not Status.RETIRED)
     taken = folded(name) in (folded(other.name) for other in others)
-    require(not taken, f"Someone on the crew is already called {isolated(name)}.")
+    require(not taken, f"Someone on the crew is already called {isolated(name)}.{remedy}")
 
 
 class CharacterMade(GameEvent[State], frozen=True, tag="character_made"):
@@ -49,7 +49,7 @@ class CharacterMade(GameEvent[State], frozen=True, tag="character_made"):
         return changed(state, Character(self.type, self.number, self.cash, id=self.who.id, name=self.who.name))
 
     def tell(self) -> tuple[Line, ...]:
-        return (Line(f"{self.who} joins the night shift: {isolated(self.type.lower())}, number {self.number}."),)
+        return (Line(f"{self.who} joins the night shift: {mid_sentence(self.type)}, number {self.number}."),)
 
 
 class MakeCharacter(Introducing, frozen=True, tag="make_character"):
@@ -125,7 +125,7 @@ def unsettled(state: State, character: Character) -> str:
 def set_status(turn: Turn[State], number: int, status: Status) -> None:
     character = turn.state.characters[number]
     if character.status is Status.RETIRED:
-        require_free_name(turn.state, character.name)
+        require_free_name(turn.state, character.name, remedy=" Change either name under Corrections first.")
     cars.leave(turn, character)
     turn.emit(StatusChanged(character.who, status))
 
@@ -149,7 +149,7 @@ def making(city: City, actor: Actor, key: str = "make", folded: bool = False) ->
         "Make another character" if already else "Make your character",
         "One number sets both poles: Drive for the road and for force, Being for people and wits.",
         (
-            Field("name", "Character name"),
+            Field("name", "Character name", choices=by_name(CHARACTERS)),
             Field("type", "Type", "select", type_choices(city.rules)),
             Field("number", "Number", "radio", number_choices(city.rules), NUMBER_HINT),
             *creation_fields(QUESTIONS),

@@ -1,5 +1,6 @@
 """Conditions: no dice penalty and no cap. The same one can be held more than once."""
 
+from collections import Counter
 from typing import Any
 
 from rules.engine.commands import Turn
@@ -7,7 +8,8 @@ from rules.engine.offers import Choice
 from rules.engine.refusal import found, require
 from rules.engine.story import Line
 from rules.engine.text import folded, one_line, sentence
-from rules.nightcrawl.decisions import CharacterEvent, mid_sentence
+from rules.nightcrawl.content import mid_sentence
+from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.state import Character, State
 
 
@@ -35,6 +37,10 @@ def _as_held(character: Character, condition: str) -> str | None:
     return next((name for name in character.conditions if folded(name) == folded(condition)), None)
 
 
+def holds(character: Character, condition: str) -> bool:
+    return _as_held(character, condition) is not None
+
+
 def gain(turn: Turn[State], character: Character, condition: str) -> None:
     require(condition, "A condition needs a name.")
     held = _as_held(turn.state.characters[character.id], condition)
@@ -44,6 +50,11 @@ def gain(turn: Turn[State], character: Character, condition: str) -> None:
 def lose(turn: Turn[State], character: Character, condition: str) -> None:
     held = found(_as_held(character, condition), f"{character.who} does not have that condition.")
     turn.emit(ConditionLost(character.who, held))
+
+
+def each(character: Character) -> tuple[str, ...]:
+    """The oldest first, each as many times as it is held."""
+    return tuple(Counter(character.conditions).elements())
 
 
 def labels(character: Character) -> tuple[str, ...]:

@@ -1,17 +1,25 @@
 """Dawn: total the pay, buy off conditions, and go home."""
 
-from typing import Any
+from typing import Any, Literal
+
+from msgspec.structs import replace
 
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Field, Offer
 from rules.engine.refusal import require
-from rules.engine.story import Line
-from rules.engine.text import Name, Prose
-from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence
-from rules.nightcrawl.play import conditions, poles
-from rules.nightcrawl.play.cash import spend
+from rules.engine.story import Line, Voice, Writing
+from rules.engine.text import Name, Prose, count
+from rules.nightcrawl.content import mid_sentence
+from rules.nightcrawl.decisions import CharacterEvent, Decision, key
+from rules.nightcrawl.play import conditions, poles, saving
+from rules.nightcrawl.play.cash import Cash, spend
 from rules.nightcrawl.state import NUMBERS, Character, City, Pole, Stage, State
-from rules.shared.writing.prose import Wrote
+from rules.shared.writing.prose import record_answer
+
+WAY_HOME, LOOKING_BACK = "The way home", "Looking back"
+KEPT_BACK = 2  # cash that is not suggested for savings, so that Sunset can be paid for
+Points = Literal[1, 2, 3]
+_POINTS: tuple[Points, ...] = (3, 2, 1)
 
 
 def _still_up(city: City, character: Character) -> bool:
@@ -47,28 +55,42 @@ class NumberDrifted(CharacterEvent, frozen=True, tag="number_drifted"):
         return (Line(f"{shed} and is changed by it: the number moves towards {self.towards}, to {self.number}."),)
 
 
+def most_buy_offs(number: int) -> int:
+    return max(number - NUMBERS[0], NUMBERS[-1] - number)
+
+
 class BuyOff(Decision, frozen=True, tag="buy_off"):
     condition: Name
     towards: Pole | None = None  # None pays cash instead, where the house allows it
     price: int = 0  # as it was offered
+    points: Points = 1  # that the number moves, each for a condition
+    second: Name = ""
+    third: Name = ""
 
     is_open = staticmethod(_still_up)
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         rules = turn.state.rules
-        conditions.lose(turn, character, self.condition)
         if self.towards is None:
+            conditions.lose(turn, character, self.condition)
             require(rules.condition_price, "At this table, cash does not clear a condition.")
             require(self.price == rules.condition_price, f"The price is now {rules.condition_price}.")
             spend(turn, character, self.price, f"rid of a condition ({mid_sentence(self.condition)})")
             return
         require(character.drift in (None, self.towards), "The number moves in only one direction each Dawn.")
-        number = poles.towards(rules, self.towards, character.number)
-        require(number in NUMBERS, f"The number can go no further towards {self.towards}.")
-        turn.emit(NumberDrifted(character.who, self.condition, self.towards, number))
+        going = (self.condition, self.second, self.third)[: self.points]
+        for condition in going:
+            held = character.conditions.get(condition)
+            require(not held or going.count(condition) <= held, "Pick a different condition for each point.")
+            now = turn.state.characters[character.id]
+            conditions.lose(turn, now, condition)
+            number = poles.towards(rules, self.towards, now.number)
+            require(number in NUMBERS, f"The number can go no further towards {self.towards}.")
+            turn.emit(NumberDrifted(character.who, condition, self.towards, number))
 
 
 class WentHome(CharacterEvent, frozen=True, tag="went_home"):
+    written = {"way_home": "", "reflection": ""}
     # Only stored campaigns hold text here. A move now emits it as `Wrote`.
     way_home: str = ""
     reflection: str = ""
@@ -77,62 +99,91 @@ class WentHome(CharacterEvent, frozen=True, tag="went_home"):
         return {"done": True, "district": None}
 
     def tell(self) -> tuple[Line, ...]:
-        written = (Line(text, speaker=self.who.name) for text in (self.way_home, self.reflection) if text)
+        texts = filter(None, (self.way_home, self.reflection))
+        written = (Line(text, speaker=self.who.name, writing=Writing(Voice.CHARACTER)) for text in texts)
         return (Line(f"{self.who} drives home against the morning traffic."), *written)
 
 
 class GoHome(Decision, frozen=True, tag="go_home"):
     way_home: Prose = ""
     reflection: Prose = ""
+    put_by: Cash = 0
 
     is_open = staticmethod(_still_up)
 
     def answer(self, turn: Turn[State], character: Character) -> None:
-        written = (Wrote(character.who, text) for text in (self.way_home, self.reflection) if text)
-        turn.emit(WentHome(character.who), *written)
+        if self.put_by:
+            saving.put_by(turn, character, self.put_by)
+        turn.emit(WentHome(character.who))
+        record_answer(turn, character.who, WAY_HOME, self.way_home)
+        record_answer(turn, character.who, LOOKING_BACK, self.reflection)
 
 
-def _buy_off_buttons(city: City, character: Character) -> tuple[Button, ...]:
-    if not character.conditions:
-        return ()
-    at = *character.at, next(iter(character.conditions))
-    numbers = {pole: poles.towards(city.rules, pole, character.number) for pole in Pole}
-    buttons = [
-        Button(
-            f"Towards {pole}: {character.number} to {number}", BuyOff(*at, pole), poles.both_chances(city.rules, number)
-        )
-        # The suggestion keeps the character near the middle, where both poles are worth testing.
-        for pole, number in sorted(numbers.items(), key=lambda move: abs(move[1] - 3.5))
-        if number in NUMBERS and character.drift in (None, pole)
+def _buy_offs(city: City, character: Character, held: tuple[str, ...]) -> list[BuyOff]:
+    """Those that shed the most come first, and then those towards Drive, which every journey tests."""
+    first, second, third = (*held, "", "")[:3]
+    return [
+        BuyOff(*character.at, first, pole, points=points, second=second, third=third)
+        for points in _POINTS
+        for pole in Pole
+        if points <= len(held) and character.drift in (None, pole) and _moved(city, character, pole, points) in NUMBERS
     ]
+
+
+def _moved(city: City, character: Character, pole: Pole, points: int) -> int:
+    return character.number + points * poles.towards(city.rules, pole, 0)
+
+
+def _drift_button(city: City, character: Character, buy_off: BuyOff, pole: Pole) -> Button:
+    number = _moved(city, character, pole, buy_off.points)
+    hint = f"Sheds {count(buy_off.points, 'condition')}. {poles.both_chances(city.rules, number)}"
+    return Button(f"Towards {pole}: {character.number} to {number}", buy_off, hint)
+
+
+def _buy_off_offers(city: City, character: Character) -> tuple[Offer, ...]:
+    if not (held := conditions.each(character)):
+        return ()
+    buy_offs = _buy_offs(city, character, held)
+    buttons = [_drift_button(city, character, one, one.towards) for one in buy_offs if one.towards]
     if 0 < (price := city.rules.condition_price) <= character.cash:
-        buttons.insert(0, Button(f"Pay {price} cash", BuyOff(*at, price=price), "The number stays as it is"))
-    return tuple(buttons)
+        paid = replace(buy_offs[0] if buy_offs else BuyOff(*character.at, held[0]), towards=None, price=price)
+        buttons.insert(0, Button(f"Pay {price} cash", paid, "Sheds 1 condition. The number stays as it is"))
+    if not buttons:
+        return ()
+    now = poles.both_chances(city.rules, character.number)
+    labels = {"condition": "Condition", "second": "Second to go", "third": "Third to go"}
+    fields = tuple(Field(name, label, "select", conditions.choices(character)) for name, label in labels.items())
+    offer = Offer(
+        key("buy-off", character),
+        tuple(buttons),
+        "Buy off another condition" if character.drift else "Buy off conditions",
+        f"Each moves your number a point for good, one way each Dawn. Now: {now}.",
+        fields[: buy_offs[0].points if buy_offs else 1],
+        rule="dawn",
+        fiction="You can leave some of the night behind. Does it make you harder, or more human?",
+        among_equals=True,
+    )
+    return (offer,)
 
 
 def offers(city: City, character: Character) -> tuple[Offer, ...]:
-    buttons = _buy_off_buttons(city, character)
-    suggested = bool(buttons) and character.drift is None
+    fields = [
+        Field("way_home", f"{WAY_HOME} (optional)", "prose"),
+        Field("reflection", f"{LOOKING_BACK} (optional)", "prose"),
+    ]
+    goal = character.goal
+    if goal and goal.needed:
+        fields.append(Field("put_by", "Cash to put by", "number", hint=saving.label(character)))
+    spare = min(goal.needed, max(character.cash - KEPT_BACK, 0)) if goal else 0
     home = Offer(
         f"home-{character.id}-{city.night}",
-        (Button("Go home", GoHome(*character.at)),),
-        "The way home",
+        (Button("Go home", GoHome(*character.at, put_by=spare)),),
+        WAY_HOME,
         f"You end the night with {character.cash} cash. Tell it aloud, or write it for your history.",
-        (
-            Field("way_home", "The way home (optional)", "prose"),
-            Field("reflection", "Looking back (optional)", "prose"),
-        ),
+        tuple(fields),
         rule="dawn",
+        fiction="The streetlights go off. Which way do you drive home?",
     )
-    if not buttons:
-        return (home,)
-    now = poles.both_chances(city.rules, character.number)
-    buy_off = Offer(
-        key("buy-off", character),
-        buttons,
-        "Buy off a condition" if suggested else "Buy off another condition",
-        f"Each moves your number a point for good, one way each Dawn. Now: {now}.",
-        (Field("condition", "Condition", "select", conditions.choices(character)),),
-        rule="dawn",
-    )
-    return (buy_off, home) if suggested else (home, buy_off)
+    buy_off = _buy_off_offers(city, character)
+    saves = () if goal else (saving.goal_offer(city, character, "dawn-save"),)
+    return (home, *buy_off, *saves) if character.drift else (*buy_off, home, *saves)

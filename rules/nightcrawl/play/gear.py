@@ -8,7 +8,8 @@ from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Line
 from rules.engine.text import Name, count, percent
 from rules.kit.piles import without
-from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence
+from rules.nightcrawl.content import mid_sentence
+from rules.nightcrawl.decisions import CharacterEvent, Decision, key
 from rules.nightcrawl.play import obstacles, poles, travel
 from rules.nightcrawl.state import Character, City, Roll, State
 

@@ -9,15 +9,21 @@ from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer
 from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Kind, Line
-from rules.engine.text import NAME_LIMIT, Name, Phrase, isolated, listed, sentence
+from rules.engine.text import NAME_LIMIT, Name, Phrase, Prose, listed, sentence
+from rules.kit.dealing import Dealt, another, held
 from rules.kit.piles import without
-from rules.nightcrawl.content import SCENES, TROUBLE
-from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, Decision, car, key
-from rules.nightcrawl.play import conditions, poles, relationships
-from rules.nightcrawl.play.cash import Cash, CashChanged
+from rules.nightcrawl.content import OBSTACLES, TROUBLE, Obstacle
+from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, Decision, Suggestible, car, key
+from rules.nightcrawl.play import poles, relationships
+from rules.nightcrawl.play.cash import Cash
+from rules.nightcrawl.play.fallout import described, hint, severity, suffer, suggested
+from rules.nightcrawl.play.meetings import others_at
 from rules.nightcrawl.play.rewards import pay_if_through
-from rules.nightcrawl.state import Character, City, Effect, Fallout, HouseRules, Pole, Roll, State
-from rules.shared.writing.prose import Wrote
+from rules.nightcrawl.state import Character, City, Effect, Fallout, Pole, Roll, State
+from rules.shared.writing.prose import record_answer
+
+FINDING, DOING = "What do you find here?", "What do you do about it?"
+_OTHER = "Name other fallout"
 
 
 def facing(city: City, character: Character) -> Card | None:
@@ -26,23 +32,17 @@ def facing(city: City, character: Character) -> Card | None:
     return job.facing if job else None
 
 
-def price(fallout: Fallout) -> str:
-    return {
-        Effect.CONDITION: "a condition",
-        Effect.CASH: f"lose {fallout.cash} cash",
-        Effect.RELATIONSHIP: "the relationship drops a step",
-        Effect.STORY: "story only",
-    }[fallout.effect]
+def _dealt(city: City, character: Character, card: Card) -> Dealt[Obstacle]:
+    return held(city, OBSTACLES[card.suit], city.driver_of(character).id)
 
 
-def _described(stakes: tuple[Fallout, ...]) -> str:
-    return listed(f"“{fallout.text}” ({price(fallout)})" for fallout in stakes)
-
-
-class ObstacleMet(CharacterEvent, frozen=True, tag="obstacle_met"):
+class ObstacleMet(Suggestible, frozen=True, tag="obstacle_met"):
+    written = {"scene": ""}
     card: Card
     scene: str
     stakes: tuple[Fallout, ...]
+    suggested: bool = False
+    call: int = 0
 
     def changes(self, character: Character) -> dict[str, Any]:
         return {"stakes": self.stakes}
@@ -53,17 +53,8 @@ class ObstacleMet(CharacterEvent, frozen=True, tag="obstacle_met"):
                 sentence(f"{self.who} runs into {TROUBLE[self.card.suit].lower()}. {self.scene}".strip()),
                 cards=(self.card,),
             ),
-            Line(f"At stake: {_described(self.stakes)}.", Kind.DETAIL),
+            Line(f"At stake: {described(self.stakes)}.", Kind.DETAIL),
         )
-
-
-class FalloutSuffered(CharacterEvent, frozen=True, tag="fallout_suffered"):
-    text: str
-    cash_lost: int = 0
-
-    def tell(self) -> tuple[Line, ...]:
-        told = sentence(f"Fallout for {self.who}: {self.text}")
-        return (Line(f"{told} It costs {self.cash_lost} cash." if self.cash_lost else told, tone="bad"),)
 
 
 class FalloutAvoided(CharacterEvent, frozen=True, tag="fallout_avoided"):
@@ -87,24 +78,11 @@ def clear(turn: Turn[State], character: Character, card: Card) -> None:
     pay_if_through(turn, character)
 
 
-def _suffer(turn: Turn[State], character: Character, fallout: Fallout) -> None:
-    if fallout.effect is Effect.CONDITION:
-        conditions.gain(turn, character, fallout.text)
-        return
-    cash = turn.state.characters[character.id].cash
-    lost = min(cash, fallout.cash)
-    turn.emit(FalloutSuffered(character.who, fallout.text, lost))
-    if lost:
-        turn.emit(CashChanged(character.who, cash, cash - lost))
-    if fallout.effect is Effect.RELATIONSHIP:
-        relationships.damage(turn, character, fallout.relationship)
-
-
 def _settle(turn: Turn[State], character: Character, roll: Roll, chosen: int = 0) -> None:
     card = found(facing(turn.state, character), STALE)
     poles.let_stand(turn, character, roll)
     for fallout in (character.stakes, (character.stakes[chosen],), ())[roll.successes]:
-        _suffer(turn, character, fallout)
+        suffer(turn, character, fallout)
     if roll.successes == 2:
         turn.emit(FalloutAvoided(character.who))
     clear(turn, character, card)
@@ -117,13 +95,16 @@ def settle_if_no_choice(turn: Turn[State], character: Character, roll: Roll) -> 
 
 class FaceObstacle(Decision, frozen=True, tag="face_obstacle"):
     pole: Pole
-    scene: Phrase
+    line: str  # the key of the scene that was on offer
     first: Phrase
     first_effect: Effect
     second: Phrase
     second_effect: Effect
     cash: Cash = 0
     relationship: Name = ""
+    scene: Phrase = ""
+    finding: Prose = ""
+    doing: Prose = ""
 
     @staticmethod
     def is_open(city: City, character: Character) -> bool:
@@ -132,27 +113,34 @@ class FaceObstacle(Decision, frozen=True, tag="face_obstacle"):
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         card = found(facing(turn.state, character), STALE)
+        who, dealt = character.who, _dealt(turn.state, character, card)
+        require(self.line == dealt.key, STALE)
+        first, second = (suggested(character, dealt, stake) for stake in dealt.line.fallouts)
         stakes = (
-            self._fallout(character, self.first, self.first_effect),
-            self._fallout(character, self.second, self.second_effect),
+            self._fallout(character, first, self.first, self.first_effect),
+            self._fallout(character, second, self.second, self.second_effect),
         )
-        suggested = self.scene in ("", SCENES[card.suit][card.rank - 1].text)
-        turn.emit(ObstacleMet(character.who, card, self.scene if suggested else "", stakes))
-        if not suggested:
-            turn.emit(Wrote(character.who, self.scene))
+        call = found(turn.state.driver_of(character).job, STALE).call
+        record_answer(turn, who, FINDING, self.finding)
+        turn.emit(ObstacleMet(who, card, "" if self.scene else dealt.text, stakes, True, call))
+        record_answer(turn, who, "What is in your way?", self.scene, narrated=True)
+        record_answer(turn, who, DOING, self.doing)
         roll = poles.roll_test(turn, character, self.pole, "to get past")
         settle_if_no_choice(turn, turn.state.characters[character.id], roll)
 
-    def _fallout(self, character: Character, text: str, effect: Effect) -> Fallout:
+    def _fallout(self, character: Character, offered: Fallout, text: str, effect: Effect) -> Fallout:
         require(text, "An obstacle needs two fallouts.")
+        fallout = Fallout(text, effect, suggested=text == offered.text)
         if effect is Effect.CASH:
             require(self.cash, "Say how much cash is at stake.")
-            return Fallout(text, effect, cash=self.cash)
+            return replace(fallout, cash=self.cash)
         if effect is Effect.RELATIONSHIP:
-            return Fallout(text, effect, relationship=relationships.living_named(character, self.relationship).name)
+            return replace(fallout, relationship=relationships.living_named(character, self.relationship).name)
+        if effect is Effect.CONDITION and fallout.suggested and offered.condition:
+            return offered
         if effect is Effect.CONDITION:
             require(len(text) <= NAME_LIMIT, f"A condition's name can be at most {NAME_LIMIT} characters.")
-        return Fallout(text, effect)
+        return fallout
 
 
 class SettleObstacle(Decision, frozen=True, tag="settle_obstacle"):
@@ -166,14 +154,6 @@ class SettleObstacle(Decision, frozen=True, tag="settle_obstacle"):
         _settle(turn, character, found(character.roll, STALE), int(self.suffer_second))
 
 
-def _suggested(fallout: Fallout, name: str) -> Fallout:
-    if fallout.effect is not Effect.RELATIONSHIP:
-        return fallout
-    if not name:
-        return Fallout(fallout.text.format(name="an old friend").capitalize(), Effect.STORY)
-    return replace(fallout, text=fallout.text.format(name=isolated(name)), relationship=name)
-
-
 def _fields(character: Character) -> tuple[Field, ...]:
     living = relationships.living(character)
     effects = (
@@ -182,8 +162,8 @@ def _fields(character: Character) -> tuple[Field, ...]:
         *([Choice(Effect.RELATIONSHIP.value, "A damaged relationship")] if living else []),
         Choice(Effect.STORY.value, "Story only"),
     )
-    return (
-        Field("scene", "What is in your way", "prose"),
+    fields = (
+        Field("scene", "Something else in your way (optional)"),
         Field("first", "First fallout"),
         Field("first_effect", "The first is", "select", effects),
         Field("second", "Second fallout"),
@@ -191,36 +171,58 @@ def _fields(character: Character) -> tuple[Field, ...]:
         Field("cash", "Cash at stake", "number"),
         *([Field("relationship", "Relationship at stake", "select", relationships.choices(living))] if living else []),
     )
+    return tuple(replace(field, fold=_OTHER) for field in fields)
 
 
-def face_offers(rules: HouseRules, character: Character, card: Card) -> tuple[Offer, ...]:
-    obstacle = SCENES[card.suit][card.rank - 1]
-    name = relationships.at_risk(character, card.rank)
-    first, second = (_suggested(fallout, name) for fallout in obstacle.fallouts)
-    named = obstacle.text, first.text, first.effect, second.text, second.effect, first.cash or second.cash or 2, name
-    best_first = sorted((poles.target(rules, pole, character.number) for pole in Pole), key=poles.ways)
-    buttons = tuple(
+def face_offer(city: City, character: Character, card: Card) -> Offer:
+    dealt, call = _dealt(city, character, card), city.calls[found(city.driver_of(character).job, STALE).call]
+    first, second = (suggested(character, dealt, stake) for stake in dealt.line.fallouts)
+    name = first.relationship or second.relationship or next((one.name for one in relationships.living(character)), "")
+    named = dealt.key, first.text, first.effect, second.text, second.effect, first.cash or second.cash or 2, name
+    best_first = sorted((poles.target(city.rules, pole, character.number) for pole in Pole), key=poles.ways)
+    buttons = (
         Button(f"Test {aim.pole}", FaceObstacle(character.id, character.decision, aim.pole, *named), poles.odds(aim))
         for aim in best_first
     )
-    text = f"{obstacle.text} You risk {_described((first, second))}. Each success buys off one."
-    offer = Offer(key("obstacle", character), buttons, TROUBLE[card.suit], text, _fields(character), cards=(card,))
-    return (replace(offer, rule="obstacles", fields_title="Name other fallout"),)
+    questions = [Field("doing", DOING, "prose", fold=DOING)]
+    text = f"You risk {described((first, second))}. Each success buys off one. {dealt.veil}".strip()
+    if card in call.obstacles[:1]:
+        questions.insert(0, Field("finding", FINDING, "prose", hint=call.scene, fold=FINDING))
+        if others := others_at(city, character, call):
+            text += f" Also here: {listed(others)}."
+    return Offer(
+        f"{key('obstacle', character)}-{dealt.key}",
+        (*buttons, another(dealt)),
+        TROUBLE[card.suit],
+        text,
+        (*questions, *_fields(character)),
+        cards=(card,),
+        rule="obstacles",
+        fiction=dealt.text,
+        among_equals=True,
+    )
 
 
 def settle_offer(character: Character, roll: Roll, card: Card) -> Offer:
     if roll.successes == 1:
         text = "One success buys off one fallout. Which do you suffer?"
+        mildest_first = sorted(enumerate(character.stakes), key=lambda pair: severity(character, pair[1]))
         buttons = tuple(
-            Button(fallout.text, SettleObstacle(*character.at, bool(index)), price(fallout).capitalize())
-            for index, fallout in enumerate(character.stakes)
+            Button(fallout.text, SettleObstacle(*character.at, bool(index)), hint(fallout))
+            for index, fallout in mildest_first
         )
     elif roll.successes == 0:
-        text = f"No successes: you suffer {_described(character.stakes)}."
+        text = f"No successes: you suffer {described(character.stakes)}."
         buttons = (Button("Take both", SettleObstacle(*character.at)),)
     else:
         text = "Two successes, but doubles bring a complication."
         buttons = (Button("Keep the dice", SettleObstacle(*character.at)),)
     return Offer(
-        key("fallout", character), buttons, TROUBLE[card.suit], text, (), poles.dice_of(roll), rule="obstacles"
+        key("fallout", character),
+        buttons,
+        TROUBLE[card.suit],
+        text,
+        dice=poles.dice_of(roll),
+        rule="obstacles",
+        among_equals=len(buttons) > 1,
     )

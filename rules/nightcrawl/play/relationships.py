@@ -10,7 +10,6 @@ from rules.engine.sheets import Tie
 from rules.engine.story import Line
 from rules.engine.text import isolated, one_line
 from rules.kit.relationships import Relationships, including, named
-from rules.kit.suggesting import suggestion
 from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.state import Character, Relationship, Standing, State
 from rules.shared.writing.people import meet
@@ -62,10 +61,8 @@ def living_named(character: Character, name: str) -> Relationship:
     return relationship
 
 
-def at_risk(character: Character, salt: int) -> str:
-    """The relationship to suggest for damage, or "" when there is none."""
-    relationships = living(character)
-    return suggestion(relationships, salt).name if relationships else ""
+def is_living(character: Character, name: str) -> bool:
+    return named(living(character), name) is not None
 
 
 def create(turn: Turn[State], character: Character, name: str) -> None:

@@ -9,8 +9,10 @@ from rules.engine.commands import Turn
 from rules.engine.events import GameEvent
 from rules.engine.story import Kind, Line, Who
 from rules.engine.text import listed
-from rules.nightcrawl.content import TWISTS
-from rules.nightcrawl.decisions import CarEvent, car, mid_sentence
+from rules.kit.dealing import Cue, draw
+from rules.nightcrawl.content import TWISTS, mid_sentence
+from rules.nightcrawl.decisions import CarEvent, car
+from rules.nightcrawl.play.cash import dock_pay
 from rules.nightcrawl.state import Call, Character, State
 from rules.shared.writing.threads import open_thread
 
@@ -48,6 +50,7 @@ class CallPaid(CarEvent, frozen=True, tag="call_paid"):
     incident: str
     shares: tuple[int, ...]  # in the order of `car`
     doubled: bool
+    call: int = 0
 
     def changes(self, occupant: Character) -> dict[str, Any]:
         share = self.shares[self.about().index(occupant.id)]
@@ -70,11 +73,13 @@ def pay_if_through(turn: Turn[State], character: Character) -> None:
     call = turn.state.calls[driver.job.call]
     reward = call.reward or turn.state.face_down[call.number]
     if not call.reward:
-        twist = TWISTS[reward.suit][reward.rank - 11] if reward.is_face else ""
+        twist = draw(turn, Cue(TWISTS), lasting=True).text if reward.is_face else ""
         turn.emit(RewardTurned(character.who, call.number, reward, twist, lasting=True))
         if twist:
             open_thread(turn, f"{character.who}: {twist}", "twist", character.who, lasting=True)
     occupants = car(turn.state, driver)
     share, remainder = divmod(worth(call, reward), len(occupants))
     shares = (share + remainder, *[share] * (len(occupants) - 1))
-    turn.emit(CallPaid(occupants, call.incident, shares, call.pays_double))
+    turn.emit(CallPaid(occupants, call.incident, shares, call.pays_double, call.number))
+    for who in occupants:
+        dock_pay(turn, who.id)

@@ -7,15 +7,18 @@ from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.engine.refusal import require
 from rules.engine.story import Kind, Line
-from rules.engine.text import Name, count, sentence
+from rules.engine.text import Name, Prose, count, sentence
+from rules.kit.dealing import another, held
 from rules.kit.suggesting import unused
-from rules.nightcrawl.content import GEAR, PEOPLE
-from rules.nightcrawl.decisions import CharacterEvent, Decision, key, mid_sentence
+from rules.nightcrawl.content import GEAR, PEOPLE, mid_sentence
+from rules.nightcrawl.decisions import CharacterEvent, Decision, key
 from rules.nightcrawl.play import poles, relationships
 from rules.nightcrawl.play.cash import spend
 from rules.nightcrawl.state import ROAD, Character, City, Pole, Stage, Standing, State
+from rules.shared.writing.prose import record_answer
 
 PRICE = 1
+TALK = "Where do you meet, and what is said?"
 QUARTERS = dict(zip(ROAD, ("working class", "industrial", "nightlife and retail", "rich people"), strict=True))
 
 
@@ -47,7 +50,7 @@ class Prepared(CharacterEvent, frozen=True, tag="prepared"):
 class Prepare(Decision, frozen=True, tag="prepare"):
     @staticmethod
     def is_open(city: City, character: Character) -> bool:
-        return _at_home(city, character) and not character.prepared
+        return _at_home(city, character) and not (character.prepared and city.rules.once_a_night)
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         gear = _pay_and_test(turn, character, Pole.DRIVE, "to prepare")
@@ -90,7 +93,7 @@ class Connected(CharacterEvent, frozen=True, tag="connected"):
 class Connect(Decision, frozen=True, tag="connect"):
     @staticmethod
     def is_open(city: City, character: Character) -> bool:
-        return _at_home(city, character) and not character.connected
+        return _at_home(city, character) and not (character.connected and city.rules.once_a_night)
 
     def answer(self, turn: Turn[State], character: Character) -> None:
         turn.emit(Connected(character.who, _pay_and_test(turn, character, Pole.BEING, "to connect")))
@@ -104,6 +107,7 @@ class ConnectionSpent(CharacterEvent, frozen=True, tag="connection_spent"):
 class SpendConnection(Decision, frozen=True, tag="spend_connection"):
     name: Name
     new: bool
+    talk: Prose = ""
 
     @staticmethod
     def is_open(city: City, character: Character) -> bool:
@@ -112,6 +116,7 @@ class SpendConnection(Decision, frozen=True, tag="spend_connection"):
     def answer(self, turn: Turn[State], character: Character) -> None:
         turn.emit(ConnectionSpent(character.who))
         (relationships.create if self.new else relationships.strengthen)(turn, character, self.name)
+        record_answer(turn, character.who, TALK, self.talk)
 
 
 class HeadedOut(CharacterEvent, frozen=True, tag="headed_out"):
@@ -146,27 +151,36 @@ def district_field(city: City) -> Field:
 
 def offers(city: City, character: Character) -> tuple[Offer, ...]:
     at = character.at
-    buttons = tuple(
-        Button(label, kind(*at), f"{gain}. {pole}: {poles.odds(poles.target(city.rules, pole, character.number))}")
-        for kind, pole, label, gain in (
-            (Prepare, Pole.DRIVE, "Prepare your car", "A re-roll for each success"),
-            (Connect, Pole.BEING, "Connect with people", "A relationship made or mended for each success"),
-        )
-        if kind.is_open(city, character) and character.cash >= PRICE
-    )
+    fresh: list[Button] = []
+    again: list[Button] = []
+    for kind, pole, taken, label, gain in (
+        (Prepare, Pole.DRIVE, character.prepared, "Prepare your car", "A re-roll for each success"),
+        (Connect, Pole.BEING, character.connected, "Connect with people", "A relationship made or mended per success"),
+    ):
+        if kind.is_open(city, character) and character.cash >= PRICE:
+            hint = f"{gain}. {pole}: {poles.odds(poles.target(city.rules, pole, character.number))}"
+            (again if taken else fresh).append(Button(f"{label} again" if taken else label, kind(*at), hint))
     head_out = Offer(
         f"head-out-{character.id}-{city.night}",
         (Button("Head out", HeadOut(*at, Suit.CLUBS)),),
-        "Skip to the street" if buttons else "Where do you start tonight?",
+        "Skip to the street" if fresh else "Where do you start tonight?",
         f"The middle of the road is near everything. Calls in {city.place(Suit.DIAMONDS)} pay double.",
         (district_field(city),),
         rule="districts",
-        folded=bool(buttons),
+        folded=bool(fresh),
     )
-    if not buttons:
+    if not fresh and not again:
         return (head_out,)
-    text = f"Each costs {PRICE} of your {character.cash} cash, once a night."
-    return Offer(key("sunset", character), buttons, "Before the shift", text, rule="sunset"), head_out
+    actions = Offer(
+        key("sunset", character),
+        (*fresh, *again),
+        "Before the shift" if fresh else "Or spend more first",
+        f"Each costs {PRICE} of your {character.cash} cash{', once a night' * city.rules.once_a_night}.",
+        rule="sunset",
+        fiction="There is an hour of light left. Does it go on the car, or on people?" if fresh else "",
+        among_equals=True,
+    )
+    return (actions, head_out) if fresh else (head_out, actions)
 
 
 def gear_offer(character: Character) -> Offer:
@@ -181,28 +195,30 @@ def gear_offer(character: Character) -> Offer:
     )
 
 
-def connection_offers(character: Character) -> tuple[Offer, ...]:
+def connection_offers(city: City, character: Character) -> tuple[Offer, ...]:
     at = character.at
     left = f"{count(character.connections, 'success', 'successes')} to spend."
     mendable = tuple(one for one in relationships.living(character) if one.standing is not Standing.GOOD)
-    stranger = unused(PEOPLE, 5 * (character.id - 1), (one.name for one in character.relationships))
+    dealt = held(city, PEOPLE, character.id)
+    stranger = unused((dealt.text or "A stranger",), 0, (one.name for one in character.relationships))
+    talk = Field("talk", TALK, "prose", fold=TALK)
     create = Offer(
-        key("create", character),
-        (Button("Start a relationship", SpendConnection(*at, stranger, new=True)),),
+        f"{key('create', character)}-{dealt.key}",
+        (Button("Start a relationship", SpendConnection(*at, stranger, new=True)), another(dealt)),
         "Or meet someone new" if mendable else "Who picks up?",
         f"{left} A new relationship starts out tense.",
-        (Field("name", "Their name"),),
+        (Field("name", "Their name"), talk),
         rule="relationships",
-        folded=bool(mendable),
     )
     if not mendable:
         return (create,)
+    worst = min(mendable, key=lambda one: one.standing is not Standing.BAD)
     strengthen = Offer(
         key("strengthen", character),
-        (Button("Strengthen it", SpendConnection(*at, mendable[0].name, new=False)),),
+        (Button("Strengthen it", SpendConnection(*at, worst.name, new=False)),),
         "Who picks up?",
         f"{left} Each lifts a relationship a step: bad to tense, or tense to good.",
-        (Field("name", "Relationship", "select", relationships.choices(mendable)),),
+        (Field("name", "Relationship", "select", relationships.choices(mendable)), talk),
         rule="relationships",
     )
     return strengthen, create

@@ -10,25 +10,35 @@ from rules.engine.offers import Button, Field, Offer, by_name
 from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Kind, Line
 from rules.engine.text import Name, count, listed
-from rules.kit.suggesting import in_turn
+from rules.kit.dealing import allowed
+from rules.kit.suggesting import unused
 from rules.nightcrawl.content import ROAD_CONDITIONS, TROUBLE
-from rules.nightcrawl.decisions import CarEvent, Decision, car, key
+from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, key
 from rules.nightcrawl.deck import draw
 from rules.nightcrawl.play import conditions, poles
+from rules.nightcrawl.play.dawn import most_buy_offs
+from rules.nightcrawl.play.meetings import meet_others
 from rules.nightcrawl.play.rewards import pay_if_through
 from rules.nightcrawl.state import ROAD, Call, Character, City, Pole, Roll, State, tests_to
 
 Suffered = Literal["nothing", "condition", "obstacle", "both"]
 _SUFFERED_BY_SUCCESSES = (("both",), ("condition", "obstacle"), ("nothing",))
+_TOLD_BY_SUCCESSES = (
+    ("The road marks you, and trouble gets there first.", "No successes: a condition and one more obstacle."),
+    ("Push through and pay for it, or let trouble get there first?", "One success buys off one fallout."),
+    ("The lights are all green.", "Two successes, but doubles bring a complication."),
+)
 
 
 class CarMoved(CarEvent, frozen=True, tag="car_moved"):
     district: Suit
     place: str
     arrived: bool
+    call: int = 0
 
     def changes(self, occupant: Character) -> dict[str, Any]:
-        return {"district": self.district, "job": occupant.job and replace(occupant.job, arrived=self.arrived)}
+        job = occupant.job and replace(occupant.job, arrived=self.arrived)
+        return {"district": self.district, "job": job, "attended": self.call if self.arrived else 0}
 
     def tell(self) -> tuple[Line, ...]:
         if self.arrived:
@@ -60,7 +70,9 @@ def advance(turn: Turn[State], driver: Character) -> None:
     call, district = _trip(turn.state, driver)
     here, there = ROAD.index(district), ROAD.index(call.district)
     reached = ROAD[here + (there > here) - (there < here)]
-    turn.emit(CarMoved(car(turn.state, driver), reached, turn.state.place(reached), arrived=here == there))
+    turn.emit(CarMoved(car(turn.state, driver), reached, turn.state.place(reached), here == there, call.number))
+    if here == there:
+        meet_others(turn, driver, call)
     pay_if_through(turn, driver)
 
 
@@ -70,19 +82,36 @@ def settle_if_clean(turn: Turn[State], driver: Character, roll: Roll) -> None:
         advance(turn, driver)
 
 
+class PaceSet(CharacterEvent, frozen=True, tag="pace_set"):
+    stops: bool
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"stops": self.stops}
+
+
+def set_pace(turn: Turn[State], driver: Character, drives_on: bool) -> None:
+    if driver.stops == drives_on:
+        turn.emit(PaceSet(driver.who, not drives_on))
+
+
 def drive_on(turn: Turn[State], number: int) -> None:
-    """Roll until the car arrives or something needs a choice."""
+    """Roll until the car arrives or something needs a choice, or just once for a driver who stops."""
     while DriveOn.is_open(turn.state, driver := turn.state.characters[number]) and not turn.dice.spent:
         _, district = _trip(turn.state, driver)
         settle_if_clean(turn, driver, poles.roll_test(turn, driver, Pole.DRIVE, f"in {turn.state.place(district)}"))
+        if driver.stops:
+            return
 
 
 class DriveOn(Decision, frozen=True, tag="drive_on"):
+    drive_on: bool = True
+
     @staticmethod
     def is_open(city: City, character: Character) -> bool:
         return on_the_road(character) and not character.owes_a_choice
 
     def answer(self, turn: Turn[State], character: Character) -> None:
+        set_pace(turn, character, self.drive_on)
         drive_on(turn, character.id)
 
 
@@ -104,8 +133,14 @@ class SettleTravel(Decision, frozen=True, tag="settle_travel"):
         if self.suffer in ("obstacle", "both"):
             turn.emit(ObstacleAdded(car(turn.state, character), draw(turn)))
         advance(turn, character)
+        set_pace(turn, character, self.drive_on)
         if self.drive_on:
             drive_on(turn, character.id)
+
+
+def pace_fields(tests: int) -> tuple[Field, ...]:
+    """The switch, if any test would follow the one in hand."""
+    return (Field("drive_on", "Then drive on", "switch"),) if tests > 1 else ()
 
 
 def drive_offer(city: City, driver: Character) -> Offer:
@@ -113,36 +148,40 @@ def drive_offer(city: City, driver: Character) -> Offer:
     odds = poles.odds(poles.target(city.rules, Pole.DRIVE, driver.number))
     return Offer(
         key("drive", driver),
-        (Button("Drive on", DriveOn(*driver.at), odds),),
+        (Button("Drive on", DriveOn(*driver.at, not driver.stops), odds),),
         f"On the road in {city.place(district)}",
         f"{count(tests_to(call, district), 'Drive test')} to go. Each risks a condition and one more obstacle.",
+        pace_fields(tests_to(call, district)),
         rule="travel",
     )
 
 
 def settle_offer(city: City, driver: Character, roll: Roll) -> Offer:
     call, district = _trip(city, driver)
-    suggested = in_turn(ROAD_CONDITIONS, driver.id + driver.decision)
-    condition = min(suggested, key=lambda name: driver.conditions.get(name, 0))
+    names = allowed(city, ROAD_CONDITIONS)
+    condition = unused(names or ("Worn",), driver.id + driver.decision, driver.conditions)
 
     def button(label: str, suffer: Suffered, hint: str = "") -> Button:
-        return Button(label, SettleTravel(*driver.at, suffer, condition), hint)
+        return Button(label, SettleTravel(*driver.at, suffer, condition, not driver.stops), hint)
 
-    text, buttons = (
-        ("No successes: you gain a condition and one more obstacle.", (button("Take both", "both"),)),
-        (
-            "One success buys off one fallout. Which do you suffer?",
-            (
-                button("Take the condition", "condition", "It stays until you buy it off at Dawn"),
-                button("Take an obstacle", "obstacle", "One more test at the scene"),
-            ),
-        ),
-        ("Two successes, but doubles bring a complication.", (button("Keep the dice", "nothing"),)),
-    )[roll.successes]
-    fields = []
-    if roll.successes < 2:
-        fields.append(Field("condition", "Condition", choices=by_name(ROAD_CONDITIONS)))
-    if (left := tests_to(call, district) - 1) and not roll.doubles:
-        fields.append(Field("drive_on", f"Then drive on ({count(left, 'test')} to go)", "switch"))
-    title = f"On the road in {city.place(district)}"
-    return Offer(key("road", driver), buttons, title, text, tuple(fields), poles.dice_of(roll), rule="travel")
+    either = (
+        button("Take the condition", "condition", "It stays until you buy it off at Dawn"),
+        button("Take an obstacle", "obstacle", "One more test at the scene"),
+    )
+    # The condition comes first only while this Dawn could shed it, with room for one more that cannot be dodged.
+    affordable = sum(driver.conditions.values()) + 1 < most_buy_offs(driver.number)
+    both, neither = (button("Take both", "both"),), (button("Keep the dice", "nothing"),)
+    buttons = (both, either if affordable else either[::-1], neither)[roll.successes]
+    fiction, text = _TOLD_BY_SUCCESSES[roll.successes]
+    fields = (Field("condition", "Condition", choices=by_name(names)),) if roll.successes < 2 else ()
+    return Offer(
+        key("road", driver),
+        buttons,
+        f"On the road in {city.place(district)}",
+        text,
+        fields + (() if roll.doubles else pace_fields(tests_to(call, district))),
+        poles.dice_of(roll),
+        rule="travel",
+        fiction=fiction,
+        among_equals=len(buttons) > 1,
+    )

@@ -13,6 +13,7 @@ from rules.kit.retelling import left_with, mid_sentence, rid_of
 from rules.nightcrawl.gm.pacing import CallExpired, StageBegan
 from rules.nightcrawl.play import calls, cars, cash, character, conditions, dawn, gear, obstacles, rewards, sunset
 from rules.nightcrawl.play.complications import ComplicationArose
+from rules.nightcrawl.play.fallout import FalloutSuffered
 from rules.nightcrawl.play.poles import Tested
 from rules.nightcrawl.play.relationships import RelationshipChanged
 from rules.nightcrawl.play.travel import CarMoved, ObstacleAdded
@@ -81,7 +82,7 @@ class NightcrawlRetelling(Retelling):
                 obstacles.ObstacleCleared
             ):
                 self._get_past(who, beat)
-            case obstacles.FalloutSuffered(who=who):
+            case FalloutSuffered(who=who):
                 self._get_past(who, beat)
                 if event.cash_lost:
                     self.say(who, *phrases.CASH_LOST, cash=event.cash_lost, what=mid_sentence(event.text))

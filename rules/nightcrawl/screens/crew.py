@@ -5,7 +5,7 @@ from msgspec import Struct
 from rules.engine.cards import Card
 from rules.engine.offers import Panel
 from rules.nightcrawl.content import TROUBLE
-from rules.nightcrawl.play import conditions, gear, poles, relationships
+from rules.nightcrawl.play import conditions, gear, poles, relationships, saving
 from rules.nightcrawl.state import Character, City, Job, Pole, Relationship, Stage, Target
 
 PAINTS = 8  # as many as the stylesheet has
@@ -29,6 +29,7 @@ class CrewSheet(Struct, frozen=True):
     busy: bool
     away: bool
     ahead: tuple[Card, ...]
+    saving: str
 
 
 def paint(character: int) -> int:
@@ -78,5 +79,6 @@ def _panel(city: City, character: Character) -> Panel:
         character.busy,
         not character.playing,
         job.ahead if job else (),
+        saving.label(character),
     )
     return Panel(f"crew-{character.id}", "nightcrawl/crew.html:sheet", sheet)

@@ -6,7 +6,7 @@ from rules.engine.offers import Offer, Prompt
 from rules.engine.table import Actor
 from rules.engine.text import listed
 from rules.nightcrawl.gm import pacing
-from rules.nightcrawl.play import calls, cars, cash, complications, dawn, gear, obstacles, sunset, travel
+from rules.nightcrawl.play import calls, cars, cash, complications, dawn, gear, obstacles, saving, sunset, travel
 from rules.nightcrawl.play.character import making, rename_offer
 from rules.nightcrawl.state import Character, City, Roll, Stage
 
@@ -26,11 +26,11 @@ def _offers(city: City, character: Character) -> tuple[Offer, ...]:
     if character.roll:
         return _settling(city, character, character.roll)
     if character.complication:
-        return complications.offers(character, character.complication)
+        return complications.offers(city, character, character.complication)
     if character.gear_to_name:
         return (sunset.gear_offer(character),)
     if character.connections:
-        return sunset.connection_offers(character)
+        return sunset.connection_offers(city, character)
     if city.stage is Stage.DAWN:
         return dawn.offers(city, character)
     if city.stage is Stage.SUNSET or character.district is None:
@@ -40,7 +40,7 @@ def _offers(city: City, character: Character) -> tuple[Offer, ...]:
     if travel.on_the_road(character):
         return (travel.drive_offer(city, character),)
     if (card := obstacles.facing(city, character)) and obstacles.FaceObstacle.is_open(city, character):
-        return obstacles.face_offers(city.rules, character, card)
+        return (obstacles.face_offer(city, character, card),)
     return ()
 
 
@@ -57,6 +57,9 @@ def moves(city: City, actor: Actor, playing: list[Character]) -> Prompt:
             own, leaving = _offers(city, character), cars.leaving_offers(city, character)
             offers += _named(character, own) if len(present) > 1 else own
             extras += _named(character, leaving) if len(present) > 1 else leaving
+            if actor.is_gm and not own:
+                extras += pacing.wheel_offers(city, actor, character)
+        extras += saving.reached_offers(character)
     if actor.is_gm and pacing.can_move_on(city):
         if not (names := pacing.awaited(city, actor)):
             offers.append(pacing.offer(city))
@@ -92,4 +95,5 @@ def new_character(city: City, actor: Actor, in_drawer: bool) -> tuple[Offer, ...
 def character_tools(city: City, character: Character) -> tuple[Offer, ...]:
     if not character.playing:
         return ()
-    return cash.trade_offer(character), rename_offer(character), *calls.meeting_offers(city, character)
+    money = cash.trade_offer(character), *saving.tools(city, character)
+    return *money, rename_offer(character), *calls.meeting_offers(city, character)

@@ -15,7 +15,7 @@ RANKS = tuple(
     (
         Card(index + 1, Suit.SPADES).index,
         incident,
-        tuple((name, events[index]) for name, events in TYPES.items() if events != INCIDENTS),
+        tuple((name, events[index]) for name, events in TYPES.items()),
     )
     for index, incident in enumerate(INCIDENTS)
 )

@@ -28,7 +28,7 @@ class ThreadOpened(Event, frozen=True, tag="thread_opened"):
     lasting: bool = False
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        thread = Thread(self.text, self.source, self.night)
+        thread = Thread(self.text, self.source, self.night, who=self.who.id if self.who else 0)
         return replace(table, threads={**table.threads, self.number or _next_number(table): thread})
 
     def confined(self) -> bool:

@@ -1,8 +1,11 @@
 """A table of Nightcrawl with a stacked deck. The host has no character; Vic is Ann's and Mo is Ben's."""
 
 from rules.engine.cards import Card, Suit
+from rules.engine.dealer import Holding
+from rules.kit.dealing import Cue, LinesDealt
 from rules.kit.fields import AddItem, CorrectNumber
 from rules.kit.relationships import CorrectRelationship
+from rules.nightcrawl.content import OBSTACLES
 from rules.nightcrawl.game import NIGHTCRAWL
 from rules.nightcrawl.gm.pacing import MoveOn
 from rules.nightcrawl.play.character import MakeCharacter
@@ -70,6 +73,14 @@ class Night(Playing):
     def at_the_fire(self):
         """Vic faces the 3 of clubs: a ticket for 2, or being rattled."""
         self.flop().roll(CLEAN, "House fire")
+        return self.dealing(OBSTACLES[CLUBS], "A patrol car has followed")
+
+    def dealing(self, table, start, **fills):
+        """Put the line that begins like this on offer to Vic."""
+        key = next(key for key, entry in table.by_key.items() if entry.line.text.startswith(start))
+        slot = Cue(table, VIC).slot
+        holding = Holding(key, self.state.dealer.held[slot].moment, fills)
+        self.table = LinesDealt({slot: holding}).apply_to(self.table)
         return self
 
     def until(self, stage):

@@ -3,8 +3,10 @@ from rules.engine.record import Record, marked, replay
 from rules.engine.refusal import STALE
 from rules.engine.table import Table
 from rules.engine.undo import Undo, Undone
+from rules.nightcrawl.content import JOBS, SCENES
 from rules.nightcrawl.play.calls import AnswerCall, MeetAtCall, RedrawCall
 from rules.nightcrawl.state import Stage, Standing
+from rules.shared.safety import SetBoundary
 from rules.shared.writing import people
 from tests.rules.nightcrawl.night import CLEAN, CLUBS, FIRE, ONE, OVERDOSE, VIC, Night, cards
 from tests.rules.playing import ANN, BEN, GM
@@ -28,8 +30,23 @@ def test_the_rank_is_the_incident_the_suit_is_the_district_and_diamonds_has_two_
 
 def test_a_cabbie_meets_the_same_scene_from_their_own_seat():
     table = Night(type="Cabbie").flop()
-    table.roll(CLEAN, "A family with nowhere to go")
-    assert "Vic answers a call. House fire in Clubs: a family with nowhere to go." in table.told()
+    table.roll(CLEAN, "House fire: ")
+    call = table.state.calls[FIRE]
+    [(kind, angle)] = call.angles
+    assert angle in [job.text for job in JOBS[kind].lines if job.when == ("house fire",)] and kind == "Cabbie"
+    assert call.scene in [line.text for line in SCENES.lines if line.when in (("house fire",), ("house fire", "clubs"))]
+    assert f"Vic answers a call. House fire in Clubs: {angle[0].lower()}{angle[1:]}. {call.scene}" in table.told()
+
+
+def test_a_printed_incident_that_is_lined_out_has_a_stand_in_and_none_of_its_details():
+    table = Night(type="Cabbie")
+    table.move(ANN, SetBoundary("Fire and burns", veil=False))
+    call = table.flop().state.calls[FIRE]
+    assert (call.incident, call.scene, table.first().label) == ("Building collapse", "", "Building collapse")
+
+
+def test_two_obstacles_of_one_kind_are_named_once():
+    assert any("In the way: car trouble twice over." in text for text in Night().flop().told())
 
 
 def test_a_character_answers_at_most_one_call_a_round():

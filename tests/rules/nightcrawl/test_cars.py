@@ -1,4 +1,5 @@
 from rules.engine.refusal import STALE
+from rules.nightcrawl.content import OBSTACLES
 from rules.nightcrawl.gm.street_corrections import MoveCar
 from rules.nightcrawl.play.cars import Leave, RideWith
 from tests.rules.nightcrawl.night import CLEAN, DIAMONDS, HEARTS, MO, NONE, ONE, VIC, Night
@@ -28,7 +29,7 @@ def test_the_driver_tests_travel_and_the_rider_comes_along():
 def test_any_occupant_tests_an_obstacle_and_pay_is_split_with_the_remainder_to_the_driver():
     table = together()
     table.roll(CLEAN, "House fire")
-    table.roll(NONE, "Test Drive", BEN)
+    table.dealing(OBSTACLES["clubs"], "A patrol car has followed").roll(NONE, "Test Drive", BEN)
     assert (table.vic.pay, table.mo.pay) == (4, 3)
     assert (table.vic.conditions, table.mo.conditions) == ({}, {"Rattled": 1})
 
@@ -45,7 +46,7 @@ def test_two_occupants_pressing_at_once_face_one_obstacle():
 def test_when_the_driver_passes_the_rider_keeps_their_round():
     table = together()
     table.press(ANN, "Pass")
-    assert table.first(BEN).label == "House fire"
+    assert table.first(BEN).label.startswith("House fire")
 
 
 def test_a_rider_who_meant_only_to_get_out_does_not_forfeit_a_call_answered_meanwhile():

@@ -3,7 +3,7 @@ import pytest
 from rules.engine.refusal import STALE
 from rules.engine.sheets import Status
 from rules.engine.undo import undoable
-from rules.nightcrawl.content import INCIDENTS, TYPES
+from rules.nightcrawl.content import TYPES
 from rules.nightcrawl.play.cash import TradeCash
 from rules.nightcrawl.play.character import MakeCharacter, RenameCharacter
 from rules.shared.seating.lending import SetStatus
@@ -13,8 +13,7 @@ from tests.rules.playing import ANN, BEN, GM
 
 def test_there_are_five_types_each_with_thirteen_events():
     assert list(TYPES) == ["Stringer", "Wheelman", "Chauffeur", "Cabbie", "First responder"]
-    assert TYPES["Stringer"] == TYPES["First responder"] == INCIDENTS
-    assert len({event for events in TYPES.values() for event in events}) == 4 * 13
+    assert len({event for events in TYPES.values() for event in events}) == 5 * 13
 
 
 def test_a_character_starts_with_two_cash():

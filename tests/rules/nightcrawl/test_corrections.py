@@ -100,4 +100,4 @@ def test_the_host_can_give_a_round_back():
     table = Night().flop()
     table.press(ANN, "Pass")
     table.press(GM, "Let them act again")
-    assert table.first().label == "House fire"
+    assert table.first().label.startswith("House fire")

@@ -34,14 +34,14 @@ def test_districts_take_the_names_of_the_groups_own_city():
     table = Night()
     table.move(GM, SetTable("districts", "1. Govan\n\n2. The Docks\n3. Sauchiehall\n4. Bearsden\n"))
     table.flop().roll(CLEAN, "House fire")
-    assert "Vic answers a call. House fire in Sauchiehall." in table.told()
+    assert any(text.startswith("Vic answers a call. House fire in Sauchiehall: ") for text in table.told())
 
 
 def test_a_custom_type_meets_each_call_with_its_own_event():
     table = Night()
     table.move(GM, WriteType("Courier", "\n".join(EVENTS)))
     table.press(GM, "Set the type", value="Courier")
-    assert table.flop().first().label == "Parcel f"
+    assert table.flop().first().label == "House fire: Parcel f"
     assert "type of Vic" in table.refused(GM, RemoveType("Courier"))
 
 

@@ -32,3 +32,12 @@ def test_the_host_or_leaving_the_table_frees_a_driver_with_dice_down(seat, going
     table = with_dice_down()
     table.move(seat, going)
     assert (table.vic.status, table.first(BEN).label) == (Status.AWAY, "Drive on")
+
+
+def test_a_host_riding_with_an_absent_driver_can_take_the_wheel():
+    table = Night()
+    host = table.make_character(GM)
+    table.flop().press(GM, "Ride with Vic")
+    table.roll(NONE, "House fire")
+    table.press(GM, "Sit Vic out")
+    assert table.state.characters[host].job and table.first(GM).label == "Drive on"

@@ -17,8 +17,19 @@ def test_each_action_costs_one_even_when_the_roll_fails():
     assert (table.vic.cash, table.vic.connections) == (0, 0)
 
 
-def test_each_action_is_once_a_night():
+def test_either_action_can_be_repeated_while_cash_lasts_but_heading_out_comes_first():
+    table = Night().having(cash=4)
+    table.roll(CLEAN, "Prepare")
+    table.roll((1, 2), "Connect")
+    assert table.labels() == ["Head out", "Prepare your car again", "Connect with people again"]
+    table.roll(CLEAN, "Prepare")
+    table.roll((1, 2), "Connect")
+    assert (len(table.vic.gear), table.labels()) == (4, ["Head out"])
+
+
+def test_a_house_rule_makes_each_action_once_a_night():
     table = Night().having(cash=9)
+    table.press(GM, "Turn on once a night")
     table.roll(NONE, "Prepare")
     table.roll((1, 2), "Connect")
     assert table.refused(ANN, Prepare(*table.at())) == table.refused(ANN, Connect(*table.at())) == STALE

@@ -2,6 +2,7 @@ from itertools import product
 
 import pytest
 
+from rules.nightcrawl.play.meetings import CarsMet
 from rules.nightcrawl.play.poles import Tested as Rolled
 from rules.nightcrawl.play.travel import SettleTravel
 from rules.nightcrawl.state import ROAD
@@ -77,3 +78,33 @@ def test_position_carries_between_calls():
     table = Night().flop()
     table.roll(CLEAN * 2, "Overdose")
     assert table.move_on().vic.district is DIAMONDS
+
+
+def test_a_driver_who_clears_drive_on_stops_in_every_district_from_then_on():
+    table = Night().flop(HEARTS)
+    table.roll(ONE, "Overdose")
+    table.press(ANN, "Take the condition", drive_on=False)
+    for district in (CLUBS, DIAMONDS):
+        table.roll(CLEAN, "Drive on")
+        assert (table.vic.district, table.vic.roll, table.vic.job.arrived) == (district, None, False)
+    table.move_on("AH").roll(CLEAN, "Shooting")
+    assert table.vic.district is CLUBS
+    table.roll(CLEAN * 3, "Drive on", drive_on=True)
+    assert table.vic.job.arrived
+
+
+@pytest.mark.parametrize(("held", "first"), [([], "Take the condition"), (["Tired"], "Take an obstacle")])
+def test_the_condition_comes_first_only_while_dawn_could_shed_it(held, first):
+    table = Night().having(conditions=held).flop()
+    table.roll(ONE, "House fire")
+    assert table.first().label == first
+    assert table.first().command.condition not in held
+
+
+def test_cars_at_one_call_meet_and_each_has_its_own_scene():
+    table = Night(players=2).flop()
+    assert not any(isinstance(event, CarsMet) for event in table.roll(CLEAN, "House fire"))
+    table.roll(CLEAN, "House fire", BEN)
+    assert table.told()[-1].startswith("Mo finds Vic already at the scene. ") and table.told()[-1].endswith("?")
+    ann, ben = (table.prompt(seat).offers[0] for seat in (ANN, BEN))
+    assert ann.fiction != ben.fiction and ann.text.endswith("Also here: Mo.")

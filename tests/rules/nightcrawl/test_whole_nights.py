@@ -27,10 +27,10 @@ def first_buttons(table, nights):
 
 
 @pytest.mark.parametrize("players", [1, 3, 6])
-def test_first_buttons_play_a_paid_night_in_about_thirty_clicks(players):
+def test_first_buttons_play_a_paid_night_in_under_thirty_clicks(players):
     table = Rehearsal(NIGHTCRAWL, NAMES[: players - 1], seed=players)
     clicks = first_buttons(table, 30)
-    assert mean(clicks) <= 32
+    assert mean(clicks) <= 29
     assert sum(count <= 35 for count in clicks) >= 25
     assert len(table.state.characters) == players
     assert all(character.cash > 200 and character.relationships for character in table.state.characters.values())
@@ -40,7 +40,9 @@ def test_the_state_does_not_grow_with_the_nights_played():
     table = Rehearsal(NIGHTCRAWL)
 
     def size():
-        return len(write(replace(table.state, characters={1: replace(table.state.characters[1], relationships=())})))
+        """But for relationships, and the record of lines dealt, which the content bounds."""
+        alone = replace(table.state.characters[1], relationships=())
+        return len(write(replace(table.state, characters={1: alone}, dealer=replace(table.state.dealer, dealt={}))))
 
     first_buttons(table, 40)
     settled = size()
