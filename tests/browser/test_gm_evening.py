@@ -54,6 +54,12 @@ def every_drawer_is_accessible(page):
     page.keyboard.press("Escape")
 
 
+def own_table(gm, title):
+    part = drawer(gm, "Dice", "Tables")
+    submit(part, "Edit", {"Table": title})
+    return part
+
+
 def make_character(page, name):
     page.keyboard.press("Escape")
     submit(your_move(page), "Join the night shift", {"Character name": name})
@@ -69,10 +75,10 @@ def agree_the_rules(gm, ann):
     expect(ann.get_by_role("heading", level=1)).to_have_text("Tuesdays & <Rain>")
     submit(drawer(gm, "House rules"), "Set the starting cash", {"Starting cash": "5"})
     city = "Our city\n\n♥ Old Town\n♠ The Docks\n♣ Midtown\n♦ The Hills\n"
-    submit(drawer(gm, "House rules", "Your own city"), "Name the districts", {"District names": city})
+    submit(own_table(gm, "Districts"), "Name the districts", {"District names": city})
     expect(ann.get_by_role("region", name="Board")).to_contain_text("The Docks")
     events = [f"{rank}\tParcel {rank}" for rank in ("A", *range(2, 11), "J", "Q", "K")]
-    types = drawer(gm, "House rules", "Your own types")
+    types = own_table(gm, "A new type")
     submit(types, "Add the type", {"Name of the type": "Courier", "Its 13 events": "\n".join(events[:-1])})
     refused(gm, "Nothing is labelled K.")
     submit(types, "Add the type", {"Its 13 events": "\n".join(events)})
@@ -293,7 +299,7 @@ def test_a_gm_bends_nightbeasts_from_a_phone(server, guest):
     gm, ann = guest(PHONE), guest()
     take_seat(ann, start_table(gm, server.url, "Gwen", "Nightbeasts"), "Ann")
     powers = "Roll\tPower\n" + "\n".join(f"{a}{b}\tGift {a}{b}" for a in "123456" for b in "123456")
-    submit(drawer(gm, "House rules", "Your own Powers"), "Use this table", {"Powers table": powers})
+    submit(own_table(gm, "Powers"), "Use this table", {"Powers table": powers})
     server.dice.force(2, 5)
     your_move(ann).get_by_label("Beast's name").fill("Ilse")
     press_first(ann)
