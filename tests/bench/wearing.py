@@ -21,16 +21,18 @@ class Wear:
     """One campaign. A source is "table <name>" for the lines offered, or "<event>.<field>" for the words told."""
 
     nights: int
-    seen: dict = field(default_factory=lambda: defaultdict(set))
-    repeats: dict = field(default_factory=lambda: defaultdict(list))  # by source: (night, whether seen before)
+    seen: dict = field(default_factory=lambda: defaultdict(dict))  # by source: the night on which each line first came
+    repeats: dict = field(
+        default_factory=lambda: defaultdict(list)
+    )  # by source: (night, whether an earlier one had it)
     gm_clicks: int = 0
     conditions: list = field(default_factory=list)  # a count of them for each character, at the end
     open_threads: int = 0
 
     def note(self, night, event):
         for source, line in _content(event):
-            self.repeats[source].append((night, line in self.seen[source]))
-            self.seen[source].add(line)
+            # Cars at one call share its scene, so only an earlier night counts.
+            self.repeats[source].append((night, self.seen[source].setdefault(line, night) < night))
 
     def first_repeat(self, source):
         """The night of it, or the one after the last."""
@@ -74,7 +76,7 @@ def seen_before(campaigns, source):
 def report(campaigns):
     nights = campaigns[0].nights
     yield f"{'':40}{'a night':>8}{'first repeat':>14}{f'seen before on night {nights}':>26}"
-    for source in sorted({source for wear in campaigns for source in wear.seen}):
+    for source in sorted({source for wear in campaigns for source in wear.seen if "idea_" not in source}):
         each_night = mean(len(wear.repeats[source]) for wear in campaigns) / nights
         first = median(wear.first_repeat(source) for wear in campaigns)
         when = "none" if first > nights else f"night {first:g}"

@@ -66,11 +66,11 @@ def test_players_get_the_same_whatever_a_secret_die_shows(monkeypatch):
     secret_rolls = 0
     chancy = [(game, step) for game in GAMES.values() for step in steps_of(game) if step.used_chance]
     for game, step in chancy:
-        outcomes = set()
+        outcomes = []
         for face in (1, 6):
             monkeypatch.setattr(Dice, "secret_die", lambda _, face=face: face)
-            outcomes.add(redecided(game, step))
-        if len(outcomes) > 1 and not any(isinstance(events, Refusal) for events in outcomes):
+            outcomes.append(redecided(game, step))
+        if outcomes[0] != outcomes[1] and not any(isinstance(events, Refusal) for events in outcomes):
             secret_rolls += 1
             for actor in actors(step.after).values():
                 one, other = (seen_by(game, step, events, actor) for events in outcomes)

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 WRITTEN = ("way_home", "reflection", "scene", "note")
 WORDS = "Nobody else would have written this"
 # Pressing these twice means doing them twice.
-REPEATABLE = {"say", "roll_dice", "draw_free_card", "add_note"}
+REPEATABLE = {"roll_on_table", "ask_oracle", "say", "roll_dice", "draw_free_card", "add_note"}
 
 
 def every_step(game):

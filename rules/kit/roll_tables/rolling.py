@@ -70,7 +70,7 @@ class OpenTable(Command, frozen=True, tag="open_table"):
 
     def decide(self, turn: Turn[Any]) -> None:
         require(self.table in catalogue(game_of(turn), turn.table), GONE)
-        turn.emit(TableChosen(turn.actor.seat, self.table, editing=True))
+        _choose(turn, self.table, editing=True)
 
 
 class StartTable(Command, frozen=True, tag="start_table"):
@@ -80,7 +80,7 @@ class StartTable(Command, frozen=True, tag="start_table"):
     while_paused = True
 
     def decide(self, turn: Turn[Any]) -> None:
-        turn.emit(TableChosen(turn.actor.seat, NEW, editing=True))
+        _choose(turn, NEW, editing=True)
 
 
 class CloseTable(Command, frozen=True, tag="close_table"):

@@ -6,11 +6,12 @@ QUEEN = Card(12, Suit.SPADES)
 
 
 def test_each_card_is_drawn_once_and_the_game_is_left_alone(play):
+    before = play.state
     for _ in DECK:
         play.move(ANN, DrawFreeCard(to_hand=False))
     assert sorted(play.table.deck.face_up) == sorted(DECK)
     assert "empty" in play.refused(ANN, DrawFreeCard(to_hand=True))
-    assert play.state == play.game.start()
+    assert play.state == before
 
 
 def test_a_card_in_hand_is_secret_until_it_is_shown(play):
