@@ -5,6 +5,8 @@ from enum import StrEnum
 from msgspec import Struct
 
 from rules.engine.sheets import Figure
+from rules.nightbeasts.content import GLOSSES
+from rules.nightbeasts.rolls import LastRoll, Question
 
 STARVATION = 6  # the Hunger at which a beast dies
 TOO_MANY_CONDITIONS = 3
@@ -28,6 +30,11 @@ class Power(Struct, frozen=True):
     name: str
     note: str = ""
 
+    @property
+    def gloss(self) -> str:
+        """Its player's note, or else our line on it."""
+        return self.note or GLOSSES.get(self.name, "")
+
 
 class Nature(StrEnum):
     MORTAL = "mortal"
@@ -41,11 +48,16 @@ class Tie(Struct, frozen=True):
     standing: str = ""
     over: bool = False
 
+    @property
+    def words(self) -> str:
+        return ", ".join(filter(None, (self.nature, self.standing)))
+
 
 class Victim(Struct, frozen=True):
     name: str
     dead: bool
     night: int
+    risen: bool = False  # as far as the table has been told
 
 
 class Pool(StrEnum):
@@ -75,26 +87,29 @@ class Pool(StrEnum):
 class Stakes(Struct, frozen=True):
     """An action that the table can see, and that has yet to be rolled."""
 
-    want: str
+    want: str  # empty unless someone typed it
     pool: Pool
     power: str = ""
     supernatural: bool = False
     warning: str = ""  # the condition that it could give
-    failure: str = ""
+    failure: str = ""  # empty if it was said aloud
     failure_by: str = ""
     revision: int = 0  # sent with the roll, so that nobody rolls for stakes they have not seen
 
     @property
     def has_failure_die(self) -> bool:
-        return self.supernatural or bool(self.failure)
+        return self.supernatural or bool(self.failure_by)
+
+
+NO_STAKES = Stakes("", Pool.BOTH)
 
 
 class Harm(Struct, frozen=True):
-    """A condition yet to be given or refused: by the GM after a warning, and otherwise by the player."""
+    """A condition that the GM has yet to give or let go."""
 
     id: int
     condition: str
-    warned: bool
+    warned: bool  # false only in logs from before 0.3
 
 
 class Beast(Figure, frozen=True):
@@ -104,22 +119,30 @@ class Beast(Figure, frozen=True):
     conditions: tuple[str, ...] = ()
     ties: tuple[Tie, ...] = ()
     victims: tuple[Victim, ...] = ()  # only the latest; the log has them all
+    slain: tuple[str, ...] = ()  # the folded names of all whom it has killed, and those that they rose under
     stunned: int = 0
     killed: int = 0
     feedings: int = 0  # numbers its victims, so the GM cannot correct it
     moves: int = 0  # how many it has made
     stakes: Stakes | None = None
+    looming: Stakes = NO_STAKES  # the warning and failure die that its next action in this scene will carry
+    question: Question | None = None
     harms: tuple[Harm, ...] = ()
     harms_faced: int = 0
     rested: bool = False  # has slept, and has yet to pick the one condition that this clears
-    last_roll: str = ""  # the event, as the log stores it
+    last_roll: LastRoll | None = None
+    led: int = 0  # highest for the beast that last rolled, left play or was picked by its player
     last_scene: int = 0  # the number of the last scene in which it rolled
     left_on: int = 0  # the night on which it last left play
 
     @property
-    def asked_to_accept(self) -> bool:
-        """Whether a condition that came with no warning waits for its player's answer."""
-        return any(not harm.warned for harm in self.harms)
+    def peril(self) -> Stakes:
+        """The open stakes, or else what looms over the next."""
+        return self.stakes or self.looming
+
+    @property
+    def summary(self) -> str:
+        return ", ".join((f"Hunger {self.hunger}", *self.conditions))
 
     @property
     def tally(self) -> str:

@@ -5,7 +5,6 @@ from rules.engine.sheets import Status
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Beast
 from rules.nightbeasts.gm.house_rules import POWERS_TABLE
 from rules.nightbeasts.play.presence import at_rest
-from rules.nightbeasts.screens.board import roll_card
 from rules.nightbeasts.state import Phase, State
 
 
@@ -21,8 +20,7 @@ def check(state: State) -> None:
     for risen in state.risen:
         require(risen.sire.id in state.beasts, "A risen victim has a sire that does not exist.")
     for roll in (state.last_roll, *(beast.last_roll for beast in state.beasts.values())):
-        card = roll_card(roll)
-        require(not card or all(1 <= die.face <= 6 for die in card.story.dice), "A die shows a face that no die has.")
+        require(not roll or all(1 <= die.face <= 6 for die in roll.dice), "A die shows a face that no die has.")
 
 
 def _check_beast(beast: Beast) -> None:

@@ -39,3 +39,9 @@ class StakesCommand(Command, frozen=True):
 
     def open_stakes(self, state: State) -> tuple[Beast, Stakes]:
         return _open_stakes(state.in_play(self.beast), self.moves)
+
+    def peril(self, state: State) -> tuple[Beast, Stakes]:
+        """For what the GM can also say of a beast that has no stakes open."""
+        beast = state.in_play(self.beast)
+        require(state.phase is Phase.NIGHT and beast.moves == self.moves, STALE)
+        return beast, beast.peril

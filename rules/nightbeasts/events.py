@@ -1,11 +1,11 @@
 """What the events about one beast have in common."""
 
-from msgspec import json
 from msgspec.structs import replace
 
 from rules.engine.events import GameEvent
 from rules.engine.story import Line, Who
 from rules.nightbeasts.beast import Beast
+from rules.nightbeasts.rolls import LastRoll
 from rules.nightbeasts.state import State
 
 
@@ -26,8 +26,7 @@ class BeastRoll(BeastEvent, frozen=True):
 
     reveals = True
 
-    def verdict(self) -> str:
-        """The result as a headline."""
+    def remembered(self) -> LastRoll:
         raise NotImplementedError
 
     def story(self) -> Line:
@@ -42,6 +41,6 @@ class BeastRoll(BeastEvent, frozen=True):
         return self.story(), self.numbers()
 
     def apply(self, state: State) -> State:
-        beast, roll = self.change(state.beasts[self.who.id]), json.encode(self).decode()
+        beast, roll = self.change(state.beasts[self.who.id]), self.remembered()
         beast = replace(beast, moves=beast.moves + 1, last_roll=roll, last_scene=state.scene.number)
-        return replace(state.with_beasts(beast), last_roll=roll)
+        return replace(state.led_by(beast), last_roll=roll, scene=replace(state.scene, rolls=state.scene.rolls + 1))

@@ -1,12 +1,14 @@
 """Nightbeasts, declared for the table."""
 
 from rules.engine.story import Phases
+from rules.kit.d66 import d66_labels
 from rules.kit.game import KitGame
 from rules.nightbeasts import checks
 from rules.nightbeasts.beast import Age, Beast
-from rules.nightbeasts.content import POWERS
+from rules.nightbeasts.content import DEALT, GLOSSES, IDEAS, POWERS
+from rules.nightbeasts.cues import cues
 from rules.nightbeasts.gm import house_rules, sheet
-from rules.nightbeasts.play import presence, risen, ties
+from rules.nightbeasts.play import creation, presence, risen, ties
 from rules.nightbeasts.retelling.night import NightbeastsRetelling
 from rules.nightbeasts.screens import board, prompt
 from rules.nightbeasts.state import Phase, State, View
@@ -17,21 +19,25 @@ NIGHTBEASTS = KitGame[State, View, Beast](
     tagline="Vampires with terrible Powers, and a red die that counts what each one costs.",
     noun="beast",
     package=__package__,
-    reference={"ages": tuple(Age), "powers": POWERS},
+    reference={"ages": tuple(Age), "powers": POWERS, "glosses": GLOSSES, "rolls": d66_labels},
     start=State,
     check=checks.check,
     phases=lambda state: Phases(state.night, tuple(phase.value for phase in Phase), state.phase.value),
     view=State.view,
     characters=lambda state: state.beasts,
     kind=lambda beast: beast.age.value,
-    summary=lambda beast: ", ".join((f"Hunger {beast.hunger}", *beast.conditions)),
+    summary=lambda beast: beast.summary,
+    questions=creation.QUESTIONS,
     fields=sheet.FIELDS,
     relationships=ties.RELATIONSHIPS,
     settings=house_rules.SETTINGS,
     rules_in_force=lambda state: state.house_rules,
+    tables=DEALT,
+    idea_tables=IDEAS,
+    cues=cues,
     set_status=presence.set_status,
-    unsettled=presence.unsettled,
     retelling=NightbeastsRetelling,
+    unsettled=lambda state, beast: presence.pending_ruling(beast),
     board=board.board,
     crew=board.crew,
     moves=prompt.moves,

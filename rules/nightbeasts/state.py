@@ -5,13 +5,16 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.engine.dealer import Dealing
 from rules.engine.refusal import found, require
 from rules.engine.story import Who
 from rules.engine.text import folded
 from rules.nightbeasts.beast import Beast, Stakes
 from rules.nightbeasts.content import POWERS
+from rules.nightbeasts.rolls import LastRoll
 
 LATELY_GONE = 6
+SCENES_A_NIGHT = 3  # after which dawn is suggested before another scene
 
 
 class Phase(StrEnum):
@@ -30,6 +33,10 @@ class Scene(Struct, frozen=True):
     number: int = 0  # counted through the campaign
     tonight: int = 0  # counted through the night
     text: str = ""
+    kind: str = ""  # of a suggested scene
+    rolls: int = 0
+    failures: int = 0  # how many have been described
+    closing: bool = False  # the GM has called for last rolls
 
 
 class Grave(Struct, frozen=True):
@@ -49,12 +56,13 @@ class Risen(Struct, frozen=True):
     sire: Who
     feeding: int
     name: str
+    night: int = 0  # on which it was revealed
 
 
 Acting = tuple[tuple[Beast, Stakes], ...]
 
 
-class View(Struct, frozen=True):
+class View(Dealing, frozen=True):
     """All that a player may see."""
 
     night: int = 1
@@ -63,7 +71,9 @@ class View(Struct, frozen=True):
     beasts: dict[int, Beast] = {}
     house_rules: HouseRules = HouseRules()
     sleeps: int = 0
-    last_roll: str = ""  # the event, as the log stores it
+    conditions_given: int = 0
+    last_roll: LastRoll | None = None
+    leads: int = 0  # the highest `Beast.led`
     risen: tuple[Risen, ...] = ()
 
     @property
@@ -80,12 +90,22 @@ class View(Struct, frozen=True):
         gone = [beast for beast in self.beasts.values() if beast.left_on == self.night and not beast.present]
         return [beast for beast in self.beasts.values() if beast.present] + gone[-LATELY_GONE:]
 
+    def named(self, name: str) -> bool:
+        """Whether any beast, in play or not, has this name."""
+        key = folded(name)
+        return any(folded(beast.name) == key for beast in self.beasts.values())
+
+    def is_mortal(self, name: str) -> bool:
+        """False for beasts, the dead and the risen."""
+        key = folded(name)
+        return not any(key in beast.slain or key == folded(beast.name) for beast in self.beasts.values())
+
 
 class State(View, frozen=True):
     graves: tuple[Grave, ...] = ()  # only a GM may see them
 
     def view(self, gm: bool) -> View:
-        return self if gm else View(*(getattr(self, name) for name in View.__struct_fields__))
+        return self if gm else View(**{name: getattr(self, name) for name in View.__struct_fields__})
 
     def beast(self, character: int) -> Beast:
         return found(self.beasts.get(character), "There is no such beast at this table.")
@@ -98,6 +118,9 @@ class State(View, frozen=True):
     def present(self, name: str) -> Beast | None:
         key = folded(name)
         return next((beast for beast in self.beasts.values() if beast.present and folded(beast.name) == key), None)
+
+    def led_by(self, beast: Beast) -> "State":
+        return replace(self.with_beasts(replace(beast, led=self.leads + 1)), leads=self.leads + 1)
 
     def with_beasts(self, *beasts: Beast) -> "State":
         return replace(self, beasts=self.beasts | {beast.id: beast for beast in beasts})

@@ -14,6 +14,7 @@ from tables.lobby import claims, seats
 from tables.lobby.forms import JoinForm, StartForm
 from tables.lobby.my_tables import my_tables
 from tables.pages import explaining, form_page, may_start_tables, problems, status
+from tables.play.log import load
 
 
 @form_page
@@ -42,13 +43,16 @@ def home(request: HttpRequest) -> HttpResponse:
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     if slug not in GAMES:
         raise Http404
-    return render(request, f"{slug}/rules.html", {"game": GAMES[slug], "start_with": slug})
+    return render(request, f"{slug}/rules.html", {"game": GAMES[slug], "start_with": slug, "view": None})
 
 
 @require_safe
 def rules_of_table(request: HttpRequest, slug: str) -> HttpResponse:
-    """Lets a decision link to its rule without knowing which game it belongs to."""
-    return redirect("rules", my_seat(request, slug).campaign.game)
+    """The rules with this table's own lists, as a player sees them."""
+    campaign = my_seat(request, slug).campaign
+    game = campaign.rules
+    view = game.view(load.latest(campaign.pk, game).table.play, False)
+    return render(request, f"{game.slug}/rules.html", {"game": game, "view": view})
 
 
 @form_page

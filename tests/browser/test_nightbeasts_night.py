@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.drawers import open_drawer
 from tests.rules.nightbeasts.coven import OSRIC, Coven
 from tests.support.browser import (
     DESKTOP,
@@ -12,7 +13,6 @@ from tests.support.browser import (
     press,
     start_table,
     take_seat,
-    wait_online,
     your_move,
 )
 
@@ -65,12 +65,6 @@ def unfold(page, title):
         summary.click()
 
 
-def open_drawer(page, title):
-    wait_online(page)
-    page.get_by_role("button", name=title, exact=True).click()
-    expect(page.locator("#slot-drawer .section").first).to_be_visible()
-
-
 def close_drawer(page):
     page.get_by_role("button", name="Close", exact=True).click()
 
@@ -78,6 +72,7 @@ def close_drawer(page):
 def make_beasts(night):
     gm, ann, ben = night.pages
     night.audit(gm, ann)
+    ann.get_by_label("Beast's name").fill("Ilse")
     ann.get_by_role("radio", name="Rotten").check()
     night.play(ann, "Roll Powers", 3, 6, 3, 6, 5, 4, 1, 1, 6, 6, told="36 is Flight a second time")
     expect(your_move(ann)).to_contain_text("Waiting for the GM")
@@ -85,6 +80,7 @@ def make_beasts(night):
     ben.get_by_role("radio", name="Mature").check()
     night.play(ben, "Roll Powers", 6, 3, 6, 4, 6, 5, told="Mature beast at Hunger 2, with Telekinesis, Telepathy and")
     night.audit(ann)
+    unfold(gm, "Write a scene")
     gm.get_by_label("Opening scene").fill("The morgue, an hour after closing.")
     night.play(gm, "Begin the night", told="Night 1 falls")
     expect(ann.locator(".scene")).to_contain_text("The morgue")
@@ -114,11 +110,12 @@ def do_things(night):
     gm, ann, ben = night.pages
     ann.get_by_label("I want to").fill("bar the door")
     night.play(ann, "Human die", told="Ilse wants to bar the door")
-    night.play(ben, "Hunger die", told="Osric wants to")
+    night.play(ben, "Hunger die", told="Osric takes up the Hunger die")
     expect(gm.locator(".stakes")).to_have_count(2)
-    night.play(gm, "Warn Ilse", told="could leave Ilse torched")
-    unfold(ben, "How might this fail?")
-    ben.get_by_label("How it goes wrong").fill("The hinges give.")
+    gm.locator("#offer-warn-1").get_by_label("Condition").fill("torched")
+    night.play(gm, "Warn Ilse", told="warns Ilse of a condition: torched")
+    unfold(ben, "How might Ilse fail?")
+    ben.get_by_label("How it goes wrong").first.fill("The hinges give.")
     night.play(ben, "Failure die for Ilse", told="Ben takes up the failure die")
     expect(gm.get_by_role("button", name="Failure die for Ilse", include_hidden=True)).to_have_count(0)
     expect(ann.locator(".stakes").first).to_contain_text(re.compile("hinges give.*torched.*42% fail", re.S))
@@ -133,6 +130,10 @@ def do_things(night):
     night.play(ben, "Roll", 6, 6, told="with something extra: perhaps too much. Hunger rises to 3")
     night.play(ben, "Act: both dice", told="takes up both dice")
     night.play(ben, "Roll", 3, 1, told="at a cost or with a compromise")
+    unfold(ben, "Write the cost yourself")
+    ben.get_by_role("textbox", name="What does it cost?").fill("The porter sees my face.")
+    night.audit(ben)
+    night.play(ben, "That is the cost", told="The porter sees my face.")
     night.play(ben, "Act: both dice", told="takes up both dice")
     night.play(ben, "Roll", 5, 1, told="and succeeds.")
     night.play(ben, "Act: both dice", told="takes up both dice")
@@ -143,9 +144,9 @@ def quarrel_and_heal(night):
     gm, ann, ben = night.pages
     unfold(ben, "against another beast")
     night.play(ben, "Roll off", 2, 2, 6, 1, told="2 against 2, then 6 against 1")
-    night.play(ann, "Heal torched", 4, told="no longer torched. Hunger rises to 4")
+    night.play(ann, "Heal torched", 4, told="mend a condition: torched. Hunger rises to 4")
     night.play(ben, "Roll off", 5, 5, told="Ilse is the hungrier, and wins")
-    open_drawer(ann, "My characters")
+    open_drawer(ann, "Characters")
     unfold(ann, "Make or change a tie")
     ann.get_by_role("radio", name="Ghoul").check()
     night.audit(ann, ben)
@@ -153,10 +154,9 @@ def quarrel_and_heal(night):
     close_drawer(ann)
 
     def give_condition():
-        unfold(gm, "Give a condition")
+        unfold(gm, "Warn, or give a condition")
         gm.get_by_role("combobox", name="Beast").select_option(label="Osric")
-        night.play(gm, "Ask the player", told="There was no warning")
-        night.play(ben, "Accept the condition", told="Osric takes a condition")
+        night.play(gm, "I warned them", told="Osric takes a condition")
 
     give_condition()
     give_condition()
@@ -166,7 +166,7 @@ def quarrel_and_heal(night):
     night.expect_hunger("Osric", 3)
     for _ in range(3):
         give_condition()
-    assert night.questions.pop() == "A third condition removes Osric from play. Go on?"
+    assert night.questions.pop() == "A third condition would remove Osric from play. Go on?"
     expect(night.card("Osric")).to_contain_text("removed from play")
     unfold(ben, "Play Agnes")
     night.audit(ben)
@@ -191,6 +191,7 @@ def starve_and_go_on(night):
     for power in ("Magnetism", "Shadow Walk"):
         your_move(ann).get_by_role("checkbox", name=power).first.check()
     night.play(ann, "Wake the beast", told="with Magnetism and Shadow Walk")
+    unfold(gm, "Write a scene")
     night.play(gm, "Set the scene", told="The scene:")
     night.play(gm, "End the night", told="Dawn ends night 1")
     night.audit(gm, ann)

@@ -49,11 +49,11 @@ MOVES = {
             correct_car_obstacles correct_call_obstacles write_call""",
     },
     "nightbeasts": {
-        PLAYERS: "make_beast play_risen describe_failure",
-        ITS_PLAYER: """note_power use_power feed set_stakes change_pool back_out roll_action accept_condition heal
+        PLAYERS: "make_beast play_risen describe_failure answer_roll",
+        ITS_PLAYER: """note_power use_power feed set_stakes change_pool back_out roll_action take_lead heal
             sleep_off roll_off make_tie end_tie face_threat""",
-        GMS: """reveal_risen give_condition propose_condition grant_sleep begin_night set_scene end_night
-            restore_beast warn_of_condition lift_warning rule_on_threat""",
+        GMS: """reveal_risen give_condition impose_condition grant_sleep begin_night set_scene end_night
+            restore_beast warn_of_condition lift_warning rule_on_threat warn_beast lift_failure call_last_rolls""",
     },
 }
 

@@ -28,13 +28,14 @@ class PowersTableSet(GameEvent[State], frozen=True, tag="powers_table_set"):
 POWERS_TABLE = OwnTable(
     "powers",
     "Powers table",
-    "Paste or edit 36 Powers, one a line, in order from 11 to 66. Beasts keep the Powers they have.",
+    "Paste or edit 6 to 36 Powers, one a line, in d66 order. Beasts keep the Powers they have.",
     lambda turn, powers: turn.emit(PowersTableSet(powers)),
     noun="the Powers table",
     rule="powers",
     printed=POWERS,
     items="Powers",
-    title="Your own Powers",
+    title="Powers",
+    shortest=6,
     unique=True,
 )
 SETTINGS = (
@@ -51,7 +52,7 @@ SETTINGS = (
     Switch(
         "one_per_sleep",
         "Sleep clears",
-        "The GM grants sleep, by night or at dawn.",
+        "Beasts sleep at dawn, and the GM can grant sleep by night.",
         lambda turn, on: turn.emit(SettingChanged("one_per_sleep", on)),
         noun="what sleep clears",
         rule="healing",

@@ -6,7 +6,8 @@ from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer, Section, by_name
 from rules.engine.refusal import require
 from rules.engine.sheets import FALLEN, SheetField, Status
-from rules.engine.text import folded, listed
+from rules.engine.text import Name, folded, listed, one_line
+from rules.kit.dealing import allowed
 from rules.kit.fields import ListField, NumberField, TextField
 from rules.kit.relationships import named
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Age, Beast, Power
@@ -21,6 +22,7 @@ from rules.nightbeasts.state import State, View
 from rules.shared.corrections import REASON, Correction, log_correction
 
 POWER_LIMIT = 36
+_NEW_NAME = Field("name", "Comes back as (optional)", hint="A new name, if another beast has taken the old one.")
 
 
 class SheetCorrected(BeastEvent, frozen=True, tag="beast_corrected"):
@@ -62,7 +64,7 @@ def _set_hunger(turn: Turn[State], beast: Beast, hunger: int) -> None:
 def _set_powers(turn: Turn[State], beast: Beast, names: tuple[str, ...]) -> None:
     turn.emit(SheetCorrected(beast.who, powers=tuple(named(beast.powers, name) or Power(name) for name in names)))
     if beast.stakes and beast.stakes.power not in ("", *names):
-        turn.emit(BackedOut(beast.who, beast.stakes.want, cause="lost power"))
+        turn.emit(BackedOut(beast.who, beast.stakes.want, cause="lost power", keeps=True))
 
 
 def _set_conditions(turn: Turn[State], beast: Beast, conditions: tuple[str, ...]) -> None:
@@ -104,7 +106,7 @@ FIELDS: tuple[SheetField[Beast], ...] = (
         "conditions",
         "Conditions",
         one="a condition",
-        choices=lambda view, beast: _others(CONDITIONS, beast.conditions),
+        choices=lambda view, beast: _others(allowed(view, CONDITIONS), beast.conditions),
         store=_set_conditions,
     ),
     NumberField("stunned", "Victims stunned", store=lambda turn, b, n: turn.emit(SheetCorrected(b.who, stunned=n))),
@@ -123,11 +125,17 @@ class RestoreBeast(Correction, frozen=True, tag="restore_beast"):
     """Back by one step: to Hunger 5, or without the third condition."""
 
     beast: int
+    name: Name = ""  # a new one, if another beast has taken its own
 
     def decide(self, turn: Turn[State]) -> None:
         beast = turn.state.beast(self.beast)
         require(beast.status in FALLEN, f"{beast.who} is neither dead nor removed from play.")
-        require_room(turn.state, beast.name)
+        name = one_line(self.name) or beast.name
+        require_room(turn.state, name, "Give this one a new name under “Comes back as”.")
+        if name != beast.name:
+            log_correction(turn, "name", beast.name, name, self.reason, beast.who)
+            _set_name(turn, beast, name)
+            beast = turn.state.beast(beast.id)
         if beast.status is Status.DEAD:
             log_correction(turn, "Hunger", beast.hunger, STARVATION - 1, self.reason, beast.who)
             _set_hunger(turn, beast, STARVATION - 1)
@@ -147,7 +155,7 @@ def fallen_sections(view: View) -> tuple[Section, ...]:
         "restore-beast",
         (Button("Restore the beast", RestoreBeast(fallen[0].id)),),
         text="A removed beast comes back without its third condition, and a dead one at Hunger 5.",
-        fields=(Field("beast", "Beast", "select", choices), REASON),
+        fields=(Field("beast", "Beast", "select", choices), _NEW_NAME, REASON),
         rule="conditions",
     )
     return (Section("fallen", "The fallen", (restore,)),)

@@ -8,7 +8,7 @@ from rules.engine.commands import Turn
 from rules.engine.offers import Button, Offer
 from rules.engine.refusal import require
 from rules.engine.story import Die, Kind, Line
-from rules.engine.text import isolated, sentence, shortened
+from rules.engine.text import isolated, sentence
 from rules.nightbeasts.beast import Beast, Pool, Stakes
 from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.events import BeastRoll
@@ -16,21 +16,23 @@ from rules.nightbeasts.play.conditions import threaten
 from rules.nightbeasts.play.failing import FaceThreat
 from rules.nightbeasts.play.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
 from rules.nightbeasts.play.outcomes import Outcome, chances, outcome
-from rules.nightbeasts.play.stakes import BackOut, ChangePool
+from rules.nightbeasts.play.stakes import BackOut, ChangePool, typed_want
+from rules.nightbeasts.rolls import Asked, LastRoll, Question, Result
 from rules.nightbeasts.state import State
 
-TITLE_LENGTH = 48  # the stakes card shows the whole text
-
-# Each outcome's headline, its words in the story, and its tone.
-_TOLD: dict[Outcome, tuple[str, str, Literal["", "good", "bad"]]] = {
-    Outcome.FAILURE: ("Failure", "fails", "bad"),
-    Outcome.COST: ("Yes, at a cost", "succeeds, but at a cost or with a compromise", ""),
-    Outcome.SUCCESS: ("Success", "succeeds", "good"),
-    Outcome.EXTRA: ("Yes, and more", "succeeds, with something extra: perhaps too much", "good"),
+# Each outcome's words in the story, and its tone.
+_TOLD: dict[Outcome, tuple[str, Literal["", "good", "bad"]]] = {
+    Outcome.FAILURE: ("fails", "bad"),
+    Outcome.COST: ("succeeds, but at a cost or with a compromise", ""),
+    Outcome.SUCCESS: ("succeeds", "good"),
+    Outcome.EXTRA: ("succeeds, with something extra: perhaps too much", "good"),
 }
+_ASKED = {Outcome.COST: Asked.COST, Outcome.EXTRA: Asked.EXTRA}
 
 
 class Acted(BeastRoll, frozen=True, tag="acted"):
+    written = {"want": ""}
+    quoted = ("failure",)
     want: str
     power: str
     human_die: int | None
@@ -39,16 +41,23 @@ class Acted(BeastRoll, frozen=True, tag="acted"):
     failure: str
     outcome: Outcome
 
-    def change(self, beast: Beast) -> Beast:
-        return replace(beast, stakes=None, hunger=self.hunger_roll.after if self.hunger_roll else beast.hunger)
+    def own_words(self) -> dict[str, str]:
+        return typed_want(self.want)
 
-    def verdict(self) -> str:
-        return _TOLD[self.outcome][0]
+    def change(self, beast: Beast) -> Beast:
+        hunger = self.hunger_roll.after if self.hunger_roll else beast.hunger
+        question = Question(_ASKED[self.outcome], beast.moves) if self.outcome in _ASKED else None
+        return replace(beast, stakes=None, hunger=hunger, question=question)
+
+    def remembered(self) -> LastRoll:
+        hunger = self.hunger_roll.risen_to if self.hunger_roll else 0
+        return LastRoll(self.who, Result(self.outcome), self.want, self.numbers().dice, hunger=hunger)
 
     def story(self) -> Line:
-        _, meaning, tone = _TOLD[self.outcome]
-        power = f"calls on {isolated(self.power)}" if self.power else "tries"
-        told = [f"{self.who} {power} to {isolated(self.want)}, and {meaning}."]
+        meaning, tone = _TOLD[self.outcome]
+        does = f"calls on {isolated(self.power)}" if self.power else "tries" if self.want else "takes the risk"
+        aim = f" to {isolated(self.want)}" if self.want else ""
+        told = [f"{self.who} {does}{aim}, and {meaning}."]
         if self.outcome is Outcome.FAILURE and self.failure:
             told.append(sentence(self.failure))
         if self.hunger_roll and self.hunger_roll.rose:
@@ -86,7 +95,7 @@ class RollAction(BeastCommand, frozen=True, tag="roll_action"):
         turn.emit(Acted(beast.who, stakes.want, stakes.power, human, hunger, failure, stakes.failure, result))
         starve_if_spent(turn, beast.id)
         if stakes.warning and result.can_harm and turn.state.beasts[beast.id].playing:
-            threaten(turn, beast, stakes.warning, warned=True)
+            threaten(turn, beast, stakes.warning)
 
 
 def roll_offer(beast: Beast, stakes: Stakes) -> Offer:
@@ -96,13 +105,14 @@ def roll_offer(beast: Beast, stakes: Stakes) -> Offer:
     odds = ", ".join(f"{chance}% {result.words}" for result, chance in chances(pool.size, stakes.has_failure_die))
     told = [f"With {pool.words}{' against the failure die' * stakes.has_failure_die}: {odds}."]
     told += [f"If it fails: {sentence(stakes.failure)}"] if stakes.failure else []
-    told += [f"A 1–3 or a failure could leave you {isolated(stakes.warning)}."] if stakes.warning else []
+    told += [f"A 1–3 or a failure risks a condition: {isolated(stakes.warning)}."] if stakes.warning else []
     return Offer(
         f"roll-{beast.id}",
         (Button("Roll", roll, risk, confirm=confirm), Button("Back out", BackOut(beast.id, beast.moves), tone="quiet")),
-        f"Roll to {isolated(shortened(stakes.want, TITLE_LENGTH))}",
+        "The stakes",
         " ".join(told),
         rule="doing-things",
+        fiction=sentence(f"{beast.who} wants to {isolated(stakes.want)}") if stakes.want else "",
     )
 
 
@@ -124,7 +134,7 @@ def revision_offer(beast: Beast, stakes: Stakes) -> Offer:
         change(f"With {isolated(name)}", with_hunger, name) for name in beast.power_names if name != stakes.power
     ]
     if stakes.pool is Pool.BOTH:
-        buttons.append(change("Drop the Hunger die", Pool.HUMAN))
+        buttons += [change("Drop the human die", Pool.HUNGER, stakes.power), change("Drop the Hunger die", Pool.HUMAN)]
     else:
         missing = "Hunger" if stakes.pool is Pool.HUMAN else "human"
         buttons.append(change(f"Add the {missing} die", Pool.BOTH, stakes.power))

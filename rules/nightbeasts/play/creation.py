@@ -6,20 +6,30 @@ from msgspec.structs import replace
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.dice import Dice
 from rules.engine.events import GameEvent
-from rules.engine.offers import Button, Choice, Field, Offer, by_name
-from rules.engine.refusal import STALE, require
+from rules.engine.game import Question
+from rules.engine.offers import Button, Choice, Field, Offer
+from rules.engine.refusal import STALE, Refusal, require
 from rules.engine.story import Die, Kind, Line, Who
 from rules.engine.table import Actor
-from rules.engine.text import Name, Phrase, isolated, listed
-from rules.kit.suggesting import suggestion, unused
+from rules.engine.text import Name, Phrase, Prose, isolated, listed
+from rules.kit.d66 import roll_d66
+from rules.kit.dealing import another, held, stand_in
+from rules.kit.suggesting import unused
 from rules.nightbeasts.beast import Age, Beast, Power
-from rules.nightbeasts.content import BEAST_NAMES
+from rules.nightbeasts.content import BEAST_NAMES, GLOSSES, POWER_LINES
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.play.hunger import require_power
 from rules.nightbeasts.play.presence import require_room
 from rules.nightbeasts.state import State, View
+from rules.shared.profiles import BACKSTORY, LOOK, Introducing, creation_fields
 from rules.shared.seating.cast import claim
 
+QUESTIONS = (
+    LOOK,
+    Question("sire", "Sire", "Who made you, and are you on speaking terms?"),
+    Question("haven", "Haven", "Where do you sleep out the day?"),
+    replace(BACKSTORY, prompt="Who were you in life, and what do you miss?"),
+)
 AGES = tuple(Choice(age, age, f"{age.powers} Powers, minimum Hunger {age.minimum_hunger}") for age in Age)
 
 
@@ -28,20 +38,32 @@ class PowerRoll(Struct, frozen=True):
     units: int
     power: str
     duplicate: bool = False
+    lined_out: bool = False
+
+    @property
+    def kept(self) -> bool:
+        return not (self.duplicate or self.lined_out)
 
     def line(self) -> Line:
-        dice = tuple(Die(face, mark="dropped" if self.duplicate else "") for face in (self.tens, self.units))
+        dice = tuple(Die(face, mark="" if self.kept else "dropped") for face in (self.tens, self.units))
+        if self.lined_out:
+            return Line(
+                f"{self.tens}{self.units} crosses one of the table's lines, so it is rolled again.", Kind.ROLL, dice
+            )
         again = " a second time, so it is rolled again" if self.duplicate else ""
         return Line(f"{self.tens}{self.units} is {isolated(self.power)}{again}.", Kind.ROLL, dice)
 
 
-def roll_powers(dice: Dice, table: tuple[str, ...], wanted: int, chosen: tuple[str, ...]) -> tuple[PowerRoll, ...]:
-    held, rolls = set(chosen), []
-    while len(held) < wanted:
-        tens, units = dice.roll(2)
-        power = table[(tens - 1) * 6 + units - 1]
-        rolls.append(PowerRoll(tens, units, power, power in held))
-        held.add(power)
+def roll_powers(dice: Dice, view: View, wanted: int, chosen: tuple[str, ...]) -> tuple[PowerRoll, ...]:
+    table = view.house_rules.powers
+    barred = {power for power in table if stand_in(view, POWER_LINES, power) != power}
+    if len(table) - len(barred) < wanted:
+        raise Refusal("The table's lines leave too few Powers. The GM can list others under House rules.")
+    known, rolls = set(chosen), []
+    while len(known) < wanted:
+        tens, units, power = roll_d66(dice, table)
+        rolls.append(PowerRoll(tens, units, power, power in known, power in barred))
+        known |= {power} - barred
     return tuple(rolls)
 
 
@@ -76,54 +98,58 @@ def make_beast(turn: Turn[State], name: str, age: Age, chosen: tuple[str, ...]) 
     require(len(chosen) <= age.powers, f"A {age} beast has {age.powers} Powers, and {len(chosen)} are ticked.")
     require_room(turn.state, name)
     who = claim(turn, name)
-    rolls = roll_powers(turn.dice, house_rules.powers, age.powers, chosen)
-    turn.emit(BeastMade(who, age, age.minimum_hunger, (*chosen, *(roll.power for roll in rolls if not roll.duplicate))))
+    rolls = roll_powers(turn.dice, turn.state, age.powers, chosen)
+    turn.emit(BeastMade(who, age, age.minimum_hunger, (*chosen, *(roll.power for roll in rolls if roll.kept))))
     if rolls:
         turn.emit(PowersRolled(who, rolls))
     return who
 
 
-class MakeBeast(Command, frozen=True, tag="make_beast"):
+class MakeBeast(Introducing, frozen=True, tag="make_beast"):
     access = Access.PLAYER
     had: int  # how many characters the seat has had, so that a double tap makes one beast
     name: Name
     age: Age = Age.FRESH
     powers: tuple[Name, ...] = ()
+    sire: Prose = ""
+    haven: Prose = ""
 
     def decide(self, turn: Turn[State]) -> None:
         require(self.had == len(turn.actor.characters), STALE)
-        make_beast(turn, self.name, self.age, self.powers)
-
-
-def unused_name(view: View, actor: Actor) -> str:
-    """Each seat is suggested a different name, so that two who make a beast at once do not clash."""
-    name = suggestion(BEAST_NAMES, actor.seat - 1 + 7 * len(actor.characters))
-    return unused((name,), 0, (beast.name for beast in view.beasts.values()))
+        self.introduce(turn, make_beast(turn, self.name, self.age, self.powers), QUESTIONS)
 
 
 def powers_field(view: View) -> tuple[Field, ...]:
     if not view.house_rules.choose_powers:
         return ()
-    choices = by_name(view.house_rules.powers)
+    choices = tuple(Choice(power, power, GLOSSES.get(power, "")) for power in view.house_rules.powers)
     return (Field("powers", "Powers", "checks", choices, "Any that you leave unchosen are rolled."),)
 
 
 def creation_offer(view: View, actor: Actor, key: str) -> Offer:
     had = len(actor.characters)
     label = "Wake the beast" if view.house_rules.choose_powers else "Roll Powers and wake"
-    latest = view.beasts.get(max(actor.characters, default=0))
+    latest = max((view.beasts[number] for number in actor.characters), key=lambda beast: beast.led, default=None)
     loss = f"{latest.who} is {latest.status}, and stays in History. " if latest and not latest.present else ""
+    dealt = held(view, BEAST_NAMES, -actor.seat)
+    name = unused((dealt.text or "Nameless",), 0, (beast.name for beast in view.beasts.values()))
     return Offer(
         f"{key}-{had}",
-        (Button(label, MakeBeast(had, unused_name(view, actor))),),
+        (Button(label, MakeBeast(had, name)), another(dealt, label="Another name")),
         "Make another beast" if had else "Make your beast",
         f"{loss}The older you are, the more Powers you have and the nearer you live to starving, at Hunger 6.",
-        (Field("name", "Beast's name"), Field("age", "Age", "radio", AGES), *powers_field(view)),
+        (
+            Field("name", "Beast's name"),
+            Field("age", "Age", "radio", AGES),
+            *powers_field(view),
+            *creation_fields(QUESTIONS),
+        ),
         rule="creation",
     )
 
 
 class PowerNoted(BeastEvent, frozen=True, tag="power_noted"):
+    written = {"note": ""}
     power: str
     note: str
     lasting: bool = False
@@ -159,6 +185,7 @@ def note_offers(beast: Beast) -> tuple[Offer, ...]:
             f"power-note-{beast.id}-{place}",
             (Button("Save the note", NotePower(beast.id, power.name, power.note)),),
             f"Note on {isolated(power.name)}",
+            GLOSSES.get(power.name, ""),
             fields=(Field("note", "How it looks, and what it can do"),),
             folded=True,
         )

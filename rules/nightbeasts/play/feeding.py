@@ -1,7 +1,5 @@
 """Feeding on mortals, and the GM's secret die for those who die of it."""
 
-from collections.abc import Iterable
-
 from msgspec.structs import replace
 
 from rules.engine.commands import Turn
@@ -10,17 +8,25 @@ from rules.engine.offers import Button, Field, Offer, by_name
 from rules.engine.refusal import require
 from rules.engine.story import Die, Kind, Line, Who
 from rules.engine.text import Name, folded, isolated, one_line, percent
-from rules.kit.suggesting import unused
+from rules.kit.dealing import allowed, another, held
+from rules.kit.relationships import named
 from rules.nightbeasts.beast import Beast, Nature, Victim
 from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.content import STRANGERS
 from rules.nightbeasts.events import BeastRoll
+from rules.nightbeasts.rolls import Asked, LastRoll, Question, Result
 from rules.nightbeasts.state import Grave, State, View
 from rules.shared.writing.people import meet
 
 VICTIMS_KEPT = 6
 QUIET_GRAVES_KEPT = 10  # those who will rise are kept until they are revealed
 RISES_ON = 1
+ANYONE = "a stranger"  # a different person each time, so the only victim who can die twice
+_STRANGERS = frozenset(map(folded, (ANYONE, *STRANGERS.texts)))
+
+
+def is_stranger(name: str) -> bool:
+    return folded(name) in _STRANGERS
 
 
 class Fed(BeastRoll, frozen=True, tag="fed"):
@@ -32,8 +38,11 @@ class Fed(BeastRoll, frozen=True, tag="fed"):
     night: int
 
     def change(self, beast: Beast) -> Beast:
+        key = folded(self.victim)
         return replace(
             beast,
+            slain=(*beast.slain, key) if self.dead and key != ANYONE else beast.slain,
+            question=Question(Asked.KILLING if self.dead else Asked.FEEDING, beast.moves, self.victim),
             hunger=self.hunger,
             victims=(*beast.victims, Victim(self.victim, self.dead, self.night))[-VICTIMS_KEPT:],
             feedings=beast.feedings + 1,
@@ -41,8 +50,10 @@ class Fed(BeastRoll, frozen=True, tag="fed"):
             killed=beast.killed + self.dead,
         )
 
-    def verdict(self) -> str:
-        return "The victim dies" if self.dead else "The victim lives"
+    def remembered(self) -> LastRoll:
+        hunger = self.hunger if self.hunger < self.hunger_before else 0
+        result = Result.KILLED if self.dead else Result.STUNNED
+        return LastRoll(self.who, result, self.victim, self.numbers().dice, hunger=hunger)
 
     def story(self) -> Line:
         fate = "cannot stop: the victim dies" if self.dead else "stops in time: the victim is stunned, and will forget"
@@ -79,35 +90,47 @@ class Feed(BeastCommand, frozen=True, tag="feed"):
     def decide(self, turn: Turn[State]) -> None:
         state = turn.state
         beast = self.ready(state)
-        victim = one_line(self.victim) or _stranger(beast, state.beasts.values())
-        require(not state.present(victim), f"{isolated(victim)} is a beast, and only a mortal will do.")
+        victim = one_line(self.victim) or _stranger(state, beast)
+        # One sentence for beasts, the dead and the risen, so that it tells nobody who will rise.
+        refusal = f"There is no living blood in {isolated(victim)}, and only a mortal will do."
+        require(_is_food(state, beast, victim), refusal)
+        dealt = victim == held(state, STRANGERS, beast.id).text
         face = turn.dice.die()
         dead = face < beast.hunger
         turn.emit(Fed(beast.who, victim, face, dead, beast.hunger, beast.age.minimum_hunger, state.night))
-        if folded(victim) not in STRANGERS:
+        if not (dealt or is_stranger(victim)):
             meet(turn, victim, f"{'killed' if dead else 'fed on'} by {beast.who}", beast.who)
         if dead:
             secret = turn.dice.secret_die()
             turn.emit(GraveRolled(beast.who, beast.feedings + 1, victim, state.night, secret, secret == RISES_ON))
 
 
-def _stranger(beast: Beast, beasts: Iterable[Beast]) -> str:
-    """A suggested victim. Skips any stranger who has risen and is now a beast."""
-    return unused(STRANGERS, 5 * beast.id + beast.feedings, (other.name for other in beasts if other.present))
+def _is_food(view: View, beast: Beast, name: str) -> bool:
+    tie = named(beast.ties, name)
+    return folded(name) == ANYONE or (view.is_mortal(name) and not (tie and tie.nature is Nature.BEAST))
+
+
+def _stranger(view: View, beast: Beast) -> str:
+    """The victim on offer. One who is dealt a second time may have died since."""
+    dealt = held(view, STRANGERS, beast.id).text
+    if dealt and _is_food(view, beast, dealt):
+        return dealt
+    return next((name for name in allowed(view, STRANGERS) if _is_food(view, beast, name)), ANYONE)
 
 
 def feed_offer(view: View, beast: Beast) -> Offer:
-    dead = {victim.name for victim in beast.victims if victim.dead}
-    known = [tie.name for tie in beast.ties if tie.nature is not Nature.BEAST]
-    known += [victim.name for victim in beast.victims if victim.name not in STRANGERS]
-    stranger = _stranger(beast, view.shown)
-    minimum = beast.age.minimum_hunger
+    known = [tie.name for tie in beast.ties] + [one.name for one in beast.victims if not is_stranger(one.name)]
+    dealt, minimum = held(view, STRANGERS, beast.id), beast.age.minimum_hunger
+    feed = Button(
+        "Feed", Feed(beast.id, beast.moves, _stranger(view, beast)), f"{percent(beast.hunger - 1, 6)} to kill"
+    )
     relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"
+    choices = by_name(name for name in known if _is_food(view, beast, name))
     return Offer(
         f"feed-{beast.id}",
-        (Button("Feed", Feed(beast.id, beast.moves, stranger), f"{percent(beast.hunger - 1, 6)} to kill"),),
+        (feed, another(dealt, label="Someone else")),
         "Feed",
         f"{relief}; a roll under {beast.hunger} kills." if beast.hunger > 1 else f"{relief}.",
-        (Field("victim", "Victim", choices=by_name(name for name in known if name not in dead)),),
+        (Field("victim", "Victim", choices=choices, hint=dealt.veil),),
         rule="feeding",
     )

@@ -7,17 +7,20 @@ from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Choice, Field, Offer
 from rules.engine.refusal import STALE, require
 from rules.engine.story import Line
-from rules.engine.text import Name, isolated, listed
+from rules.engine.text import Name, isolated, listed, sentence
 from rules.kit.piles import without
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.play.hunger import HungerRolled, hunger_risk, hunger_roll, last_warning, starve_if_spent
+from rules.nightbeasts.play.presence import pending_ruling
+from rules.nightbeasts.rolls import LastRoll, Result
 from rules.nightbeasts.state import State, View
 
 
-def require_condition(beast: Beast, condition: str) -> None:
+def _require_curable(beast: Beast, condition: str) -> None:
     require(condition in beast.conditions, f"{beast.who} does not have that condition.")
+    require(not beast.harms, pending_ruling(beast))
 
 
 def relieved(beast: Beast, *cleared: str) -> Beast:
@@ -31,11 +34,11 @@ class Healed(HungerRolled, frozen=True, tag="healed"):
     def change(self, beast: Beast) -> Beast:
         return relieved(super().change(beast), self.condition)
 
-    def verdict(self) -> str:
-        return "Healed"
+    def remembered(self) -> LastRoll:
+        return LastRoll(self.who, Result.HEALED, self.condition, (self.roll.die,), hunger=self.roll.risen_to)
 
     def story(self) -> Line:
-        text = f"{self.who} spends blood to mend, and is no longer {isolated(self.condition)}. {self.roll.outcome}."
+        text = f"{self.who} spends blood to mend a condition: {sentence(isolated(self.condition))} {self.roll.outcome}."
         return Line(text, tone="" if self.roll.rose else "good")
 
 
@@ -44,7 +47,7 @@ class Heal(BeastCommand, frozen=True, tag="heal"):
 
     def decide(self, turn: Turn[State]) -> None:
         beast = self.ready(turn.state)
-        require_condition(beast, self.condition)
+        _require_curable(beast, self.condition)
         turn.emit(Healed(beast.who, hunger_roll(beast, turn.dice.die()), self.condition))
         starve_if_spent(turn, beast.id)
 
@@ -63,11 +66,24 @@ class Slept(BeastEvent, frozen=True, tag="slept"):
     def tell(self) -> tuple[Line, ...]:
         if not self.cleared:
             return (Line(f"{self.who} sleeps, and will wake rid of one condition."),)
-        return (Line(f"{self.who} sleeps off being {listed(map(isolated, self.cleared))}.", tone="good"),)
+        what = "a condition" if len(self.cleared) == 1 else "every condition"
+        return (Line(f"{self.who} sleeps off {what}: {sentence(listed(map(isolated, self.cleared)))}", tone="good"),)
 
 
 def can_sleep(beast: Beast) -> bool:
-    return bool(beast.conditions) and not beast.rested
+    return bool(beast.conditions) and not beast.rested and not beast.harms
+
+
+def sleep(turn: Turn[State], beast: Beast) -> None:
+    """Where a sleep clears one of two conditions, the player picks. A beast that is sitting out loses its oldest."""
+    if not turn.state.house_rules.one_per_sleep or len(beast.conditions) == 1 or beast.rested:
+        turn.emit(Slept(beast.who, beast.conditions))
+    else:
+        turn.emit(Slept(beast.who, () if beast.playing else beast.conditions[:1]))
+
+
+def sleeper_choices(beasts: list[Beast]) -> tuple[Choice, ...]:
+    return tuple(Choice(beast.id, beast.name, listed(beast.conditions)) for beast in beasts)
 
 
 class GrantSleep(Command, frozen=True, tag="grant_sleep"):
@@ -78,11 +94,10 @@ class GrantSleep(Command, frozen=True, tag="grant_sleep"):
     def decide(self, turn: Turn[State]) -> None:
         require(self.sleep == turn.state.sleeps, STALE)
         sleepers = [beast for beast in map(turn.state.in_play, dict.fromkeys(self.beasts)) if can_sleep(beast)]
-        require(sleepers, "Tick at least one beast that has a condition to sleep off.")
+        require(sleepers, "Tick at least one beast that has a condition to sleep off, and no ruling to come.")
         turn.emit(SleepGranted())
         for beast in sleepers:
-            must_pick = turn.state.house_rules.one_per_sleep and len(beast.conditions) > 1
-            turn.emit(Slept(beast.who, () if must_pick else beast.conditions))
+            sleep(turn, beast)
 
 
 class SleepOff(Command, frozen=True, tag="sleep_off"):
@@ -92,8 +107,8 @@ class SleepOff(Command, frozen=True, tag="sleep_off"):
 
     def decide(self, turn: Turn[State]) -> None:
         beast = turn.state.in_play(self.character)
-        require(beast.rested, "A beast sleeps when the GM grants it.")
-        require_condition(beast, self.condition)
+        require(beast.rested, "A beast sleeps at dawn, or when the GM grants it.")
+        _require_curable(beast, self.condition)
         turn.emit(Slept(beast.who, (self.condition,)))
 
 
@@ -109,15 +124,21 @@ def heal_offer(beast: Beast) -> Offer:
 def waking_offer(beast: Beast) -> Offer:
     conditions = dict.fromkeys(beast.conditions)
     buttons = tuple(Button(f"Sleep off {isolated(name)}", SleepOff(beast.id, name)) for name in conditions)
-    return Offer(f"wake-{beast.id}", buttons, "Wake", "At this table a sleep clears one condition.", rule="healing")
+    return Offer(
+        f"wake-{beast.id}",
+        buttons,
+        "Wake",
+        "At this table a sleep clears one condition.",
+        rule="healing",
+        among_equals=True,
+    )
 
 
 def sleep_offers(view: View) -> tuple[Offer, ...]:
     hurt = [beast for beast in view.playing if can_sleep(beast)]
     if not hurt:
         return ()
-    choices = tuple(Choice(beast.id, beast.name, listed(beast.conditions)) for beast in hurt)
-    who = Field("beasts", "Who sleeps", "checks", choices)
+    who = Field("beasts", "Who sleeps", "checks", sleeper_choices(hurt))
     grant = Button("Grant sleep", GrantSleep(view.sleeps, tuple(beast.id for beast in hurt)))
     clears = "one condition each" if view.house_rules.one_per_sleep else "every condition"
     text = f"Sleep clears {clears}, and leaves Hunger as it is."

@@ -13,6 +13,7 @@ from rules.nightbeasts.beast import STARVATION, Beast
 from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.events import BeastRoll
 from rules.nightbeasts.play.presence import become
+from rules.nightbeasts.rolls import LastRoll, Result
 from rules.nightbeasts.state import State
 
 
@@ -24,6 +25,10 @@ class HungerRoll(Struct, frozen=True):
     @property
     def rose(self) -> bool:
         return self.after > self.before
+
+    @property
+    def risen_to(self) -> int:
+        return self.after if self.rose else 0
 
     @property
     def die(self) -> Die:
@@ -83,8 +88,8 @@ class HungerRolled(BeastRoll, frozen=True):
 class PowerUsed(HungerRolled, frozen=True, tag="power_used"):
     power: str
 
-    def verdict(self) -> str:
-        return self.power
+    def remembered(self) -> LastRoll:
+        return LastRoll(self.who, Result.POWER, self.power, (self.roll.die,), hunger=self.roll.risen_to)
 
     def story(self) -> Line:
         text = f"{self.who} calls on {isolated(self.power)}. {self.roll.outcome}."

@@ -21,22 +21,27 @@ _TOLD = {
 }
 
 
-def undecided(beast: Beast) -> bool:
-    return bool(beast.stakes or beast.harms)
-
-
 def at_rest(beast: Beast, keeps_sleep: bool = False) -> Beast:
     """The beast with no decision left open, unless it is the condition to sleep off."""
-    rested = beast.rested and keeps_sleep
-    return replace(beast, stakes=None, harms=(), rested=rested) if undecided(beast) or rested != beast.rested else beast
+    resting = replace(beast, stakes=None, harms=(), question=None, rested=beast.rested and keeps_sleep)
+    return beast if resting == beast else resting
 
 
 class BeastStatusChanged(BeastEvent, frozen=True, tag="beast_status_changed"):
     status: Status
     night: int
+    keeps: bool = False  # whether the warning and the failure die of dropped stakes stay on the beast
 
     def change(self, beast: Beast) -> Beast:
-        return replace(at_rest(beast), status=self.status, left_on=0 if self.status is Status.PLAYING else self.night)
+        left_on = 0 if self.status is Status.PLAYING else self.night
+        looming = beast.peril if self.keeps else beast.looming
+        return replace(at_rest(beast), status=self.status, left_on=left_on, looming=looming, last_roll=None)
+
+    def apply(self, state: State) -> State:
+        """A beast that comes back is no longer shown with the roll that starved it."""
+        outdated = self.status is Status.PLAYING and state.last_roll and state.last_roll.who.id == self.who.id
+        state = state.led_by(self.change(state.beasts[self.who.id]))
+        return replace(state, last_roll=None) if outdated else state
 
     def tell(self) -> tuple[Line, ...]:
         line = _TOLD[self.status]
@@ -47,23 +52,22 @@ class BeastStatusChanged(BeastEvent, frozen=True, tag="beast_status_changed"):
 
 
 def become(turn: Turn[State], beast: Beast, status: Status) -> None:
-    turn.emit(BeastStatusChanged(beast.who, status, turn.state.night))
+    turn.emit(BeastStatusChanged(beast.who, status, turn.state.night, keeps=True))
 
 
-def require_room(state: State, name: str) -> None:
+def require_room(state: State, name: str, remedy: str = "Pick another.") -> None:
     """Refuse unless one more beast, of this name, can join those present."""
-    require(not state.present(name), "A beast of that name is already at the table.")
+    require(not state.present(name), f"A beast of that name is already at the table. {remedy}")
     present = sum(beast.present for beast in state.beasts.values())
     require(present < PRESENT_LIMIT, f"The table holds {PRESENT_LIMIT} beasts at once. Retire one first.")
 
 
-def unsettled(state: State, beast: Beast) -> str:
-    warned = any(harm.warned for harm in beast.harms)
-    return f"The GM has yet to rule on a condition for {beast.who}." if warned else ""
+def pending_ruling(beast: Beast) -> str:
+    return f"The GM has yet to rule on a condition for {beast.who}." if beast.harms else ""
 
 
 def set_status(turn: Turn[State], number: int, status: Status) -> None:
     beast = turn.state.beasts[number]
     if beast.status is Status.RETIRED:
-        require_room(turn.state, beast.name)
+        require_room(turn.state, beast.name, "The GM can rename either under Corrections.")
     become(turn, beast, status)

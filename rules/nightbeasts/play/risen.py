@@ -5,11 +5,14 @@ from msgspec.structs import replace
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer, Section
-from rules.engine.refusal import STALE, found
+from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Die, Kind, Line, Who
-from rules.engine.text import Name, isolated, one_line
-from rules.nightbeasts.beast import Age, Nature
+from rules.engine.text import Name, folded, isolated, one_line
+from rules.kit.relationships import named
+from rules.kit.suggesting import unused
+from rules.nightbeasts.beast import Age, Beast, Nature
 from rules.nightbeasts.play.creation import make_beast, powers_field
+from rules.nightbeasts.play.feeding import ANYONE
 from rules.nightbeasts.play.ties import TieMade
 from rules.nightbeasts.state import Grave, Risen, State, View
 from rules.shared.writing.people import meet
@@ -29,10 +32,24 @@ class VictimRose(GameEvent[State], frozen=True, tag="victim_rose"):
     victim: str
     killed_on: int
     name: str
+    same_person: bool = False  # whether ties to the victim become ties to the vampire
+
+    def _told(self, beast: Beast) -> Beast:
+        """The beast, knowing of it."""
+        key = folded(self.victim)
+        if self.same_person and (old := named(beast.ties, key)):
+            ties = (tie for tie in beast.ties if tie is old or folded(tie.name) != folded(self.name))
+            new = replace(old, name=self.name, nature=Nature.BEAST)
+            beast = replace(beast, ties=tuple(new if tie is old else tie for tie in ties))
+        if beast.id != self.who.id:
+            return beast
+        victims = (replace(one, risen=True) if one.dead and folded(one.name) == key else one for one in beast.victims)
+        return replace(beast, victims=tuple(victims), slain=tuple(dict.fromkeys((*beast.slain, folded(self.name)))))
 
     def apply(self, state: State) -> State:
         graves = (grave for grave in state.graves if (grave.killer.id, grave.feeding) != (self.who.id, self.feeding))
-        risen = (*state.risen, Risen(self.who, self.feeding, self.name))
+        risen = (*state.risen, Risen(self.who, self.feeding, self.name, state.night))
+        state = state.with_beasts(*map(self._told, state.beasts.values()))
         return replace(state, graves=tuple(graves), risen=risen[-RISEN_KEPT:])
 
     def tell(self) -> tuple[Line, ...]:
@@ -54,7 +71,9 @@ class RevealRisen(Command, frozen=True, tag="reveal_risen"):
         rising = {(grave.killer.id, grave.feeding): grave for grave in turn.state.graves if grave.rises}
         grave = found(rising.get((self.killer, self.feeding)), "That victim is not waiting to rise.")
         who, name = turn.state.beast(self.killer).who, one_line(self.name) or _proper(grave.victim)
-        turn.emit(VictimRose(who, grave.feeding, grave.victim, grave.night, name))
+        renamed = folded(name) != folded(grave.victim)
+        require(not (renamed and turn.state.named(name)), "A beast has that name. Pick another.")
+        turn.emit(VictimRose(who, grave.feeding, grave.victim, grave.night, name, folded(grave.victim) != ANYONE))
         meet(turn, name, f"risen victim of {who}", who)
         thread = f"{isolated(name)} has risen, and remembers {who}."
         open_thread(turn, thread, "risen victim", who)
@@ -94,20 +113,16 @@ class PlayRisen(Command, frozen=True, tag="play_risen"):
         turn.emit(RisenTakenUp(who, sire, risen.feeding), TieMade(who, sire.name, Nature.BEAST, "sire"))
 
 
-def risen_offers(view: View, key: str) -> tuple[Offer, ...]:
-    taken = {beast.name for beast in view.shown}
-    return tuple(
-        Offer(
-            f"{key}-{risen.sire.id}-{risen.feeding}",
-            (Button("Rise as a Fresh beast", PlayRisen(risen.sire.id, risen.feeding, risen.name)),),
-            f"Play {isolated(risen.name)}",
-            f"Killed by {risen.sire}, and newly risen.",
-            (Field("name", "Beast's name"), *powers_field(view)),
-            rule="feeding",
-            folded=True,
-        )
-        for risen in view.risen
-        if risen.name not in taken
+def risen_offer(view: View, risen: Risen, key: str) -> Offer:
+    name = unused((risen.name,), 0, (beast.name for beast in view.beasts.values() if beast.present))
+    return Offer(
+        f"{key}-{risen.sire.id}-{risen.feeding}",
+        (Button("Rise as a Fresh beast", PlayRisen(risen.sire.id, risen.feeding, name)),),
+        f"Play {isolated(risen.name)}",
+        f"Killed by {risen.sire}, and newly risen.",
+        (Field("name", "Beast's name"), *powers_field(view)),
+        rule="feeding",
+        folded=True,
     )
 
 
@@ -126,10 +141,12 @@ def _reveal_offer(grave: Grave) -> Offer:
 def secrets(view: View) -> tuple[Section, ...]:
     graves = view.graves if isinstance(view, State) else ()
     rising = tuple(_reveal_offer(grave) for grave in graves if grave.rises)
+    # Before 0.3 one victim could be killed twice.
+    will_rise = {folded(grave.victim) for grave in graves if grave.rises} - {ANYONE}
     quiet = tuple(
         f"{isolated(_proper(grave.victim))} ({grave.killer}, night {grave.night}) rolled {grave.die}."
         for grave in reversed(graves)
-        if not grave.rises
+        if not grave.rises and folded(grave.victim) not in will_rise
     )
     nobody = "Nobody is waiting to rise. When a victim dies a die is rolled for you here, and on a 1 they rise."
     sections = [Section("rising", "Waiting to rise", rising, "" if rising else nobody)]

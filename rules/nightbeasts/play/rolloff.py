@@ -7,24 +7,31 @@ from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.engine.refusal import require
 from rules.engine.story import Die, Kind, Line, Who
 from rules.engine.text import Phrase, isolated, sentence
-from rules.kit.suggesting import suggestion
+from rules.kit.dealing import allowed
+from rules.kit.suggesting import in_turn
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.content import PRIZES
 from rules.nightbeasts.events import BeastRoll
+from rules.nightbeasts.rolls import LastRoll, Result
 from rules.nightbeasts.state import State, View
 
-_PRIZE = Field("over", "At odds over", choices=by_name(PRIZES))
+PRIZES_SHOWN = 6
 
 
 class RolledOff(BeastRoll, frozen=True, tag="rolled_off"):
+    written = {"over": ""}
     rival: Who
     over: str
     rounds: tuple[tuple[int, int], ...]
     winner: Who | None  # nobody, if physical dice ran out on a tie
 
-    def verdict(self) -> str:
-        return f"{self.winner} wins" if self.winner else "A dead heat"
+    def own_words(self) -> dict[str, str]:
+        return {} if self.over in PRIZES.texts else super().own_words()
+
+    def remembered(self) -> LastRoll:
+        result = Result.DEAD_HEAT if not self.winner else Result.WON if self.winner == self.who else Result.LOST
+        return LastRoll(self.who, result, self.over, self.numbers().dice, self.rival)
 
     def story(self) -> Line:
         own, theirs = self.rounds[-1]
@@ -67,15 +74,29 @@ class RollOff(BeastCommand, frozen=True, tag="roll_off"):
         turn.emit(RolledOff(beast.who, rival.who, self.over, tuple(rounds), winner))
 
 
+def rematch_offers(view: View, beast: Beast) -> tuple[Offer, ...]:
+    """After a dead heat on physical dice: the same rival, over the same thing."""
+    roll = beast.last_roll
+    if not (roll and roll.rival and roll.result is Result.DEAD_HEAT and roll.who.id == beast.id):
+        return ()
+    rival = view.beasts[roll.rival.id]
+    again = Button(f"Roll again against {rival.who}", RollOff(beast.id, beast.moves, rival.id, roll.subject))
+    return (Offer(f"rematch-{beast.id}", (again,), "A dead heat", rule="roll-offs"),) if rival.playing else ()
+
+
 def rolloff_offer(view: View, beast: Beast) -> Offer:
     rivals = [other for other in view.playing if other.id != beast.id]
-    prize = suggestion(PRIZES, beast.id)
+    prizes = allowed(view, PRIZES)
+    ideas = by_name(in_turn(prizes, PRIZES_SHOWN * view.night)[:PRIZES_SHOWN] if prizes else ())
     return Offer(
         f"roll-off-{beast.id}",
-        (Button("Roll off", RollOff(beast.id, beast.moves, rivals[0].id, prize)),),
+        (Button("Roll off", RollOff(beast.id, beast.moves, rivals[0].id)),),
         f"{beast.who} against another beast",
         "One die each, and the higher wins. Ties go to the hungrier, who wins 58% of the time.",
-        (Field("rival", "Against", "select", tuple(Choice(rival.id, rival.name) for rival in rivals)), _PRIZE),
+        (
+            Field("rival", "Against", "select", tuple(Choice(rival.id, rival.name) for rival in rivals)),
+            Field("over", "At odds over (optional)", choices=ideas),
+        ),
         rule="roll-offs",
         folded=True,
     )

@@ -5,19 +5,34 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rules.engine.commands import Turn
-from rules.engine.offers import Button, Field, Offer
-from rules.engine.refusal import STALE, found, require
+from rules.engine.offers import Button, Field, Offer, by_name
+from rules.engine.refusal import STALE, require
 from rules.engine.story import Kind, Line
 from rules.engine.text import Name, Phrase, folded, isolated, percent, sentence
-from rules.kit.suggesting import suggestion
-from rules.nightbeasts.beast import Beast, Pool, Stakes
+from rules.kit.dealing import another, held
+from rules.nightbeasts.beast import NO_STAKES, Beast, Pool, Stakes
 from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.content import WANTS
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.play.hunger import hunger_risk, on_the_brink, require_power
-from rules.nightbeasts.state import State
+from rules.nightbeasts.state import State, View
 
-_WANT = Field("want", "I want to")
+# Logs from before 0.3 hold these where nobody typed a want.
+_STOCK_WANTS = (
+    "do something dangerous",
+    "get the upper hand",
+    "turn this around",
+    "get away with it",
+    "seize the moment",
+    "force the matter",
+    "come through unscathed",
+    "finish what was started",
+)
+
+
+def typed_want(want: str) -> dict[str, str]:
+    """The `own_words` of an event that holds a want."""
+    return {"want": want} if want and want not in _STOCK_WANTS else {}
 
 
 def _aim(want: str) -> str:
@@ -26,18 +41,26 @@ def _aim(want: str) -> str:
     for lead in (["i", "want", "to"], ["to"]):
         if [folded(word) for word in words[: len(lead)]] == lead:
             words = words[len(lead) :]
-    return " ".join(words).rstrip(".") or "do something dangerous"
+    return " ".join(words).rstrip(".")
 
 
 class StakesSet(BeastEvent, frozen=True, tag="stakes_set"):
+    written = {"want": ""}
     want: str
     pool: Pool
 
+    def own_words(self) -> dict[str, str]:
+        return typed_want(self.want)
+
     def change(self, beast: Beast) -> Beast:
-        return replace(beast, moves=beast.moves + 1, stakes=Stakes(self.want, self.pool))
+        stakes = replace(beast.looming, want=self.want, pool=self.pool, power="", revision=0)
+        if self.want and beast.looming.want and folded(self.want) != folded(beast.looming.want):
+            stakes = replace(stakes, failure="", failure_by="")  # it described some other action
+        return replace(beast, moves=beast.moves + 1, stakes=stakes, looming=NO_STAKES)
 
     def tell(self) -> tuple[Line, ...]:
-        return (Line(f"{self.who} wants to {isolated(self.want)}, and takes up {self.pool.words}.", Kind.DETAIL),)
+        aim = f" wants to {isolated(self.want)}, and" if self.want else ""
+        return (Line(f"{self.who}{aim} takes up {self.pool.words}.", Kind.DETAIL),)
 
 
 class SetStakes(BeastCommand, frozen=True, tag="set_stakes"):
@@ -50,11 +73,14 @@ class SetStakes(BeastCommand, frozen=True, tag="set_stakes"):
 
 
 class StakesEvent(BeastEvent, frozen=True):
+    """Changes the open stakes, or else what looms over the next."""
+
     def revise(self, stakes: Stakes) -> Stakes:
         raise NotImplementedError
 
     def change(self, beast: Beast) -> Beast:
-        stakes = found(beast.stakes, f"{self.who} has no stakes to change.")
+        if not (stakes := beast.stakes):
+            return replace(beast, looming=self.revise(beast.looming))
         return replace(beast, stakes=replace(self.revise(stakes), revision=stakes.revision + 1))
 
 
@@ -84,11 +110,13 @@ class ChangePool(BeastCommand, frozen=True, tag="change_pool"):
 
 
 class BackedOut(BeastEvent, frozen=True, tag="backed_out"):
+    quoted = ("want",)
     want: str
     cause: Literal["choice", "dawn", "lost power"] = "choice"
+    keeps: bool = False  # whether the warning and the failure die stay on the beast
 
     def change(self, beast: Beast) -> Beast:
-        return replace(beast, stakes=None, moves=beast.moves + 1)
+        return replace(beast, stakes=None, looming=beast.peril if self.keeps else NO_STAKES, moves=beast.moves + 1)
 
     def tell(self) -> tuple[Line, ...]:
         lead = {
@@ -96,13 +124,13 @@ class BackedOut(BeastEvent, frozen=True, tag="backed_out"):
             "dawn": f"The night ends before {self.who} can",
             "lost power": f"{self.who} loses the Power before trying to",
         }[self.cause]
-        return (Line(f"{lead} {sentence(isolated(self.want))}", Kind.DETAIL),)
+        return (Line(f"{lead} {sentence(isolated(self.want or 'act'))}", Kind.DETAIL),)
 
 
 class BackOut(BeastCommand, frozen=True, tag="back_out"):
     def decide(self, turn: Turn[State]) -> None:
         beast, stakes = self.open_stakes(turn.state)
-        turn.emit(BackedOut(beast.who, stakes.want))
+        turn.emit(BackedOut(beast.who, stakes.want, keeps=True))
 
 
 def _odds(pool: Pool) -> str:
@@ -110,19 +138,25 @@ def _odds(pool: Pool) -> str:
     return f"{percent(2**pool.size - 1, 2**pool.size)} no cost"
 
 
-def act_offer(beast: Beast) -> Offer:
-    """The human die comes first for a beast that one more Hunger would kill."""
-    want = suggestion(WANTS, 3 * beast.id + beast.moves)
+def _looming(peril: Stakes) -> str:
+    die = " The failure die will be rolled." if peril.has_failure_die else ""
+    return die + (f" You are warned of a condition: {sentence(isolated(peril.warning))}" if peril.warning else "")
+
+
+def act_offer(view: View, beast: Beast) -> Offer:
+    """The human die comes first for a beast that one more Hunger would kill. The idea is never filled in."""
+    idea = held(view, WANTS, beast.id)
     labels = {Pool.BOTH: "Act: both dice", Pool.HUMAN: "Human die", Pool.HUNGER: "Hunger die"}
     if on_the_brink(beast.hunger):
         labels = {Pool.HUMAN: "Act: human die", Pool.BOTH: "Both dice", Pool.HUNGER: "Hunger die"}
+    buttons = (Button(label, SetStakes(beast.id, beast.moves, "", pool), _odds(pool)) for pool, label in labels.items())
+    hint = f"Optional. Perhaps: {sentence(idea.text)} {idea.veil}".strip() if idea.text else "Optional."
+    dice = f"The human die if a mortal could do it; the Hunger die for more, at {hunger_risk(beast.hunger)}."
     return Offer(
         f"act-{beast.id}",
-        tuple(
-            Button(label, SetStakes(beast.id, beast.moves, want, pool), _odds(pool)) for pool, label in labels.items()
-        ),
+        (*buttons, another(idea, label="Another idea")),
         "Act",
-        f"Face a danger. The Hunger die is supernatural effort: {hunger_risk(beast.hunger)}.",
-        (_WANT,),
+        dice + _looming(beast.looming),
+        (Field("want", "I want to", choices=by_name(filter(None, [idea.text])), hint=hint),),
         rule="doing-things",
     )

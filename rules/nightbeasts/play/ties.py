@@ -10,8 +10,9 @@ from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Line
 from rules.engine.text import Name, folded, isolated, one_line
+from rules.kit.dealing import allowed, another, held
 from rules.kit.relationships import Relationships, including, named
-from rules.kit.suggesting import in_turn, suggestion, unused
+from rules.kit.suggesting import unused
 from rules.nightbeasts.beast import Beast, Nature, Tie
 from rules.nightbeasts.content import MORTAL_NAMES, STANDINGS
 from rules.nightbeasts.events import BeastEvent
@@ -21,11 +22,10 @@ from rules.shared.writing.people import meet
 TIE_LIMIT = 100
 
 _NATURE = Field("nature", "Who is a", "radio", tuple(Choice(nature, nature.capitalize()) for nature in Nature))
-_STANDING = Field("standing", "How it stands", choices=by_name(STANDINGS))
 
 
 def _on_sheet(beast: Beast) -> Iterator[sheets.Tie]:
-    return (sheets.Tie(tie.name, ", ".join(filter(None, (tie.nature, tie.standing))), tie.over) for tie in beast.ties)
+    return (sheets.Tie(tie.name, tie.words, tie.over) for tie in beast.ties)
 
 
 RELATIONSHIPS = Relationships(_on_sheet)
@@ -93,21 +93,22 @@ class EndTie(Command, frozen=True, tag="end_tie"):
 
 def tie_offers(view: View, beast: Beast, key: str) -> tuple[Offer, ...]:
     tied = {folded(tie.name) for tie in beast.ties}
-    mortals = in_turn(MORTAL_NAMES, 3 * beast.id)
-    others = (other.name for other in view.playing if other.id != beast.id)
-    names = [name for name in (*mortals, *others) if folded(name) not in tied and name != beast.name]
+    names = [other.name for other in view.playing if other.id != beast.id and folded(other.name) not in tied]
     living = [tie for tie in beast.ties if not tie.over]
     whom = Field("name", "Tie", "select", by_name(tie.name for tie in living))
     offers = []
     if len(beast.ties) < TIE_LIMIT:
-        name = names[0] if names else unused(MORTAL_NAMES, 0, (beast.name, *tied))
+        dealt, standings = held(view, MORTAL_NAMES, beast.id), allowed(view, STANDINGS) or ("",)
+        name = unused((dealt.text or "Someone",), 0, (beast.name, *tied))
+        make = MakeTie(beast.id, name, standing=standings[(beast.id + len(beast.ties)) % len(standings)])
+        standing = Field("standing", "How it stands", choices=by_name(standings))
         offers.append(
             Offer(
                 f"{key}-{beast.id}-{len(beast.ties)}",
-                (Button("Make the tie", MakeTie(beast.id, name, standing=suggestion(STANDINGS, len(beast.ties)))),),
+                (Button("Make the tie", make), *((another(dealt, label="Another name"),) if beast.playing else ())),
                 "Make or change a tie",
                 "Someone who matters. Name someone you are already tied to, and that tie changes.",
-                (Field("name", "Tied to", choices=by_name(names)), _NATURE, _STANDING),
+                (Field("name", "Tied to", choices=by_name(names)), _NATURE, standing),
                 rule="ties",
                 folded=True,
             )

@@ -3,23 +3,37 @@
 A panel is sent again whenever its data changes, so each holds only what it shows.
 """
 
-from msgspec import Struct, json
+from typing import Literal
+
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.engine.offers import Panel
 from rules.engine.story import Line, Who
 from rules.engine.table import Actor
-from rules.nightbeasts.beast import STARVATION, Age, Beast, Stakes
-from rules.nightbeasts.play.actions import Acted
-from rules.nightbeasts.play.feeding import Fed
-from rules.nightbeasts.play.healing import Healed
-from rules.nightbeasts.play.hunger import HungerRolled, PowerUsed, on_the_brink
+from rules.engine.text import isolated, sentence
+from rules.nightbeasts.beast import NO_STAKES, STARVATION, Age, Beast, Stakes
+from rules.nightbeasts.content import GLOSSES
+from rules.nightbeasts.play.hunger import on_the_brink
 from rules.nightbeasts.play.outcomes import Outcome, chances
-from rules.nightbeasts.play.rolloff import RolledOff
+from rules.nightbeasts.play.presence import at_rest
+from rules.nightbeasts.rolls import LastRoll, Result
 from rules.nightbeasts.state import View
 
-Roll = Acted | Fed | Healed | PowerUsed | RolledOff
-_ROLLS: json.Decoder[Roll] = json.Decoder(Roll)
+# Each result's headline, its caption, the words that lead to the roll's subject, and its tone.
+_CARDS: dict[Result, tuple[str, str, str, Literal["", "good", "bad"]]] = {
+    Result.FAILURE: ("Failure", "{who} fails", " to ", "bad"),
+    Result.COST: ("Yes, at a cost", "{who} pays a price", " to ", ""),
+    Result.SUCCESS: ("Success", "{who} finds a way", " to ", "good"),
+    Result.EXTRA: ("Yes, and more", "{who} does more than enough", " to ", "good"),
+    Result.STUNNED: ("The victim lives", "{who} feeds", " on ", "good"),
+    Result.KILLED: ("The victim dies", "{who} feeds", " on ", "bad"),
+    Result.POWER: ("{subject}", "{who} calls", " on ", ""),
+    Result.HEALED: ("Healed", "{who} mends a condition", ": ", "good"),
+    Result.WON: ("{who} wins", "{who} and {rival} are at odds", " over ", ""),
+    Result.LOST: ("{rival} wins", "{who} and {rival} are at odds", " over ", ""),
+    Result.DEAD_HEAT: ("A dead heat", "{who} and {rival} must roll again", " over ", ""),
+}
 
 
 class RollCard(Struct, frozen=True):
@@ -42,16 +56,19 @@ class Controller(Struct, frozen=True):
     last_roll: RollCard | None
 
 
-def roll_card(stored: str) -> RollCard | None:
-    """Puts a `last_roll` into words."""
-    if not stored:
+def roll_card(roll: LastRoll | None) -> RollCard | None:
+    if not roll:
         return None
-    roll = _ROLLS.decode(stored)
-    story = replace(roll.story(), dice=roll.numbers().dice)
-    hunger = roll.hunger_roll if isinstance(roll, Acted) else roll.roll if isinstance(roll, HungerRolled) else None
-    if hunger and hunger.after == STARVATION:
-        return RollCard(f"{roll.who} starves", replace(story, tone="bad"))
-    return RollCard(roll.verdict(), story)
+    verdict, caption, lead, tone = _CARDS[roll.result]
+    if roll.hunger == STARVATION:
+        verdict, tone = "{who} starves", "bad"
+    names = {"who": roll.who, "rival": roll.rival, "subject": isolated(roll.subject)}
+    told = (
+        sentence((caption + (lead + "{subject}" if roll.subject else "")).format_map(names)),
+        GLOSSES.get(roll.subject) if roll.result is Result.POWER else "",
+        f"Hunger is now {roll.hunger}." if roll.hunger else "",
+    )
+    return RollCard(verdict.format_map(names), Line(" ".join(filter(None, told)), dice=roll.dice, tone=tone))
 
 
 def board(view: View, actor: Actor) -> tuple[Panel, ...]:
@@ -59,7 +76,7 @@ def board(view: View, actor: Actor) -> tuple[Panel, ...]:
     return (
         Panel("scene", "nightbeasts/scene.html:scene", (view.night, view.phase, view.scene)),
         *map(_stakes, own_first),
-        Panel("last-roll", "nightbeasts/board.html:last_roll", roll_card(view.last_roll)),
+        Panel("last-roll", "nightbeasts/board.html:last_roll", roll_card(view.last_roll), beside=True),
     )
 
 
@@ -69,11 +86,13 @@ def _stakes(beast: Beast) -> Panel:
     if stakes := beast.stakes:
         odds = chances(stakes.pool.size, stakes.has_failure_die)
         card = StakesCard(beast.who, stakes, odds, on_the_brink(beast.hunger))
-    return Panel(f"stakes-{beast.id}", "nightbeasts/board.html:stakes", card)
+    return Panel(f"stakes-{beast.id}", "nightbeasts/board.html:stakes", card, beside=True)
 
 
 def _sheet_only(beast: Beast) -> Beast:
-    return replace(beast, moves=0, stakes=None, harms=(), harms_faced=0, rested=False, last_roll="", last_scene=0)
+    return replace(
+        at_rest(beast), moves=0, looming=NO_STAKES, harms_faced=0, last_roll=None, last_scene=0, led=0, slain=()
+    )
 
 
 def crew(view: View) -> tuple[Panel, ...]:

@@ -224,6 +224,14 @@ def test_a_power_against_the_supernatural_takes_three_clicks():
     play.press(ANN, "With Flight")
     assert play.button(ANN, "Roll against the supernatural").hint == "25% to fail"
     play.force(2, 3, 4)
-    threat, acted, _ = play.press(ANN, "Roll against the supernatural")
+    threat, acted, *_ = play.press(ANN, "Roll against the supernatural")
     assert threat.supernatural
     assert (acted.power, acted.failure_die, acted.outcome) == ("Flight", 4, Outcome.FAILURE)
+
+
+def test_the_human_die_can_be_dropped_without_dropping_the_power():
+    play = Coven()
+    play.stake()
+    play.press(ANN, "With Flight")
+    play.press(ANN, "Drop the human die")
+    assert (play.ilse.stakes.pool, play.ilse.stakes.power) == (Pool.HUNGER, "Flight")

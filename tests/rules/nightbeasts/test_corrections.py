@@ -16,7 +16,12 @@ from tests.rules.playing import ANN, BEN, GM
     ("label", "fields", "value", "told"),
     [
         ("Set the Hunger", {"value": 4}, ("hunger", 4), "Hunger from 1 to 4"),
-        ("Add a condition", {}, ("conditions", ("shot", "torched")), "conditions from shot to shot, torched"),
+        (
+            "Add a condition",
+            {"item": "torched"},
+            ("conditions", ("shot", "torched")),
+            "conditions from shot to shot, torched",
+        ),
         ("Remove a condition", {}, ("conditions", ()), "conditions from shot to none"),
         ("Add a Power", {"item": "Fog"}, ("powers", ("Flight", "Scrying", "Fog")), "to Flight, Scrying, Fog"),
         ("Remove a Power", {}, ("powers", ("Scrying",)), "Powers from Flight, Scrying to Scrying"),
@@ -81,7 +86,16 @@ def test_a_dead_beast_is_restored_at_hunger_five():
 def test_a_beast_is_not_restored_onto_its_namesake():
     play = Coven(6)
     play.make(BEN, "Ilse")
-    assert "already at the table" in play.refused(GM, RestoreBeast(beast=ILSE))
+    assert "Comes back as" in play.refused(GM, RestoreBeast(beast=ILSE))
+    play.press(GM, "Restore", name="Old Ilse")
+    assert (play.ilse.name, play.ilse.status) == ("Old Ilse", Status.PLAYING)
+
+
+def test_a_restored_beast_is_not_shown_starving():
+    play = Coven(5)
+    play.power(6)
+    play.press(GM, "Restore")
+    assert (play.prompt(ANN).offers[0].figure.data.last_roll, play.state.last_roll) == (None, None)
 
 
 def test_stakes_that_lose_their_power_are_not_told_as_the_players_choice():

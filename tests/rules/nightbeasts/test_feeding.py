@@ -5,11 +5,13 @@ from rules.engine.refusal import STALE
 from rules.engine.sheets import Status, Tie
 from rules.nightbeasts.beast import Age, Victim
 from rules.nightbeasts.game import NIGHTBEASTS
+from rules.nightbeasts.gm.screen import dossiers
 from rules.nightbeasts.play.feeding import Feed
 from rules.nightbeasts.play.risen import PlayRisen, RevealRisen
+from rules.nightbeasts.play.ties import MakeTie
 from rules.shared.physical import EnterDice
 from rules.shared.seating.lending import SetStatus
-from tests.rules.nightbeasts.coven import FACES, ILSE, Coven
+from tests.rules.nightbeasts.coven import FACES, ILSE, OSRIC, Coven
 from tests.rules.playing import ANN, BEN, GM
 
 
@@ -125,14 +127,14 @@ def test_a_risen_victim_can_become_one_fresh_beast_tied_to_its_sire():
     assert play.refused(ANN, PlayRisen(ILSE, 1, "Agnes again")) == STALE
 
 
-def test_the_table_does_not_grow_with_its_victims_but_keeps_each_one_who_will_rise():
+def test_the_table_keeps_little_more_than_the_names_of_its_dead_and_each_one_who_will_rise():
     play = after_a_kill(1)
     sizes = []
     for _ in range(200):
         play.set_hunger(ILSE, 4)
         play.feed(1, 2, victim="")
         sizes.append(len(write(play.table)))
-    assert sizes[-1] < 1.1 * sizes[20]
+    assert sizes[-1] - sizes[20] < 40 * 180
     assert play.ilse.killed == 201
     play.press(GM, "Reveal")
     assert play.state.risen[0].name == "Agnes"
@@ -148,3 +150,35 @@ def test_the_stranger_on_offer_is_never_a_beast(sits_out):
     offered = play.button(ANN, "Feed").command.victim
     play.feed(6, victim="")
     assert play.ilse.victims[0].name == offered != stranger
+
+
+def test_the_dead_are_food_for_no_beast_and_the_refusal_is_the_same_whether_or_not_they_rise():
+    refusals = set()
+    for play in (after_a_kill(1), after_a_kill(2)):
+        for seat, beast in ((ANN, ILSE), (BEN, OSRIC)):
+            refusals.add(play.refused(seat, play.current(Feed, " AGNES", beast=beast)))
+    assert refusals == {"There is no living blood in AGNES, and only a mortal will do."}
+
+
+def test_a_victim_revealed_under_a_new_name_is_one_person_and_food_under_neither():
+    play = Coven(4)
+    play.move(BEN, MakeTie(OSRIC, "Agnes"))
+    play.feed(1, 1)
+    play.press(GM, "Reveal", name="Lenore")
+    assert [(tie.name, tie.nature) for tie in play.osric.ties] == [("Lenore", "beast")]
+    for name in ("Agnes", "Lenore"):
+        assert "no living blood" in play.refused(ANN, play.current(Feed, name))
+
+
+def test_a_newly_risen_victim_is_one_fold_from_any_player():
+    play = after_a_kill(1)
+    play.press(GM, "Reveal")
+    assert "Play Agnes" in [offer.title for offer in play.prompt(BEN).extras]
+    assert not NIGHTBEASTS.sheet_tools(play.state.view(False), play.actor(BEN))[-1].folded
+
+
+def test_the_gms_screen_lists_ties_and_victims_and_no_secret():
+    rises, stays = after_a_kill(1), after_a_kill(2)
+    assert dossiers(rises.state) == dossiers(stays.state)
+    rises.move(ANN, MakeTie(ILSE, "Jory", standing="afraid"))
+    assert dossiers(rises.state)[0].items == ("Jory: mortal, afraid", "Agnes: killed on night 1")

@@ -54,10 +54,10 @@ def test_under_the_house_rule_a_sleep_clears_the_one_condition_that_the_player_p
     assert play.refused(GM, GrantSleep(0, (ILSE,))) == STALE
 
 
-def test_a_sleep_granted_by_day_can_still_be_taken_after_nightfall():
+def test_the_sleep_at_dawn_can_still_be_taken_after_nightfall():
     play = Coven(conditions=["shot", "torched"])
     play.move(GM, SetSwitch("one_per_sleep", True))
-    for label in ("End the night", "Grant sleep", "Begin the night"):
+    for label in ("End the night", "Begin the night"):
         play.press(GM, label)
     play.press_first(ANN)
     assert play.ilse.conditions == ("torched",)
@@ -69,7 +69,14 @@ def test_a_sleep_granted_by_night_can_still_be_taken_after_dawn_unless_a_stored_
     play.press(GM, "Grant sleep")
     [stored] = codec(play.game).read_events('[{"event":"dawn_broke","night":1}]')
     assert not stored.apply(play.state).beasts[ILSE].rested
-    assert not play.button(GM, "End the night").hint
-    play.press(GM, "End the night")
+    play.press(GM, "End the night", sleepless=(ILSE,))
     play.press(ANN, "Sleep off torched")
     assert play.ilse.conditions == ("shot",)
+
+
+def test_beasts_sleep_at_dawn_unless_the_gm_says_who_gets_no_rest():
+    play = Coven(4, conditions=["shot", "a broken arm"])
+    play.afflict(OSRIC, "rattled")
+    play.press(GM, "End the night", sleepless=(OSRIC,))
+    assert (play.ilse.conditions, play.ilse.hunger, play.osric.conditions) == ((), 4, ("rattled",))
+    assert play.last_told() == "Ilse sleeps off every condition: shot and a broken arm."

@@ -29,7 +29,7 @@ def test_new_beasts_roll_on_a_pasted_table_and_old_ones_keep_their_powers():
 @pytest.mark.parametrize(
     ("gifts", "problem"),
     [
-        (GIFTS[:35], "That is 35 Powers, and 36 are needed"),
+        (GIFTS[:5], "from 6 to 36 Powers, not 5"),
         ([*GIFTS[:35], "gift of A1"], "Gift of a1 is on the list more than once"),
         ([*GIFTS[:35], "x" * 81], "longer than 80 characters"),
     ],

@@ -76,5 +76,8 @@ def test_a_power_pressed_in_two_tabs_is_rolled_once():
 def test_the_state_holds_a_roll_without_its_sentences():
     play = Coven()
     play.power(6)
-    assert roll_card(play.state.last_roll).story.text == "Ilse calls on Flight. Hunger rises to 2."
+    assert (
+        roll_card(play.state.last_roll).story.text
+        == "Ilse calls on Flight. The ground lets go of you with some relief. Hunger is now 2."
+    )
     assert "calls on" not in write(play.state)

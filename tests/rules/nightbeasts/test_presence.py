@@ -1,7 +1,7 @@
 import pytest
 
 from rules.engine.sheets import Status
-from rules.nightbeasts.play.conditions import ProposeCondition
+from rules.nightbeasts.play.conditions import WarnBeast
 from rules.shared.seating.lending import SetStatus
 from rules.shared.seating.roles import LeaveTable, RemoveSeat
 from tests.rules.nightbeasts.coven import ILSE, Coven
@@ -31,8 +31,8 @@ def test_the_gm_or_losing_the_seat_still_sits_that_beast_out(seat, going):
     assert (play.ilse.status, play.ilse.harms) == (Status.AWAY, ())
 
 
-def test_a_condition_that_the_player_may_refuse_holds_nobody_back():
+def test_a_warning_alone_holds_nobody_back():
     play = Coven()
-    play.move(GM, ProposeCondition(ILSE, "shot"))
+    play.move(GM, WarnBeast(ILSE, "shot"))
     play.press(ANN, "Sit out")
     assert play.ilse.status is Status.AWAY

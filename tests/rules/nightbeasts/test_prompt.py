@@ -20,7 +20,10 @@ def test_first_buttons_play_night_after_night_in_which_beasts_act_and_feed(playe
 
 def test_the_sheet_is_the_controller():
     play = Coven(conditions=["shot"])
-    assert play.labels(ANN) == ["Act: both dice", "Human die", "Hunger die", "Flight", "Scrying", "Feed", "Heal shot"]
+    assert play.labels(ANN) == [
+        *("Act: both dice", "Human die", "Hunger die", "Another idea"),
+        *("Flight", "Scrying", "Feed", "Someone else", "Heal shot"),
+    ]
     assert play.prompt(ANN).offers[0].figure.data.hunger == 1
 
 
@@ -61,13 +64,21 @@ def test_the_gm_can_play_a_beast_too():
     assert play.labels(GM)[0] == "Act: both dice"
 
 
-def test_of_one_players_beasts_the_one_that_has_yet_to_roll_leads_and_the_other_is_folded():
+def test_a_player_chooses_which_beast_leads_and_a_roll_does_not_change_it():
     play = Coven()
     play.make(ANN, "Wren")
     play.power(1)
-    offers = play.prompt(ANN).offers
-    assert offers[0].figure.data.name == "Wren"
-    assert [offer.title for offer in offers if offer.folded] == ["Ilse: Act", "Ilse: Powers", "Ilse: Feed"]
+    assert play.prompt(ANN).offers[0].figure.data.name == "Ilse"
+    play.press(ANN, "Play as Wren")
+    play.press(ANN, "Flight")
+    assert (play.prompt(ANN).offers[0].figure.data.name, play.labels(ANN)[-1]) == ("Wren", "Play as Ilse")
+
+
+def test_the_notice_of_a_loss_names_the_beast_that_was_lost_last():
+    play = Coven()
+    play.set_hunger(play.make(ANN, "Wren"), 6)
+    play.set_hunger(ILSE, 6)
+    assert play.prompt(ANN).offers[0].text.startswith("Ilse is dead")
 
 
 @pytest.mark.parametrize("status", [Status.AWAY, Status.RETIRED])

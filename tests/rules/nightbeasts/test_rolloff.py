@@ -45,3 +45,11 @@ def test_a_roll_off_takes_two_beasts_in_play():
     assert "takes two" in play.refused(ANN, play.current(RollOff, ILSE))
     play.set_hunger(OSRIC, 6)
     assert "Osric is dead" in play.refused(ANN, play.current(RollOff, OSRIC))
+
+
+def test_after_a_dead_heat_the_same_rival_is_offered_over_the_same_thing():
+    play = Coven()
+    wren = play.make(GM, "Wren")
+    play.move(GM, EnterDice(ANN, "4 4"))
+    play.do(RollOff, wren, "the ring")
+    assert play.prompt(ANN).offers[0].buttons[0].command == play.current(RollOff, wren, "the ring")

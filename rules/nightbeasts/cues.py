@@ -1,0 +1,65 @@
+"""The suggestions that are on offer now, and what each may draw on. Nothing here reads the GM's secrets."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from rules.engine.table import Table, players
+from rules.engine.text import sentence
+from rules.kit.dealing import Cue
+from rules.nightbeasts.beast import Beast, Nature
+from rules.nightbeasts.content import BEAST_NAMES, CONDITIONS, FAILURES, MORTAL_NAMES, SCENES, STRANGERS, WANTS
+from rules.nightbeasts.play.aftermath import SUGGESTIONS
+from rules.nightbeasts.play.feeding import is_stranger
+from rules.nightbeasts.state import SCENES_A_NIGHT, Phase, State, View
+
+
+def _met_before(name: str) -> str:
+    """A stranger who comes back is "the hotel porter", and no longer "a hotel porter"."""
+    return f"the {name.partition(' ')[2]}" if is_stranger(name) else name
+
+
+def _past(view: View, beast: Beast) -> dict[str, list[str]]:
+    """A beast's own people and troubles, by the placeholder that they can fill."""
+    ties = [tie for tie in beast.ties if not tie.over]
+    living = [tie for tie in ties if view.is_mortal(tie.name)]
+    return {
+        "beast": [beast.name],
+        "tie": [tie.name for tie in living if tie.nature is Nature.MORTAL],
+        "ghoul": [tie.name for tie in living if tie.nature is Nature.GHOUL],
+        "kin": [tie.name for tie in ties if tie.nature is Nature.BEAST and not view.named(tie.name)],
+        "victim": [_met_before(one.name) for one in beast.victims if not one.dead and view.is_mortal(one.name)],
+        "dead": [_met_before(one.name) for one in beast.victims if one.dead and not one.risen],
+        "risen": [risen.name for risen in view.risen if risen.sire.id == beast.id],
+        "condition": list(beast.conditions),
+        "power": list(beast.power_names),
+    }
+
+
+def _next_scene(table: Table[State]) -> Cue[Any]:
+    """Each scene draws on the next beast in turn."""
+    view, scene = table.play, table.play.scene
+    playing, tonight = view.playing, view.phase is Phase.NIGHT
+    fills = _past(view, playing[scene.number % len(playing)]) if playing else {}
+    fills["thread"] = [sentence(thread.text) for thread in table.threads.values() if thread.progress != "closed"]
+    hour = "opening" if not tonight else "late" if scene.tonight >= SCENES_A_NIGHT - 1 else "midnight"
+    return Cue(SCENES, moment=f"{scene.number} {hour}", tags=(hour,), fills=fills)
+
+
+def cues(table: Table[State]) -> Iterator[Cue[Any]]:
+    view, scene = table.play, table.play.scene
+    yield _next_scene(table)
+    made = Counter(part.owner for part in table.cast.values())
+    yield from (Cue(BEAST_NAMES, -seat, made[seat]) for seat in players(table))
+    here = (scene.kind,)
+    for beast in view.playing:
+        yield Cue(MORTAL_NAMES, beast.id, len(beast.ties))
+        yield Cue(STRANGERS, beast.id, beast.feedings)
+        if view.phase is Phase.NIGHT:
+            past = _past(view, beast)
+            yield Cue(WANTS, beast.id, scene.number, here, past)
+            if beast.question and (suggestions := SUGGESTIONS.get(beast.question.asked)):
+                yield Cue(suggestions, beast.id, beast.question.roll, (*here, *beast.conditions), past)
+    if view.phase is Phase.NIGHT:
+        yield Cue(FAILURES, moment=f"{scene.number} {scene.failures}", tags=here, anyone=True)
+        yield Cue(CONDITIONS, moment=scene.number, tags=here)
