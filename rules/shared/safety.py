@@ -122,7 +122,10 @@ def sections(table: Table[Any], actor: Actor, requests: tuple[Offer, ...]) -> tu
         Offer(
             "boundary",
             (Button("Add a line", SetBoundary("", veil=False)), Button("Add a veil", SetBoundary("", veil=True))),
-            fields=(Field("themes", "Common themes", "checks", themes), Field("text", "Subject")),
+            fields=(
+                Field("themes", "Common themes", "checks", themes, fold="Tick common themes"),
+                Field("text", "Subject"),
+            ),
         )
     ]
     if actor.is_gm and (subjects := table.lines + table.veils):

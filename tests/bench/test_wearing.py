@@ -1,12 +1,18 @@
 """A small seeded run of the measure of wear."""
 
 from collections import Counter
+from statistics import mean
 
 import pytest
 
 from rules.kit.dealing import LinesDealt
 from rules.registry import GAMES
 from tests.bench.wearing import Wear, campaign, seen_before
+
+FRESH = {
+    "nightcrawl": ("complication_arose.text", "obstacle_met.scene", "call_answered.scene", "call_answered.angle"),
+    "nightbeasts": ("scene_set.text", "fed.victim"),
+}
 
 
 def test_repeats_are_counted_by_night():
@@ -21,3 +27,16 @@ def test_a_seed_gives_one_campaign(game):
     one, again, other = (campaign(game, seed, nights=2) for seed in (1, 1, 2))
     assert one == again != other
     assert Counter(night for notes in one.repeats.values() for night, _ in notes).keys() == {1, 2}
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+def test_the_tenth_night_is_as_good_as_the_first(game):
+    campaigns = [campaign(game, seed) for seed in range(3)]
+    sources = {source for wear in campaigns for source in wear.seen}
+    assert sources >= set(FRESH[game.slug])
+    assert {source: share for source in FRESH[game.slug] if (share := seen_before(campaigns, source)) >= 0.2} == {}
+    for wear in campaigns:
+        assert wear.first_repeat("complication_arose.text") > 10
+        assert all(held.total() == len(held) <= 8 for held in wear.conditions)
+        assert wear.open_threads < 12
+    assert round(mean(wear.gm_clicks for wear in campaigns) / 10) <= 28

@@ -56,6 +56,6 @@ _CHOICES = tuple(Choice(faces, f"{label} ({percent(faces, 6)})") for faces, labe
 _FORM = Offer(
     "oracle",
     (Button("Ask", AskOracle()), Button("Ask in secret", AskOracle(secret=True), tone="quiet")),
-    fields=(Field("question", "Yes-or-no question (optional)"), Field("odds", "Chance of a yes", "select", _CHOICES)),
+    fields=(Field("question", "Question (optional)"), Field("odds", "Chance of a yes", "select", _CHOICES)),
 )
 SECTION = Section("oracle", "Oracle", (_FORM,), folded=True)
