@@ -64,13 +64,9 @@ class ContentTable(Generic[L]):
     about: str = ""
 
     @property
-    def weighted(self) -> tuple[L, ...]:
-        """The lines in order, each as many times as its weight."""
-        return tuple(line for line in self.lines for _ in range(line.weight))
-
-    @property
     def texts(self) -> tuple[str, ...]:
-        return tuple(line.text for line in self.weighted)
+        """In order, each as many times as its weight."""
+        return tuple(line.text for line in self.lines for _ in range(line.weight))
 
     @cached_property
     def by_key(self) -> dict[str, Indexed[L]]:
@@ -135,8 +131,3 @@ def parse_tables(toml: str, line: type[L]) -> dict[str, ContentTable[L]]:
 def read_tables(package: str, name: str, line: type[L]) -> dict[str, ContentTable[L]]:
     """The tables of `name`.toml in a package's folder."""
     return parse_tables(files(package).joinpath(f"{name}.toml").read_text("utf-8"), line)
-
-
-def read_texts(package: str, *names: str) -> dict[str, tuple[str, ...]]:
-    """The tables of these files, whose lines are plain text."""
-    return {key: table.texts for name in names for key, table in read_tables(package, name, ContentLine).items()}
