@@ -18,10 +18,10 @@
     status.textContent = obstacle() || problem || (isOn() ? "Notices are on for this device." : "");
   }
 
-  async function subscription() {
+  async function subscription(applicationServerKey) {
     await navigator.serviceWorker.register(form.dataset.worker);
     const { pushManager } = await navigator.serviceWorker.ready;
-    const subscribe = () => pushManager.subscribe({ userVisibleOnly: true, applicationServerKey: form.dataset.key });
+    const subscribe = () => pushManager.subscribe({ userVisibleOnly: true, applicationServerKey });
     const { endpoint, keys } = (await subscribe().catch(async (error) => {
       // It has one under another key, from before the server's secret key changed.
       if (error.name !== "InvalidStateError") throw error;
@@ -34,8 +34,9 @@
   async function turn(on) {
     const body = new FormData(form);
     try {
-      if (on) for (const [name, value] of Object.entries(await subscription())) body.set(name, value);
-      const response = await fetch(form.action, { method: "POST", body });
+      let response = await fetch(form.action);
+      if (on && response.ok) for (const [name, value] of Object.entries(await subscription(await response.text()))) body.set(name, value);
+      if (!on || response.ok) response = await fetch(form.action, { method: "POST", body });
       if (!response.ok) return show(response.status === 400 ? await response.text() : "That was not saved. Reload the page and try again.");
     } catch {
       return show("This browser could not reach its push service or the table. Try again later.");

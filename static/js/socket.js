@@ -151,6 +151,8 @@ const tableSocket = (() => {
     forget(id) {
       if (unanswered.delete(id)) showPending();
     },
+    // For what needs no answer.
+    tell: (request) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(request)),
     openDrawer(key) {
       drawer = key;
       transmit({ open: key });

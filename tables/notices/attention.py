@@ -1,10 +1,6 @@
-"""Who is at the table, and what has happened while a seat was not."""
+"""What has happened at a table while a seat was away."""
 
-from datetime import datetime, timedelta
-
-from django.db.models import F
-from django.db.models.functions import Greatest
-from django.utils import timezone
+from datetime import datetime
 
 from rules.engine.record import Record
 from rules.shared.together.addressed import Address, addressed_to
@@ -13,20 +9,8 @@ from tables.campaigns.models import Seat
 from tables.play.log import load
 from tables.play.log.load import Version
 
-# A page that is visible and in use reports well within this time. A forgotten tab reports nothing.
-PRESENT_FOR = timedelta(minutes=2)
 # Entries. Notices and catching up look no further back.
 RECENT = 1_000
-
-
-def mark_seen(seat: Seat, seq: int) -> None:
-    Seat.objects.filter(pk=seat.pk).update(seen=Greatest(F("seen"), seq), active=timezone.now())
-
-
-def present_until(seat: Seat) -> datetime | None:
-    """When the seat will count as away, if it does not yet."""
-    until = seat.active + PRESENT_FOR if seat.active else None
-    return until if until and until > timezone.now() else None
 
 
 def unseen(head: Version, seat: Seat, after: int) -> list[Record]:

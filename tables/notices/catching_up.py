@@ -1,29 +1,19 @@
-"""Coming back to a table: saying how far a seat has read, and the card that tells it what it missed."""
+"""The card that tells a seat what it missed during a long absence."""
 
 import re
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from rules.engine.story import Kind
 from rules.engine.table import actors
 from tables.campaigns import access
-from tables.campaigns.models import Seat
 from tables.notices import attention
 from tables.play.log import load
 
 MOST_SHOWN = 5
-
-
-@require_POST
-def seen(request: HttpRequest, slug: str) -> HttpResponse:
-    seat = access.my_seat(request, slug)
-    attention.mark_seen(seat, min(_seq(request.POST.get("seq", "")), load.latest_seq(seat.campaign_id)))
-    if "advised" in request.POST:
-        Seat.objects.filter(pk=seat.pk).update(advised=True)
-    return HttpResponse(status=204)
 
 
 @require_safe

@@ -21,6 +21,7 @@ from tables.notices.models import Ping, Post, Receiver
 from tables.notices.outbound import Failure
 from tables.play.log import load
 from tables.play.log.load import Version
+from tables.play.reading import present_until
 from tables.prose import as_markdown
 
 TOPICS = {"recaps": "Recaps at dawn", "moves": "Whose move it is", "story": "Story", "rolls": "Rolls"}
@@ -113,7 +114,7 @@ def _line(line: Line) -> str:
 def _tell_whose_move(receiver: Receiver, head: Version) -> bool:
     """Name those who are away and waited for. Returns whether to look again: someone may have only just left."""
     untold = list(_untold(receiver, head))
-    away = [ping for ping in untold if not attention.present_until(ping.seat)]
+    away = [ping for ping in untold if not present_until(ping.seat)]
     if away:
         names = (
             f"<@{ping.discord_id}>" if ping.discord_id else markdown.for_discord(markdown.plain(ping.seat.name))

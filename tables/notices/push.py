@@ -18,6 +18,7 @@ from rules.shared.together.waiting import waited_for
 from tables.notices import attention, outbound
 from tables.notices.models import Receiver
 from tables.play.log import load
+from tables.play.reading import present_until
 
 HOSTS = (
     "fcm.googleapis.com",
@@ -59,7 +60,7 @@ def deliver(receiver: Receiver) -> datetime:
     """Send what is due, and return when to look again."""
     assert receiver.holder
     now, campaign, seat = timezone.now(), receiver.campaign, receiver.holder.seat
-    if until := attention.present_until(seat):
+    if until := present_until(seat):
         return until
     head = load.latest(campaign.pk, campaign.rules)
     records = attention.unseen(head, seat, max(receiver.cursor, seat.seen))

@@ -8,6 +8,5 @@ urlpatterns = [
     path("t/<slug:slug>/notices/", views.notices, name="notices"),
     path("t/<slug:slug>/notices/discord/", views.set_webhook, name="set_webhook"),
     path("t/<slug:slug>/notices/push/", views.subscription, name="subscription"),
-    path("t/<slug:slug>/seen/", catching_up.seen, name="seen"),
     path("t/<slug:slug>/since/", catching_up.since, name="since"),
 ]

@@ -11,7 +11,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from rules.engine.refusal import Refusal, found, require
 from tables.campaigns import access
@@ -25,6 +25,7 @@ from tables.pages import form_action, form_page, reporting
 from tables.play.log import load
 
 WEBHOOK_TESTS = quotas.Quota("tests of a webhook", 30, 60)
+TEXT = "text/plain; charset=utf-8"
 SWITCHED_OFF = "Whoever runs this server has turned notices off."
 
 
@@ -45,7 +46,7 @@ def notices(request: HttpRequest, slug: str) -> HttpResponse:
         "seat": seat,
         "campaign": seat.campaign,
         "game": seat.campaign.rules,
-        "push_key": push.public_key() if settings.NOTICES else "",
+        "switched_off": not settings.NOTICES,
         "discord_id": request.POST.get("discord_id", (Ping.objects.filter(seat=seat).first() or Ping()).discord_id),
         "webhook": receivers.filter(holder=None).defer("address").first(),
         "topics": discord.TOPICS,
@@ -54,16 +55,18 @@ def notices(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "notices/notices.html", context)
 
 
-@require_POST
+@require_http_methods(["GET", "POST"])
 def subscription(request: HttpRequest, slug: str) -> HttpResponse:
-    """Sets this device's subscription, or with no endpoint ends it."""
+    """Gives the key to subscribe with, then sets this device's subscription, or with no endpoint ends it."""
     seat = access.my_seat(request, slug)
+    if request.method == "GET":
+        return HttpResponse(push.public_key(), TEXT) if settings.NOTICES else HttpResponse(SWITCHED_OFF, TEXT, 400)
     address, keys = request.POST.get("endpoint", ""), {name: request.POST.get(name, "") for name in ("p256dh", "auth")}
     holder = Holder.objects.get(user_id=request.user.pk or 0, seat=seat)
     device = {"holder": holder, "session_id": request.session.session_key}
     if address and not (settings.NOTICES and push.can_subscribe(address, keys)):
         problem = "This server does not call your browser’s push service." if settings.NOTICES else SWITCHED_OFF
-        return HttpResponse(problem, "text/plain; charset=utf-8", 400)
+        return HttpResponse(problem, TEXT, 400)
     with transaction.atomic():
         others = Receiver.objects.filter(**device)
         (others.exclude(address=address, stopped=False) if address else others).delete()

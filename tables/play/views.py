@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from rules.shared.drawers import menu
 from tables.campaigns import access
+from tables.play import reading
 from tables.play.live.consumer import page_version
 from tables.play.log import load
 from tables.play.render import html
@@ -39,6 +40,10 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "slots": {name: Markup(html.Renderer().slot(panels)) for name, panels in screen.items()},
         "entries": html.entries(load.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
         "menu": menu(actor.role),
+        "seen": seat.seen if seat.seen < head.seq and reading.absence(seat) > reading.PRESENT_FOR else 0,
+        "long_away": reading.absence(seat) > reading.LONG_ABSENCE,
+        "advise": getattr(request.user, "is_guest", False) and not seat.advised,
+        "lone_gm": actor.is_gm and sum(one.is_gm for one in screens.actors.values()) == 1,
         "inline": inline(game.slug),
     }
     response = render(request, "play/table.html", context)

@@ -78,8 +78,8 @@ class PushService(StandIn):
         self.server_key = None  # that the subscription is restricted to
         self.shown, self.topics = [], set()
 
-    def subscribe(self, page):
-        self.server_key = re.search(r'data-key="([\w-]+)"', page)[1]
+    def subscribe(self, server_key):
+        self.server_key = server_key
         return {"endpoint": f"{self.origin}/push/abc", "p256dh": encoded(self.public), "auth": encoded(self.auth)}
 
     def handle(self, method, path, headers, body):

@@ -1,5 +1,6 @@
 """Whom the table waits for, and nudging them."""
 
+from collections.abc import Mapping
 from typing import Any, cast
 
 from msgspec.structs import replace
@@ -7,18 +8,21 @@ from msgspec.structs import replace
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.game import AnyGame
+from rules.engine.offers import Prompt
 from rules.engine.refusal import require
 from rules.engine.story import Kind, Line
 from rules.engine.table import Table, actors
 from rules.engine.text import isolated, listed
 
 
-def waited_for(game: AnyGame, table: Table[Any]) -> tuple[int, ...]:
-    """The seats that have something in "Your move"."""
+def waited_for(game: AnyGame, table: Table[Any], prompts: Mapping[int, Prompt] | None = None) -> tuple[int, ...]:
+    """The seats that have something in "Your move". A caller who has every seat's prompt may pass them."""
     if table.paused or table.archived:
         return ()
-    views = {gm: game.view(table.play, gm) for gm in (False, True)}
-    return tuple(seat for seat, actor in actors(table).items() if game.prompt(views[actor.is_gm], actor).offers)
+    if prompts is None:
+        views = {gm: game.view(table.play, gm) for gm in (False, True)}
+        prompts = {seat: game.prompt(views[actor.is_gm], actor) for seat, actor in actors(table).items()}
+    return tuple(seat for seat, prompt in prompts.items() if prompt.offers)
 
 
 def may_nudge(table: Table[Any], seat: int) -> bool:

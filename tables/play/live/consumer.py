@@ -24,6 +24,7 @@ from tables.play.live.frames import Answer, Close
 from tables.play.live.rooms import rooms
 from tables.play.live.sender import Sender
 from tables.play.log.commit import Submission
+from tables.play.reading import Report
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +82,8 @@ class TableSocket(AsyncWebsocketConsumer):
             sender.answer(Answer("", UNREADABLE))
         elif request.move is not None:
             sender.answer(Answer(request.id, str(await self._attempt(sender, request.id, request.move) or "")))
+        elif request.seen is not None or request.advised:
+            rooms().note(Report(sender.row.pk, min(request.seen or 0, sender.cursor.seq), request.advised))
         else:
             if request.open is not None:
                 sender.cursor.open(request.open)

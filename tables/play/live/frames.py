@@ -8,11 +8,13 @@ from msgspec import Meta, Struct
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True):
-    """From the browser: a move, the drawer that is now open, or with neither, "are you there?"."""
+    """From the browser: a move, the drawer that is now open, how far it has read, or else "are you there?"."""
 
     id: Annotated[str, Meta(pattern=r"\A[\w-]{0,64}\Z")] = ""
     move: dict[str, Any] | None = None
     open: Annotated[str, Meta(max_length=64)] | None = None
+    seen: Annotated[int, Meta(ge=0)] | None = None  # the page is in use, and shows the log up to here
+    advised: bool = False  # its guest has answered the advice on keeping their seat
 
 
 class Answer(Struct, frozen=True):

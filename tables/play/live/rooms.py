@@ -14,6 +14,7 @@ from django.db.models import OuterRef, Subquery
 
 from tables.campaigns.models import Campaign, Seat
 from tables.limits import pace
+from tables.play import reading
 from tables.play.live import admission, database, relay
 from tables.play.live.admission import Caller, Ticket
 from tables.play.live.batches import Batches
@@ -47,6 +48,7 @@ class Rooms:
     def __init__(self) -> None:
         self.open: dict[int, Room] = {}
         self.admissions = Admissions(lambda callers: database.run(admission.admit, callers), lanes=2)
+        self._reports = Batches[reading.Report, None](lambda reports: database.run(reading.save, reports), lanes=1)
         self._writer = writer()
         self._relay = None if settings.EMBEDDED else Relay(self.receive)
         self._tasks: set[asyncio.Task[None]] = set()
@@ -90,6 +92,12 @@ class Rooms:
             room.subscribers.discard(socket)
             room.publish_presence()
             room.presence_changed()
+
+    def note(self, report: reading.Report) -> None:
+        async def save() -> None:
+            await self._reports.add(report)
+
+        self.start(save())
 
     def allows_move(self, campaign: int, seat: int) -> bool:
         key = campaign, seat

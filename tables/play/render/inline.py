@@ -20,7 +20,9 @@ class Inline(Struct, frozen=True):
 
 @cache
 def inline(game: str) -> Inline:
-    sheets = "".join(_read(f"css/{name}.css") for name in ("tokens", "components", "writing", "table", "moves", game))
+    sheets = "".join(
+        _read(f"css/{name}.css") for name in ("tokens", "components", "writing", "table", "moves", "together", game)
+    )
     sheets = re.sub(r"/\*.*?\*/", "", sheets, flags=re.DOTALL)  # Every first visit would pay for the comments.
     style = re.sub(r'url\("\.\./(.+?)"\)', lambda file: f'url("{static(file[1])}")', sheets)
     script = _read("js/socket.js") + _read("js/early.js")

@@ -1,17 +1,20 @@
 """What each seat sees of the table, as slots full of panels."""
 
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
-from rules.engine.offers import Offer, Panel
+from rules.engine.offers import Offer, Panel, Prompt
 from rules.engine.story import Phases
 from rules.engine.table import Actor, Role, Table, actors
 from rules.engine.undo import undoable
 from rules.shared import drawers
 from rules.shared.profiles import faces
+from rules.shared.together.waiting import waited_for
 from tables.play.log.load import Version
 from tables.play.render.html import Screen
+from tables.play.render.together import together
 from tables.play.render.voices import voices
 
 
@@ -23,8 +26,6 @@ class Presence(Struct, frozen=True):
 
 class Screens:
     """The screens of one head, built when first asked for. What is unchanged since `previous` is taken from it."""
-
-    __slots__ = ("_heading", "_own", "_views", "actors", "head")
 
     def __init__(self, head: Version, previous: "Screens | None" = None) -> None:
         self.head = head
@@ -70,7 +71,7 @@ class Screens:
         if seat not in self._own:
             game, table, actor = self.head.game, self.head.table, self.actors[seat]
             view = self._view(actor.is_gm)[0]
-            prompt = game.prompt(view, actor)
+            prompt = self._prompts[seat]
             board = game.board(view, actor)
             move = undoable(table, actor)
             self._own[seat] = {
@@ -80,8 +81,12 @@ class Screens:
                 "move": _offers(prompt.offers) if prompt.offers else (_part("waiting", prompt.waiting),),
                 "extras": _offers(prompt.extras) if prompt.extras else (),
                 "undo": (_part("undo", self.head.undoable[move.seq]),) if move and not table.archived else (),
-            }
+            } | together(self.head, actor, waited_for(game, table, self._prompts))
         return self._own[seat]
+
+    @cached_property
+    def _prompts(self) -> dict[int, Prompt]:
+        return {seat: self.head.game.prompt(self._view(one.is_gm)[0], one) for seat, one in self.actors.items()}
 
     def presence(self, online: frozenset[int]) -> tuple[Panel, ...]:
         titles = {Role.GM: self.head.game.gm_title, Role.PLAYER: "", Role.SPECTATOR: "watching"}
@@ -111,7 +116,8 @@ def _same_seats(old: Table[Any], new: Table[Any]) -> bool:
 
 
 def _same_play(old: Table[Any], new: Table[Any]) -> bool:
-    return old.play is new.play and old.last_move is new.last_move and old.profiles is new.profiles
+    between_moves = old.evening is new.evening and old.claims is new.claims and old.nudges is new.nudges
+    return old.play is new.play and between_moves and old.last_move is new.last_move and old.profiles is new.profiles
 
 
 def _part(name: str, data: Any) -> Panel:

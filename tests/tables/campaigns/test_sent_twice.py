@@ -40,6 +40,8 @@ FORMS = [
     ("seat_link", "gm", {}),
     ("seat_link", "account", {}),
     ("manage", "gm", {"name": "Wet asphalt"}),
+    ("narrate", "gm", {"text": "Rain."}),
+    ("private_notes", "player", {"notes": "Mine."}),
     ("evening", "gm", {"cancel": ""}),
     ("invitation", "gm", {}),
     ("invitation", "gm", {"close": ""}),
@@ -83,7 +85,7 @@ def browser_of(sender, campaign):
     client = Client(enforce_csrf_checks=True)
     Form("/account/", username="dee", password=PASSWORD).send()
     if sender != "visitor":
-        Form(f"/seat/{campaign.seats.get(number=1).key}/", client).send()
+        Form(f"/seat/{campaign.seats.get(number=2 if sender == 'player' else 1).key}/", client).send()
     if sender == "account":
         Form("/login/", client, username="dee", password=PASSWORD).send()
     return client
@@ -96,13 +98,13 @@ def test_a_repeat_changes_nothing_and_ends_where_the_first_did(db, route, sender
     fields = fields | ({"file": exported(campaign)} if "file" in fields else {})
     form = Form(reverse(route, args=arguments(route, campaign)), browser_of(sender, campaign), **fields)
     first = form.send()
-    assert first.status_code == {"previously": 200, "seen": 204, "subscription": 204}.get(route, 302)
+    assert first.status_code == {"previously": 200, "subscription": 204}.get(route, 302)
     once, user = rows(), form.client.session.get("_auth_user_id")
     if answer == "lost":
         form.lose_the_answer()
     second = form.send()
     assert (second.status_code, second.get("Location")) == (first.status_code, first.get("Location"))
-    assert rows() == once or route == "seen"  # which notes the time of each report
+    assert rows() == once
     assert form.client.session.get("_auth_user_id") == user
     assert form.client.get(first.get("Location", "/"), follow=True).status_code in (200, 202)
 

@@ -17,6 +17,7 @@ from rules.shared.together.evening import AnswerEvening, SetEvening
 from rules.shared.together.waiting import Nudge
 from rules.shared.writing.talk import Say
 from tables.lobby import seats
+from tables.play import reading
 from tables.play.log import load
 from tests.tables.readers import Reader, words
 from tests.tables.stored import Stored
@@ -48,13 +49,12 @@ def test_home_leads_with_the_tables_that_wait_for_me_and_tells_namesakes_apart()
 
 def test_unread_counts_only_what_the_seat_may_read_and_follows_it_to_another_device():
     stored = Stored()
-    laptop, phone = (Reader(stored.campaign, 2) for _ in range(2))
-    laptop.client.post(f"{laptop.table}seen/", {"seq": 999})
+    phone, ann = Reader(stored.campaign, 2), stored.campaign.seats.get(number=2).pk
+    reading.save([reading.Report(ann, stored.head.seq)])
     for said in ("hello", "/w Gail hush", "/w Ann psst"):
         stored.move(3, Say(said))
     assert "2 unread, 1 for you" in tiles(phone)[0]
-    laptop.client.post(f"{laptop.table}seen/", {"seq": stored.head.seq})
-    phone.client.post(f"{phone.table}seen/", {"seq": 1})
+    reading.save([reading.Report(ann, stored.head.seq), reading.Report(ann, 1)])
     assert "unread" not in tiles(phone)[0]
 
 

@@ -6,8 +6,9 @@ from django.utils import timezone
 from rules.shared.seating.roles import RemoveSeat
 from rules.shared.writing.talk import Say
 from tables.campaigns.models import Seat
-from tables.notices import attention, outbound, outbox
+from tables.notices import outbound, outbox
 from tables.notices.models import Receiver
+from tables.play import reading
 from tests.support.stand_ins import NEVER
 from tests.tables.readers import Reader
 
@@ -17,18 +18,18 @@ WHISPER = Say("/w Ann the body is in the boot")
 @pytest.fixture
 def ann(stored, service):
     reader = Reader(stored.campaign, 2)
-    subscription = service.subscribe(reader.html(f"{reader.table}notices/"))
+    subscription = service.subscribe(reader.html(f"{reader.table}notices/push/"))
     for _ in range(2):
         assert reader.client.post(f"{reader.table}notices/push/", subscription).status_code == 204
     return reader
 
 
-def look(reader, stored):
-    reader.client.post(f"{reader.table}seen/", {"seq": stored.head.seq})
+def look(stored):
+    reading.save([reading.Report(stored.campaign.seats.get(number=2).pk, stored.head.seq)])
 
 
 def walk_away():
-    Seat.objects.exclude(active=None).update(active=timezone.now() - attention.PRESENT_FOR)
+    Seat.objects.exclude(active=None).update(active=timezone.now() - reading.PRESENT_FOR)
 
 
 def bodies(service):
@@ -60,7 +61,7 @@ def test_a_move_is_announced_once_for_each_absence(stored, service, ann, later):
         later()
     assert bodies(service) == ["Your move."]
     Receiver.objects.update(told_of_move=timezone.now() - timedelta(hours=1))
-    look(ann, stored)
+    look(stored)
     walk_away()
     stored.press_first(3)
     later()
@@ -69,7 +70,7 @@ def test_a_move_is_announced_once_for_each_absence(stored, service, ann, later):
 
 def test_nothing_goes_to_someone_who_is_playing(stored, service, ann, later):
     stored.move(3, WHISPER)
-    look(ann, stored)
+    look(stored)
     later()
     walk_away()
     later()
@@ -77,7 +78,7 @@ def test_nothing_goes_to_someone_who_is_playing(stored, service, ann, later):
 
 
 def test_what_came_just_after_someone_left_is_sent_once_they_count_as_away(stored, service, ann, later):
-    look(ann, stored)
+    look(stored)
     stored.move(3, WHISPER)
     later()
     assert service.requests == []
@@ -144,7 +145,7 @@ def test_a_subscription_ends_with_the_devices_hold_on_its_seat(stored, ann, endi
 )
 def test_a_subscription_that_cannot_work_is_refused(stored, service, wrong):
     ben = Reader(stored.campaign, 3)
-    subscription = service.subscribe(ben.html(f"{ben.table}notices/")) | wrong
+    subscription = service.subscribe(ben.html(f"{ben.table}notices/push/")) | wrong
     assert ben.client.post(f"{ben.table}notices/push/", subscription).status_code == 400
     assert not Receiver.objects.exists()
 

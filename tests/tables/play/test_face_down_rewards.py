@@ -36,7 +36,9 @@ def everything_sent(start_server, order, call):
                     for drawer in re.findall(r'data-drawer="([\w-]+)"', seat.get(seat.path).text):
                         seat.open_drawer(drawer)
                     seat.frames.append(repr(seat.load().table))
-        random_parts = re.compile("|".join((re.escape(host.invite), host.path, r'"stamp":\d+')))
+        random_parts = re.compile(
+            "|".join((re.escape(host.invite), host.path, r'("stamp":|data-at="|data-since=")\d+'))
+        )
         return [[random_parts.sub("", frame) for frame in seat.frames if "<" in frame] for seat in seats]
 
 

@@ -10,7 +10,7 @@ from tests.support.seat import Seat, settle
 RISES, STAYS_DEAD = 1, 2
 HISTORY = ("", "characters/1/", "characters/1/sheet/", "nights/1/", "nights/1.md", "web/", "log/", "log/?q=rise")
 # What differs between any two tables: the clock, and each page's masked CSRF token.
-UNRELATED = r'stamp(":|=")\d+|<time [^>]*>[^<]*</time>|name="csrfmiddlewaretoken" value="\w+"'
+UNRELATED = r'(stamp|data-at|data-since)(":|=")\d+|<time [^>]*>[^<]*</time>|name="csrfmiddlewaretoken" value="\w+"'
 
 
 def pages(seat):

@@ -1,0 +1,99 @@
+// Times in the reader's zone, "New since you left", and telling the server how far this seat has read.
+{
+  const MINUTE = 60000;
+  const GAP = 10 * MINUTE; // between entries, for the later one to show its time
+  const LONG_WAIT = 2 * MINUTE;
+  const IN_USE = 2 * MINUTE; // since the last touch; after that the tab may be forgotten
+  const BETWEEN_REPORTS = 20000;
+  const EVENING = 240 * MINUTE;
+  const BEFORE_ADVICE = 3 * MINUTE;
+
+  const byId = (id) => document.getElementById(id);
+  const entries = () => [...byId("entries").children];
+  const timeOf = (entry) => Number(entry?.dataset.at ?? 0) * MINUTE;
+
+  // Times
+
+  const clock = { hour: "numeric", minute: "2-digit" };
+  const formats = {};
+  const format = (style, time) => {
+    const day = style === "time" ? {} : { weekday: "short", day: "numeric", month: "short", year: style === "year" ? "numeric" : undefined };
+    return (formats[style] ??= new Intl.DateTimeFormat(undefined, { ...day, ...clock })).format(time);
+  };
+  const dayOf = (time) => new Date(time).toDateString();
+  const dated = (time) => format(new Date(time).getFullYear() === new Date().getFullYear() ? "day" : "year", time);
+  const write = (element, text) => element.textContent === text || (element.textContent = text);
+
+  function showTimes() {
+    let shown = 0;
+    for (const entry of entries()) {
+      const time = timeOf(entry);
+      if (time - shown < GAP || entry.matches(".without-talk .only-talk, .without-rolls .only-roll")) continue;
+      entry.dataset.when ??= dayOf(time) === dayOf(shown) ? format("time", time) : dated(time);
+      shown = time;
+    }
+    for (const form of document.querySelectorAll("[data-evening]")) {
+      form.hidden = form.dataset.evening * 1000 + EVENING < Date.now();
+      write(form.querySelector("[data-start]"), dated(form.dataset.evening * 1000));
+    }
+    const since = document.querySelector("[data-since]");
+    const began = since ? since.dataset.since * MINUTE || timeOf(entries().at(-1)) : Date.now();
+    byId("slot-awaited").classList.toggle("long", Date.now() - began > LONG_WAIT);
+    if (since) write(since, `since ${dayOf(began) === dayOf(Date.now()) ? format("time", began) : dated(began)}`);
+  }
+
+  // Reading
+
+  let [latest, reported, reportedAt, touchedAt] = [0, 0, -Infinity, Date.now()];
+
+  function report(leaving = false) {
+    const inUse = (leaving || !document.hidden) && Date.now() - touchedAt < IN_USE;
+    const due = (leaving || Date.now() - reportedAt > BETWEEN_REPORTS) && (latest > reported || touchedAt > reportedAt);
+    if (!inUse || !due || document.body.dataset.connection !== "online") return;
+    [reported, reportedAt] = [latest, Date.now()];
+    tableSocket.tell({ seen: latest });
+  }
+
+  function markNew(seen) {
+    const first = entries().find((entry) => Number(entry.id.slice(1)) > seen);
+    if (!first || byId("new-since")?.parentElement === first) return;
+    byId("new-since")?.remove();
+    first.insertAdjacentHTML("afterbegin", '<p id="new-since" class="eyebrow">New since you left</p>');
+    // After the log has gone to its end, as it does whenever it is laid out.
+    requestAnimationFrame(() => requestAnimationFrame(() => (byId("log").scrollTop = first.offsetTop - 24)));
+  }
+
+  function touched() {
+    if (document.hidden) return report(true);
+    if (reported && Date.now() - touchedAt > 5 * IN_USE && returning) markNew(reported);
+    [touchedAt, returning] = [Date.now(), false];
+    report();
+  }
+
+  let returning = false;
+  document.addEventListener("visibilitychange", () => {
+    returning = true;
+    touched();
+  });
+  for (const name of ["pointerdown", "pointermove", "keydown", "wheel"]) addEventListener(name, touched, { passive: true });
+  document.addEventListener("table:connection", () => report());
+  document.addEventListener("table:push", ({ detail: push }) => {
+    latest = push.seq;
+    showTimes();
+    report();
+  });
+  if (byId("asides").dataset.seen) markNew(Number(byId("asides").dataset.seen));
+
+  // Cards
+
+  byId("asides").addEventListener("click", (event) => {
+    const { target } = event;
+    if (target.closest("#advice") && target.matches("a, button")) tableSocket.tell({ advised: true });
+    if (target.matches("[data-dismiss]")) target.closest(".aside").remove();
+    const entry = byId(`e${target.closest("[data-entry]")?.dataset.entry}`);
+    if (!entry) return;
+    event.preventDefault();
+    byId("log").scrollTop = entry.offsetTop - 24;
+  });
+  setTimeout(() => byId("advice")?.removeAttribute("hidden"), BEFORE_ADVICE);
+}

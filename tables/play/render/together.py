@@ -1,0 +1,50 @@
+"""The panels that keep a group together: whom the table waits for, the next evening, and requests for a seat."""
+
+from msgspec import Struct
+
+from rules.engine.offers import Panel
+from rules.engine.table import Actor, Reply, at_table
+from rules.shared.together.claims import standing
+from rules.shared.together.waiting import may_nudge
+from tables.play.log.load import Version
+from tables.play.render.html import Screen
+
+
+class Awaited(Struct, frozen=True):
+    names: tuple[str, ...]
+    since: int  # in minutes since 1970, so that most moves leave it as it is
+    may_nudge: bool
+
+
+class NextEvening(Struct, frozen=True):
+    start: int
+    replies: tuple[tuple[str, Reply], ...]
+    mine: Reply | None
+    may_set: bool
+
+
+def together(head: Version, actor: Actor, waited_for: tuple[int, ...]) -> Screen:
+    table, evening = head.table, head.table.evening
+    names = tuple(table.seats[seat].name for seat in waited_for if seat != actor.seat)
+    # Until the first move, it has waited since the last person sat down; the page takes that from the log.
+    since = head.undoable[table.last_move.seq].at // 60_000 if table.last_move else 0
+    seats = at_table(table) if evening.replies else {}
+    replies = tuple((seats[seat].name, reply) for seat, reply in evening.replies.items() if seat in seats)
+    planned = NextEvening(evening.start, replies, evening.replies.get(actor.seat), actor.is_gm)
+    asides = [
+        _panel(f"claim-{claim.code}", "claim", (id, table.seats[claim.seat].name, claim.code))
+        for id, claim in (standing(table) if actor.is_gm else {}).items()
+        if not claim.admitted
+    ]
+    if evening.start and not (planned.mine or actor.is_gm or table.archived):
+        asides.append(_panel("table-asking", "asking", evening.start))
+    awaited = Awaited(names, since, may_nudge(table, actor.seat))
+    return {
+        "awaited": (_panel("table-awaited", "awaited", awaited),) if names else (),
+        "evening": () if table.archived else (_panel("table-evening", "evening", planned),),
+        "asides": tuple(asides),
+    }
+
+
+def _panel(id: str, macro: str, data: object) -> Panel:
+    return Panel(id, f"play/together.html:{macro}", data)
