@@ -3,7 +3,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from rules.engine.codec import write
-from rules.engine.undo import Undo
+from rules.engine.undo import ThrowAgain, Undo
+from rules.nightbeasts.play.creation import MakeBeast
 from rules.nightcrawl.play.character import MakeCharacter
 from rules.shared.seating.lending import GiveCharacter
 from tables.accounts.models import User
@@ -120,6 +121,12 @@ def test_after_an_undo_only_the_same_seat_finds_the_profile_again(maker):
         kept = [played.answers, played.row.pronouns, served, "sold the" in played.get(maker)]
         assert kept == ([{"Look": "Tall"}, "she", True, True] if maker == ANN else [{}, "", False, False])
         rebuild(played.campaign)
+
+
+def test_a_beast_whose_powers_are_thrown_again_keeps_its_profile(loaded_dice):
+    played = Played(MakeBeast(0, "Ilse", pronouns="she", haven="A crypt"), "nightbeasts")
+    played.move(GM, ThrowAgain(played.head.seq, 0))
+    assert (played.answers, played.row.pronouns) == ({"Haven": "A crypt"}, "she")
 
 
 def test_a_portrait_is_served_to_seats_and_the_shared_link_until_it_is_removed():
