@@ -33,7 +33,9 @@ class Indexed(Struct, Generic[L], frozen=True):
     when: tuple[tuple[str, ...], ...]  # one tag of each group must hold
 
     def fits(self, tags: frozenset[str]) -> bool:
-        return all(any((tag.lstrip("!") in tags) != tag.startswith("!") for tag in either) for either in self.when)
+        return not self.when or all(
+            any((tag.lstrip("!") in tags) != tag.startswith("!") for tag in either) for either in self.when
+        )
 
 
 def _strings(value: object) -> Iterator[str]:

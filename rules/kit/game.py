@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from rules.engine.commands import S, Turn
 from rules.engine.dealer import Dealing
+from rules.engine.events import Event
 from rules.engine.game import Game, V, nothing
 from rules.engine.offers import Button, Offer, Prompt, Section
 from rules.engine.sheets import FALLEN, C, Figure, Sheet, Status
@@ -77,7 +78,9 @@ class KitGame(Game[S, V, C]):
         return Sheet(character.name, self.kind(character), character.status, self.summary(character), values, ties)
 
     def settle(self, turn: Turn[S]) -> None:
-        if isinstance(turn.state, Dealing):
+        # Talk and free rolls change nothing, so they call for nothing new.
+        idle = turn.events and all(type(event).apply_to is Event.apply_to for event in turn.events)
+        if isinstance(turn.state, Dealing) and not idle:
             dealing.settle(turn, self.all_cues(turn.table))
 
     def prompt(self, view: V, actor: Actor) -> Prompt:

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.engine.codec import write
+from rules.engine.codec import codec, write
 from rules.engine.dealer import ContentLine
 from rules.engine.dice import Dice
 from rules.engine.refusal import Refusal
@@ -19,13 +19,14 @@ from rules.kit.pasted import pasted_table
 from rules.kit.roll_tables.editing import AmendTable, DeleteRollTable, SaveRollTable, typed_out
 from rules.kit.roll_tables.oracle import ODDS, AskOracle
 from rules.kit.roll_tables.packing import AddTables, packed
-from rules.kit.roll_tables.rolling import RollOnTable
+from rules.kit.roll_tables.rolling import OpenTable, RollOnTable
 from rules.nightcrawl.game import NIGHTCRAWL
 from rules.nightcrawl.gm.house_rules import WriteType
 from rules.shared.safety import SetBoundary
-from tests.rules.evenings import screen
+from tests.rules.evenings import as_sent, screen
 from tests.rules.playing import ANN, GM, Playing
 from tests.rules.tall_tales import TALL_TALES
+from tests.rules.test_conformance import ODD_VALUES
 from tests.rules.test_dealing import BEAR, PLAIN, inn, leaf_through
 
 WEATHER = "Weather (d6)\n1-4 Fog\n5 A rain of frogs\n6 A lost dog"
@@ -182,3 +183,28 @@ def test_house_rule_tables_travel_too():
 def test_tables_that_cannot_be_read_are_refused(tables):
     with pytest.raises(Refusal, match="The tables cannot be read"):
         read_written(tables)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        SaveRollTable(1, "Weather", "Fog\nRain", "Fog"),
+        AmendTable("practical", "Fog"),
+        RollOnTable("own-1"),
+        OpenTable("game-practical"),
+        AskOracle("Is it?"),
+        AddTables(read_written({"a": {"lines": ["Fog"]}})),
+    ],
+    ids=lambda command: type(command).__name__,
+)
+def test_a_move_with_any_field_spoilt_is_refused_or_leaves_a_table_that_shows_and_stores(command):
+    odd_tables = [
+        {name: {"lines": lines}} for name in ("", "districts", "type:x", "practical") for lines in ([], [{"text": " "}])
+    ]
+    for name, value in product(command.__struct_fields__, (*ODD_VALUES, *odd_tables)):
+        play = Playing(NIGHTCRAWL, 0)
+        play.move(GM, SaveRollTable(0, "", WEATHER))
+        spoilt = codec(NIGHTCRAWL).read_command(as_sent(command) | {name: value})
+        if not isinstance(spoilt, Refusal) and not isinstance(play.attempt(GM, spoilt), Refusal):
+            assert screen(NIGHTCRAWL, play.table, play.actor(GM)).sections
+            assert codec(NIGHTCRAWL).read_table(write(play.table)) == play.table
