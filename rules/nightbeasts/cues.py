@@ -40,8 +40,10 @@ def _next_scene(table: Table[State]) -> Cue[Any]:
     """Each scene draws on the next beast in turn."""
     view, scene = table.play, table.play.scene
     playing, tonight = view.playing, view.phase is Phase.NIGHT
-    fills = _past(view, playing[scene.number % len(playing)]) if playing else {}
-    fills["thread"] = [sentence(thread.text) for thread in table.threads.values() if thread.progress != "closed"]
+    beast = playing[scene.number % len(playing)] if playing else None
+    fills = _past(view, beast) if beast else {}
+    threads = (thread for thread in table.threads.values() if thread.who in (0, beast and beast.id))
+    fills["thread"] = [sentence(thread.text) for thread in threads if thread.progress != "closed"]
     hour = "opening" if not tonight else "late" if scene.tonight >= SCENES_A_NIGHT - 1 else "midnight"
     return Cue(SCENES, moment=f"{scene.number} {hour}", tags=(hour,), fills=fills)
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.drawers import open_drawer
 from tests.rules.nightbeasts.coven import OSRIC, Coven
+from tests.rules.playing import GM
 from tests.support.browser import (
     DESKTOP,
     assert_accessible,
@@ -214,6 +215,7 @@ def test_every_rule_that_an_offer_links_to_is_on_the_rules_page(server, visitor)
     play.stake(beast=OSRIC)
     play.roll(4, 1, beast=OSRIC)
     play.stake(beast=OSRIC)
+    play.press(GM, "Edit", table="rule-powers")
     anchors = {offer.rule for seat in play.seats for offer in play.offers(seat, in_drawers=True) if offer.rule}
     page = visitor(SMALL_PHONE)
     page.goto(f"{server.url}/rules/nightbeasts/")

@@ -16,6 +16,7 @@ POWERS = POWER_LINES.texts
 GLOSSES = {line.text: line.gloss for line in POWER_LINES.lines}
 
 STRANGERS = read_tables(__name__, "victims", ContentLine)["strangers"]
+WANTS = read_tables(__name__, "wants", ContentLine)["wants"]
 SCENES = read_tables(__name__, "scenes", SceneLine)["scenes"]
 
 _PEOPLE = read_tables(__name__, "people", ContentLine)
@@ -24,7 +25,6 @@ MORTAL_NAMES = _PEOPLE["mortals"]
 STANDINGS = _PEOPLE["standings"]
 
 _STAKES = read_tables(__name__, "stakes", ContentLine)
-WANTS = _STAKES["wants"]
 FAILURES = _STAKES["failures"]
 CONDITIONS = _STAKES["conditions"]
 PRIZES = _STAKES["prizes"]
