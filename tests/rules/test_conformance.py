@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from rules.engine.codec import codec, write
-from rules.engine.commands import Access, Ruleset
+from rules.engine.commands import Ruleset
 from rules.engine.record import Record, marked, replay
 from rules.engine.referee import decide
 from rules.engine.refusal import Refusal
@@ -46,7 +46,10 @@ def test_random_play_reaches_most_moves(game):
     made = {type(step.command) for step in steps_of(game)}
     own = {kind for kind in codec(game).commands if kind.__module__.startswith(game.package)}
     assert len(made & own) >= 0.7 * len(own)
-    assert len(made) >= 0.7 * sum(kind.access is not Access.SERVER for kind in codec(game).commands)
+    # Of the shared moves, many are sent only by pages, which random play never opens.
+    offers = (offer for _, _, shown in screens_of(game, every=60) for offer in shown.offers)
+    offered = {type(button.command) for offer in offers for button in offer.buttons}
+    assert len(made & offered) >= 0.7 * len(offered)
 
 
 def test_play_can_always_go_on(game):
