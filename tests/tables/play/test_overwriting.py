@@ -1,0 +1,40 @@
+"""Deleting every word of the campaigns that releases stored."""
+
+import pytest
+from msgspec.structs import replace
+
+from rules.shared.checks import check
+from rules.shared.writing.revisions import DeleteWords
+from tables.play.log import commit, load, rebuild
+from tests.fixtures.make import fixtures
+from tests.tables.play.test_rebuild import derived
+from tests.tables.readers import imported
+
+
+def lines(head):
+    return [line for record in load.records(head.campaign, head.game, 0) for line in record.lines]
+
+
+def dice(head):
+    inline = (die for line in lines(head) if line.writing for roll in line.writing.rolls for die in roll.dice)
+    return sorted(die.face for die in (*inline, *(die for line in lines(head) for die in line.dice)))
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("fixture", fixtures(), ids=lambda fixture: fixture.name)
+def test_deleting_leaves_the_dice_and_what_a_replay_would_derive(fixture):
+    campaign = imported(fixture.read_bytes())
+    head = load.latest(campaign.pk, campaign.rules)
+    gm, rolled = campaign.seats.filter(role="gm", removed=False)[0].number, dice(head)
+    sources = [line.source for line in lines(head) if line.source and not line.audience]
+    assert sources
+    for source in sources:
+        move = commit.from_server(DeleteWords(source.seq, source.event, source.field))
+        head, _ = commit.submit(head, replace(move, seat=gm))
+    assert not [line for line in lines(head) if line.source and not line.audience]
+    assert dice(head) == rolled
+    check(head.game, head.table)
+    kept = derived(campaign), load.latest(campaign.pk, campaign.rules).table
+    rebuild.rebuild(campaign)
+    assert (derived(campaign), load.latest(campaign.pk, campaign.rules).table) == kept
+    assert head.table == kept[1]
