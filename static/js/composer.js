@@ -86,7 +86,6 @@
     if (!response?.ok) return moves.refuse(response?.status === 404 ? "Those words have been deleted." : "That could not be opened. Check your connection, and try again.");
     editor.innerHTML = await response.text();
     drafts.show();
-    document.dispatchEvent(new CustomEvent("table:editing"));
     const field = editor.querySelector("textarea, :checked");
     field.focus();
     if (field.matches("textarea")) field.setSelectionRange(field.value.length, field.value.length);
@@ -109,7 +108,6 @@
     if (!content) return;
     showTools();
     if (!/hx-target="#(e\d|entries" hx-swap="innerHTML)/.test(content)) return;
-    document.dispatchEvent(new CustomEvent("table:revised"));
     const previously = document.querySelector("#slot-previously [hx-get]");
     if (previously?.hasChildNodes()) htmx.ajax("GET", previously.getAttribute("hx-get"), { target: previously, swap: "innerHTML" });
   });
