@@ -19,7 +19,7 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
     final: ClassVar[bool] = False  # no undo reaches it, or any move before it; it cannot be `confined`
     # The fields that hold someone's own words, each with the text that takes their place when they are deleted.
     written: ClassVar[Mapping[str, str]] = {}
-    # The fields that repeat an earlier event's words, which an edit or a deletion must reach too.
+    # The fields that repeat another event's words, which an edit must reach too: each a text, or things with a `text`.
     quoted: ClassVar[tuple[str, ...]] = ()
     refilable: ClassVar[bool] = False
 

@@ -62,8 +62,8 @@ def with_copies_reworded(records: Sequence[Record], origin: Place, field: str, o
                     return
                 met.update(() if place[0] in voided else (type(event),))
                 events[place] = event.reworded(field, event.written[field] if deleted else new)
-            elif forwards and (quoting := [name for name in event.quoted if getattr(event, name) == old]):
-                events[place] = replace(event, **dict.fromkeys(quoting, new))
+            elif (requoted := _requoted(event, old, new, forwards)) != event:
+                events[place] = requoted
             else:
                 continue
             reached.add(place[0])
@@ -77,6 +77,18 @@ def with_copies_reworded(records: Sequence[Record], origin: Place, field: str, o
         replace(record, events=tuple(events[record.seq, index] for index in range(len(record.events))))
         for record in records
     ]
+
+
+def _requoted(event: Event, old: str, new: str, later: bool) -> Event:
+    """A list, such as what is at stake, may hold the words before they come to pass."""
+    for name in event.quoted:
+        held = getattr(event, name)
+        if isinstance(held, tuple):
+            items = tuple(replace(item, text=new) if item.text == old else item for item in held)
+            event = replace(event, **{name: items})
+        elif later and held == old:
+            event = replace(event, **{name: new})
+    return event
 
 
 def reworded_command(stored: str, words: dict[str, str]) -> str:

@@ -65,4 +65,6 @@ def test_no_copy_of_words_typed_in_play_outlives_their_deletion(game, loaded_dic
             stored.attempt(source.author, DeleteWords(source.seq, source.event, source.field))
     assert len(deleted) > 10
     rows = [*Entry.objects.values_list("events", "words", "changes"), *Snapshot.objects.values_list("table")]
+    # A fallout that became a condition is a name on a sheet, which later moves refer to.
+    deleted -= set(re.findall(r'"condition":"(\w+)"', str(rows)))
     assert not [row for row in rows if deleted.intersection(re.findall(r"typed\d+x[a-z_]+x", str(row)))]
