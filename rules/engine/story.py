@@ -74,6 +74,7 @@ class Writing(Struct, frozen=True):
     action: bool = False  # they go on from the speaker's name, as after /me
     rolls: tuple[InlineRoll, ...] = ()
     edited: bool = False
+    character: int = 0  # whose portrait stands beside words in a character's voice
 
 
 class Source(Struct, frozen=True):

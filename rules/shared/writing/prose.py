@@ -22,7 +22,8 @@ class Wrote(Event, frozen=True, tag="wrote"):
 
     def tell(self) -> tuple[Line, ...]:
         speaker = self.who.name if self.who and not self.narrated else ""
-        writing = Writing(Voice.CHARACTER if speaker else Voice.NARRATOR, self.name, self.question, edited=self.edited)
+        voice, character = (Voice.CHARACTER, self.who.id) if self.who and speaker else (Voice.NARRATOR, 0)
+        writing = Writing(voice, self.name, self.question, edited=self.edited, character=character)
         return (Line(self.text, speaker=speaker, writing=writing),) if self.text else ()
 
 

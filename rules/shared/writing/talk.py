@@ -50,7 +50,8 @@ class Said(Event, frozen=True, tag="said"):
         if not self.text:
             return _dice_alone(self.name, self.rolls)
         speaker = self.name if self.voice is Voice.TALK else self.who.name if self.who else self.npc
-        writing = Writing(self.voice, self.name, action=self.action, rolls=self.rolls, edited=self.edited)
+        character = self.who.id if self.who else 0
+        writing = Writing(self.voice, self.name, "", self.action, self.rolls, self.edited, character)
         kind = Kind.TALK if self.voice is Voice.TALK else Kind.STORY
         return (Line(self.text, kind, speaker=speaker, writing=writing),)
 
