@@ -1,6 +1,7 @@
 """Hash and compress the static files into the data directory, once for each version of them."""
 
 import hashlib
+import re
 import shutil
 import tempfile
 import tomllib
@@ -8,6 +9,8 @@ from pathlib import Path
 
 # A worker of the previous release may still be serving its files during a rolling restart.
 VERSIONS_KEPT = 3
+# Left out of bundles, which a first visit waits for. So no line of a multi-line string in one may begin with //.
+_COMMENT_LINE = re.compile(rb"^ *//.*\n", re.MULTILINE)
 
 
 def _names(source: Path) -> list[str]:
@@ -45,7 +48,7 @@ def _contents(source: Path) -> dict[str, bytes]:
     files = {name: (source / name).read_bytes() for name in _names(source)}
     for name, parts in tomllib.loads(files.pop("bundles.toml", b"").decode()).items():
         separator = b"\n;\n" if name.endswith(".js") else b"\n"
-        files[name] = separator.join(files[part] for part in parts)
+        files[name] = _COMMENT_LINE.sub(b"", separator.join(files[part] for part in parts))
     return files
 
 

@@ -27,7 +27,7 @@ def test_a_stylesheet_is_renamed_when_what_it_points_to_changes(source):
 
 def test_a_bundle_is_its_parts_in_order_and_is_hashed_like_any_file(source):
     (source / "first.js").write_text("first() // no semicolon, no new line")
-    (source / "second.js").write_text("(second)()")
+    (source / "second.js").write_text("  // a whole line, which is left out\n(second)()")
     (source / "bundles.toml").write_text('"all.js" = ["first.js", "second.js"]\n"all.css" = ["sky.css"]')
     built = collected(source)
     assert next(built.glob("all.*.js")).read_text() == "first() // no semicolon, no new line\n;\n(second)()"
