@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "tables.notices",
     "tables.pictures",
     "tables.play",
+    "tables.world",
 ]
 MIDDLEWARE = [
     "config.server.middleware.access_log",

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("tables.play.urls")),
     path("", include("tables.profiles.urls")),
     path("", include("tables.transfers.urls")),
+    path("", include("tables.world.urls")),
 ]
 
 handler404 = "tables.lobby.dead_ends.not_found"

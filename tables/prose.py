@@ -1,4 +1,4 @@
-"""People's writing as HTML, Markdown or plain text. It has paragraphs, breaks, emphasis, links and dice, and no more.
+"""People's writing as HTML, Markdown or plain text. It has paragraphs, breaks, emphasis, links, dice and mentions.
 
 Each form is made from one parse, so whatever else looks like markup is text in all of them.
 """
@@ -20,7 +20,9 @@ _EMPHASIS = MarkdownIt("zero").enable(["emphasis"])
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 # A link shows its own address, so it cannot pass for another. Punctuation after it is the sentence's.
 _LINK = r"(?<![A-Za-z0-9])https?://(?:[^\s<>\"()\[\]*\u202a-\u202e\u2066-\u2069]|\([^\s<>\"()]*\))+(?<![.,;:!?'’”…_])"
-_ATOM = re.compile(f"{INLINE_DICE.pattern}|(?P<link>{_LINK})")
+# "@Agnes" or "@[Agnes Vell]". An address such as a@b.org is not one.
+MENTION = re.compile(r"@\[(?P<name>[^\[\]\n]{1,120})\]|(?<![\w@/])@(?P<word>[^\W_]{1,60}(?:-[^\W_]{1,60})?)(?!\w)")
+_ATOM = re.compile(f"{INLINE_DICE.pattern}|(?P<link>{_LINK})|{MENTION.pattern}")
 _PLACEHOLDER = "\x01"  # holds an atom's place while emphasis is parsed; typed text has no control characters
 _MARKDOWN_SIGNS = re.compile(r"[\\`*_\[\]<>|~$]|&(?=#?\w+;)|(?<!\w)#|[=%](?=[=%])|@(?=\w)")
 _MARKDOWN_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))", re.MULTILINE)
@@ -35,7 +37,21 @@ class Emphasis(Struct, frozen=True):
     opens: bool
 
 
-Piece = str | Link | InlineRoll | Emphasis
+class Mention(Struct, frozen=True):
+    """A name, which `tables.world.mentions` links to whatever its reader knows by it."""
+
+    name: str
+    shown: str  # if the reader knows of no such page or character
+
+    @classmethod
+    def of(cls, match: re.Match[str]) -> "Mention":
+        return cls(match["name"] or match["word"], match["name"] or match[0])
+
+    def html(self, mark: Callable[[str], Markup] = escape) -> Markup:
+        return Markup('<span data-mention="{}">{}</span>').format(self.name, mark(self.shown))
+
+
+Piece = str | Link | InlineRoll | Emphasis | Mention
 
 
 def as_html(written: Line | str, mark: Callable[[str], Markup] = escape) -> Markup:
@@ -53,6 +69,8 @@ def as_html(written: Line | str, mark: Callable[[str], Markup] = escape) -> Mark
                 )
             case Emphasis(tag, opens):
                 return f"<{tag}>" if opens else f"</{tag}>"
+            case Mention():
+                return piece.html(mark)
         return "<br>".join(map(mark, piece.split("\n")))
 
     return Markup("".join(f'<p dir="auto">{"".join(map(html, pieces))}</p>' for pieces in _parsed(written)))
@@ -69,6 +87,8 @@ def as_markdown(written: Line | str) -> str:
                 return f"`{piece.notation}: {piece.result}`"
             case Emphasis(tag):
                 return "*" if tag == "em" else "**"
+            case Mention():
+                return markdown(piece.shown)
         return _MARKDOWN_SIGNS.sub(r"\\\g<0>", piece)
 
     paragraphs = ("".join(map(markdown, pieces)) for pieces in _parsed(written))
@@ -86,6 +106,8 @@ def as_text(written: Line | str) -> str:
                 return f"[{piece.notation}: {piece.result}]"
             case Emphasis():
                 return ""
+            case Mention():
+                return piece.shown
         return piece
 
     return "\n\n".join("".join(map(text, pieces)) for pieces in _parsed(written))
@@ -104,6 +126,8 @@ def _paragraphs(text: str, rolls: tuple[InlineRoll, ...]) -> tuple[tuple[Piece, 
     def set_aside(match: re.Match[str]) -> str:
         if match["link"]:
             atoms.append(Link(match["link"]))
+        elif match["name"] or match["word"]:
+            atoms.append(Mention.of(match))
         elif unplaced and unplaced[0].notation == match[1]:
             atoms.append(unplaced.pop(0))
         else:

@@ -1,7 +1,7 @@
 """The Jinja2 environment that every template is rendered in."""
 
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, cast
 
 from django.template import engines
@@ -9,7 +9,6 @@ from django.template.backends.jinja2 import Jinja2
 from django.templatetags.static import static
 from django.urls import reverse
 from jinja2 import Environment, StrictUndefined
-from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from rules.engine.codec import write
@@ -17,25 +16,17 @@ from rules.engine.offers import Panel
 from rules.registry import GAMES
 from tables import prose
 
-# Raw HTML stays text. No images, because fetching one would tell its host who is reading.
-_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
-
 
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     jinja = Environment(**options)
     jinja.globals.update(static=cache(static), url=url, draw=draw, GAMES=GAMES)
-    jinja.filters.update(markdown=markdown, prose=prose.as_html, single_quoted_json=single_quoted_json)
+    jinja.filters.update(prose=prose.as_html, single_quoted_json=single_quoted_json)
     return jinja
 
 
 def url(name: str, *args: object) -> str:
     return reverse(name, args=args)
-
-
-@lru_cache(maxsize=512)
-def markdown(text: str) -> Markup:
-    return Markup(_MARKDOWN.render(text))
 
 
 def single_quoted_json(value: object) -> Markup:

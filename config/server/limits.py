@@ -10,6 +10,7 @@ from tables.limits.addresses import household
 from tables.limits.pace import REQUESTS
 from tables.pictures.album import UPLOAD_LIMIT
 from tables.transfers.campaign_file import MEGABYTE, SIZE_LIMIT
+from tables.world.packs import pack_file
 
 Receive = Callable[[], Awaitable[Any]]
 Send = Callable[[Any], Awaitable[None]]
@@ -17,6 +18,7 @@ Application = Callable[[Any, Receive, Send], Awaitable[None]]
 
 FORM_LIMIT = MEGABYTE
 UPLOAD_PATH = "/import/"
+PACK_PATH = "/world/packs/add/"
 PICTURE_PATH = "/picture/"  # how the address of any form that takes a picture ends
 
 
@@ -44,6 +46,8 @@ def limited(application: Application) -> Application:
 def _body_limit(path: str) -> int:
     if path.endswith(PICTURE_PATH):
         return UPLOAD_LIMIT
+    if path.endswith(PACK_PATH):
+        return pack_file.SIZE_LIMIT
     return SIZE_LIMIT if path == UPLOAD_PATH else FORM_LIMIT
 
 

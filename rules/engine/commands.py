@@ -55,6 +55,8 @@ class Ruleset(ABC, Generic[S, C]):
     set_status: Callable[[Turn[S], int, Status], None]
     # A sentence on what a character would dodge by leaving play now, if anything. Only a GM may then take it out.
     unsettled: Callable[[S, C], str] = lambda state, character: ""
+    # Starts a scene that the GM prepared, in any phase.
+    set_scene: Callable[[Turn[S], str], None] | None = None
 
     @abstractmethod
     def sheet(self, character: C) -> Sheet: ...

@@ -67,6 +67,7 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     board: Callable[[V, Actor], tuple[Panel, ...]] = nothing
     crew: Callable[[V], tuple[Panel, ...]] = nothing  # a panel for each character at the table
     secrets: Callable[[V], tuple[Section, ...]] = nothing  # for the GM's drawer of that name
+    gm_screen: Callable[[V], tuple[Section, ...]] = nothing  # each character at a glance, with nothing secret
     safety: Callable[[V], tuple[Offer, ...]] = nothing  # the game's own anonymous requests
     retelling: type[Retelling] = Retelling  # how the chronicle tells a night
 

@@ -86,7 +86,6 @@ class Section(Struct, frozen=True):
     title: str
     offers: tuple[Offer, ...] = ()
     text: str = ""
-    markdown: str = ""
     cards: tuple[Card, ...] = ()
     folded: bool = False
     items: tuple[str, ...] = ()  # a list in plain text, shown above the offers

@@ -21,6 +21,8 @@ from rules.engine.table import STRANGER, Actor, Role, Table, actors
 from rules.engine.text import count
 from rules.engine.undo import ThrowAgain, Undone
 
+NO_CHANGE = "That would change nothing."
+
 
 def decide(
     game: AnyGame, table: Table[Any], actor: Actor, command: Command, chance: Random
@@ -63,7 +65,7 @@ def _play(game: AnyGame, table: Table[Any], actor: Actor, command: Command, dice
     # An anonymous command is never told who sent it, so none of its events can say.
     turn = Turn(game, table, STRANGER if command.anonymous else actor, dice)
     command.decide(turn)
-    require(turn.events, "That would change nothing.")
+    require(turn.events, NO_CHANGE)
     game.settle(turn)
     if dice.rolled:
         # What was written with the move outlives it, and is stored once so that it can be deleted.

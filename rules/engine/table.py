@@ -47,11 +47,11 @@ class Profile(Struct, frozen=True):
 
 
 class Person(Struct, frozen=True):
-    """An NPC."""
+    """Someone whom play has brought in. What is written about them is on their page."""
 
     name: str
-    note: str = ""
     links: tuple[str, ...] = ()
+    formerly: str = ""
 
 
 Progress = Literal["open", "picked up", "closed"]
@@ -63,11 +63,6 @@ class Thread(Struct, frozen=True):
     night: int
     progress: Progress = "open"
     who: int = 0  # the character whose it is
-
-
-class Note(Struct, frozen=True):
-    title: str
-    text: str
 
 
 class FreeDeck(Struct, frozen=True):
@@ -117,10 +112,7 @@ class Table(Struct, Generic[S], frozen=True):
     profiles: dict[int, Profile] = {}  # by character
     people: dict[str, Person] = {}  # by folded name, the most recently met last
     threads: dict[int, Thread] = {}
-    notes: dict[int, Note] = {}  # GM-only notes count down from -1, so that they leave no gap among the shared ones
-    # The furthest numbers issued. None is issued twice, or a late edit of a deleted note would land in another.
-    last_shared_note: int = 0
-    last_private_note: int = 0
+    world_changes: int = 0
     deck: FreeDeck = FreeDeck()
     paused: bool = False
     pauses: int = 0  # how many there have been

@@ -7,8 +7,8 @@ from rules.nightbeasts import checks
 from rules.nightbeasts.beast import Age, Beast
 from rules.nightbeasts.content import DEALT, GLOSSES, IDEAS, POWERS
 from rules.nightbeasts.cues import cues
-from rules.nightbeasts.gm import house_rules, sheet
-from rules.nightbeasts.play import creation, presence, risen, ties
+from rules.nightbeasts.gm import house_rules, screen, sheet
+from rules.nightbeasts.play import creation, nights, presence, risen, ties
 from rules.nightbeasts.retelling.night import NightbeastsRetelling
 from rules.nightbeasts.screens import board, prompt
 from rules.nightbeasts.state import Phase, State, View
@@ -37,6 +37,7 @@ NIGHTBEASTS = KitGame[State, View, Beast](
     cues=cues,
     set_status=presence.set_status,
     retelling=NightbeastsRetelling,
+    set_scene=nights.start_scene,
     unsettled=lambda state, beast: presence.pending_ruling(beast),
     board=board.board,
     crew=board.crew,
@@ -46,4 +47,5 @@ NIGHTBEASTS = KitGame[State, View, Beast](
     character_tools=prompt.beast_tools,
     other_corrections=sheet.fallen_sections,
     secrets=risen.secrets,
+    gm_screen=screen.dossiers,
 )

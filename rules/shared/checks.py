@@ -69,5 +69,4 @@ def _check_dice_and_cards(table: Table[Any]) -> None:
 
 def _check_writing(table: Table[Any]) -> None:
     require(all(key and key == folded(person.name) for key, person in table.people.items()), "An NPC has no name.")
-    require(0 not in table.notes, "A note is neither shared nor private.")
     require(len(table.lines + table.veils) <= BOUNDARY_LIMIT, f"There are more than {BOUNDARY_LIMIT} lines and veils.")

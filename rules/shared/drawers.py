@@ -10,13 +10,12 @@ from rules.engine.offers import Section
 from rules.engine.table import Actor, Role, Table
 from rules.shared import deck, free_dice, physical, safety
 from rules.shared.seating import campaign, lending, roles
-from rules.shared.writing import notes, people, threads
 
 # Each item of the menu, with the key and title of its drawers. An item opens at its first, so Secrets is never that.
 MENU = {
     "characters": (("characters", "My characters"),),
     "dice": (("dice", "Dice and cards"),),
-    "table": (("seats", "Seats"), ("safety", "Safety"), ("story", "Story")),
+    "table": (("seats", "Seats"), ("safety", "Safety")),
     "gm": (("corrections", "Corrections"), ("house-rules", "House rules"), ("secrets", "Secrets")),
 }
 _ITEMS = {Role.SPECTATOR: ("dice", "table"), Role.PLAYER: ("characters", "dice", "table"), Role.GM: tuple(MENU)}
@@ -46,10 +45,6 @@ def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tu
             return *game.sheet_tools(view, actor), *lending.own_section(game, table, actor)
         case "dice":
             return free_dice.section(game.gm_title), *game.table_tools(table, actor), *deck.sections(table, actor)
-        case "story":
-            reader = replace(actor, role=Role.SPECTATOR) if table.archived else actor
-            shared = notes.sections(table, reader, gm_only=False)
-            return *shared, *threads.sections(table, reader), *people.sections(table, reader)
         case "safety":
             return safety.sections(table, actor, game.safety(view))
         case "seats":
@@ -61,7 +56,7 @@ def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str) -> tu
         case "house-rules":
             return game.house_rules(view)
         case _:
-            return *game.secrets(view), *notes.sections(table, actor, gm_only=True)
+            return game.secrets(view)
 
 
 def _when_archived(drawer: str, sections: tuple[Section, ...]) -> tuple[Section, ...]:
@@ -69,6 +64,6 @@ def _when_archived(drawer: str, sections: tuple[Section, ...]) -> tuple[Section,
     shown = [Section(f"archived-{drawer}", "Archived", text="Nothing can be played until it is reopened under Seats.")]
     for section in sections:
         offers = tuple(offer for offer in section.offers if all(b.command.while_archived for b in offer.buttons))
-        if offers or section.items or section.markdown or section.cards:
+        if offers or section.items or section.cards:
             shown.append(replace(section, offers=offers))
     return tuple(shown)

@@ -34,7 +34,7 @@ def once(view: View) -> View:
     """The view must redirect when it has changed something. After any other answer, a repeat runs it again."""
 
     @csrf_protect
-    def checked(request: HttpRequest, key: dict[str, str] | None, *args: Any, **kwargs: Any) -> HttpResponse:
+    def checked(request: HttpRequest, key: dict[str, str] | None, /, *args: Any, **kwargs: Any) -> HttpResponse:
         if key is None:
             return view(request, *args, **kwargs)
         receipt = _claim(key)

@@ -27,6 +27,8 @@ from tables.chronicle.models import SharedLink
 from tables.play.log.changes import Change
 from tables.play.models import Entry
 from tables.prose import as_text
+from tables.world import mentions
+from tables.world.viewer import Viewer
 
 P = ParamSpec("P")
 
@@ -112,7 +114,14 @@ class Reading(Struct, frozen=True):
 
     def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
         context |= {"reading": self, "campaign": self.campaign, "game": self.campaign.rules, "excerpt": excerpt}
-        return render(request, f"chronicle/{template}.html", context)
+        response = render(request, f"chronicle/{template}.html", context)
+        response.content = str(mentions.linked(response.content.decode(), self.world))
+        return response
+
+    @property
+    def world(self) -> Viewer:
+        """History is read aloud and shared, so even a GM's has nothing that is hidden."""
+        return Viewer(self.campaign, Actor(self.reader.seat, self.reader.name, Role.SPECTATOR))
 
 
 def excerpt(line: Line) -> str:

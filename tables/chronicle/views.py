@@ -17,6 +17,7 @@ from tables.chronicle.search import Search
 from tables.pages import download, form_action, form_page
 from tables.play.render.html import LOG_WINDOW
 from tables.profiles.reading import shown
+from tables.world import ties as page_ties
 
 NIGHTS_IN_BRIEF = 4
 PEOPLE_BESIDE_A_HISTORY = 6
@@ -145,7 +146,10 @@ def relationships(request: HttpRequest, reading: Reading) -> HttpResponse:
     which, skip = number(request, "character"), number(request, "skip") or 0
     turns = sheets.history(reading.entries.filter(changes__contains=',"tie",'), which)
     woven = web.weave(_ties(reading, which), turns, _renamed(reading), skip)
-    return reading.page(request, "web", web=woven, names=_names(reading), chosen=which, skip=skip, page=web.PAGE)
+    page_web = page_ties.web(reading.world)
+    return reading.page(
+        request, "web", page_web=page_web, web=woven, names=_names(reading), chosen=which, skip=skip, page=web.PAGE
+    )
 
 
 @history_page

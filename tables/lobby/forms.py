@@ -75,6 +75,7 @@ class StartForm(forms.Form):
         error_messages=dict.fromkeys(("required", "invalid_choice"), "Choose a game."),
     )
     name = NameField()
+    starter = forms.BooleanField(required=False)
 
 
 class RenameForm(forms.Form):

@@ -7,14 +7,17 @@ from django.views.decorators.http import require_safe
 
 from rules.engine.table import Role
 from rules.registry import GAMES
-from tables.campaigns.access import held_seat, my_seat, origin
+from tables.campaigns.access import held_seat, my_seat, origin, reader
 from tables.campaigns.models import Campaign, Seat
+from tables.chronicle.captions import premise
 from tables.limits import quotas
 from tables.lobby import claims, seats
 from tables.lobby.forms import JoinForm, StartForm
 from tables.lobby.my_tables import my_tables
 from tables.pages import explaining, form_page, may_start_tables, problems, status
 from tables.play.log import load
+from tables.world.packs import pack_file, packing
+from tables.world.viewer import Viewer
 
 
 @form_page
@@ -26,6 +29,8 @@ def home(request: HttpRequest) -> HttpResponse:
             with transaction.atomic():
                 seat = seats.start(GAMES[form.cleaned_data["game"]], form.cleaned_data["name"])
                 seats.sit(request, seat)
+                if form.cleaned_data["starter"] and (starter := pack_file.starter(seat.campaign.game)):
+                    packing.add(Viewer(seat.campaign, reader(seat)), starter)
             return redirect("table", seat.campaign.slug)
     tables, left_off = my_tables(request.user.pk, everything="all" in request.GET)
     context = {
@@ -85,6 +90,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         "campaign": campaign,
         "game": campaign.rules,
         "origin": origin(request),
+        "premise": premise(campaign),
         "name": _name(request),
         "problems": problems(form),
     }

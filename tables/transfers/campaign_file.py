@@ -1,8 +1,8 @@
-"""The campaign file: a header and the log, as JSON. docs/campaign-file.md describes it."""
+"""The campaign file: a header, the log, the World and the pictures, as JSON. docs/campaign-file.md describes it."""
 
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
 from typing import IO, Annotated, Any
@@ -13,7 +13,9 @@ from msgspec import Meta, Raw, Struct
 from rules.engine.refusal import Refusal, require
 from rules.engine.text import shortened
 from rules.registry import GAMES
-from tables.transfers.json_reader import VALUE_LIMIT, JsonReader, TooLong
+from tables.json_reader import VALUE_LIMIT, JsonReader, TooLong
+from tables.pictures.album import PICTURE_LIMIT, PackedPicture
+from tables.transfers import world_rows
 
 FORMAT = "smallhours-campaign"
 VERSION = 3  # Raise it whenever an earlier release could not read a new file, so that it says why.
@@ -49,26 +51,44 @@ class FileEntry(Struct, forbid_unknown_fields=True):
 class CampaignFile(Struct):
     header: Header
     entries: list[bytes]  # each a `FileEntry` as JSON, which takes less memory than the object
+    world: list[world_rows.Row] = []
+    pictures: list[PackedPicture] = []
 
 
 read_entry = msgspec.json.Decoder(FileEntry).decode
 
+# The lists that may follow the log, each with the reader of an item and the most items.
+_LISTS: dict[bytes, tuple[Callable[[bytes], Any], int]] = {
+    b'"world"': (msgspec.json.Decoder(world_rows.Row).decode, world_rows.ROW_LIMIT),
+    b'"pictures"': (msgspec.json.Decoder(PackedPicture).decode, PICTURE_LIMIT),
+}
 
-def encode(header: Header, entries: Iterable[FileEntry]) -> Iterator[bytes]:
+
+def encode(
+    header: Header,
+    entries: Iterable[FileEntry],
+    world: Iterable[world_rows.Row] = (),
+    pictures: Iterable[PackedPicture] = (),
+) -> Iterator[bytes]:
     """An entry a line, so that the file can be read, searched and compared as text."""
     yield msgspec.json.encode(header).removesuffix(b"}") + b',"entries":['
     for entry in entries:
         yield (b"\n" if entry.seq == 1 else b",\n") + msgspec.json.encode(entry)
+    for key, items in zip(_LISTS, (world, pictures), strict=True):
+        yield b"\n],%b:[" % key
+        for place, item in enumerate(items):
+            yield (b",\n" if place else b"\n") + msgspec.json.encode(item)
     yield b"\n]}\n"
 
 
 def read(source: IO[bytes]) -> CampaignFile:
     """The file, or a `Refusal` that says what is wrong with it. Its events are not checked yet."""
     reader, fields, entries = JsonReader(source, SIZE_LIMIT), bytearray(), list[bytes]()
+    lists: dict[bytes, list[Any]] = {}
     problem = ""
     try:
         require(reader.peek(), "This file is empty.")
-        _scan(reader, fields, entries)
+        _scan(reader, fields, entries, lists)
     except UnicodeDecodeError:
         raise Refusal("This file is not UTF-8 text. If it is a campaign file, save it again as UTF-8.") from None
     except RecursionError:
@@ -87,7 +107,7 @@ def read(source: IO[bytes]) -> CampaignFile:
         len(entries) == header.entry_count,
         f"This file is damaged: it should hold {header.entry_count:,} entries, and holds {len(entries):,}.",
     )
-    return CampaignFile(header, entries)
+    return CampaignFile(header, entries, *(lists.get(key, []) for key in _LISTS))
 
 
 def let_others_run(count: int) -> None:
@@ -96,12 +116,15 @@ def let_others_run(count: int) -> None:
         time.sleep(0.000_01)
 
 
-def _scan(reader: JsonReader, fields: bytearray, entries: list[bytes]) -> None:
+def _scan(reader: JsonReader, fields: bytearray, entries: list[bytes], lists: dict[bytes, list[Any]]) -> None:
     """Fills in the header's `fields` and the `entries`, so that the caller has what came before an error."""
     listed = False
     for _ in reader.items("{", "}"):
         key = _header_value(reader, fields)
         reader.take(":")
+        if key in _LISTS and key not in lists:
+            lists[key] = _scan_list(reader, key)
+            continue
         if key != b'"entries"' or listed:
             fields += b",%b:%b" % (key, _header_value(reader, fields))
             continue
@@ -113,6 +136,18 @@ def _scan(reader: JsonReader, fields: bytearray, entries: list[bytes]) -> None:
             let_others_run(len(entries))
     if reader.peek():
         raise ValueError("More follows its end")
+
+
+def _scan_list(reader: JsonReader, key: bytes) -> list[Any]:
+    (read_item, limit), items = _LISTS[key], list[Any]()
+    for _ in reader.items("[", "]"):
+        require(len(items) < limit, f"This campaign is too large: {key.decode()} can hold {limit:,} items.")
+        try:
+            items.append(read_item(reader.value()))
+        except (TooLong, msgspec.DecodeError) as error:
+            raise ValueError(f"Item {len(items) + 1} of {key.decode()}: {str(error) or 'too long'}") from None
+        let_others_run(len(items))
+    return items
 
 
 def _header_value(reader: JsonReader, fields: bytearray) -> bytes:

@@ -9,19 +9,22 @@ from rules.engine.codec import codec, write
 from rules.engine.record import Record
 from rules.engine.table import Actor
 from tables.campaigns.models import Campaign
+from tables.pictures import album
 from tables.play.models import Entry
-from tables.transfers import withholding
+from tables.transfers import withholding, world_rows
 from tables.transfers.campaign_file import FORMAT, VERSION, FileEntry, Header, encode
 
 
 def export(campaign: Campaign, gm: Actor | None = None) -> Iterator[bytes]:
+    # Before the log, so that every page that play made has its move in the file.
+    world, pictures = list(world_rows.rows_of(campaign)), album.packed(campaign.pk)
     # One statement, so the file shows one moment whatever is played or undone meanwhile.
     log = Entry.objects.filter(campaign=campaign).order_by("seq")
     rows = list(log.values_list("seq", "at", "seat", "events", "voided"))
     header = Header(FORMAT, VERSION, campaign.game, campaign.created, bool(campaign.invite), len(rows))
     entries = [FileEntry(seq, at, seat, Raw(events)) for seq, at, seat, events, _ in rows]
     if gm is None:
-        return encode(header, entries)
+        return encode(header, entries, world, pictures)
     read = codec(campaign.rules).read_events
 
     def records() -> Iterator[Record]:
@@ -36,4 +39,4 @@ def export(campaign: Campaign, gm: Actor | None = None) -> Iterator[bytes]:
         if not record.events:  # An entry left empty says neither who whispered nor when.
             entry.at, entry.seat = at, None
         at, entry.events = entry.at, Raw(write(record.events))
-    return encode(header, entries)
+    return encode(header, entries, world, pictures)

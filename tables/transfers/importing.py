@@ -23,7 +23,9 @@ from rules.shared.drawers import drawers
 from rules.shared.imports import ImportedWithoutSecrets
 from rules.shared.seating.cast import CHARACTER_LIMIT
 from rules.shared.seating.seats import EVER_SEATED_LIMIT
+from tables.campaigns import space
 from tables.campaigns.models import Campaign, Seat, new_token
+from tables.pictures import album
 from tables.play.log import commit, load, rebuild
 from tables.play.log.load import Version
 from tables.play.log.sql import Row, insert
@@ -31,6 +33,7 @@ from tables.play.models import Entry
 from tables.play.render import html
 from tables.play.render.screens import Screens
 from tables.templating import macro
+from tables.transfers import world_rows
 from tables.transfers.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FileEntry, let_others_run, read_entry
 
 # Of the state that a log adds up to, which every worker holds whole. The limits on play keep it far smaller.
@@ -63,11 +66,16 @@ def restore(
     game, file = GAMES[file.header.game], _with_notice(file)
     voided = _undone(game, file)
     _validate(game, file, voided)
+    with _damage_at("in its World"):
+        world_rows.check(file.world)
+    space.require_room(None, sum(map(len, file.entries)) + _size(file.world))
     admit()
+    pictures = album.unpack(file.pictures)
     clear_abandoned()
     campaign = Campaign.objects.create(game=game.slug, invite=None)
     try:
         recent = _write_log(load.empty(campaign.pk, game), file, voided)
+        _write_world(campaign, file, pictures)
         with transaction.atomic():
             _open(recent, file)
             seat = campaign.seats.filter(role=Role.GM, removed=False).earliest("number")
@@ -95,7 +103,7 @@ def _with_notice(file: CampaignFile) -> CampaignFile:
     notice = FileEntry(
         len(file.entries) + 1, timezone.now(), None, Raw(write([ImportedWithoutSecrets(whispers, cards)]))
     )
-    return CampaignFile(file.header, [*file.entries, msgspec.json.encode(notice)])
+    return msgspec.structs.replace(file, entries=[*file.entries, msgspec.json.encode(notice)])
 
 
 @contextmanager
@@ -153,7 +161,7 @@ def _validate(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
             render_entry(record, record.lines)
         if (unmeasured := unmeasured + len(stored)) > MEGABYTE or record.seq == len(file.entries):
             size, unmeasured = len(msgspec.json.encode(head.table)), 0
-            require(size <= STATE_LIMIT, f"A campaign's sheets and notes can be up to {STATE_LIMIT // MEGABYTE} MB.")
+            require(size <= STATE_LIMIT, f"A campaign's sheets and tables can be up to {STATE_LIMIT // MEGABYTE} MB.")
     with _damage_at("in its header"):
         require(1970 <= file.header.created.year < 9999, "it was not created at a possible time")
     with _damage_at("at its end"):
@@ -196,6 +204,20 @@ def _write_log(start: Version, file: CampaignFile, voided: set[int]) -> list[Ver
         raise Refusal(f"This file is damaged at entry {max(stored)}: {CANNOT_FOLLOW}") from error
 
 
+def _size(world: list[world_rows.Row]) -> int:
+    return sum(len(msgspec.json.encode(row)) for row in world)
+
+
+def _write_world(campaign: Campaign, file: CampaignFile, pictures: dict[str, album.Converted]) -> None:
+    """Before the log's rows are written, so that play's people and threads find the pages that they have."""
+    for _ in world_rows.store(campaign.pk, file.world):
+        _renew_lease(campaign.pk)
+    for owner, converted in pictures.items():
+        _renew_lease(campaign.pk)
+        version = album.keep(campaign.pk, owner, converted).version
+        campaign.pages.filter(key=owner.removeprefix("page-")).update(picture=version)
+
+
 def _renew_lease(campaign: int) -> None:
     now = timezone.now()
     renewed = Campaign.objects.filter(pk=campaign, created__gt=now - LEASE).update(created=now)
@@ -206,6 +228,7 @@ def _open(recent: list[Version], file: CampaignFile) -> None:
     campaign = recent[-1].campaign
     _renew_lease(campaign)
     rebuild.write_rows(recent)
+    space.charge(campaign, _size(file.world))
     invite = new_token() if file.header.invitation_open else None
     Campaign.objects.filter(pk=campaign).update(created=file.header.created, invite=invite)
 

@@ -24,16 +24,15 @@ SEATED = (*PLAYERS, "spectator")
 MOVES = {
     "table": {
         NO_SOCKET: "start_campaign claim_seat take_seat reissue_seat set_pronouns set_portrait remove_portrait "
-        "begin_profile edit_profile erase_profile",
+        "begin_profile edit_profile erase_profile change_world",
         SEATED: "nudge answer_evening "
         "say edit_words delete_words roll_dice pause resume set_boundary rename_seat leave_table",
         PLAYERS: """narrate
             undo another
             set_character_status lend_character write_caption
-            add_note edit_note delete_note note_person open_thread
             move_thread draw_free_card play_free_card discard_face_up shuffle_free_discards""",
         GMS: """set_evening answer_claim
-            rename_campaign archive_campaign give_character set_role hand_over remove_seat share_note remove_person
+            rename_campaign archive_campaign give_character set_role hand_over remove_seat play_scene
             enter_dice clear_dice take_back_roll throw_again gather_free_deck lift_boundary
             correct_number correct_text add_item remove_item correct_relationship set_switch set_amount set_table
             ask_oracle roll_on_table open_table start_table close_table save_roll_table delete_roll_table

@@ -47,15 +47,14 @@ def test_the_games_secrets_reach_no_screen_that_may_not_know_them(game):
 
 
 @every_game
-def test_private_notes_and_others_hands_reach_no_screen(game):
+def test_others_hands_reach_no_screen(game):
     changed = 0
     for step in steps_of(game, every=11):
         table, spare = step.after, undrawn(step.after.deck)
         hands = {seat: tuple(spare.pop() for _ in hand) for seat, hand in table.deck.hands.items()}
         for actor in actors(table).values():
             own = {seat: hand for seat, hand in table.deck.hands.items() if seat == actor.seat}
-            notes = {number: note for number, note in table.notes.items() if actor.is_gm or number > 0}
-            other = replace(table, notes=notes, deck=replace(table.deck, hands=hands | own))
+            other = replace(table, deck=replace(table.deck, hands=hands | own))
             if other != table:
                 changed += 1
                 assert screen(game, table, actor) == screen(game, other, actor)

@@ -11,8 +11,7 @@ from rules.engine.rolls import DiceThrown, PhysicalDiceUsed
 from rules.engine.table import Role, Table, actors
 from rules.engine.undo import TakeBackRoll, ThrowAgain, undoable
 from rules.registry import GAMES
-from rules.shared.writing.people import NotePerson
-from rules.shared.writing.threads import OpenThread
+from rules.shared.writing.talk import Say
 from tests.rules.evenings import TABLE_SIZES, a_gm, evening, resumed, screen
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
@@ -20,7 +19,7 @@ pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 WRITTEN = ("way_home", "reflection", "scene", "note")
 WORDS = "Nobody else would have written this"
 # Pressing these twice means doing them twice.
-REPEATABLE = {"roll_on_table", "ask_oracle", "say", "roll_dice", "draw_free_card", "add_note"}
+REPEATABLE = {"roll_on_table", "ask_oracle", "say", "roll_dice", "draw_free_card"}
 
 
 def every_step(game):
@@ -66,22 +65,19 @@ def test_the_gm_can_step_back_to_the_last_final_move_and_no_writing_or_seat_goes
     play, steps = evening(game, 3)
     steps = [step for step in steps[: len(steps) // 2] if not step.after.paused and not step.after.archived]
     play = resumed(play, steps[-1])
-    play.move(a_gm(play.table), OpenThread(WORDS))
+    play.move(a_gm(play.table), Say(WORDS))
     before = play.table
     while play.table.last_move:
         play.undo(a_gm(play.table))
     start = next((step.after for step in reversed(steps) if is_final(step)), Table(game.start()))
     assert (game.phases(play.state), play.table.cast) == (game.phases(start.play), start.cast)
-    assert (play.table.notes, play.table.seats) == (before.notes, before.seats)
-    assert {
-        n: one for n, one in before.threads.items() if one.source == "loose end"
-    }.items() <= play.table.threads.items()
+    assert play.table.seats == before.seats
+    assert WORDS in standing_text(play)
 
 
 def test_what_is_written_inside_a_move_outlives_its_undo(game):
     def fields(step):
-        noted = isinstance(step.command, NotePerson)  # kept in the table, and not told
-        return [name for name in WRITTEN if isinstance(getattr(step.command, name, 0), str) and not noted]
+        return [name for name in WRITTEN if isinstance(getattr(step.command, name, 0), str)]
 
     for step, play in a_few_of_each_move(game, 3, fields):
         play.table, play.log = step.before, play.log[:-1]

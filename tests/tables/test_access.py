@@ -1,6 +1,7 @@
 """Every route against every role. `tests/rules` does the same for every move."""
 
 from copy import deepcopy
+from io import BytesIO
 
 import pytest
 from django.db import transaction
@@ -14,10 +15,13 @@ from rules.shared.writing.talk import Say
 from tables.accounts.models import User
 from tables.chronicle.models import SharedLink
 from tables.lobby import seats
+from tables.pictures import album
 from tables.pictures.converter import convert
 from tables.profiles.editing import set_portrait
+from tests.tables import photos
 from tests.tables.photos import plain
 from tests.tables.stored import Stored
+from tests.tables.writers import write_page
 
 ANYONE = {"visitor", "outsider", "removed", "spectator", "player", "gm"}
 SEATED = {"spectator", "player", "gm"}
@@ -71,6 +75,12 @@ ROUTES = {
     "previously": ("GET POST", SEATED),
     "caption": ("GET POST", {"player", "gm"}),
     "share": ("POST", GM),
+    **dict.fromkeys(("world", "page_names", "on_table", "page", "page_mentions"), ("GET", SEATED)),
+    **dict.fromkeys(("page_versions", "page_picture"), ("GET", SEATED)),
+    **dict.fromkeys(("new_page", "edit_page"), ("GET POST", {"player", "gm"})),
+    **dict.fromkeys(("page_action", "set_page_picture"), ("POST", {"player", "gm"})),
+    **dict.fromkeys(("gm_screen", "packs", "export_pack"), ("GET", GM)),
+    "add_pack": ("POST", GM),
     "export": ("GET", GM),
     "import": ("GET POST", ANYONE),
 }
@@ -78,11 +88,15 @@ ROUTES = {
 
 def arguments(route, campaign):
     said = campaign.entries.get(words__contains="the player talks").seq
+    page = [campaign.slug, campaign.pages.get(name="Clues").key]
     shared = SharedLink.objects.get_or_create(campaign=campaign)[0].token
     own = campaign.characters.filter(owner=2).first().number
     return {
         **{f"history{page}": [campaign.slug, *more] for page, more in HISTORY_PAGES.items()},
         **{f"chronicle{page}": [shared, *more] for page, more in HISTORY_PAGES.items()},
+        **dict.fromkeys(("page", "page_mentions", "page_versions", "edit_page"), page),
+        **dict.fromkeys(("page_action", "set_page_picture"), page),
+        "page_picture": [*page, "small"],
         "rules": [campaign.game],
         "words": [campaign.slug, said, 0, "text"],
         "narrate": [campaign.slug, campaign.entries.filter(seat=2, about__contains=own).earliest("seq").seq],
@@ -135,6 +149,7 @@ def furnished():
 @pytest.mark.parametrize("role", sorted(ANYONE))
 def test_each_route_lets_in_only_its_roles(role, loaded_dice):
     stored = furnished()
+    album.keep(stored.campaign.pk, write_page(stored.campaign, "Clues").owner, album.convert(BytesIO(photos.plain())))
     client = client_for(role, stored)
     cookies = client.cookies
     for route, (methods, allowed) in ROUTES.items():

@@ -97,13 +97,11 @@ def opens_whole_and_plays_on(server, stored, set_up, session_cookie=None):
 def table_is_as_it_was_left(table, gail, ann, zoe):
     assert [seat.page.seq for seat in (gail, ann, zoe)] == [table["seq"]] * 3
     assert [[move["move"] for move in seat.page.moves()[:1]] for seat in (gail, ann, zoe)] == table["first_moves"]
-    for seat, drawer, words in [
-        (gail, "secrets", "The mayor did it"),
-        (ann, "story", "on the quay"),
-        (zoe, "safety", "spiders"),
-    ]:
-        seat.open_drawer(drawer)
-        assert words in seat.page.html("drawer")
+    zoe.open_drawer("safety")
+    assert "spiders" in zoe.page.html("drawer")
+    for words, readers in {"The mayor did it": [gail], "on the quay": [gail, ann, zoe]}.items():
+        for seat in (gail, ann, zoe):
+            assert (words in seat.get(f"{table['table']}world/?kind=note").text) == (seat in readers)
 
 
 def found(seat, history, words):

@@ -74,7 +74,7 @@ class RevealRisen(Command, frozen=True, tag="reveal_risen"):
         renamed = folded(name) != folded(grave.victim)
         require(not (renamed and turn.state.named(name)), "A beast has that name. Pick another.")
         turn.emit(VictimRose(who, grave.feeding, grave.victim, grave.night, name, folded(grave.victim) != ANYONE))
-        meet(turn, name, f"risen victim of {who}", who)
+        meet(turn, name, f"risen victim of {who}", who, formerly=grave.victim)
         thread = f"{isolated(name)} has risen, and remembers {who}."
         open_thread(turn, thread, "risen victim", who)
 

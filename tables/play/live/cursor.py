@@ -1,9 +1,5 @@
 """How far one page has been brought. Catching up and live delivery both send the difference from the latest version."""
 
-import asyncio
-from collections.abc import Iterable
-
-from rules.engine.offers import Panel, Section
 from rules.engine.table import Actor
 from tables.campaigns.access import invite_link
 from tables.play.live import database
@@ -52,14 +48,7 @@ class Cursor:
         unlogged = {"online": self.room.presence(), "invitation": invitation(actor, link), "drawer": drawer}
         # A copy, because a drawer may be opened while this one is drawn.
         self._unlogged, self._changes = unlogged.copy(), self.room.changes
-        if _has_long_notes(set(drawer).difference(had.get("drawer", ()))):
-            return await asyncio.to_thread(Renderer().difference, had, unlogged)
         return Renderer().difference(had, unlogged)
-
-
-def _has_long_notes(panels: Iterable[Panel]) -> bool:
-    """A full notebook's Markdown can take over a second, which other tables must not wait for."""
-    return sum(len(panel.data.markdown) for panel in panels if isinstance(panel.data, Section)) > 2_000
 
 
 def _read_entries(head: Version, seq: int, actor: Actor) -> str:

@@ -107,7 +107,7 @@ def _revision(head: Version, actor: Actor, command: Revision, command_id: str, n
             if record.seq in stale:
                 records[record.seq], changed[record.seq] = record, _changes(transition(before, base))
     rows = [
-        {"campaign_id": head.campaign, "seq": seq, "events": write(record.events)} | _told(record, changed[seq])
+        {"campaign_id": head.campaign, "seq": seq, "events": write(record.events)} | told_columns(record, changed[seq])
         for seq, record in records.items()
     ]
     record = Record(head.seq + 1, actor.seat or None, (revised,), at=load.milliseconds(now))
@@ -134,7 +134,7 @@ def derived_columns(transition: Transition, record: Record) -> Row:
     after = transition.after
     night = after.game.phases(after.table.play).night
     key = {"campaign_id": after.campaign, "seq": record.seq, "voided": record.voided, "night": night}
-    return key | _told(record, _changes(transition))
+    return key | told_columns(record, _changes(transition))
 
 
 def _changes(transition: Transition) -> str:
@@ -142,7 +142,7 @@ def _changes(transition: Transition) -> str:
     return write(changed) if changed else ""
 
 
-def _told(record: Record, changed: str) -> Row:
+def told_columns(record: Record, changed: str) -> Row:
     """The columns that follow from what an entry tells, and from what it changed on the sheets."""
     lines = record.lines
     public = [line for line in lines if line.audience is None]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.dispatch import Signal
 from msgspec import Struct
 
 from tables.campaigns.models import Campaign, Holder, Seat, new_token
@@ -14,6 +15,9 @@ _CHARACTER = f"(SELECT id FROM {Character._meta.db_table} WHERE campaign_id = %s
 _TIES = Relationship._meta.db_table
 _END_TIE = f"DELETE FROM {_TIES} WHERE character_id = {_CHARACTER} AND name = %s"
 _ADD_TIE = f'INSERT INTO {_TIES} (character_id, name, standing, "over") VALUES ({_CHARACTER}, %s, %s, %s)'
+
+# Sent with each `transition`, in its transaction, for the rows of apps that this one may not import.
+written = Signal()
 
 
 class Transition(Struct, frozen=True):
@@ -40,6 +44,7 @@ def write(transitions: Sequence[Transition]) -> None:
             _write_seats(before, after)
         if (columns := _campaign_columns(after)) != _campaign_columns(before):
             Campaign.objects.filter(pk=after.campaign).update(**columns)
+        written.send(None, transition=each)
 
 
 def _character(version: Version, revision: Revision) -> Row:

@@ -20,9 +20,8 @@ class Inline(Struct, frozen=True):
 
 @cache
 def inline(game: str) -> Inline:
-    sheets = "".join(
-        _read(f"css/{name}.css") for name in ("tokens", "components", "writing", "table", "moves", "together", game)
-    )
+    names = ("tokens", "components", "writing", "world", "table", "moves", "together", game)
+    sheets = "".join(_read(f"css/{name}.css") for name in names)
     sheets = re.sub(r"/\*.*?\*/", "", sheets, flags=re.DOTALL)  # Every first visit would pay for the comments.
     style = re.sub(r'url\("\.\./(.+?)"\)', lambda file: f'url("{static(file[1])}")', sheets)
     script = _read("js/socket.js") + _read("js/early.js")

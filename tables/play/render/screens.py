@@ -31,11 +31,12 @@ class Screens:
         self.head = head
         table = head.table
         self.actors: dict[int, Actor]
-        self._heading: tuple[str, Phases, int, bool] = (
+        self._heading: tuple[str, Phases, int, bool, tuple[int, int, int]] = (
             table.name,
             head.game.phases(table.play),
             table.pauses if table.paused else 0,
             table.archived,
+            (table.world_changes, len(table.people), len(table.threads)),
         )
         self._views: dict[bool, tuple[Any, Screen]] = {}  # by whether it is a GM's
         self._own: dict[int, Screen] = {}
@@ -54,7 +55,7 @@ class Screens:
         """Nothing, if it is the one that `known` has."""
         if known and known._heading == self._heading:
             return {}
-        name, phases, pause, archived = self._heading
+        name, phases, pause, archived, world = self._heading
         # It fetches its own content, and again in each phase, by when it has usually had its day.
         previously = f"previously-{phases.night}-{phases.names.index(phases.current)}"
         return {
@@ -62,6 +63,7 @@ class Screens:
             "phases": (_part("phases", phases),),
             "previously": (Panel(previously, "play/parts.html:previously", None),) if phases.night > 1 else (),
             "banner": (_part("banner", (pause, archived)),),
+            "world": (_part("world", world),),
         }
 
     def crew(self, gm: bool) -> Screen:

@@ -1,7 +1,7 @@
 from rules.engine.codec import write
 from rules.engine.table import Role
 from rules.shared.safety import LiftBoundary, Pause, Resume, SetBoundary
-from rules.shared.writing.threads import OpenThread
+from rules.shared.writing.world import PlayScene
 from tests.rules.playing import ANN, BEN, GM
 
 
@@ -9,9 +9,9 @@ def test_a_spectator_can_stop_the_table_and_no_undo_restarts_it(play):
     play.make_character(ANN)
     play.move(play.join("Sam", Role.SPECTATOR), Pause())
     play.undo()
-    assert play.refused(GM, OpenThread("Next")) == "The table is paused."
+    assert play.refused(GM, PlayScene("Next")) == "The table is paused."
     play.move(BEN, Resume())
-    play.move(GM, OpenThread("Next"))
+    play.move(GM, PlayScene("Next"))
 
 
 def test_the_log_does_not_say_who_pressed(play):

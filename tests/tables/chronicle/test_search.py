@@ -6,7 +6,6 @@ import pytest
 from rules.nightbeasts.play.feeding import GraveRolled
 from rules.registry import GAMES
 from rules.shared.deck import DrawFreeCard
-from rules.shared.writing.notes import AddNote
 from rules.shared.writing.talk import Say
 from tables.chronicle import search
 from tables.chronicle.models import SharedLink
@@ -15,6 +14,7 @@ from tables.play.render.html import LOG_WINDOW
 from tables.transfers import demo
 from tests.tables.readers import Reader, every_page, exported, imported, listed, play_until
 from tests.tables.stored import Stored
+from tests.tables.writers import write_page
 
 GM, ANN, BEN, STRANGER = 1, 2, 3, None
 
@@ -102,7 +102,7 @@ def test_a_secret_shows_only_in_the_log_of_those_who_may_read_it(seat):
     stored = Stored().press(6)
     stored.move(ANN, Say("/w Ben xylophone"))
     stored.move(ANN, Say("/secret d20 quagmire"))
-    stored.move(GM, AddNote("zeppelin", "zeppelin", gm_only=True))
+    write_page(stored.campaign, "zeppelin", "zeppelin", hidden=True)
     stored.move(BEN, DrawFreeCard(to_hand=True))
     card = f"It is the {stored.table.deck.hands[BEN][0]}"
     reader = Reader(play_until(stored, 2).campaign, seat)

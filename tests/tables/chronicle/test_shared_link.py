@@ -2,7 +2,6 @@ import pytest
 
 from rules.nightcrawl.play.calls import RedrawCall
 from rules.shared.safety import LiftBoundary, Pause, Resume, SetBoundary
-from rules.shared.writing.notes import AddNote
 from rules.shared.writing.talk import Say
 from tables.chronicle.models import SharedLink
 from tests.tables.readers import Reader, every_page, listed, play_until
@@ -28,7 +27,6 @@ def test_the_link_shows_the_story_and_talk_if_asked_and_nothing_else(talk):
         (1, LiftBoundary("needles")),
         (2, Pause()),
         (2, Resume()),
-        (2, AddNote("zeppelin", "zeppelin")),
         (2, Say("/w Ben xylophone")),
     ]:
         stored.move(seat, command)

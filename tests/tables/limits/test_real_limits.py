@@ -95,16 +95,6 @@ def test_a_seat_that_moves_too_fast_is_refused_on_every_worker_but_can_still_pau
     tab.close()
 
 
-def test_a_seat_with_a_costly_drawer_open_keeps_up_with_the_table(start_embedded, seat_at):
-    gail, ann = seat_at(start_embedded(env=scaled(1)).url, "Gail", "Ann")
-    ann.open_drawer("story")
-    for number in range(4):
-        gail.play("add_note", title=f"Note {number}", text=f"*word{number}* " * 2_000, gm_only=False)
-    settle(gail, ann)
-    assert ann.page.html("drawer").count("<em>word") == 8_000
-    assert ann.page.table == ann.load().table
-
-
 def test_a_seats_newest_socket_replaces_its_oldest(start_embedded, seat_at):
     [gail] = seat_at(start_embedded(env=scaled(0.25)).url)
     tabs = [Seat(gail.url) for _ in range(4)]

@@ -18,18 +18,19 @@ from rules.registry import GAMES
 from rules.shared.deck import DrawFreeCard
 from rules.shared.safety import Pause, Resume
 from rules.shared.seating.roles import SetRole
-from rules.shared.writing.notes import AddNote
 from rules.shared.writing.talk import Say
+from tables import json_reader
 from tables.campaigns.models import Campaign
 from tables.characters.models import Relationship
 from tables.chronicle.models import SharedLink
 from tables.limits.quotas import Quota
 from tables.play.log import commit, load, rebuild
 from tables.play.models import Entry
-from tables.transfers import campaign_file, exporting, importing, json_reader
+from tables.transfers import campaign_file, exporting, importing
 from tests.support.seat import field_value
 from tests.tables.readers import Reader, exported, imported
 from tests.tables.stored import Stored
+from tests.tables.writers import write_page
 
 # Every column is in the file, rebuilt from it, or left behind on purpose. `None` leaves a whole model behind.
 CARRIED = {
@@ -55,7 +56,7 @@ def eventful(game="nightcrawl"):
     stored.undo()
     for seat, command in [(2, Pause()), (3, Resume()), (2, Say("/w Ben psst")), (3, DrawFreeCard(True))]:
         stored.move(seat, command)
-    stored.move(1, AddNote("Plans", "Line one\nLine two \\u0000 🌙", gm_only=True))
+    write_page(stored.campaign, "Plans", "Line one\nLine two \\u0000 🌙", hidden=True)
     return stored.press(12)
 
 

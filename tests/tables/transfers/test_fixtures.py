@@ -19,7 +19,12 @@ def test_the_fixtures_hold_every_kind_and_field_of_event(game):
 def test_a_stored_campaign_opens_whole(fixture):
     campaign = imported(fixture.read_bytes())
     table = load.latest(campaign.pk, campaign.rules).table
-    assert outcome(campaign.rules, table) == json.loads(outcome_path(fixture).read_bytes())
+    expected = json.loads(outcome_path(fixture).read_bytes())
+    notes = campaign.pages.filter(origins__key__startswith="note:").values_list("name", "text", "hidden")
+    assert sorted(map(list, notes)) == sorted(expected.pop("notes", []))
+    assert outcome(campaign.rules, table) == expected
+    assert {*expected["people"]} <= {*campaign.pages.filter(kind="person").values_list("name", flat=True)}
+    assert campaign.pages.filter(kind="thread").count() == expected["threads"]
     assert holds(json.loads(exported(campaign))["entries"], json.loads(fixture.read_bytes())["entries"])
     reader = Reader(campaign, 1)
     assert all(reader.html(page) for page in (reader.table, *every_page(campaign)))

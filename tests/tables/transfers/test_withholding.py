@@ -8,7 +8,6 @@ from rules.engine.record import marked
 from rules.registry import GAMES
 from rules.shared.checks import check
 from rules.shared.deck import DrawFreeCard, GatherFreeDeck, PlayFreeCard, ShuffleDiscards
-from rules.shared.writing.notes import AddNote
 from rules.shared.writing.talk import Say
 from tables.play.log import load
 from tables.transfers import withholding
@@ -16,6 +15,7 @@ from tests.fixtures.make import exhaust_the_deck
 from tests.rules.rehearsing import Rehearsal
 from tests.tables.readers import Reader, exported, imported
 from tests.tables.stored import Stored
+from tests.tables.writers import write_page
 
 NIGHTCRAWL = GAMES["nightcrawl"]
 
@@ -42,7 +42,7 @@ def test_the_gms_file_keeps_their_own_secrets_and_leaves_out_other_peoples_whisp
         (3, "/sr d6 rolled"),
     ]:
         stored.move(seat, Say(text))
-    stored.move(1, AddNote("Plans", "noted", gm_only=True))
+    write_page(stored.campaign, "Plans", "noted", hidden=True)
     gm = Reader(stored.campaign, 1)
     file = gm.html(f"{gm.table}export/")
     assert "xylophone" not in file

@@ -1,0 +1,68 @@
+"""Where a page is mentioned, on other pages and in the log. Both are searched, so an edit needs no upkeep."""
+
+from django.db.models import Q
+from msgspec import Struct
+
+from rules.engine.codec import codec, write
+from rules.engine.record import Record
+from rules.engine.story import Line
+from rules.engine.text import folded
+from rules.shared.writing.people import PersonMet
+from rules.shared.writing.threads import ThreadOpened
+from tables.play.models import Entry
+from tables.world import mentions
+from tables.world.models import Page
+from tables.world.viewer import Viewer
+
+PAGES, APPEARANCES = 40, 20
+
+
+class Appearance(Struct, frozen=True):
+    seq: int
+    night: int
+    line: Line
+
+
+def pages(viewer: Viewer, page: Page) -> list[Page]:
+    names = _names(viewer, page)
+    held = _any([viewer.holding(spelling) for name in names for spelling in mentions.spellings(name)])
+    found = []
+    for other in viewer.pages.filter(held).exclude(pk=page.pk).order_by("lookup", "pk").iterator(PAGES):
+        if not names.isdisjoint(mentions.names_in(f"{other.text}\n{other.secret if viewer.gm else ''}")):
+            found.append(other)
+        if len(found) == PAGES:
+            break
+    return found
+
+
+def appearances(viewer: Viewer, page: Page, before: int | None = None) -> tuple[list[Appearance], bool]:
+    """The latest lines that mention it or that brought it into play, and whether there are earlier ones."""
+    names, origins = _names(viewer, page), dict(page.origins.values_list("key", "name"))
+    met = {folded(name) for name in origins.values() if name}
+    wanted = [Q(words__contains=spelling) for name in names for spelling in mentions.spellings(name)]
+    wanted += [Q(events__icontains=f'"person_met","name":{write(name)}') for name in origins.values() if name]
+    wanted += [Q(events__contains=f'"number":{key[7:]},"lasting"') for key in origins if key.startswith("thread:")]
+    entries = Entry.objects.filter(_any(wanted), campaign=viewer.campaign, seq__lt=before or 2**31 - 1)
+    rows = entries.order_by("-seq").values_list("seq", "night", "events", "voided")
+    found: list[Appearance] = []
+    for seq, night, events, voided in rows.iterator(100):
+        record = Record(seq, None, codec(viewer.campaign.rules).read_events(events), voided)
+        told = (line for line in record.told_to(viewer.actor) if not (viewer.previewing and line.audience))
+        lines = [line for line in told if not line.struck and not names.isdisjoint(mentions.names_in(line.text))]
+        for event in filter(record.stands, record.events):
+            if isinstance(event, PersonMet) and folded(event.name) in met:
+                lines.append(Line(f"Met: {event.link}" if event.link else "Met"))
+            elif isinstance(event, ThreadOpened) and f"thread:{event.number}" in origins:
+                lines.append(Line(f"Opened by a {event.source}"))
+        if lines and len(found) == APPEARANCES:
+            return found, True
+        found += [Appearance(seq, night, line) for line in lines[:1]]
+    return found, False
+
+
+def _names(viewer: Viewer, page: Page) -> set[str]:
+    return {page.lookup, *viewer.aliases.filter(page=page).values_list("lookup", flat=True)}
+
+
+def _any(conditions: list[Q]) -> Q:
+    return Q(*conditions, _connector=Q.OR)

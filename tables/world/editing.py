@@ -1,0 +1,172 @@
+"""Making, editing, revealing, merging and deleting pages. Each function runs inside `changing`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import Max, Q
+from msgspec import Struct
+
+from rules.engine.refusal import require
+from rules.engine.text import DOCUMENT_LIMIT, one_line
+from rules.shared.writing.merging import merge
+from tables.campaigns import space
+from tables.campaigns.models import Campaign
+from tables.pictures import album
+from tables.play.log.overwriting import empty_write_ahead_log
+from tables.world import from_notes, mentions
+from tables.world.models import NAME_LIMIT, PAGE_LIMIT, Alias, Kind, Page, Tie, Version, lookup
+from tables.world.viewer import Viewer
+
+# Of each page, and as many again that only GMs can read, so that their edits never push out a player's.
+VERSIONS_KEPT = 50
+ALIASES_KEPT = 20
+ROW_SIZE = 300  # bytes that a row takes beside its words
+
+
+class Words(Struct, frozen=True):
+    name: str = ""
+    text: str = ""
+    secret: str = ""
+
+
+@contextmanager
+def changing(campaign: Campaign) -> Iterator[None]:
+    """One writer at a time. A move locks its entry before this row, so make no move inside."""
+    with transaction.atomic():
+        row = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk, archived=False).first()
+        require(row, "This campaign is archived, so its World can be read but not changed.")
+        yield
+
+
+def create(viewer: Viewer, page: Page, words: Words) -> Page:
+    require(viewer.pages.count() < PAGE_LIMIT, f"A World holds at most {PAGE_LIMIT:,} pages. Delete one first.")
+    page.campaign, page.author = viewer.campaign, viewer.actor.seat
+    if page.kind == Kind.SCENE:
+        page.position = end_of_queue(viewer)
+    write(viewer, page, words)
+    return page
+
+
+def end_of_queue(viewer: Viewer) -> int:
+    scenes = Page.objects.filter(campaign=viewer.campaign, kind=Kind.SCENE)
+    return int(scenes.aggregate(last=Max("position", default=0))["last"]) + 1
+
+
+def edit(viewer: Viewer, page: Page, typed: Words, base: Words) -> bool:
+    """`typed` began as `base`. Keeps whatever was saved since, and returns whether there was any."""
+    text, secret = merge(base.text, page.text, typed.text), merge(base.secret, page.secret, typed.secret)
+    write(viewer, page, Words(page.name if typed.name == base.name else typed.name, text, secret))
+    return text != typed.text or (viewer.gm and secret != typed.secret)
+
+
+def write(viewer: Viewer, page: Page, words: Words) -> None:
+    name, secret = one_line(words.name), words.secret if viewer.gm else page.secret
+    require(lookup(name), "A page needs a name.")
+    require(len(name) <= NAME_LIMIT, f"A page’s name can be up to {NAME_LIMIT} characters long.")
+    require(
+        max(len(words.text), len(secret)) <= DOCUMENT_LIMIT,
+        f"Each part of a page holds {DOCUMENT_LIMIT:,} characters, with whatever others have saved meanwhile. "
+        "Move some of it to a new page.",
+    )
+    if page.pk and not page.versions.exists():
+        _keep_version(page, "")
+    old = page.name
+    if lookup(name) != page.lookup:
+        _require_unused(viewer, page, name)
+    page.name, page.text, page.secret, page.untouched = name, words.text, secret, False
+    page.indexed().save()
+    _keep_version(page, viewer.actor.name)
+    if old and lookup(old) != page.lookup:
+        remember_name(page, old, secret=page.hidden)
+        if page.hidden:
+            _rename_in_secret(page, old)
+
+
+def remember_name(page: Page, name: str, secret: bool) -> None:
+    page.aliases.filter(lookup=lookup(name), secret=secret).delete()
+    page.aliases.filter(lookup=page.lookup, secret=secret).delete()
+    if lookup(name) != page.lookup:
+        Alias.objects.create(campaign_id=page.campaign_id, page=page, name=name, lookup=lookup(name), secret=secret)
+    surplus = page.aliases.filter(secret=secret).order_by("-pk").values_list("pk", flat=True)[ALIASES_KEPT:]
+    Alias.objects.filter(pk__in=list(surplus)).delete()
+
+
+def reveal(viewer: Viewer, page: Page) -> None:
+    if page.hidden:
+        twin = viewer.pages.filter(hidden=False, lookup=page.lookup).exists()
+        require(not twin, f"The table already has a page called “{page.name}”. Merge the two, or rename this one.")
+        page.hidden = False
+        page.save()
+        _keep_version(page, viewer.actor.name)
+
+
+def hide(page: Page) -> None:
+    page.hidden, page.shown, page.untouched = True, False, False
+    page.save()
+
+
+def absorb(viewer: Viewer, page: Page, other: Page) -> None:
+    """Merge `other` into `page`. Nothing that was hidden comes into the open: it joins the GMs' part."""
+    require(page != other, "Choose another page to merge it with.")
+    require(other.hidden or not page.hidden, "That would hide a page that the table has read. Reveal the other first.")
+    concealed = other.hidden and not page.hidden
+    text = _joined(page.text, "" if concealed else other.text)
+    write(viewer, page, Words(page.name, text, _joined(page.secret, other.text if concealed else "", other.secret)))
+    for name, secret in [*other.aliases.values_list("name", "secret"), (other.name, False)]:
+        remember_name(page, name, secret or other.hidden)
+    if other.hidden:
+        _rename_in_secret(page, other.name)
+    other.origins.update(page=page)
+    Tie.objects.filter(Q(page=page, other=other) | Q(page=other, other=page)).delete()
+    secrecy = {"secret": True} if concealed else {}
+    Tie.objects.filter(page=other).update(page=page, **secrecy)
+    Tie.objects.filter(other=other).update(other=page, **secrecy)
+    if other.picture and not page.picture and not concealed:
+        album.move(page.campaign_id, other.owner, page.owner)
+        page.picture = other.picture
+        page.save()
+    album.remove(page.campaign_id, other.owner)
+    other.delete()
+
+
+def delete(viewer: Viewer, page: Page) -> None:
+    """A player cannot delete the GMs' part, or learn that there is one. It stays, as a hidden page."""
+    from_notes.erase(viewer.campaign, list(page.origins.values_list("key", flat=True)))
+    page.origins.update(page=None, name="", figures="")
+    album.remove(page.campaign_id, page.owner)
+    page.delete()
+    if page.secret and not viewer.gm:
+        Page(campaign=viewer.campaign, kind=page.kind, name=page.name, secret=page.secret, hidden=True).indexed().save()
+    transaction.on_commit(empty_write_ahead_log, robust=True)
+
+
+def _joined(*parts: str) -> str:
+    return "\n\n".join(dict.fromkeys(filter(None, parts)))
+
+
+def _require_unused(viewer: Viewer, page: Page, name: str) -> None:
+    other = mentions.pages_named(viewer, [lookup(name)]).get(lookup(name))
+    if other and other != page:
+        require(other.lookup != lookup(name), f"There is already a page called “{other.name}”. Choose another name.")
+        require(False, f"“{name}” is a former name of “{other.name}”. Choose another, or drop it on that page.")
+
+
+def _rename_in_secret(page: Page, old: str) -> None:
+    """Players never learn a hidden page's former name, so what they have yet to read must use its new one."""
+    bracketed, bare = mentions.spellings(lookup(old))
+    held = Q(words__contains=bracketed) | Q(words__contains=bare)
+    for other in Page.objects.filter(held, campaign=page.campaign_id, hidden=True):
+        other.text = mentions.renamed(other.text, old, page.name)
+        other.indexed().save()
+
+
+def _keep_version(page: Page, by: str) -> None:
+    versions = page.versions.order_by("-pk")
+    read = versions.filter(public=True).values_list("name", "text").first()
+    public = not page.hidden and read != (page.name, page.text)
+    if public or versions.values_list("name", "text", "secret").first() != (page.name, page.text, page.secret):
+        space.spend(page.campaign_id, ROW_SIZE + len(f"{page.name}{page.text}{page.secret}".encode()))
+        page.versions.create(by=by, public=public, name=page.name, text=page.text, secret=page.secret)
+        surplus = versions.filter(public=public).values_list("pk", flat=True)[VERSIONS_KEPT:]
+        Version.objects.filter(pk__in=list(surplus)).delete()

@@ -1,0 +1,93 @@
+"""Makes pages of the notes in a log from before the World, and erases a note's words there when its page goes."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from hashlib import blake2b
+
+from django.db.models import Q
+from msgspec.structs import replace
+
+from rules.engine.codec import codec, write
+from rules.engine.events import Event
+from rules.engine.game import AnyGame
+from rules.engine.record import Record
+from rules.engine.text import folded, shortened
+from rules.shared.writing.notes import NoteDeleted, NoteSaved
+from rules.shared.writing.people import PersonNoted, PersonRemoved
+from tables.campaigns.models import Campaign
+from tables.play.log import commit, load
+from tables.play.models import Entry
+from tables.world.models import NAME_LIMIT, Kind, Origin, Page, Version
+
+_TAGS = ("note_saved", "note_deleted", "person_noted", "person_removed")
+
+
+def person_key(name: str) -> str:
+    return f"person:{blake2b(folded(name).encode(), digest_size=12).hexdigest()}"
+
+
+def adopt(head: load.Version) -> None:
+    """Each save becomes a version. A page that exists already, or did, is left alone."""
+    saves: dict[str, list[tuple[Record, NoteSaved | PersonNoted]]] = defaultdict(list)
+    for record, _ in _records(head.campaign, head.game):
+        for event in record.events:
+            if isinstance(event, NoteSaved | PersonNoted):
+                saves[_key(event)].append((record, event))
+            else:
+                saves.pop(_key(event), None)
+    for key, history in saves.items():
+        origin, new = Origin.objects.get_or_create(campaign_id=head.campaign, key=key)
+        first, event = history[0]
+        if isinstance(event, NoteSaved) and new:
+            page = Page(campaign_id=head.campaign, kind=Kind.NOTE, hidden=event.note < 0, author=first.seat or 0)
+        elif origin.page and origin.page.untouched:
+            page = origin.page
+        else:
+            continue
+        versions = [_version(page, *save) for save in history]
+        page.name, page.text, page.untouched = versions[-1].name, versions[-1].text, False
+        page.indexed().save()
+        Version.objects.bulk_create(versions)
+        origin.page = page
+        origin.save()
+
+
+def erase(campaign: Campaign, keys: list[str]) -> None:
+    for record, changes in list(_records(campaign.pk, campaign.rules)) if keys else ():
+        events = tuple(_erased(event) if _key(event) in keys else event for event in record.events)
+        if events != record.events:
+            told = commit.told_columns(replace(record, events=events), changes)
+            Entry.objects.filter(campaign=campaign, seq=record.seq).update(events=write(events), **told)
+
+
+def _records(campaign: int, game: AnyGame) -> Iterator[tuple[Record, str]]:
+    """The entries that saved or deleted a note, each with its stored changes."""
+    tagged = Q(*(Q(events__contains=f'"event":"{tag}"') for tag in _TAGS), _connector=Q.OR)
+    entries = Entry.objects.filter(tagged, campaign=campaign).order_by("seq")
+    for seq, seat, events, voided, at, changes in entries.values_list(
+        "seq", "seat", "events", "voided", "at", "changes"
+    ):
+        yield Record(seq, seat, codec(game).read_events(events), voided, load.milliseconds(at)), changes
+
+
+def _key(event: Event) -> str:
+    if isinstance(event, PersonNoted | PersonRemoved):
+        return person_key(event.name)
+    return f"note:{event.note}" if isinstance(event, NoteSaved | NoteDeleted) else ""
+
+
+def _erased(event: Event) -> Event:
+    return replace(event, **dict.fromkeys(_WORDS.get(type(event), ()), ""))
+
+
+_WORDS: dict[type[Event], tuple[str, ...]] = {NoteSaved: ("title", "text"), PersonNoted: ("note",)}
+
+
+def _version(page: Page, record: Record, event: NoteSaved | PersonNoted) -> Version:
+    if isinstance(event, NoteSaved):
+        name, text = shortened(event.title, NAME_LIMIT) or "Note", event.text
+    else:
+        name, text = page.name, f"{page.text}\n\n{event.note}".strip()
+    at = datetime.fromtimestamp(record.at / 1000, UTC)
+    return Version(page=page, at=at, by=event.by, public=not page.hidden, name=name, text=text, secret="")

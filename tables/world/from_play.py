@@ -1,0 +1,101 @@
+"""Gives a page to each person and thread that play makes. It never overwrites what someone has written."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from rules.engine.table import Person, Thread
+from rules.engine.text import one_line, shortened
+from tables.play.log.projections import Transition
+from tables.world import from_notes
+from tables.world.editing import remember_name
+from tables.world.from_notes import person_key
+from tables.world.models import NAME_LIMIT, Alias, Kind, Origin, Page, lookup
+
+
+def follow(transition: Transition, **_: Any) -> None:
+    before, after, campaign = transition.before.table, transition.after.table, transition.after.campaign
+    rebuilding = transition.before.seq == 0
+    if after.people is not before.people:
+        for key, person in after.people.items():
+            if (old := before.people.get(key)) is not person and old != person:
+                _write_person(campaign, person, rebuilding)
+        for key in before.people.keys() - after.people.keys():
+            _take_back(campaign, person_key(key))
+    if after.threads is not before.threads:
+        for number, thread in after.threads.items():
+            if (was := before.threads.get(number)) is not thread and was != thread:
+                _write_thread(campaign, number, thread, was)
+        for number in before.threads.keys() - after.threads.keys():
+            _take_back(campaign, f"thread:{number}")
+    for revision in transition.revised:
+        if rebuilding or (revision.before and revision.before.name != revision.after.name):
+            former = transition.after.game.characters(after.play)[revision.character].former_names
+            _write_former_names(campaign, revision.character, former)
+    if rebuilding and transition.after.seq > 1:
+        from_notes.adopt(transition.after)
+
+
+def _worded(page: Page, text: str) -> Page:
+    """A text that is too long for a name is kept whole in the table's part."""
+    page.name = shortened(one_line(text), NAME_LIMIT) or "…"
+    page.text = "" if page.name == one_line(text) else text
+    return page.indexed()
+
+
+def _new_page(campaign: int, kind: Kind, text: str, progress: str = "open") -> Page:
+    page = _worded(Page(campaign_id=campaign, kind=kind, untouched=True, progress=progress), text)
+    page.save()
+    return page
+
+
+def _write_person(campaign: int, person: Person, rebuilding: bool) -> None:
+    origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=person_key(person.name))
+    if not origin.page_id:
+        if rebuilding and not new:
+            return
+        origin.page = _known_as(campaign, person) or _new_page(campaign, Kind.PERSON, person.name)
+    origin.name, origin.figures = person.name, "\n".join(person.links)
+    origin.save()
+
+
+def _known_as(campaign: int, person: Person) -> Page | None:
+    """Only a page in the open: to join a hidden one would show that it exists."""
+    people = Page.objects.filter(campaign=campaign, hidden=False, kind=Kind.PERSON).order_by("pk")
+    aliases = Alias.objects.filter(campaign=campaign, lookup=lookup(person.name), secret=False)
+    if page := people.filter(Q(lookup=lookup(person.name)) | Q(pk__in=aliases.values("page"))).first():
+        return page
+    if person.formerly and (page := people.filter(origins__key=person_key(person.formerly)).first()):
+        old, page.name = page.name, shortened(person.name, NAME_LIMIT)
+        page.indexed().save()
+        remember_name(page, old, secret=False)
+    return page
+
+
+def _write_thread(campaign: int, number: int, thread: Thread, was: Thread | None) -> None:
+    origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=f"thread:{number}")
+    if new:
+        origin.page = _new_page(campaign, Kind.THREAD, thread.text, thread.progress)
+        origin.figures = thread.source + (f", night {thread.night}" if thread.night else "")
+        origin.save()
+    elif was and (page := origin.page):
+        if thread.progress != was.progress:
+            page.progress = thread.progress
+        if thread.text != was.text and page.untouched:  # Its words were edited or deleted in the log.
+            _worded(page, thread.text)
+        page.save()
+
+
+def _take_back(campaign: int, key: str) -> None:
+    """Its move was undone. A page that someone has written on, or that play made for another reason, stays."""
+    if origin := Origin.objects.filter(campaign=campaign, key=key).first():
+        page = origin.page
+        origin.delete()
+        if page and page.untouched and not page.origins.exists():
+            page.delete()
+
+
+def _write_former_names(campaign: int, character: int, names: tuple[str, ...]) -> None:
+    Alias.objects.filter(campaign=campaign, character=character).delete()
+    aliases = (Alias(campaign_id=campaign, character=character, name=name, lookup=lookup(name)) for name in names)
+    Alias.objects.bulk_create(aliases)

@@ -1,0 +1,131 @@
+"""Mentions hold only the name that was typed, and are linked for each reader as they are shown.
+
+So a hidden page's mention is, to a player, exactly that of a page that does not exist.
+"""
+
+import re
+from collections.abc import Iterable
+from html import unescape
+
+from django.db.models import Case, When
+from django.urls import reverse
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markupsafe import Markup
+from msgspec import Struct
+
+from tables.characters.models import Character
+from tables.prose import MENTION, Mention
+from tables.world.models import Page, lookup, mentionable
+from tables.world.viewer import Viewer
+
+SUGGESTIONS = 8
+# Of the different names in one response. Later ones stay as they were typed.
+LINK_LIMIT = 500
+
+_DRAWN = re.compile(r'<span data-mention="([^"]*)">(.*?)</span>')
+
+
+class Target(Struct, frozen=True):
+    name: str
+    address: str  # empty for a reader with no seat
+    kind: str
+    hidden: bool = False
+
+
+def names_in(text: str) -> list[str]:
+    return list(dict.fromkeys(lookup(Mention.of(match).name) for match in MENTION.finditer(text)))
+
+
+def spellings(folded: str) -> tuple[str, str]:
+    """How folded text that mentions this name begins to."""
+    return f"@[{folded}]", f"@{folded}"
+
+
+def renamed(text: str, old: str, new: str) -> str:
+    def rename(match: re.Match[str]) -> str:
+        return f"@[{mentionable(new)}]" if lookup(Mention.of(match).name) == lookup(old) else match[0]
+
+    return MENTION.sub(rename, text)
+
+
+def pages_named(viewer: Viewer, names: list[str]) -> dict[str, Page]:
+    """By folded name. A present name comes before a former one, and a page in the open before a hidden one."""
+    former = dict(viewer.aliases.filter(lookup__in=names).exclude(page=None).values_list("lookup", "page"))
+    pages = viewer.headings.in_bulk(former.values())
+    present = viewer.headings.filter(lookup__in=names).order_by("-hidden", "-pk")
+    return {name: pages[pk] for name, pk in former.items() if pk in pages} | {page.lookup: page for page in present}
+
+
+def resolve(viewer: Viewer, names: Iterable[str]) -> dict[str, Target]:
+    """What this reader knows by each name, by its folded form."""
+    folded = list(dict.fromkeys(map(lookup, names)))[:LINK_LIMIT]
+    if not folded:
+        return {}
+    cast = _cast(viewer)
+    former = viewer.aliases.filter(lookup__in=folded, page=None).values_list("lookup", "character")
+    return (
+        {name: cast[number] for name, number in former if number in cast}
+        | {name: _target(viewer, page) for name, page in pages_named(viewer, folded).items()}
+        | {lookup(character.name): character for character in cast.values()}
+    )
+
+
+def suggest(viewer: Viewer, typed: str) -> list[Target]:
+    """Characters, then pages, whose names hold what was typed. Hidden pages wait for a letter, as GMs share screens."""
+    folded = lookup(typed)
+    pages = viewer.headings.filter(lookup__contains=folded) if folded else viewer.headings.filter(hidden=False)
+    best = pages.order_by(Case(When(lookup__startswith=folded, then=0), default=1), "lookup", "pk")[:SUGGESTIONS]
+    cast = [character for character in _cast(viewer).values() if folded in lookup(character.name)]
+    return [*cast, *(_target(viewer, page) for page in best)][:SUGGESTIONS]
+
+
+def linked(html: str, viewer: Viewer) -> Markup:
+    """The same HTML with its mentions as links, under the names that they have now."""
+    targets = resolve(viewer, (unescape(match[1]) for match in _DRAWN.finditer(html)))
+
+    def link(match: re.Match[str]) -> str:
+        name = unescape(match[1])
+        if not (target := targets.get(lookup(name))):
+            if viewer.runs:
+                address = viewer.link("new/", name=name)
+                return Markup('<a class="mention unmade" href="{}">{}</a>').format(address, Markup(match[2]))
+            return match[2]
+        label = Markup(match[2].removeprefix("@")) if lookup(target.name) == lookup(name) else target.name
+        if not target.address:
+            return Markup("{}").format(label)
+        style = "mention hidden" if target.hidden else "mention"
+        return Markup('<a class="{}" href="{}">{}</a>').format(style, target.address, label)
+
+    return Markup(_DRAWN.sub(link, html))
+
+
+def _target(viewer: Viewer, page: Page) -> Target:
+    return Target(page.name, viewer.link(page) if viewer.actor.seat else "", page.kind, page.hidden)
+
+
+def _cast(viewer: Viewer) -> dict[int, Target]:
+    characters = Character.objects.filter(campaign=viewer.campaign).order_by("number").values_list("number", "name")
+    home = reverse("history", args=[viewer.campaign.slug])
+    return {
+        n: Target(name, f"{home}characters/{n}/" if viewer.actor.seat else "", "character") for n, name in characters
+    }
+
+
+def _mention_rule(state: StateInline, silent: bool) -> bool:
+    match = MENTION.match(state.src, state.pos, state.posMax)
+    if not match or state.linkLevel:
+        return False
+    if not silent:
+        state.push("html_inline", "", 0).content = str(Mention.of(match).html())
+    state.pos = match.end()
+    return True
+
+
+# Raw HTML stays text. No images, because fetching one would tell its host who is reading.
+_MARKDOWN = MarkdownIt("js-default", {"breaks": True}).disable("image")
+_MARKDOWN.inline.ruler.push("mention", _mention_rule)
+
+
+def markdown(text: str) -> Markup:
+    return Markup(_MARKDOWN.render(text))

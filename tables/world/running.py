@@ -1,0 +1,91 @@
+"""Running a night from the World: the queue of scenes, threads, and what is shown on the table."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+from msgspec.structs import replace
+
+from rules.engine.commands import Command
+from rules.engine.refusal import found, require
+from rules.engine.table import Progress
+from rules.engine.text import PROSE_LIMIT
+from rules.shared.writing.threads import MoveThread
+from rules.shared.writing.world import ChangeWorld, PlayScene
+from tables.play import submitting
+from tables.play.log import commit, load
+from tables.world import editing, mentions
+from tables.world.models import Kind, Page
+from tables.world.viewer import Viewer
+
+HERE = 12  # the most pages that the GM's screen lists as being in a scene
+
+
+def play(viewer: Viewer, command: Command) -> None:
+    """Commit a move, or raise its `Refusal`."""
+    seat = None if isinstance(command, ChangeWorld) else viewer.actor.seat
+    submitting.play(viewer.campaign, replace(commit.from_server(command), seat=seat))
+
+
+def threads_of(page: Page) -> tuple[int, ...]:
+    """The numbers that the rules know it by."""
+    keys = page.origins.filter(key__startswith="thread:").values_list("key", flat=True)
+    return tuple(int(key.partition(":")[2]) for key in keys)
+
+
+def queue(viewer: Viewer) -> QuerySet[Page]:
+    return viewer.pages.filter(kind=Kind.SCENE, progress="open").order_by("position", "pk")
+
+
+def clocks(viewer: Viewer) -> QuerySet[Page]:
+    return viewer.headings.filter(kind=Kind.CLOCK).exclude(progress="closed").order_by("pk")
+
+
+def playing(viewer: Viewer) -> QuerySet[Page]:
+    return viewer.pages.filter(kind=Kind.SCENE, progress="picked up")
+
+
+def who_is_in(viewer: Viewer, scene: Page) -> list[Page]:
+    """The people and factions that either part of a scene mentions."""
+    names = mentions.names_in(f"{scene.text}\n{scene.secret}")[: mentions.LINK_LIMIT]
+    named = mentions.pages_named(viewer, names)
+    pages = dict.fromkeys(named[name] for name in names if name in named)
+    return [page for page in pages if page.kind in (Kind.PERSON, Kind.FACTION)][:HERE]
+
+
+@transaction.atomic
+def start(viewer: Viewer, scene: Page) -> None:
+    """Its table part becomes the scene, the page is revealed, and its picture goes on the table."""
+    require(len(scene.text) <= PROSE_LIMIT, f"To start it, cut what the table reads to {PROSE_LIMIT:,} characters.")
+    play(viewer, PlayScene(scene.text or scene.name))
+    with editing.changing(viewer.campaign):
+        scene = found(queue(viewer).filter(pk=scene.pk).first(), "That scene is not in the queue. Queue it again.")
+        playing(viewer).update(progress="closed", shown=False)
+        scene.progress = "picked up"
+        scene.save()
+        editing.reveal(viewer, scene)
+        if scene.picture:
+            show(viewer, scene)
+
+
+def show(viewer: Viewer, page: Page) -> None:
+    editing.reveal(viewer, page)
+    viewer.pages.filter(shown=True).update(shown=False)
+    viewer.pages.filter(pk=page.pk).update(shown=True)
+
+
+def move_up(viewer: Viewer, scene: Page) -> None:
+    scenes = list(queue(viewer).only("position"))
+    if scene in scenes and (place := scenes.index(scene)):
+        scenes.insert(place - 1, scenes.pop(place))
+        moved = [each for position, each in enumerate(scenes) if each.position != position]
+        for position, each in enumerate(scenes):
+            each.position = position
+        Page.objects.bulk_update(moved, ["position"], batch_size=200)
+
+
+def progress(viewer: Viewer, page: Page, to: Progress) -> None:
+    for number in threads_of(page):
+        thread = load.latest(viewer.campaign.pk, viewer.campaign.rules).table.threads.get(number)
+        if thread and thread.progress != to:
+            play(viewer, MoveThread(number, to))
+    with editing.changing(viewer.campaign):
+        viewer.pages.filter(pk=page.pk).update(progress=to, position=editing.end_of_queue(viewer))

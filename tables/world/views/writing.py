@@ -1,0 +1,119 @@
+"""The form that makes or edits a page. Whatever goes wrong, it comes back with what was typed."""
+
+import re
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from rules.engine.refusal import Refusal, found, require
+from tables.pages import form_action, form_page, reporting
+from tables.pictures import album
+from tables.world import editing
+from tables.world.editing import Words
+from tables.world.models import SEGMENTS, Kind, Page
+from tables.world.viewer import Viewer
+from tables.world.views.base import page_of, respond, telling_the_table, typed, viewer_of
+
+GONE = "That page has gone, or can no longer be edited. You can save what you wrote as a new one."
+
+
+@form_page
+def new(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = _writer(request, slug)
+    page, words = Page(kind=Kind.PERSON, hidden=viewer.gm, locked=viewer.gm), _words(request)
+    _take_settings(request, viewer, page)
+    if request.method != "POST":
+        return _form(request, viewer, page, words, words)
+    page.hidden = viewer.gm and "hidden" in request.POST
+    try:
+        with telling_the_table(viewer, page), editing.changing(viewer.campaign):
+            editing.create(viewer, page, words)
+    except Refusal as refusal:
+        page.pk = None
+        return _form(request, viewer, page, words, _words(request, "_base"), refusal)
+    return _saved(request, viewer, page)
+
+
+@form_page
+def edit(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+    viewer = _writer(request, slug)
+    if request.method != "POST":
+        page = viewer.pages.filter(key=key).first()
+        if not (page and viewer.may_edit(page)):  # The browser may hold a draft of it.
+            return _form(
+                request, viewer, Page(key=key, kind=Kind.NOTE, hidden=viewer.gm), Words(), Words(), Refusal(GONE)
+            )
+        saved = Words(page.name, page.text, page.secret if viewer.gm else "")
+        return _form(request, viewer, page, saved, saved)
+    words, base = _words(request), _words(request, "_base")
+    current = viewer.pages.filter(key=key).first()
+    if not (current and viewer.may_edit(current)):
+        return _form(request, viewer, Page(key=key, kind=Kind.NOTE, hidden=viewer.gm), words, Words(), Refusal(GONE))
+    try:
+        with telling_the_table(viewer, current), editing.changing(viewer.campaign):
+            page = found(viewer.pages.filter(key=key).first(), GONE)
+            require(viewer.may_edit(page), GONE)
+            _take_settings(request, viewer, page)
+            merged = editing.edit(viewer, page, words, base)
+    except Refusal as refusal:
+        return _form(request, viewer, current, words, base, refusal)
+    if merged:
+        messages.info(request, "Someone else changed this page while you were writing. Both sets of changes are kept.")
+    return _saved(request, viewer, page)
+
+
+@form_action
+def set_picture(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+    viewer = _writer(request, slug)
+    page = page_of(viewer, key)
+    if not viewer.may_edit(page):
+        raise PermissionDenied
+    with reporting(request), telling_the_table(viewer, page):
+        upload = None if "remove" in request.POST else found(request.FILES.get("picture"), "Choose a picture first.")
+        converted = album.convert(upload) if upload else None
+        with editing.changing(viewer.campaign):
+            album.remove(page.campaign_id, page.owner)
+            version = album.keep(page.campaign_id, page.owner, converted).version if converted else ""
+            require(viewer.pages.filter(pk=page.pk).update(picture=version, untouched=False), "That page has gone.")
+    return redirect(viewer.link(page))
+
+
+def _writer(request: HttpRequest, slug: str) -> Viewer:
+    """An archived campaign refuses the save and not the form, which keeps what was typed."""
+    viewer = viewer_of(request, slug)
+    if not viewer.writes and (viewer.previewing or viewer.actor.role == "spectator"):
+        raise PermissionDenied
+    return viewer
+
+
+def _words(request: HttpRequest, ending: str = "") -> Words:
+    return Words(*(typed(request, field + ending) for field in Words.__struct_fields__))
+
+
+def _take_settings(request: HttpRequest, viewer: Viewer, page: Page) -> None:
+    """Only a GM makes scenes and clocks, or makes anything else of one."""
+    kind, was = typed(request, "kind"), page.kind
+    if kind in Kind.values and (viewer.gm or {kind, was}.isdisjoint((Kind.SCENE, Kind.CLOCK))):
+        page.kind = kind
+    if viewer.gm and (segments := typed(request, "segments")) in map(str, SEGMENTS):
+        page.segments, page.filled = int(segments), min(page.filled, int(segments))
+    if request.method == "POST" and (not page.pk or viewer.owns(page)):
+        page.locked = "shared" not in request.POST
+
+
+def _form(
+    request: HttpRequest, viewer: Viewer, page: Page, words: Words, base: Words, refusal: Refusal | None = None
+) -> HttpResponse:
+    context: dict[str, Any] = {"page": page, "words": words, "base": base, "refusal": refusal, "SEGMENTS": SEGMENTS}
+    # Names the draft that the browser keeps, which must not change when the form comes back refused.
+    about = typed(request, "about") or (page.key if page.pk or refusal else f"new {words.name}")
+    return respond(request, viewer, "form", about=about, **context)
+
+
+def _saved(request: HttpRequest, viewer: Viewer, page: Page) -> HttpResponse:
+    """The fragment tells the browser which draft it may now forget."""
+    draft = re.sub(r"\W", "", typed(request, "draft"), flags=re.ASCII)[:40]
+    return redirect(viewer.link(page) + (f"#saved-{draft}" if draft else ""))

@@ -1,0 +1,121 @@
+"""The World in campaign files and in packs."""
+
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+
+from rules.engine.refusal import Refusal
+from rules.registry import GAMES
+from tables.campaigns.models import Campaign
+from tables.world import mentions
+from tables.world.models import lookup
+from tables.world.packs import pack_file
+from tests.tables import photos
+from tests.tables.readers import exported, imported, words
+from tests.tables.stored import Stored
+from tests.tables.writers import Writer
+
+PACK = {"format": "smallhours-pack", "version": 1, "pages": [{"kind": "note", "name": "Fine"}]}
+
+
+@pytest.fixture
+def sal(gm):
+    gm.post("packs/add/", starter="1")
+    sal = gm.make("Sal", text="A fence 🌙", secret="An informer")
+    gm.edit(sal, name="Salomé")
+    gm.post(f"{sal.key}/picture/", picture=SimpleUploadedFile("a.png", photos.plain()))
+    gm.do(sal, "tie", other="Mr Pell", label="blackmails", secret="on")
+    return sal
+
+
+def add(gm, pack):
+    data = pack if isinstance(pack, bytes) else json.dumps(pack).encode()
+    return gm.text(gm.post("packs/add/", pack=SimpleUploadedFile("pack.json", data)).url)
+
+
+def test_a_campaign_file_carries_pages_versions_ties_and_pictures(gm, sal):
+    file = exported(gm.campaign)
+    copy = Writer(imported(file), 1)
+    rows = json.loads(file)["world"]
+    assert json.loads(exported(copy.campaign))["world"] == rows
+    assert {row["row"] for row in rows} == {"page", "version", "alias", "tie"}
+    assert f"{sal.key}/picture/medium.webp?v=" in copy.html(f"{sal.key}/")
+    assert photos.looks(copy.get(f"{sal.key}/picture/medium.webp").content, photos.RED)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda rows: rows.append(rows[0]),
+        lambda rows: rows.reverse(),
+        lambda rows: rows[0].update(text="\0"),
+        lambda rows: rows[0].update(key="../../etc"),
+        lambda rows: rows[0].update(segments=10**6),
+        lambda rows: rows[1].update(at="0001-01-01T00:00:00+23:00"),
+        lambda rows: rows.append({"row": "origin", "page": None, "key": "thread:x"}),
+    ],
+)
+def test_a_damaged_world_is_refused_and_leaves_nothing(gm, damage):
+    gm.make("Sal")
+    file = json.loads(exported(gm.campaign))
+    damage(file["world"])
+    with pytest.raises(Refusal, match="damaged"):
+        imported(file)
+    assert Campaign.objects.count() == 1
+
+
+def test_a_pack_carries_a_world_to_another_campaign_and_overwrites_nothing(gm, sal):
+    pack = gm.get("packs/export/").content
+    other = Writer(Stored("nightbeasts").campaign, 1)
+    other.make("The Lido", "place", text="My own")
+    assert "their names: 1." in add(other, pack) and "0 pages" in add(other, b"\xef\xbb\xbf" + pack)
+    assert other.campaign.pages.get(name="The Lido").text == "My own"
+    copy = other.campaign.pages.get(name="Salomé")
+    assert all(each in other.page(copy) for each in ("A fence 🌙", "An informer", "blackmails Mr Pell", "Formerly Sal"))
+    assert photos.looks(other.get(f"{copy.key}/picture/small.webp").content, photos.RED)
+    sent, again = json.loads(pack), json.loads(other.get("packs/export/").content)
+    assert (again["tables"], again["premise"]) == (sent["tables"], sent["premise"]) and sent["tables"]
+
+
+@pytest.mark.parametrize(
+    ("pack", "cause"),
+    [
+        (b"", "not a Small Hours pack"),
+        ({"format": "smallhours-campaign", "version": 3, "entries": []}, "not a Small Hours pack"),
+        (json.dumps(PACK).encode("utf-16"), "not UTF-8"),
+        (json.dumps(PACK).encode()[:-5], "damaged"),
+        (b'{"format":"smallhours-pack","tables":' + b"[" * 100_000, "damaged"),
+        (PACK | {"version": 2, "maps": []}, "Upgrade Small Hours"),
+        (PACK | {"pages": [{"kind": "note", "name": "\u200b"}]}, "no name"),
+        (PACK | {"pages": [{"kind": "note", "name": "A", "text": "a" * 2_000_000}]}, "1,000,000 characters"),
+        (PACK | {"pages": [{"kind": "note", "name": "A"}] * 10_001}, "at most 10,000 pages"),
+        (PACK | {"tables": {"a": {"lines": [7]}}}, "tables cannot be read"),
+        (
+            PACK
+            | {
+                "pages": [{"kind": "note", "name": "A", "picture": "a"}],
+                "pictures": [{"owner": "a", "data": "PHN2Zz4="}],
+            },
+            "cannot be used",
+        ),
+    ],
+    ids=range(11),
+)
+def test_a_bad_pack_is_refused_with_its_cause(gm, pack, cause):
+    assert cause in add(gm, pack)
+    assert not gm.campaign.pages.exists()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_table_can_begin_with_its_games_starter(game):
+    starter = pack_file.starter(game)
+    named = {lookup(page.name) for page in starter.pages}
+    for page in starter.pages:
+        assert {*mentions.names_in(page.text + page.secret), *(lookup(tie.to) for tie in page.ties)} <= named
+    Client().post("/", {"game": game, "name": "Gail", "starter": "on"})
+    campaign = Campaign.objects.get()
+    assert campaign.pages.count() == len(starter.pages)
+    assert campaign.pages.filter(kind="scene", hidden=True).count() == 3
+    assert starter.premise in words(Client().get(f"/join/{campaign.invite}/").content.decode())
