@@ -48,5 +48,6 @@ def filled(template: str, name: str, pronouns: Pronouns, known: bool, values: Ma
         return f"{word} {pronouns.verb(verb) if plural else verb}" if verb else word
 
     text = _FIELD.sub(fill, template)
-    starts_with_name = text.startswith(name) and name
-    return sentence(text if starts_with_name else text[:1].upper() + text[1:])
+    if not (name and text.startswith(name)):
+        text = text[:1].upper() + text[1:]
+    return text if template.endswith(":") else sentence(text)

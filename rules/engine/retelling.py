@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -15,9 +16,10 @@ from rules.engine.story import Kind, Line, Who
 from rules.engine.text import isolated, listed, sentence
 
 ACT_LIMIT = 5_000  # events held at a time; a longer act is told in pieces
-LONG_ENOUGH = 420  # characters, past which a paragraph takes no further move
+LONG_ENOUGH = 520  # characters, past which a paragraph takes no further move
 WRITING_WEIGHT = 3
 
+E = TypeVar("E", bound=Event)
 Party = Who | Sequence[Who]
 
 
@@ -40,6 +42,7 @@ class Retelling:
         self._told = (0, tuple[int, ...]())  # the last sentence's entry, and whom it was about
         self._paragraph: Paragraph | None = None
         self._topic: tuple[int, ...] = ()  # whom a pronoun would mean
+        self._subject: tuple[int, ...] = ()  # who was last spoken of, even if a pronoun would now be unclear
         self._names: dict[Who, str] = {}  # those who have been given in full tonight
         self._used: Counter[Sequence[str]] = Counter()
 
@@ -88,10 +91,10 @@ class Retelling:
         mentioned, known = re.search(r"\{the(y|m|ir)\b", template), self._topic == ids
         name = listed(map(self.name, people)) if mentioned and not known else ""
         self._add(Span(filled(template, name, self._pronouns(people), known, values)))
+        if mentioned:
+            self._topic = self._subject = ids
         if "name" in values:  # somebody else, whom the next pronoun could mean
             self._topic = ()
-        elif mentioned:
-            self._topic = ids
 
     def quote(self, party: Party, text: str) -> None:
         """Adds what the game put to a player, or what they typed in its place."""
@@ -120,11 +123,15 @@ class Retelling:
         return str(who)
 
     def is_telling(self, who: Who) -> bool:
-        """Whether the last sentence was about them."""
-        return self._paragraph is not None and who.id in self._told[1]
+        """Whether the reader knows that what comes next is about them alone."""
+        return self._subject == (who.id,)
+
+    def events(self, kind: type[E]) -> list[E]:
+        """All of one kind in the scene being told, for a sentence that sums them up."""
+        return [beat.event for beat in self.scene.beats if isinstance(beat.event, kind)]
 
     def new_paragraph(self) -> None:
-        self._paragraph, self._topic = None, ()
+        self._paragraph, self._topic, self._subject = None, (), ()
 
     def _pronouns(self, people: Sequence[Who]) -> Pronouns:
         return self._of(people[0].id) if len(people) == 1 else TOGETHER
@@ -160,8 +167,9 @@ class Retelling:
             for line in beat.written:
                 self._set_apart(Paragraph(beat.seq, line=line))
                 self.scene.highlights.append(Highlight(WRITING_WEIGHT, line, beat.about))
-            if beat.written and beat.written[-1].speaker and beat.about and not self._of(beat.about[0]).plural:
-                self._topic, self._told = beat.about, (beat.seq, beat.about)  # Their words stand under their name.
+            if beat.written and beat.written[-1].speaker and beat.about:  # The words stand under their name.
+                self._subject, self._told = beat.about, (beat.seq, beat.about)
+                self._topic = () if self._of(beat.about[0]).plural else beat.about
             for line in beat.lines:
                 if line.kind is Kind.CORRECTION:
                     self._set_apart(Paragraph(beat.seq, [Span(line.text)], aside=True))
@@ -183,7 +191,10 @@ class Retelling:
         if self._paragraph is None:
             self._paragraph = Paragraph(self._seq)
             self.scene.paragraphs.append(self._paragraph)
-        self._paragraph.spans.append(span)
+        spans = self._paragraph.spans
+        if span.quoted and spans and spans[-1].quoted:
+            span = Span(f"{spans.pop().text} {span.text}", quoted=True)
+        spans.append(span)
 
 
 def gathered(beats: list[Beat], strand: Callable[[Beat], Hashable] = lambda beat: beat.about[:1]) -> list[Beat]:

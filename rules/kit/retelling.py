@@ -1,17 +1,32 @@
-"""Words for conditions, which people name as they like: "Shot", "a broken arm" or "Flat tyre"."""
+"""What the games' retellings share: threads, and conditions named as people like ("Shot", "a broken arm")."""
 
 import re
 from collections.abc import Iterable
 
+from rules.engine.retelling import Retelling
+from rules.engine.scenes import Beat
 from rules.engine.text import isolated, listed
+from rules.shared.writing.threads import ThreadMoved, ThreadWritten
 
 _NOUN_PHRASE = re.compile(r"(an?|the|no|one|two|some) ", re.IGNORECASE)
 _ADJECTIVE = re.compile(
-    r"[a-z-]+(?<!ion)(?<!ache)(?<!ness)|(in|out|on|off|under|half|known|short|badly) .+|.+ \w+(ed|ing)", re.IGNORECASE
+    r"[a-z-]+(?<!ion)(?<!ache)(?<!ness)|(in|out|on|off|under|down|half|known|short|badly) .+|.+ \w+(ed|ing)",
+    re.IGNORECASE,
 )
 
 
-def mid_sentence(text: str) -> str:
+class KitRetelling(Retelling):
+    def tell(self, beat: Beat) -> None:
+        match beat.event:
+            case ThreadWritten(text=text):
+                self.say((), "A loose end: {text}", text=text)
+            case ThreadMoved():
+                pass
+            case _:
+                super().tell(beat)
+
+
+def uncapitalised(text: str) -> str:
     """Without the capital that it began with. Capitals further in suggest a name, which is left alone."""
     return text.lower() if text[1:] == text[1:].lower() else text
 
@@ -37,4 +52,4 @@ def rid_of(conditions: Iterable[str]) -> str:
 
 
 def _distinct(conditions: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(map(mid_sentence, conditions)))
+    return list(dict.fromkeys(map(uncapitalised, conditions)))

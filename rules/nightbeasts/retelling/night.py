@@ -1,17 +1,19 @@
 """The table's sentences for a night, which is told a scene at a time."""
 
 from collections.abc import Mapping
+from itertools import groupby
 
 from rules.engine.events import Event
-from rules.engine.retelling import Member, Retelling, gathered
+from rules.engine.retelling import Member, gathered
 from rules.engine.scenes import Beat, Scene
 from rules.engine.sheets import Status
-from rules.engine.story import Who
+from rules.engine.story import Kind, Who
 from rules.engine.text import isolated, listed
-from rules.kit.retelling import left_with, rid_of
+from rules.kit.retelling import KitRetelling, left_with, rid_of
 from rules.nightbeasts.beast import STARVATION
 from rules.nightbeasts.play import healing, hunger, nights, ties
 from rules.nightbeasts.play.actions import Acted
+from rules.nightbeasts.play.aftermath import RollAnswered
 from rules.nightbeasts.play.conditions import HarmSettled
 from rules.nightbeasts.play.creation import BeastMade
 from rules.nightbeasts.play.feeding import Fed
@@ -20,11 +22,15 @@ from rules.nightbeasts.play.presence import BeastStatusChanged
 from rules.nightbeasts.play.rolloff import RolledOff
 from rules.nightbeasts.retelling import phrases
 
+DANGEROUS = 3  # the Hunger from which a feeding kills one time in three
 
-class NightbeastsRetelling(Retelling):
+
+class NightbeastsRetelling(KitRetelling):
     def __init__(self, night: int, cast: Mapping[int, Member]) -> None:
         super().__init__(night, cast)
         self._shown: set[tuple[int, str]] = set()  # each beast's Powers that have been described tonight
+        self._runs: dict[int, int] = {}  # by entry: how many plain rolls in a row it ends, or 0 for one before the last
+        self._hungers: dict[int, tuple[Who, int]] = {}  # by beast: a rise that is yet to be told
 
     @staticmethod
     def closes(event: Event) -> bool:
@@ -35,33 +41,43 @@ class NightbeastsRetelling(Retelling):
 
     def divide(self, act: list[Beat]) -> list[Scene]:
         conversation = any(beat.written and beat.about for beat in act)
-        return [Scene(together=conversation, beats=gathered(act))]
+        beats = gathered(act)
+        told = [beat for beat in beats if any(line.kind is Kind.STORY for line in beat.lines)]
+        self._runs = _runs(told)
+        return [Scene(together=conversation, beats=beats)]
 
     def tell(self, beat: Beat) -> None:
+        if any(line.kind is Kind.STORY for line in beat.lines):
+            for beast in list(self._hungers):
+                if beast not in beat.about or isinstance(beat.event, Fed) or (beat.written and len(beat.move) == 1):
+                    self._tell_hunger(beast)
         match event := beat.event:
             case nights.SceneSet():
                 if event.text and not beat.written:
                     self.quote((), event.text)
+                    self.highlight(2.2, (), "{scene}", scene=event.text)
             case nights.DawnBroke():
                 self.say((), *phrases.DAWN)
             case BeastMade(who=who):
                 age = f"{'an' if event.age[0] in 'AEIOU' else 'a'} {event.age.lower()}"
-                self.say(who, *phrases.WOKE, weight=0.5, age=age, powers=listed(map(isolated, event.powers)))
+                self.say(who, *phrases.WOKE, weight=0.01, age=age, powers=listed(map(isolated, event.powers)))
             case Acted():
-                self._act(event)
+                self._act(event, beat)
+            case RollAnswered(who=who):
+                if not self.is_telling(who):
+                    self.say(who, "And for {them}:")
+                self.quote(who, event.suggestion)
             case hunger.PowerUsed(who=who):
                 self.say(who, self._power(who, event.power), weight=1, power=event.power)
-                self._hunger(who, event.roll)
             case Fed(who=who):
                 told = phrases.KILLED if event.dead else phrases.SPARED
-                self.say(who, *told, weight=4 if event.dead else 1.5, name=event.victim)
+                self.say(who, *told, weight=3.2 if event.dead else 1.5, name=event.victim)
             case HarmSettled(who=who) if event.taken:
                 what = left_with([event.condition])
                 self.say(who, *(phrases.HARMED if self.is_telling(who) else ["{they:is} left {what}"]), what=what)
                 self.highlight(2.5, who, "{they:is} left {what}", what=what)
             case healing.Healed(who=who):
                 self.say(who, *phrases.HEALED, what=rid_of([event.condition]))
-                self._hunger(who, event.roll)
             case healing.Slept(who=who):
                 if event.cleared:
                     self.say(who, *phrases.SLEPT, what=rid_of(event.cleared))
@@ -76,22 +92,31 @@ class NightbeastsRetelling(Retelling):
                 self.say(who, phrases.STATUSES[event.status], weight=6 * (event.status is not Status.PLAYING))
             case _:
                 super().tell(beat)
+        if rise := _rise(event):
+            self._hungers[rise[0].id] = rise
 
-    def _act(self, event: Acted) -> None:
-        who, want = event.who, event.own_words().get("want", "").rstrip(".")
+    def finish(self) -> None:
+        for beast in list(self._hungers):
+            self._tell_hunger(beast)
+
+    def _act(self, event: Acted, beat: Beat) -> None:
+        who, want, times = event.who, event.own_words().get("want", "").rstrip("."), self._runs.get(beat.seq, 1)
+        if not times:
+            return
         if event.power:
             attempt = self._power(who, event.power) + " to {want}" * bool(want)
         elif want:
-            attempt = self.vary("{they:tries} to {want}", "{they:sets} out to {want}", "{they:moves} to {want}")
+            attempt = self.vary(*phrases.WANTS)
         else:
             attempt = self.vary(*phrases.ATTEMPTS[event.hunger_roll is not None])
-        weight = 0.2 + 2 * bool(want) + 1.5 * bool(event.power)
-        self.say(
-            who, attempt + self.vary(*phrases.OUTCOMES[event.outcome]), weight=weight, want=want, power=event.power
-        )
+        outcome = self.vary(*phrases.OUTCOMES[event.outcome])
+        if times > 1:
+            told = f"{phrases.TIMES.get(times, 'Again and again')} {attempt}, and {self.vary(*phrases.LAST)} {outcome}"
+        else:
+            told = f"{attempt}, {'but' if event.outcome is Outcome.FAILURE else 'and'} {outcome}"
+        self.say(who, told, weight=0.2 + 2 * bool(want) + 1.5 * bool(event.power), want=want, power=event.power)
         if event.outcome is Outcome.FAILURE and event.failure:
             self.quote(who, event.failure)
-        self._hunger(who, event.hunger_roll)
 
     def _power(self, who: Who, power: str) -> str:
         if (who.id, power) in self._shown:
@@ -99,11 +124,13 @@ class NightbeastsRetelling(Retelling):
         self._shown.add((who.id, power))
         return phrases.POWERS.get(power, phrases.OTHER_POWER)
 
-    def _hunger(self, who: Who, roll: hunger.HungerRoll | None) -> None:
-        """Starving has a sentence of its own."""
-        if roll and roll.rose and roll.after < STARVATION:
-            brink = hunger.on_the_brink(roll.after)
-            self.say(who, *(phrases.STARVING if brink else phrases.HUNGRIER), weight=3 * brink, hunger=roll.after)
+    def _tell_hunger(self, beast: int) -> None:
+        """Told only at its height, and only once that is dangerous. Starving has a sentence of its own."""
+        who, level = self._hungers.pop(beast)
+        if hunger.on_the_brink(level):
+            self.say(who, *phrases.STARVING, weight=3)
+        elif DANGEROUS <= level < STARVATION:
+            self.say(who, *phrases.HUNGRIER, hunger=level)
 
     def _roll_off(self, event: RolledOff) -> None:
         quarrel = self.vary("{they:falls} out", "{they:is} at odds") + " over {what}" * bool(event.over)
@@ -112,3 +139,27 @@ class NightbeastsRetelling(Retelling):
         else:
             told = quarrel + self.vary(", and {name} wins", ", and {name} has the better of it")
             self.say((event.who, event.rival), told, weight=2.5, what=event.over, name=self.name(event.winner))
+
+
+def _runs(beats: list[Beat]) -> dict[int, int]:
+    """Rolls that nobody put words or a Power to say nothing new, so a beast's run of them is told as one."""
+
+    def plain(beat: Beat) -> int | None:
+        event = beat.event
+        wordless = isinstance(event, Acted) and not (event.own_words() or event.power or event.failure)
+        return beat.about[0] if wordless else None
+
+    runs: dict[int, int] = {}
+    for beast, run in groupby(beats, plain):
+        if beast is not None:
+            seqs = [beat.seq for beat in run]
+            runs |= dict.fromkeys(seqs, 0) | {seqs[-1]: len(seqs)}
+    return runs
+
+
+def _rise(event: Event) -> tuple[Who, int] | None:
+    """Whose Hunger it raised, and to what."""
+    match event:
+        case Acted(hunger_roll=hunger.HungerRoll() as roll) | hunger.HungerRolled(roll=roll) if roll.rose:
+            return event.who, roll.after
+    return None

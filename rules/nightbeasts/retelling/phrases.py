@@ -68,29 +68,36 @@ ATTEMPTS = {
         "{they:stops} pretending to be human",
         "{they:shows} {their} teeth",
         "{they:leans} on the blood",
+        "{they:takes} matters in hand",
+        "{they:does} what no mortal would dare",
+        "{they:lets} the mask slip",
+        "{they:presses} {their} luck",
     ),
 }
+WANTS = ("{they:tries} to {want}", "{they:sets} out to {want}", "{they:moves} to {want}")
+TIMES = {2: "Twice", 3: "Three times"}
+LAST = ("the last time", "in the end")
 OUTCOMES = {
-    Outcome.FAILURE: (", and it is not enough", ", and it goes wrong", ", but the night is against it"),
+    Outcome.FAILURE: ("it is not enough", "it goes wrong", "the night is against it"),
     Outcome.COST: (
-        ", and it works, at a price",
-        ", and it very nearly goes wrong",
-        ", and it comes off, though not cleanly",
-        ", and something has to give",
-        ", and it is just enough",
+        "it works, at a price",
+        "it very nearly goes wrong",
+        "it comes off, though not cleanly",
+        "something has to give",
+        "it is only just enough",
     ),
-    Outcome.SUCCESS: (", and it works", ", and it goes without a hitch", ", and it pays off", ", and nothing stops it"),
+    Outcome.SUCCESS: ("it works", "it goes without a hitch", "it pays off", "nothing stands in the way"),
     Outcome.EXTRA: (
-        ", and it works almost too well",
-        ", and it goes further than anyone meant",
-        ", and more comes of it than was asked for",
+        "it works almost too well",
+        "it goes further than anyone meant",
+        "more comes of it than was asked for",
     ),
 }
 
 HUNGRIER = (
-    "The Hunger climbs to {hunger}",
-    "It sharpens {their} Hunger to {hunger}",
-    "That takes the Hunger to {hunger}",
+    "By now {their} Hunger is at {hunger}",
+    "It all sharpens {their} Hunger, to {hunger}",
+    "The Hunger in {them} has climbed to {hunger}",
 )
 STARVING = ("{they:is} one step from starving now", "The Hunger has almost all of {them} now")
 SPARED = (
@@ -102,6 +109,7 @@ SPARED = (
 KILLED = (
     "{they:feeds} on {name}, and cannot stop. There is a body now",
     "{they:drinks} from {name} until there is no pulse left",
+    "{they:takes} too much from {name}, and {v:knows} it when the heart stops",
     "{they:means} to take only a little from {name}, who does not survive it",
 )
 HARMED = ("It leaves {them} {what}", "{they:comes} out of it {what}")

@@ -12,12 +12,12 @@ HOURS = {
     Stage.DAWN: "Dawn",
 }
 NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
-OF_THE_CAR = frozenset({"dented", "overheating", "out of fuel"})
+OF_THE_CAR = frozenset({"dented", "overheating", "out of fuel", "down to one headlight"})
 
 JOINED = (
     "{they:is} {trade}, new to the night shift",
     "Tonight {they:starts} work as {trade}",
-    "The city has {trade} that it did not have yesterday, and that is {they}",
+    "It is {their} first night as {trade}",
     "{they:signs} on as {trade}",
 )
 # By how much gear it gave.
@@ -67,33 +67,33 @@ CROWDED = (
     "{they:hears} the same call",
     "{they:goes} for it, in {cars} cars",
 )
-RIDING = ("{they:drives}, with {name} along", "{they:takes} the wheel, and {v:brings} {name}")
-ANGLE = (
-    "There is work in it for {them}: {angle}",
-    "For {them} it means one thing: {angle}",
-    "{they:has} a reason to be there: {angle}",
-)
+RIDING = ("{they:drives}, with {others} along", "{they:takes} the wheel, and {v:brings} {others}")
+ANGLE = ("{their} job:", "For {them} it comes to this:", "There is work in it for {them}:", "{their} part in it:")
+# By whether it is far.
 ROADS = {
-    "near": ("Even the short run to the scene", "The drive over", "Getting there", "The dash through {place}"),
-    "far": ("The long drive to {place}", "Crossing the city", "The haul out to {place}"),
+    False: ("Even that short a run", "The drive over", "Getting there", "The dash through {place}"),
+    True: ("The long drive to {place}", "Crossing the city", "The haul out to {place}"),
 }
 CLEAN = {
-    "near": (
+    False: (
         "{they:is} there in minutes",
         "{they:has} green lights all the way",
         "{they:makes} good time",
         "The streets are empty, and {they:is} soon there",
     ),
-    "far": ("{they:crosses} the city without touching the brakes", "It is a long way, and {they:drives} it well"),
+    True: ("{they:crosses} the city without touching the brakes", "It is a long way, and {they:drives} it well"),
 }
-ARRIVED = ("{they:pulls} up at the scene", "{they:gets} there in the end", "{they:reaches} the address")
-WORSE = (
-    "By now there is more in the way than the scanner let on",
-    "Trouble has had time to gather",
-    "The delay has made things worse",
-    "Things have got worse since the call went out",
+ARRIVED = ("{they:pulls} up at last", "{they:gets} there in the end", "{they:finds} the address")
+DELAYED = (
+    "Trouble gets there before {they:does}",
+    "{they:is} slow to arrive, and it has got worse",
+    "{they:loses} time on the road",
+    "There is more in the way than the scanner told {them}",
 )
-ON_THE_WAY = ("{they:is} still on the way", "The drive does not go quietly for {them}", "{they:has} some way to go")
+ON_THE_WAY = ("On the way", "Somewhere on the road", "Halfway there")
+MEANWHILE = ("Meanwhile", "And then")
+ABANDONED = ("{they:gives} it up, unpaid", "{they:turns} the car round, with nothing to show for it")
+MET = ("{name} is there ahead of {them}", "{they:finds} {name} already there")
 
 TROUBLE = {
     Suit.CLUBS: "the police",
@@ -101,7 +101,10 @@ TROUBLE = {
     Suit.DIAMONDS: "money trouble",
     Suit.HEARTS: "someone who will not step aside",
 }
-SAME_TROUBLE = ("Up against the same thing, ", "When it is {their} turn, ", "Met with the same trouble, ")
+# By whether it is not the character's first at this call.
+OBSTACLE = {False: ("At the scene:", "One problem:", "In the way:"), True: ("Then:", "Next:", "After that:")}
+OBSTACLE_FOR = ("This falls to {them}:", "In {their} way:")
+SAME_TROUBLE = ("{they:runs} into the same trouble", "The same thing is waiting for {them}")
 APPROACHES = {
     Pole.DRIVE: (
         "{they:forces} a way through",
@@ -120,24 +123,23 @@ APPROACHES = {
 }
 UNHURT = (", and {v:comes} out clean", ", and it works", ", and {v:gets} away with it", ", without a scratch")
 HURT = (", but not cleanly", ", at a price", ", and it nearly works", ", but something has to give")
-BUT = (", but it leaves", ", which leaves", ", though it leaves")
-CASH_LOST = ("That is {cash} cash gone: {what}", "It costs {them} {cash} cash: {what}")
+IT_WORKS = ("It works", "It is enough")
 
-COMPLICATED = ("Something else goes wrong for {them}", "That is not the end of it for {them}")
-UNSPOKEN = ("Things get complicated for {them}", "Something else goes wrong for {them}")
-TWIST = ("{they:gets} more than money out of this one", "There is one more thing for {them}")
+COMPLICATED = ("Things get complicated for {them}", "Something else goes wrong for {them}")
+TWIST = ("{they:gets} more than money out of this one:", "It does not end there for {them}:")
 PAID = (
-    "The job pays {cash}",
+    "The job pays {them} {cash} cash",
     "{they:drives} off with {cash} cash",
     "It is worth {cash} cash to {them}",
     "{they:clears} {cash} cash on it",
-    "For all that, {they:gets} {cash} cash",
 )
-PAID_DOUBLE = ("It pays double: {cash} cash", "At double rates, {they:makes} {cash} cash")
+PAID_DOUBLE = ("It pays {them} double: {cash} cash", "At double rates, {they:makes} {cash} cash")
 
 NEW_TIE = (
     "{they:has} someone new in {name}, and things between them are {standing}",
-    "{name} comes into {their} life, on {standing} terms",
+    "{they:gets} to know {name}, a little",
+    "{name} comes into {their} life",
+    "{they:adds} a name to {their} book: {name}",
 )
 # By the new standing, and whether it is an improvement.
 TIES = {
@@ -150,20 +152,36 @@ TIES = {
     (Standing.OVER, False): ("It is over between {them} and {name}", "{they:has} lost {name} for good"),
 }
 
-TOTALLED = (
-    "{they:counts} the night's pay: {pay}, which makes {cash} in all",
-    "The night has paid {them} {pay}, and {they:has} {cash} to {their} name",
-    "{they:ends} the shift {pay} up, with {cash} in the tin",
-)
+# By whether any more is needed, and by whether the goal was reached.
+PUT_BY = {
+    True: (
+        "{they:puts} {cash} by for {goal}, with {needed} to go",
+        "Another {cash} of {their} cash goes towards {goal}",
+    ),
+    False: ("{they:puts} by the last {cash} that {they:needs} for {goal}",),
+}
+GOAL_ENDED = {
+    True: "At last, {they:pays} for {goal}",
+    False: "{they:gives} up on {goal}, and {v:takes} back {cash} cash",
+}
+
+# By whether the pay is all that they have.
+TOTALLED = {
+    False: (
+        "{they:counts} the night's pay: {pay}, which makes {cash} in all",
+        "The night has paid {them} {pay}, and {they:has} {cash} to {their} name",
+        "{they:ends} the shift {pay} up, with {cash} in the tin",
+    ),
+    True: (
+        "{they:counts} the night's pay: {pay}, and that is all {they:has}",
+        "{they:ends} the shift with {cash} cash",
+        "The night has paid {them} {pay}",
+    ),
+}
+RECOVERED = ("{they:gets} over {what}", "{they:puts} {what} behind {them}")
 DRIFTED = {
-    Pole.DRIVE: (
-        "{they:gets} over {what}, and {v:is} a little harder for it",
-        "{they:puts} {what} behind {them}, and something gentle goes with it",
-    ),
-    Pole.BEING: (
-        "{they:gets} over {what}, and {v:is} a little gentler for it",
-        "{they:puts} {what} behind {them}, and {v:loses} some of {their} edge",
-    ),
+    Pole.DRIVE: (", and {v:is} a little harder for it", ", and something gentle in {them} goes too"),
+    Pole.BEING: (", and {v:is} a little gentler for it", ", and {v:loses} some of {their} edge"),
 }
 WENT_HOME = (
     "{they:drives} home against the morning traffic",

@@ -1,3 +1,5 @@
+import re
+
 from rules.kit.fields import AddItem, CorrectNumber
 from rules.kit.relationships import CorrectRelationship
 from rules.registry import GAMES
@@ -19,7 +21,7 @@ def test_a_game_that_only_declares_its_fields_has_a_whole_history(monkeypatch, l
         reader = Reader(campaign, 2)
         assert {reader.get(page).status_code for page in every_page(campaign)} == {200}
         life = reader.text("characters/1/")
-        assert "Ann boasts: “I once outran the tide.” The inn believes it." in life
+        assert re.search("Ann pulls up a stool. Ann boasts: “[^”]+” The inn believes it.", life)
         assert "Renown began at 0 and stands at 9" in life
         assert "Doubts + burned, badly " in life
         assert "Renown 9 Doubts burned, badly Relationships Old Meg heckler" in reader.text("characters/1/sheet/")
