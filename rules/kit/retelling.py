@@ -10,8 +10,11 @@ from rules.shared.writing.threads import ThreadMoved, ThreadWritten
 
 _NOUN_PHRASE = re.compile(r"(an?|the|no|one|two|some) ", re.IGNORECASE)
 _ADJECTIVE = re.compile(
-    r"[a-z-]+(?<!ion)(?<!ache)(?<!ness)|(in|out|on|off|under|down|half|known|short|badly) .+|.+ \w+(ed|ing)",
-    re.IGNORECASE,
+    r"""[a-z-]+(?<!ion)(?<!ache)(?<!ness)  # one word that is not plainly a noun
+    | (in|out|on|off|under|half|badly)\ .+
+    | \w+\ (with|by|on|to|of|your)\ .+  # "sick on bad blood"
+    | .+\ \w+(ed|ing)""",
+    re.IGNORECASE | re.VERBOSE,
 )
 
 

@@ -12,7 +12,7 @@ HOURS = {
     Stage.DAWN: "Dawn",
 }
 NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
-OF_THE_CAR = frozenset({"dented", "overheating", "out of fuel", "down to one headlight"})
+OF_THE_CAR = frozenset({"dented", "overheating", "out of fuel", "low on oil", "down to one headlight"})
 
 JOINED = (
     "{they:is} {trade}, new to the night shift",

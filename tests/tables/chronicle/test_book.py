@@ -123,7 +123,7 @@ def test_the_book_and_the_vault_hold_the_story_and_no_secret_whoever_asks(game):
 
 
 @pytest.mark.parametrize(
-    "names", [("../../etc/passwd", "CON"), ("Vic?", "vic"), ("[x](y) #1", "🌙"), ("夜" * 80, "Zoë")]
+    "names", [("../../etc/passwd", "CON"), ("Quill?", "quill"), ("[x](y) #1", "🌙"), ("夜" * 80, "Zoë")]
 )
 def test_every_link_in_the_vault_leads_to_one_of_its_files(names):
     stored = play_until(Stored(), 2)

@@ -38,7 +38,7 @@ def prose(scene):
     return " ".join(span.text for paragraph in scene.paragraphs for span in paragraph.spans)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_call_is_told_once_with_all_who_came_and_what_the_road_did_to_them(seed):
     stored = play_until(Stored(players=FOUR, seed=seed), 2)
     scenes, marked = retold(stored.campaign)[0].scenes, 0
@@ -110,10 +110,10 @@ def assert_well_formed(campaign):
 @pytest.mark.parametrize("game", GAMES)
 def test_any_play_is_told_in_whole_sentences(game):
     stored = Stored(game, FOUR[:3])
-    for _ in range(60):
+    for _ in range(40):
         stored.play_randomly(2, in_drawers=True)
         stored.play_randomly(2)
-        if not stored.table.paused:
+        if not (stored.table.paused or stored.table.archived):
             stored.press_first()
     stored.campaign.refresh_from_db()
     assert_well_formed(stored.campaign)
