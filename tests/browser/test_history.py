@@ -41,6 +41,7 @@ def test_every_page_is_reached_by_its_links_fits_and_is_accessible(visitor, demo
     check()
     page.locator(".cast a").first.click()
     page.get_by_text("Changes to the sheet").first.click()
+    page.get_by_text("Dice", exact=True).first.click()
     check()
     for link in ("Printable sheet", "Read the story", "Everyone’s night", "Book", "Relationships"):
         follow(page, link)

@@ -73,7 +73,7 @@ def test_a_summary_is_edited_and_deleted_from_its_page(framed):
     title, summary = re.findall(r'class="word-tools" action="([^"]*)"', ann.html("nights/1/"))[:2]
     ann.client.post(title, {"text": "Ash\nand rain"})
     assert "# Gail’s Nightcrawl, night 1: Ash and rain\n" in ann.html("nights/1.md")
-    ann.client.post(summary, {"delete": "1"})
+    ann.client.post(summary, {})
     assert "Add a summary" in ann.text("nights/1/")
     assert b"burned" not in exported(framed.campaign)
     assert "word-tools" not in Reader(framed.campaign, BEN).html("nights/1/") + Reader(framed.campaign).html(
