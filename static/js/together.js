@@ -5,6 +5,7 @@
   const LONG_WAIT = 2 * MINUTE;
   const IN_USE = 2 * MINUTE; // since the last touch; after that the tab may be forgotten
   const BETWEEN_REPORTS = 20000;
+  const LONG_ABSENCE = 60 * MINUTE;
   const EVENING = 240 * MINUTE;
   const BEFORE_ADVICE = 3 * MINUTE;
 
@@ -54,25 +55,32 @@
     tableSocket.tell({ seen: latest });
   }
 
-  function markNew(seen) {
+  function scrollTo(entry) {
+    byId("log").scrollTop = entry.offsetTop - 24;
+    byId("log").dispatchEvent(new Event("scroll")); // at once, or the log would follow its end again first
+  }
+
+  function markNew(seen, withCard) {
     const first = entries().find((entry) => Number(entry.id.slice(1)) > seen);
-    if (!first || byId("new-since")?.parentElement === first) return;
+    if (!first) return;
     byId("new-since")?.remove();
-    first.insertAdjacentHTML("afterbegin", '<p id="new-since" class="eyebrow">New since you left</p>');
-    // After the log has gone to its end, as it does whenever it is laid out.
-    requestAnimationFrame(() => requestAnimationFrame(() => (byId("log").scrollTop = first.offsetTop - 24)));
+    first.insertAdjacentHTML("afterbegin", '<div id="new-since"><p class="eyebrow">New since you left</p></div>');
+    if (withCard) htmx.ajax("GET", `since/?after=${seen}`, { target: "#new-since", swap: "beforeend" });
+    // On a phone the story needs the room.
+    if (withCard && byId("tuck").offsetParent && byId("tuck").matches("[aria-expanded=true]")) byId("tuck").click();
+    // After the log has gone to its end, as it does when it is first laid out.
+    requestAnimationFrame(() => requestAnimationFrame(() => scrollTo(first)));
   }
 
   function touched() {
     if (document.hidden) return report(true);
-    if (reported && Date.now() - touchedAt > 5 * IN_USE && returning) markNew(reported);
-    [touchedAt, returning] = [Date.now(), false];
+    touchedAt = Date.now();
     report();
   }
 
-  let returning = false;
   document.addEventListener("visibilitychange", () => {
-    returning = true;
+    const away = Date.now() - touchedAt;
+    if (!document.hidden && reported && away > IN_USE) markNew(reported, away > LONG_ABSENCE);
     touched();
   });
   for (const name of ["pointerdown", "pointermove", "keydown", "wheel"]) addEventListener(name, touched, { passive: true });
@@ -82,18 +90,18 @@
     showTimes();
     report();
   });
-  if (byId("asides").dataset.seen) markNew(Number(byId("asides").dataset.seen));
+  if (byId("asides").dataset.seen) markNew(Number(byId("asides").dataset.seen), "longAway" in byId("asides").dataset);
 
   // Cards
 
-  byId("asides").addEventListener("click", (event) => {
+  byId("stage").addEventListener("click", (event) => {
     const { target } = event;
     if (target.closest("#advice") && target.matches("a, button")) tableSocket.tell({ advised: true });
     if (target.matches("[data-dismiss]")) target.closest(".aside").remove();
     const entry = byId(`e${target.closest("[data-entry]")?.dataset.entry}`);
     if (!entry) return;
     event.preventDefault();
-    byId("log").scrollTop = entry.offsetTop - 24;
+    scrollTo(entry);
   });
   setTimeout(() => byId("advice")?.removeAttribute("hidden"), BEFORE_ADVICE);
 }

@@ -50,13 +50,11 @@ def test_a_seat_comes_back_on_another_device_to_where_it_left(start_embedded, vi
     marker = phone.get_by_text("New since you left")
     expect(marker).to_be_in_viewport()
     expect(log_entries(phone).filter(has=marker)).to_contain_text("the first thing that you missed")
-    expect(phone.get_by_role("region", name="While you were away")).to_contain_text("Gail whispered to you")
+    expect(phone.get_by_role("link", name="Gail whispered to you")).to_be_in_viewport()
     assert_accessible(phone)
-    phone.screenshot(path="/tmp/s-back.png")
     phone.goto(server.url)
     expect(phone.get_by_role("listitem")).to_contain_text("Your move")
     assert_accessible(phone)
-    phone.screenshot(path="/tmp/s-home.png", full_page=True)
 
 
 def test_the_next_evening_is_shown_in_each_zone_and_a_long_wait_can_be_nudged(server, visitor):
@@ -71,7 +69,6 @@ def test_the_next_evening_is_shown_in_each_zone_and_a_long_wait_can_be_nudged(se
     gail.get_by_role("button", name="Set the evening").click()
     expect(gail.get_by_text("Next evening:")).to_contain_text("20:00")
     expect(ann.get_by_text("Can you come on")).to_contain_text("16:30")
-    ann.screenshot(path="/tmp/s-ask.png")
     press(ann, "Maybe")
     expect(gail.locator("#evening")).to_contain_text("Ann: maybe")
     expect(ann.get_by_text("Can you come on")).to_have_count(0)
@@ -82,7 +79,6 @@ def test_the_next_evening_is_shown_in_each_zone_and_a_long_wait_can_be_nudged(se
     say(gail, "Anyone there?")
     expect(gail.locator("#nudge")).to_contain_text("Waiting for Ann since")
     assert_accessible(gail)
-    gail.screenshot(path="/tmp/s-gm.png")
     press(gail, "Nudge")
     expect(log_entries(ann).last).to_contain_text("Gail nudges Ann.")
 
@@ -108,7 +104,6 @@ def test_one_tap_subscribes_and_the_worker_shows_a_push(start_embedded, visitor)
         expect(ada.get_by_text("Notices are on for this device.")).to_be_visible()
         assert query(server, "SELECT address FROM notices_receiver") == [(f"{service.origin}/push/abc",)]
         assert debugger.send("Page.getAppManifest")["errors"] == []
-        ada.screenshot(path="/tmp/s-push.png")
 
         notice = json.dumps({"title": "Late Shift", "body": "Your move.", "url": "/t/abc/"})
         push = {"origin": server.url, "registrationId": registered[0]["registrationId"], "data": notice}

@@ -120,7 +120,7 @@ def test_the_card_says_what_happened_to_my_character_and_who_addressed_me():
         stored.move(seat, Say(said))
     card = ann.text(f"{ann.table}since/", after=left)
     assert stored.state.characters[1].name in card
-    assert card.endswith("Ben whispered to you Gail mentioned you Got it") and "hush" not in card
+    assert card.endswith("Ben whispered to you Gail mentioned you") and "hush" not in card
 
 
 def test_a_new_evening_asks_everyone_again_and_downloads_for_a_calendar():

@@ -61,7 +61,7 @@ def everything_sent(server, secret_die):
             sent["catch-up"] = old_tab.connect().frames
         gm.open_drawer("secrets")
         sent["secrets"] = [gm.page.text("drawer")]
-        unrelated = re.compile("|".join((re.escape(gm.invite), gm.path, UNRELATED)))
+        unrelated = re.compile("|".join((re.escape(gm.invite), gm.path.split("/")[2], UNRELATED)))
         return {name: [unrelated.sub("", text) for text in texts] for name, texts in sent.items()}
 
 
