@@ -165,7 +165,7 @@ class Character(Figure, frozen=True, omit_defaults=True):
         return self.playing and (not self.done or self.owes_a_choice)
 
 
-class Call(Struct, frozen=True, omit_defaults=True):
+class Call(Struct, frozen=True):
     number: int
     incident: str
     district: Suit

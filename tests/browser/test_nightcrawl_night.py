@@ -29,7 +29,7 @@ CLICK_LIMIT = 35
 def decision(page):
     """The kind of the first offer in "Your move", without the numbers that tell one from the next."""
     ids = your_move(page).locator("form").evaluate_all("forms => forms.map(form => form.id)")
-    return re.sub(r"^offer-|-\d+", "", ids[0]) if ids else "waiting"
+    return re.sub(r"^offer-|-\d.*", "", ids[0]) if ids else "waiting"
 
 
 def catch_up(page, seq):
@@ -112,6 +112,8 @@ def test_what_a_player_writes_over_the_suggestions_is_what_happens(server, visit
     server.dice.force(*[1, 2] * 4)
     press_first(page)
 
+    page.locator("summary", has_text="What do you do about it?").click()
+    page.get_by_label("What do you do about it?").fill("I take the ferry.")
     page.get_by_text("Name other fallout").click()
     form = your_move(page).locator("form:has(details[open])")
     form.get_by_label("First fallout").fill("Seasick")
@@ -124,7 +126,8 @@ def test_what_a_player_writes_over_the_suggestions_is_what_happens(server, visit
 
     log = page.get_by_role("log")
     expect(log).to_contain_text("<b>Zed</b> starts the night in Spades.")
-    expect(log).to_contain_text("gains a condition: seasick.")
+    expect(log).to_contain_text("I take the ferry.")
+    expect(log).to_contain_text("gains a condition: Seasick.")
     expect(log).to_contain_text("The ferryman's fee. It costs 1 cash.")
 
 

@@ -101,15 +101,14 @@ class CallAnswered(CarEvent, frozen=True, tag="call_answered"):
     job: Job
     title: str
     angle: str  # what it is to the driver's type, where that is not the printed incident
-    scene: str = ""
+    scene: str = ""  # for history; the log has told it with the deal
 
     def changes(self, occupant: Character) -> dict[str, Any]:
         return {"job": self.job} if occupant.id == self.car[0].id else {}
 
     def tell(self) -> tuple[Line, ...]:
         text = f"{self.they('answers', 'answer')} a call. {self.title}"
-        told = sentence(f"{text}: {mid_sentence(self.angle)}" if self.angle else text)
-        return (Line(f"{told} {self.scene}".strip()),)
+        return (Line(sentence(f"{text}: {mid_sentence(self.angle)}" if self.angle else text)),)
 
 
 class AnswerCall(Decision, frozen=True, tag="answer_call"):

@@ -78,7 +78,7 @@ def _suggestion(character: Character, dealt: Dealt[Complication]) -> tuple[int, 
         cost, price = Fallout("", Effect.CONDITION, condition=condition), f"Condition: {mid_sentence(condition)}"
     else:
         cost = Fallout("", Effect.STORY)
-        price = "An open thread comes to a head, and closes" if dealt.line in SEQUELS.lines else "Story only"
+        price = f"Closes the thread “{dealt.line.when[0]}”" if dealt.line in SEQUELS.lines else "Story only"
     command = Complicate(*character.at, dealt.text, cost.condition, cost.relationship)
     return severity(character, cost), Button(dealt.text, command, f"{price}. {dealt.veil}" if dealt.veil else price)
 

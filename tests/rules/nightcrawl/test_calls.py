@@ -35,7 +35,8 @@ def test_a_cabbie_meets_the_same_scene_from_their_own_seat():
     [(kind, angle)] = call.angles
     assert angle in [job.text for job in JOBS[kind].lines if job.when == ("house fire",)] and kind == "Cabbie"
     assert call.scene in [line.text for line in SCENES.lines if line.when in (("house fire",), ("house fire", "clubs"))]
-    assert f"Vic answers a call. House fire in Clubs: {angle[0].lower()}{angle[1:]}. {call.scene}" in table.told()
+    assert f"Vic answers a call. House fire in Clubs: {angle[0].lower()}{angle[1:]}." in table.told()
+    assert any(call.scene in text for text in table.told())
 
 
 def test_a_printed_incident_that_is_lined_out_has_a_stand_in_and_none_of_its_details():
