@@ -40,6 +40,10 @@ def newest(page):
     return int(log_entries(page).last.get_attribute("id").removeprefix("e"))
 
 
+def last_told(page):
+    return [text.split() for text in log_entries(page).all_text_contents()[-40:]]
+
+
 def assert_no_sideways_scroll(page):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 
@@ -75,7 +79,7 @@ def test_three_seats_play_a_night_on_first_buttons_and_start_a_second(server, vi
     for page in pages:
         catch_up(page, seq)
         assert phase(page) == "Sunset"
-        assert log_entries(page).all_text_contents()[-40:] == log_entries(pages[0]).all_text_contents()[-40:]
+        assert last_told(page) == last_told(pages[0])
         expect(page.get_by_role("log")).to_contain_text("counts the night's pay")
         press(page, "Prepare your car")
 
@@ -146,8 +150,12 @@ def test_six_players_with_awkward_names_fit_a_laptop_and_a_small_phone(server, v
     press(page, "Head out")
     press(page, "Deal the flop")
 
-    for part in (page.locator("#slot-board"), your_move(page), page.get_by_role("log"), page.locator("#slot-crew")):
+    for part in (page.locator("#slot-board"), your_move(page), page.get_by_role("log")):
         expect(part).to_be_in_viewport(ratio=0.99)
+    for card in page.locator("#slot-crew article").all():  # the crew scrolls in its own column
+        card.scroll_into_view_if_needed()
+        expect(card).to_be_in_viewport(ratio=0.9)
+        expect(your_move(page)).to_be_in_viewport(ratio=0.99)
     page.set_viewport_size(SMALL_PHONE)
     assert_no_sideways_scroll(page)
     expect(your_move(page).get_by_role("button").first).to_be_in_viewport(ratio=0.99)

@@ -96,7 +96,9 @@ def opens_whole_and_plays_on(server, stored, set_up, session_cookie=None):
 
 def table_is_as_it_was_left(table, gail, ann, zoe):
     assert [seat.page.seq for seat in (gail, ann, zoe)] == [table["seq"]] * 3
-    assert [[move["move"] for move in seat.page.moves()[:1]] for seat in (gail, ann, zoe)] == table["first_moves"]
+    for seat, first in zip((gail, ann, zoe), table["first_moves"], strict=True):
+        open_now = [move["move"] for move in seat.page.moves()]  # a release may suggest them in another order
+        assert first[0] in open_now if first else not open_now
     zoe.open_drawer("safety")
     assert "spiders" in zoe.page.html("drawer")
     for words, readers in {"The mayor did it": [gail], "on the quay": [gail, ann, zoe]}.items():

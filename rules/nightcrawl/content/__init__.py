@@ -56,6 +56,7 @@ TABLES: tuple[ContentTable[Any], ...] = (
     *OBSTACLES.values(),
     TWISTS,
     SCENES,
+    *JOBS.values(),
     MEETINGS,
     PEOPLE,
     ROAD_CONDITIONS,

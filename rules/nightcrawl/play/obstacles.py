@@ -38,6 +38,7 @@ def _dealt(city: City, character: Character, card: Card) -> Dealt[Obstacle]:
 
 class ObstacleMet(Suggestible, frozen=True, tag="obstacle_met"):
     written = {"scene": ""}
+    quoted = ("stakes",)
     card: Card
     scene: str
     stakes: tuple[Fallout, ...]

@@ -12,7 +12,7 @@ COMPLICATIONS = PRACTICAL.lines + PERSONAL.lines
 
 
 def test_no_line_is_written_twice():
-    texts = [line.text for table in (*TABLES, *JOBS.values()) for line in table.lines] + [one.text for one in STAKES]
+    texts = [line.text for table in TABLES for line in table.lines] + [one.text for one in STAKES]
     assert [text for text, times in Counter(texts).items() if times > 1] == []
 
 
