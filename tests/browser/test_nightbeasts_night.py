@@ -1,6 +1,7 @@
 """A GM and two players meet every rule of Nightbeasts in Chromium."""
 
 import re
+from contextlib import closing
 
 from playwright.sync_api import expect
 
@@ -16,6 +17,7 @@ from tests.support.browser import (
     take_seat,
     your_move,
 )
+from tests.support.seat import Seat
 
 SMALL_PHONE = {"width": 360, "height": 740}
 
@@ -221,3 +223,11 @@ def test_every_rule_that_an_offer_links_to_is_on_the_rules_page(server, visitor)
     page.goto(f"{server.url}/rules/nightbeasts/")
     assert anchors == set(page.locator("article section").evaluate_all("parts => parts.map(part => part.id)"))
     assert_accessible(page)
+
+
+def test_a_tables_rules_page_lists_its_own_powers(server):
+    with closing(Seat.start(server.url, "Gwen", "nightbeasts")) as gm:
+        gm.play({"move": "set_table", "key": "powers", "lines": "<b>Moth-speech\nRust\nFlight\nSleet\nHush\nMildew"})
+        own, public = (gm.get(path).raise_for_status().text for path in (f"{gm.path}rules/", "/rules/nightbeasts/"))
+    assert "<b>11–16</b> <bdi>&lt;b&gt;Moth-speech</bdi>" in own and "Scrying" not in own
+    assert "Scrying" in public and "Moth-speech" not in public

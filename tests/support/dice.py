@@ -47,6 +47,12 @@ class LoadedDice(Random):
             self._catch_up(orders)
             return orders["faces"].pop(0) if orders["faces"] else super().randint(a, b)
 
+    def getrandbits(self, bits):
+        if bits > 32:  # a campaign's seed; dice and cards ask for fewer, with the orders already locked
+            with self._orders() as orders:
+                self._catch_up(orders)
+        return super().getrandbits(bits)
+
     def choice(self, seq):
         with self._orders() as orders:
             self._catch_up(orders)

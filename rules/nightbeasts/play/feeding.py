@@ -125,12 +125,13 @@ def feed_offer(view: View, beast: Beast) -> Offer:
         "Feed", Feed(beast.id, beast.moves, _stranger(view, beast)), f"{percent(beast.hunger - 1, 6)} to kill"
     )
     relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"
+    risk = f"; a roll under {beast.hunger} kills" if beast.hunger > 1 else ""
     choices = by_name(name for name in known if _is_food(view, beast, name))
     return Offer(
         f"feed-{beast.id}",
         (feed, another(dealt, label="Someone else")),
         "Feed",
-        f"{relief}; a roll under {beast.hunger} kills." if beast.hunger > 1 else f"{relief}.",
-        (Field("victim", "Victim", choices=choices, hint=dealt.veil),),
+        f"{relief}{risk}. {dealt.veil}".strip(),
+        (Field("victim", "Victim", choices=choices),),
         rule="feeding",
     )

@@ -156,7 +156,7 @@ def scene_offers(view: View) -> tuple[Offer, Offer]:
     buttons = Button("Set the scene", SetScene(view.scene.number, dealt.text)), another(dealt, label="Another scene")
     scene = Field("scene", "Scene", "prose", hint=_ALOUD)
     form = Offer("next-scene", buttons, "Write a scene", dealt.veil, (scene,))
-    next_step = replace(form, title="Next scene, when you are ready", fiction=dealt.text, rule="nights")
+    next_step = replace(form, title="Next scene, when you are ready", fiction=dealt.text)
     return replace(next_step, fields_title=form.title), replace(form, folded=True)
 
 

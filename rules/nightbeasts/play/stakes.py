@@ -15,6 +15,7 @@ from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.content import WANTS
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.play.hunger import hunger_risk, on_the_brink, require_power
+from rules.nightbeasts.rolls import Asked
 from rules.nightbeasts.state import State, View
 
 # Logs from before 0.3 hold these where nobody typed a want.
@@ -138,9 +139,9 @@ def _odds(pool: Pool) -> str:
     return f"{percent(2**pool.size - 1, 2**pool.size)} no cost"
 
 
-def _looming(peril: Stakes) -> str:
-    die = " The failure die will be rolled." if peril.has_failure_die else ""
-    return die + (f" You are warned of a condition: {sentence(isolated(peril.warning))}" if peril.warning else "")
+def _looming(peril: Stakes) -> tuple[str, str]:
+    warning = peril.warning and f"You are warned of a condition: {sentence(isolated(peril.warning))}"
+    return "The failure die will be rolled." * peril.has_failure_die, warning
 
 
 def act_offer(view: View, beast: Beast) -> Offer:
@@ -149,14 +150,15 @@ def act_offer(view: View, beast: Beast) -> Offer:
     labels = {Pool.BOTH: "Act: both dice", Pool.HUMAN: "Human die", Pool.HUNGER: "Hunger die"}
     if on_the_brink(beast.hunger):
         labels = {Pool.HUMAN: "Act: human die", Pool.BOTH: "Both dice", Pool.HUNGER: "Hunger die"}
-    buttons = (Button(label, SetStakes(beast.id, beast.moves, "", pool), _odds(pool)) for pool, label in labels.items())
-    hint = f"Optional. Perhaps: {sentence(idea.text)} {idea.veil}".strip() if idea.text else "Optional."
-    dice = f"The human die if a mortal could do it; the Hunger die for more, at {hunger_risk(beast.hunger)}."
-    return Offer(
-        f"act-{beast.id}",
-        (*buttons, another(idea, label="Another idea")),
-        "Act",
-        dice + _looming(beast.looming),
-        (Field("want", "I want to", choices=by_name(filter(None, [idea.text])), hint=hint),),
-        rule="doing-things",
-    )
+    buttons = [Button(label, SetStakes(beast.id, beast.moves, "", pool), _odds(pool)) for pool, label in labels.items()]
+    told = [
+        f"The human die if a mortal could do it. The Hunger die: {hunger_risk(beast.hunger)}.",
+        *_looming(beast.looming),
+    ]
+    if beast.question and beast.question.asked in (Asked.COST, Asked.EXTRA):
+        told.insert(0, f"Name the {beast.question.asked} below, or play on.")  # on a phone it is out of sight
+    elif idea.text:
+        told = [f"An idea: “{sentence(idea.text)}”", idea.veil, *told]
+        buttons.append(another(idea, label="Another idea"))
+    want = Field("want", "I want to", choices=by_name(filter(None, [idea.text])))
+    return Offer(f"act-{beast.id}", tuple(buttons), "Act", " ".join(filter(None, told)), (want,), rule="doing-things")

@@ -166,6 +166,7 @@ def test_a_victim_revealed_under_a_new_name_is_one_person_and_food_under_neither
     play.feed(1, 1)
     play.press(GM, "Reveal", name="Lenore")
     assert [(tie.name, tie.nature) for tie in play.osric.ties] == [("Lenore", "beast")]
+    assert [person.name for person in play.table.people.values()] == ["Lenore"]
     for name in ("Agnes", "Lenore"):
         assert "no living blood" in play.refused(ANN, play.current(Feed, name))
 

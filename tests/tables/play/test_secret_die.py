@@ -37,7 +37,7 @@ def everything_sent(server, secret_die):
             settle(*seats.values())
             return refusal
 
-        assert not attempt(ann, ann.page.moves()[0] | {"age": "Rotten"})
+        assert not attempt(ann, ann.page.moves()[0] | {"name": "Ilse", "age": "Rotten"})
         assert not attempt(gm, gm.page.moves()[0])
         before_the_kill = ann.load()
         for seat in seats.values():
