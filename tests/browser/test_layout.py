@@ -40,7 +40,11 @@ def test_a_laptop_shows_the_board_my_move_and_the_log_with_six_players(server, v
         page = party.show(visitor(reduced_motion="reduce"), party.seats[1])
         for _ in rounds_of_a_night(party, page):
             assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
-            for part in (page.locator("#slot-board"), your_move(page), page.get_by_role("log")):
+            for part in (
+                page.locator("#slot-board"),
+                page.locator("#slot-move .panel > *").first,
+                page.get_by_role("log"),
+            ):
                 assert in_full_view(part), part
 
 

@@ -17,7 +17,7 @@ def test_a_gm_sets_the_dice_of_a_rewritten_obstacle_and_then_undoes_it(server, v
     press_first(page)
 
     page.get_by_text("Name other fallout").click()
-    page.get_by_label("What is in your way").fill("The ferry has left")
+    page.get_by_label("Something else in your way").fill("The ferry has left")
     page.get_by_label("First fallout").fill("Seasick")
     page.get_by_label("The first is").select_option(label="A condition")
     press(page, your_move(page).get_by_role("button", name="Test Drive"))

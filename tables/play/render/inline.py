@@ -24,7 +24,7 @@ def inline(game: str) -> Inline:
     sheets = "".join(_read(f"css/{name}.css") for name in names)
     sheets = re.sub(r"/\*.*?\*/", "", sheets, flags=re.DOTALL)  # Every first visit would pay for the comments.
     style = re.sub(r'url\("\.\./(.+?)"\)', lambda file: f'url("{static(file[1])}")', sheets)
-    script = _read("js/socket.js") + _read("js/early.js")
+    script = re.sub(r"^ *//.*\n", "", _read("js/socket.js") + _read("js/early.js"), flags=re.MULTILINE)
     policy = f"{settings.CONTENT_POLICY}; style-src 'self' {_digest(style)}; script-src 'self' {_digest(script)}"
     return Inline(Markup(style), Markup(script), policy)
 
