@@ -12,7 +12,6 @@ from rules.engine.table import Role
 from rules.nightcrawl.play.character import RenameCharacter
 from rules.registry import GAMES
 from rules.shared.writing.captions import Part, WriteCaption
-from rules.shared.writing.notes import AddNote
 from rules.shared.writing.talk import Say
 from tables.chronicle import book, captions, recaps
 from tables.chronicle.reading import Reading
@@ -21,6 +20,7 @@ from tables.play.log import load
 from tables.play.models import Snapshot
 from tests.tables.readers import Reader, exported, imported, play_until, words
 from tests.tables.stored import Stored
+from tests.tables.writers import write_page
 
 GM, ANN, BEN = 1, 2, 3
 
@@ -73,7 +73,7 @@ def test_a_summary_is_edited_and_deleted_from_its_page(framed):
     title, summary = re.findall(r'class="word-tools" action="([^"]*)"', ann.html("nights/1/"))[:2]
     ann.client.post(title, {"text": "Ash\nand rain"})
     assert "# Gail’s Nightcrawl, night 1: Ash and rain\n" in ann.html("nights/1.md")
-    ann.client.post(summary, {})
+    ann.client.post(f"{summary}?delete=1")
     assert "Add a summary" in ann.text("nights/1/")
     assert b"burned" not in exported(framed.campaign)
     assert "word-tools" not in Reader(framed.campaign, BEN).html("nights/1/") + Reader(framed.campaign).html(
@@ -111,9 +111,9 @@ def test_the_book_and_the_vault_hold_the_story_and_no_secret_whoever_asks(game):
         (ANN, Say("/w Ben xylophone")),
         (ANN, Say("/secret d20 quagmire")),
         (ANN, Say("kettle")),
-        (GM, AddNote("zeppelin", "zeppelin", gm_only=True)),
     ]:
         stored.move(seat, secret)
+    write_page(stored.campaign, "zeppelin", "zeppelin", hidden=True)
     campaign = play_until(stored, 3).campaign
     vaults = [vault(Reader(campaign, seat)) for seat in (GM, ANN, None)]
     assert vaults[0] == vaults[1] == vaults[2]
