@@ -30,8 +30,9 @@ class KitRetelling(Retelling):
 
 
 def uncapitalised(text: str) -> str:
-    """Without the capital that it began with. Capitals further in suggest a name, which is left alone."""
-    return text.lower() if text[1:] == text[1:].lower() else text
+    """Without its first capital, unless that could be a name's."""
+    common = _NOUN_PHRASE.match(text) or _ADJECTIVE.fullmatch(text)
+    return text[:1].lower() + text[1:] if common and not text.isupper() else text
 
 
 def left_with(conditions: Iterable[str]) -> str:

@@ -39,7 +39,7 @@ def test_a_name_is_shortened_only_where_that_is_safe(name, short):
         (["Shot", "Shot", "In debt"], "shot and in debt", "being shot and in debt"),
         (["a broken arm", "Tired"], "tired and with a broken arm", "a broken arm and being tired"),
         (["sick on bad blood"], "sick on bad blood", "being sick on bad blood"),
-        (["Flat tyre"], "with a new trouble (flat tyre)", "flat tyre"),
+        (["Kowalski's grudge"], "with a new trouble (Kowalski's grudge)", "Kowalski's grudge"),
     ],
 )
 def test_a_condition_fits_its_sentence_however_it_was_named(conditions, left, rid):

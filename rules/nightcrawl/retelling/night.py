@@ -7,7 +7,7 @@ from rules.engine.scenes import Beat, Scene
 from rules.engine.sheets import Status
 from rules.engine.story import Who
 from rules.engine.text import isolated, listed
-from rules.kit.retelling import rid_of, uncapitalised
+from rules.kit.retelling import rid_of
 from rules.nightcrawl.content import mid_sentence
 from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.gm.pacing import StageBegan
@@ -47,7 +47,7 @@ class NightcrawlRetelling(CallRetelling):
     def _at_home(self, beat: Beat) -> bool:
         match event := beat.event:
             case character.CharacterMade(who=who):
-                trade = uncapitalised(event.type)
+                trade = event.type.lower()
                 self.say(who, *phrases.JOINED, trade=f"{'an' if trade[:1] in 'aeiou' else 'a'} {trade}")
             case sunset.Prepared(who=who):
                 if every := self._all_of_theirs(event):
