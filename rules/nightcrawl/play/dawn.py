@@ -100,7 +100,8 @@ class WentHome(CharacterEvent, frozen=True, tag="went_home"):
 
     def tell(self) -> tuple[Line, ...]:
         texts = filter(None, (self.way_home, self.reflection))
-        written = (Line(text, speaker=self.who.name, writing=Writing(Voice.CHARACTER)) for text in texts)
+        voice = Writing(Voice.CHARACTER, character=self.who.id)
+        written = (Line(text, speaker=self.who.name, writing=voice) for text in texts)
         return (Line(f"{self.who} drives home against the morning traffic."), *written)
 
 

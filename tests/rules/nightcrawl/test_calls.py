@@ -137,7 +137,7 @@ def test_a_full_list_of_npcs_takes_no_more_bystanders_but_never_holds_up_play(mo
     monkeypatch.setattr(people, "PEOPLE_LIMIT", 1)
     table = Night().flop()
     table.move(ANN, MeetAtCall(VIC, FIRE, "Rosa"))
-    assert "Remove one first" in table.refused(ANN, MeetAtCall(VIC, FIRE, "Sal", met=1))
+    assert "Make a page in the World" in table.refused(ANN, MeetAtCall(VIC, FIRE, "Sal", met=1))
     table.move(ANN, MeetAtCall(VIC, OVERDOSE, "rosa", met=1))
     table.having(relationships={"Kit": Standing.GOOD})
     assert list(table.table.people) == ["rosa", "kit"]
