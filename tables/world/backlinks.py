@@ -15,6 +15,8 @@ from tables.world.models import Page
 from tables.world.viewer import Viewer
 
 PAGES, APPEARANCES = 40, 20
+# Of one page's names, and of its origins. Each is a term in a query, and an imported page could have any number.
+TERMS = 50
 
 
 class Appearance(Struct, frozen=True):
@@ -37,7 +39,7 @@ def pages(viewer: Viewer, page: Page) -> list[Page]:
 
 def appearances(viewer: Viewer, page: Page, before: int | None = None) -> tuple[list[Appearance], bool]:
     """The latest lines that mention it or that brought it into play, and whether there are earlier ones."""
-    names, origins = _names(viewer, page), dict(page.origins.values_list("key", "name"))
+    names, origins = _names(viewer, page), dict(page.origins.order_by("-pk").values_list("key", "name")[:TERMS])
     met = {folded(name) for name in origins.values() if name}
     wanted = [Q(words__contains=spelling) for name in names for spelling in mentions.spellings(name)]
     wanted += [Q(events__icontains=f'"person_met","name":{write(name)}') for name in origins.values() if name]
@@ -61,7 +63,7 @@ def appearances(viewer: Viewer, page: Page, before: int | None = None) -> tuple[
 
 
 def _names(viewer: Viewer, page: Page) -> set[str]:
-    return {page.lookup, *viewer.aliases.filter(page=page).values_list("lookup", flat=True)}
+    return {page.lookup, *viewer.aliases.filter(page=page).values_list("lookup", flat=True)[:TERMS]}
 
 
 def _any(conditions: list[Q]) -> Q:

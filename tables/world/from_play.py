@@ -76,6 +76,7 @@ def _write_thread(campaign: int, number: int, thread: Thread, was: Thread | None
     origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=f"thread:{number}")
     if new:
         origin.page = _new_page(campaign, Kind.THREAD, thread.text, thread.progress)
+    if origin.page_id and not was:
         origin.figures = thread.source + (f", night {thread.night}" if thread.night else "")
         origin.save()
     elif was and (page := origin.page):

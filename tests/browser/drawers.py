@@ -40,11 +40,13 @@ def submit(part, button, fields=None):
     press(part.page, part.get_by_role("button", name=button).first)
 
 
-def note_of(seat):
-    """The command that saves the first shared note as it stands, from a scripted seat's Story drawer."""
-    return next(move for move in seat.open_drawer("story") if move["move"] == "edit_note")
+def table_of(seat, number=1):
+    """The command that saves one of the GMs' own roll tables as it stands, from a scripted seat's editor."""
+    if not any(move["move"] == "save_roll_table" for move in seat.open_drawer("dice")):
+        seat.play("open_table", table=f"own-{number}")
+    return next(move for move in seat.open_drawer("dice") if move["move"] == "save_roll_table")
 
 
 def add_line(seat, line):
-    note = note_of(seat)
-    seat.play(note, text=f"{note['text']}\n{line}")
+    table = table_of(seat)
+    seat.play(table, lines=f"{table['lines']}\n{line}")

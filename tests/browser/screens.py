@@ -16,6 +16,7 @@ _SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, selec
   // WCAG exempts a link in a sentence.
   .filter((control) => !(control.matches("a") && getComputedStyle(control).display === "inline"
     && control.parentElement.textContent.trim() !== control.textContent.trim()))
+  .filter((control) => !control.matches(".mention"))
   // A link stretched over a card has the whole card as its target.
   .filter((control) => !(control.matches("a") && getComputedStyle(control, "::after").position === "absolute"))
   .map((control) => [control, (control.closest("label") ?? control).getBoundingClientRect()])

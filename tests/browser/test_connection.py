@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.drawers import open_drawer
+from tests.browser.drawers import drawer, submit
 from tests.faults.rigs import disk_full
 from tests.support.browser import log_entries, press_first, say, start_table, take_seat, wait_online
 from tests.support.processes import ROOT
@@ -112,9 +112,8 @@ def test_a_page_left_open_across_an_upgrade_reloads_and_loses_nothing(start_embe
     visitor.expect_errors("WebSocket", "/healthz")
     server, page = start_embedded(cwd=release), visitor()
     start_table(page, server.url)
-    open_drawer(page, "Story")
-    page.get_by_text("Write a shared note").click()
-    page.locator("#offer-new-shared-notes textarea").fill("Half a thought")
+    submit(drawer(page, "Dice and cards", "Tables"), "New table")
+    page.locator("#offer-roll-table-0 textarea").fill("Half a thought")
     server.stop()
     send(page, "sent in between")
     page.get_by_label("Message", exact=True).fill("still typing")
@@ -124,8 +123,8 @@ def test_a_page_left_open_across_an_upgrade_reloads_and_loses_nothing(start_embe
     expect(page.locator(".skip")).to_have_text("A new release")
     expect_once(page, "sent in between")
     expect(page.get_by_label("Message", exact=True)).to_have_value("still typing")
-    expect(page.locator("#offer-new-shared-notes textarea")).to_have_value("Half a thought")
-    expect(page.locator("#offer-new-shared-notes textarea")).to_be_visible()
+    expect(page.locator("#offer-roll-table-0 textarea")).to_have_value("Half a thought")
+    expect(page.locator("#offer-roll-table-0 textarea")).to_be_visible()
 
 
 @pytest.mark.parametrize("name", ['Tom & "Jerry\'s" <b>#1?', "Зоя 🦇/..\\%41"])

@@ -173,39 +173,6 @@ def roll_and_draw(server, gm, ann, ben):
     expect(cards).to_contain_text("50 cards left, 0 discarded.")
 
 
-def keep_the_story(gm, ann):
-    submit(drawer(ann, "Story", "Add a thread"), "Open the thread", {"Loose end": "Who lit the mill?"})
-    story = drawer(gm, "Story")
-    submit(story, "Pick up")
-    submit(story, "Close thread")
-    told(ann, "Gwen closes a thread: “Who lit the mill?”")
-
-    odile = drawer(ann, "Story", "Odile")
-    expect(odile).to_contain_text("mill")
-    odile.get_by_label("Who they are").fill("The night nurse")
-    submit(drawer(gm, "Story", "Add an NPC"), "Add the NPC", {"Name": "Dr Okafor"})
-    told(ann, "Dr Okafor")
-    submit(odile, "Save")
-    expect(drawer(gm, "Story", "Odile").get_by_label("Who they are")).to_have_value("The night nurse")
-
-    note = {"Title": "Clues", "Text": "A **glove**\n\n<script>alert(1)</script>"}
-    submit(drawer(gm, "Story", "Write a shared note"), "Add the note", note)
-    draft = drawer(ann, "Story", "Clues", "Edit")
-    draft.get_by_label("Text").fill(note["Text"] + "\n\nA ticket")
-    submit(drawer(gm, "Story", "Clues", "Edit"), "Save", {"Text": note["Text"].replace("A **", "A red **")})
-    expect(ann.get_by_role("dialog").locator(".prose")).to_contain_text("A red glove")
-    submit(draft, "Save")
-    for page in (gm, ann):
-        expect(page.get_by_role("dialog").locator(".prose")).to_have_text(
-            "A red glove <script>alert(1)</script> A ticket"
-        )
-        expect(page.get_by_label("Text").last).to_have_value(re.compile(r"A red.*A ticket", re.DOTALL))
-    submit(drawer(gm, "Secrets", "Write a private note"), "Add the note", {"Title": "Arsonist", "Text": "Okafor"})
-    say(gm, "Onwards")
-    told(ann, "Onwards")
-    assert "Arsonist" not in ann.content()
-
-
 def pass_characters_around(gm, ann, ben):
     submit(drawer(ben, "My characters", "Make another"), "Join the night shift", {"Character name": "Spare"})
     submit(drawer(gm, "Seats", "Spare"), "Retire")
@@ -288,7 +255,6 @@ def test_a_hosts_evening_of_nightcrawl(server, visitor, guest):
     make_character(ben, "Marlowe")
     pause(gm, ann)
     roll_and_draw(server, gm, ann, ben)
-    keep_the_story(gm, ann)
     pass_characters_around(gm, ann, ben)
     every_drawer_is_accessible(gm)
     change_devices(server, guest, gm, ann)

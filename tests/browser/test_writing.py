@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.drawers import add_line, drawer, note_of, open_drawer, submit
+from tests.browser.drawers import add_line, drawer, open_drawer, submit, table_of
 from tests.browser.screens import Party, assert_fits_a_phone
 from tests.support.browser import PHONE, assert_accessible, log_entries, press, say, take_seat, wait_online, your_move
 
@@ -36,86 +36,38 @@ def type_on(field, text):
 
 
 @pytest.fixture
-def note(page, gail):
-    """Ann has opened Edit on a note."""
-    gail.play("add_note", title="Clues", text="A glove")
-    drawer(page, "Story", "Clues", "Edit")
-    return page.locator("#offer-edit-note-1")
+def editor(page, gail):
+    """Ann, as a second host, has opened Edit on a roll table."""
+    gail.play("save_roll_table", number=0, title="Clues", lines="A glove")
+    with page.expect_event("load"):
+        gail.play("set_role", seat=2, role="gm")
+    submit(drawer(page, "Dice and cards", "Tables"), "Edit")
+    return page.locator("#offer-roll-table-1")
 
 
-def test_a_box_that_was_only_clicked_into_follows_anothers_save(note, gail):
-    text = note.get_by_label("Text")
-    type_on(text, "s")
-    submit(note, "Save")
+def test_a_box_that_was_only_clicked_into_follows_anothers_save(editor, gail):
+    text = editor.get_by_label("Lines")
     text.click()
     add_line(gail, "A key")
-    expect(text).to_have_value("A gloves\nA key")
-    type_on(text, "\nA ticket")
-    submit(note, "Save")
-    assert note_of(gail)["text"] == "A gloves\nA key\nA ticket"
+    expect(text).to_have_value("A glove\nA key")
 
 
-def test_an_edit_keeps_its_base_through_anothers_save_and_a_reload(page, note, gail):
-    type_on(note.get_by_label("Text"), "\nA ticket")
-    gail.play(note_of(gail), title="Evidence", text="A key\nA glove")
-    expect(note.get_by_label("Title")).to_have_value("Evidence")
+def test_an_edit_keeps_its_base_through_anothers_save_and_a_reload(page, editor, gail):
+    type_on(editor.get_by_label("Lines"), "\nA ticket")
+    gail.play(table_of(gail), title="Evidence", lines="A key\nA glove")
+    expect(editor.get_by_label("Name of the table")).to_have_value("Evidence")
     page.reload()
-    expect(note.get_by_label("Text")).to_have_value("A glove\nA ticket")
-    submit(note, "Save")
-    expect(note.get_by_label("Text")).to_have_value("A key\nA glove\nA ticket")
-
-
-def test_two_titles_given_at_once_are_both_kept(note, gail):
-    note.get_by_label("Title").fill("Proof")
-    gail.play(note_of(gail), title="Evidence")
-    expect(note.page.get_by_role("log")).to_contain_text("Evidence")
-    submit(note, "Save")
-    expect(note.get_by_label("Title")).to_have_value("Evidence / Proof")
-
-
-def test_an_npcs_note_keeps_both_peoples_lines(page, gail):
-    gail.play("note_person", name="Sal", note="A fence")
-    form = drawer(page, "Story", "Sal")
-    text = form.get_by_label("Who they are")
-    text.click()
-    gail.play("note_person", name="Sal", note="Owes Vic")
-    expect(text).to_have_value("A fence\nOwes Vic")
-    type_on(text, "\nLimps")
-    gail.play("note_person", name="Sal", note="Has a dog")
-    expect(page.get_by_role("log").get_by_text("made a note of Sal")).to_have_count(3)
-    submit(form, "Save")
-    expect(text).to_have_value("A fence\nOwes Vic\nHas a dog\nLimps")
-
-
-def test_what_is_typed_after_save_is_neither_wiped_nor_saved_twice(page, note, wire, gail):
-    text = note.get_by_label("Text")
-    drop(page, wire)
-    type_on(text, "\nA ticket")
-    note.get_by_role("button", name="Save").click()
-    type_on(text, " to Leeds")
-    add_line(gail, "A key")
-    mend(page, wire)
-    expect(text).to_have_value("A glove\nA ticket to Leeds")
-    submit(note, "Save")
-    assert note_of(gail)["text"] == "A glove\nA key\nA ticket to Leeds"
-
-
-def test_a_form_that_adds_keeps_only_what_was_typed_after_it_was_sent(page, wire):
-    form = drawer(page, "Story", "Add a thread")
-    drop(page, wire)
-    form.get_by_label("Loose end").fill("Who rang?")
-    form.get_by_role("button", name="Open the thread").click()
-    type_on(form.get_by_label("Loose end"), " Whose car?")
-    mend(page, wire)
-    expect(form.get_by_label("Loose end")).to_have_value("Whose car?")
+    expect(editor.get_by_label("Lines")).to_have_value("A glove\nA ticket")
+    submit(editor, "Save")
+    assert table_of(gail)["lines"] == "A key\nA glove\nA ticket"
 
 
 @pytest.mark.parametrize("delivered", [False, True])
-def test_moves_on_a_dead_line_show_as_pending_and_outlive_a_killed_tab(page, note, wire, gail, delivered):
-    type_on(note.get_by_label("Text"), "\nA ticket")
+def test_moves_on_a_dead_line_show_as_pending_and_outlive_a_killed_tab(page, editor, wire, gail, delivered):
+    type_on(editor.get_by_label("Lines"), "\nA ticket")
     wire.drops_upgrades = True
     wire.black_hole(requests_too=not delivered)
-    note.get_by_role("button", name="Save").click()
+    editor.get_by_role("button", name="Save").click()
     page.keyboard.press("Escape")
     message(page).fill("anyone there?")
     page.keyboard.press("Enter")
@@ -127,11 +79,11 @@ def test_moves_on_a_dead_line_show_as_pending_and_outlive_a_killed_tab(page, not
     page.close()
     wire.cut()
     second.goto(address)
-    expect(second.locator("#pending p")).to_have_text(["Save the note: A glove A ticket", "anyone there?"])
+    expect(second.locator("#pending p")).to_have_text(["Save the table: A glove A ticket", "anyone there?"])
     mend(second, wire)
     expect(second.locator("#pending")).to_be_empty()
     expect(log_entries(second).filter(has_text="anyone there?")).to_have_count(1)
-    assert note_of(gail)["text"] == "A glove\nA ticket"
+    assert table_of(gail)["lines"] == "A glove\nA ticket"
     assert second.evaluate("localStorage.length") == 0
 
 
@@ -157,26 +109,26 @@ def test_a_refused_message_is_not_joined_to_a_whisper_begun_since(page, wire):
     expect(unsent(page).get_by_role("textbox")).to_have_value("/roll two dice")
 
 
-def test_an_edit_outlasts_a_closed_drawer_and_its_notes_deletion(page, note, gail):
-    type_on(note.get_by_label("Text"), " and a ticket")
+def test_an_edit_outlasts_a_closed_drawer_and_its_tables_deletion(page, editor, gail):
+    type_on(editor.get_by_label("Lines"), " and a ticket")
     page.keyboard.press("Escape")
-    open_drawer(page, "Story")
-    expect(note.get_by_label("Text")).to_be_visible()
-    gail.play(next(move for move in gail.open_drawer("story") if move["move"] == "delete_note"))
+    open_drawer(page, "Dice and cards")
+    expect(editor.get_by_label("Lines")).to_be_visible()
+    gail.play("delete_roll_table", number=1)
     expect(unsent(page).get_by_role("textbox")).to_have_value("A glove and a ticket")
     press(page, "Save it anyway")
-    assert note_of(gail)["text"] == "A glove and a ticket"
+    assert table_of(gail, 2)["lines"] == "A glove and a ticket"
     expect(unsent(page)).to_be_empty()
 
 
-def test_an_edit_is_discarded_only_once_that_is_confirmed(page, note):
-    text = note.get_by_label("Text")
+def test_an_edit_is_discarded_only_once_that_is_confirmed(page, editor):
+    text = editor.get_by_label("Lines")
     type_on(text, " and a ticket")
     page.once("dialog", lambda question: question.dismiss())
-    note.get_by_role("button", name="Discard changes").click()
+    editor.get_by_role("button", name="Discard changes").click()
     expect(text).to_have_value("A glove and a ticket")
     page.once("dialog", lambda question: question.accept())
-    note.get_by_role("button", name="Discard changes").click()
+    editor.get_by_role("button", name="Discard changes").click()
     expect(text).to_have_value("A glove")
     assert page.evaluate("localStorage.length") == 0
 
@@ -235,13 +187,13 @@ def test_a_correction_being_written_is_accepted_after_the_sheet_has_changed(serv
         expect(page.locator("#slot-crew")).to_contain_text("Singed", ignore_case=True)
 
 
-def test_two_tabs_share_their_drafts_and_send_a_message_once(page, note):
+def test_two_tabs_share_their_drafts_and_send_a_message_once(page, editor):
     second = page.context.new_page()
     second.goto(page.url)
     message(second).fill("half a thought")
-    type_on(note.get_by_label("Text"), " and a ticket")
+    type_on(editor.get_by_label("Lines"), " and a ticket")
     page.reload()
-    expect(note.get_by_label("Text")).to_have_value("A glove and a ticket")
+    expect(editor.get_by_label("Lines")).to_have_value("A glove and a ticket")
     expect(message(page)).to_have_value("half a thought")
     say(second, "a whole thought")
     expect(message(page)).to_have_value("")

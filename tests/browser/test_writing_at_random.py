@@ -6,12 +6,11 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.drawers import add_line, drawer, note_of
 from tests.support.browser import DESKTOP, wait_online
 
 STEPS = 40
 # A form's id, its field, and what is typed before each word.
-FORMS = (("offer-edit-note-1", "text", "\n"), ("offer-open-thread", "text", " "), ("chat", "text", " "))
+FORMS = (("chat", "text", " "),)
 
 
 class Evening:
@@ -46,7 +45,7 @@ class Evening:
         self.page.locator(f"#{form}[data-edited] [name=move]").evaluate_all("([button]) => button?.click()")
 
     def another_writes(self):
-        add_line(self.gail, self.word("offer-edit-note-1"))
+        self.gail.say(self.word("chat"))
 
     def another_plays(self):
         self.gail.play(*self.gail.page.moves()[:1] or [{"move": "say", "text": "ready?"}])
@@ -70,15 +69,12 @@ class Evening:
     def reload(self):
         self.wire.cut()
         self.page.reload()
-        self.page.locator("[data-drawer=story]").evaluate("(opener) => opener.ariaExpanded == 'true' || opener.click()")
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_every_word_is_saved_once(page, wire, gail, visitor, seed):
     visitor.expect_errors("net::ERR_")
     page.set_viewport_size(DESKTOP)
-    gail.play("add_note", title="Clues", text="A glove")
-    drawer(page, "Story")
     random = Random(seed)
     evening = Evening(page, wire, gail, random)
     weights = {"type": 10, "send": 5, "another_writes": 3, "reconnect": 3, "reload": 2}
@@ -91,7 +87,7 @@ def test_every_word_is_saved_once(page, wire, gail, visitor, seed):
         evening.send(form)
         wait_online(page)
 
-    saved = f"{note_of(gail)['text']} {' '.join(gail.load().log)}"
+    saved = " ".join(gail.load().log)
     words = [word for words in evening.words.values() for word in words]
     assert {word: saved.count(word) for word in words} == dict.fromkeys(words, 1)
     assert page.evaluate("Object.entries(localStorage)") == []

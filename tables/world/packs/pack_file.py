@@ -15,6 +15,7 @@ from rules.kit.content import read_written
 from rules.kit.roll_tables.packing import Tables
 from tables.json_reader import VALUE_LIMIT, JsonReader, TooLong
 from tables.pictures.album import PICTURE_LIMIT, PackedPicture
+from tables.world.editing import ALIASES_KEPT
 from tables.world.models import NAME_LIMIT, PAGE_LIMIT, Kind
 from tables.world.ties import TIE_LIMIT
 
@@ -39,7 +40,7 @@ class PackedPage(Struct, forbid_unknown_fields=True, omit_defaults=True):
     secret: Document = ""
     hidden: bool = True
     segments: Literal[4, 6, 8] = 6
-    formerly: Annotated[tuple[PageName, ...], Meta(max_length=20)] = ()
+    formerly: Annotated[tuple[PageName, ...], Meta(max_length=ALIASES_KEPT)] = ()
     ties: Annotated[tuple[PackedTie, ...], Meta(max_length=TIE_LIMIT)] = ()
     picture: str = ""  # the `owner` of one of the pack's pictures
 

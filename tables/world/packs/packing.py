@@ -16,6 +16,7 @@ from tables.play.log import load
 from tables.world import editing, running
 from tables.world.models import PAGE_LIMIT, Alias, Page, Tie, Version, lookup
 from tables.world.packs.pack_file import FORMAT, VERSION, Pack, PackedPage, PackedTie
+from tables.world.ties import TIE_LIMIT
 from tables.world.viewer import Viewer
 
 BATCH = 200  # rows a statement
@@ -36,8 +37,8 @@ def pack_of(viewer: Viewer, premise: str) -> Pack:
             page.secret,
             page.hidden or page.kind == "scene",
             page.segments,  # type: ignore[arg-type]
-            tuple(names[page.pk]),
-            tuple(ties[page.pk]),
+            tuple(names[page.pk][-editing.ALIASES_KEPT :]),
+            tuple(ties[page.pk][:TIE_LIMIT]),
             page.owner if page.picture else "",
         )
         for page in viewer.pages.order_by("position", "pk")

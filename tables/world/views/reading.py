@@ -1,7 +1,9 @@
 """Listing, opening and searching pages, and what the table and the GM's screen show of them."""
 
+from collections import Counter
+
 from django.core.exceptions import PermissionDenied
-from django.db.models import Case, Count, When
+from django.db.models import Case, When
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
@@ -29,8 +31,6 @@ def index(request: HttpRequest, slug: str) -> HttpResponse:
     query, pages = typed(request, "q")[:200], viewer.headings
     for word in search_words(query)[:SEARCH_WORDS]:
         pages = pages.filter(viewer.holding(word))
-    counts = dict(pages.values_list("kind").annotate(Count("pk")).order_by())
-    pages = pages.filter(kind=kind) if kind else pages
     if query:
         pages = pages.order_by(Case(When(lookup__contains=lookup(query), then=0), default=1), "lookup", "pk")
     elif kind in (Kind.THREAD, Kind.SCENE, Kind.CLOCK):
@@ -38,9 +38,11 @@ def index(request: HttpRequest, slug: str) -> HttpResponse:
         pages = pages.order_by("-progress", *(("position", "pk") if viewer.gm else ("lookup", "pk")))
     else:
         pages = pages.order_by("lookup", "pk")
-    keys = list(pages.values_list("pk", flat=True)[skip : skip + LISTED])
+    kinds = dict(pages.values_list("pk", "kind"))  # in one pass, since a search reads every page
+    counts, matching = Counter(kinds.values()), [pk for pk, each in kinds.items() if kind in ("", each)]
+    keys = matching[skip : skip + LISTED]
     listed = viewer.headings.annotate(opening=Left("text", 140)).in_bulk(keys)
-    more = skip + LISTED if skip + LISTED < (counts.get(kind, 0) if kind else sum(counts.values())) else 0
+    more = skip + LISTED if skip + LISTED < len(matching) else 0
     context = {"counts": counts, "kind": kind, "query": query, "skip": skip, "more": more}
     return respond(request, viewer, "index", 200, pages=[listed[key] for key in keys if key in listed], **context)
 

@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from rules.engine.refusal import Refusal, found, require
+from rules.engine.table import Role
 from tables.pages import form_action, form_page, reporting
 from tables.pictures import album
 from tables.world import editing
@@ -84,7 +85,7 @@ def set_picture(request: HttpRequest, slug: str, key: str) -> HttpResponse:
 def _writer(request: HttpRequest, slug: str) -> Viewer:
     """An archived campaign refuses the save and not the form, which keeps what was typed."""
     viewer = viewer_of(request, slug)
-    if not viewer.writes and (viewer.previewing or viewer.actor.role == "spectator"):
+    if viewer.previewing or viewer.actor.role is Role.SPECTATOR:
         raise PermissionDenied
     return viewer
 

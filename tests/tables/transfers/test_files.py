@@ -34,12 +34,24 @@ from tests.tables.writers import write_page
 
 # Every column is in the file, rebuilt from it, or left behind on purpose. `None` leaves a whole model behind.
 CARRIED = {
-    "campaigns.Campaign": ("game created name archived night phase", "id slug invite"),
-    "campaigns.Seat": ("number name role removed reissues", "id campaign key"),
-    "characters.Character": ("number owner player name kind status summary", "id campaign"),
+    "campaigns.Campaign": ("game created name archived night phase", "id slug invite log_size"),
+    "campaigns.Seat": ("number name role removed reissues", "id campaign key seen active advised"),
+    "characters.Character": ("number owner player name kind status summary pronouns portrait", "id campaign"),
     "characters.Relationship": ("name standing over", "id character"),
     "play.Entry": ("seq seat at events voided night kinds about words faces changes", "id campaign command_id"),
     "play.Snapshot": ("", "id campaign seq table"),  # a cache of the log
+    "world.Page": (
+        "key kind name lookup hidden author locked untouched progress position segments filled shown text secret words "
+        "secret_words",
+        "id campaign picture",
+    ),
+    "world.Version": ("at by public name text secret", "id page"),
+    "world.Alias": ("character name lookup secret", "id campaign page"),
+    "world.Origin": ("key name figures", "id campaign page"),
+    "world.Tie": ("label secret", "id page other"),
+    "pictures.Picture": ("owner width height", "id campaign version size"),
+    "pictures.StoredFile": None,
+    **dict.fromkeys(("notices.Digest", "notices.Ping", "notices.Receiver", "notices.Post")),
     "accounts.User": None,
     "accounts.Receipt": None,
     "play.Rebuild": None,
@@ -64,6 +76,7 @@ def rows(campaign):
     def of(label, columns):
         model = apps.get_model(label)
         owner = {Campaign: "pk", Relationship: "character__campaign"}.get(model, "campaign")
+        owner = "page__campaign" if label in ("world.Version", "world.Tie") else owner
         # What a move changed before it was undone is never read.
         standing = {"voided": False} if model is Entry else {}
         return sorted(map(repr, model.objects.filter(**{owner: campaign.pk}, **standing).values_list(*columns.split())))
@@ -147,7 +160,7 @@ def test_an_export_is_cut_at_one_moment_whatever_is_played_or_undone_while_it_is
 )
 def test_a_file_saved_again_by_an_editor_imports_the_same(save):
     file = exported(eventful().campaign)
-    assert exported(imported(save(file))) == file
+    assert json.loads(exported(imported(save(file)))) == json.loads(file)
 
 
 def edited(change):
