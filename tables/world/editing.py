@@ -70,7 +70,9 @@ def write(viewer: Viewer, page: Page, words: Words) -> None:
         "Move some of it to a new page.",
     )
     if page.pk and not page.versions.exists():
+        # What play made. It is dated with the campaign, since this edit may be a secret one.
         _keep_version(page, "")
+        page.versions.update(at=viewer.campaign.created)
     old = page.name
     if lookup(name) != page.lookup:
         _require_unused(viewer, page, name)
@@ -118,6 +120,7 @@ def absorb(viewer: Viewer, page: Page, other: Page) -> None:
     if other.hidden:
         _rename_in_secret(page, other.name)
     other.origins.update(page=page)
+    other.versions.update(page=page, public=False)
     Tie.objects.filter(Q(page=page, other=other) | Q(page=other, other=page)).delete()
     secrecy = {"secret": True} if concealed else {}
     Tie.objects.filter(page=other).update(page=page, **secrecy)

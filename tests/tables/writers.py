@@ -1,8 +1,11 @@
 """Browsers that write in a stored campaign's World."""
 
 from django.contrib.messages import get_messages
+from django.utils import timezone
 
+from rules.engine.record import Record
 from tables.campaigns import access
+from tables.play.log import commit
 from tables.world import editing
 from tables.world.models import Page
 from tables.world.viewer import Viewer
@@ -14,6 +17,13 @@ def write_page(campaign, name, text="", secret="", kind="note", **settings):
     viewer = Viewer(campaign, access.reader(campaign.seats.get(number=1)))
     with editing.changing(campaign):
         return editing.create(viewer, Page(kind=kind, **settings), editing.Words(name, text, secret))
+
+
+def happen(stored, *events, seat=2):
+    """Commit these events as an entry, whether or not a command could make them."""
+    head = stored.load()
+    record = Record(head.seq + 1, seat, events)
+    commit.save([commit.drafted(head, head.after([record]), record, f"test {record.seq}", timezone.now())])
 
 
 class Writer(Reader):

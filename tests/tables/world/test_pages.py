@@ -122,6 +122,7 @@ def test_merging_keeps_words_ties_and_mentions_and_what_was_hidden_stays_secret(
     seen = ann.page(voice) + ann.page(diner) + ann.text(f"{ann.history}web/")
     assert "The voice eats here" in seen and "The voice eats at Diner" in ann.text(f"{ann.history}web/")
     assert "Nadia" not in seen and "grew up" not in seen
+    assert voice.versions.filter(name="Nadia", public=False).exists()
     assert ann.get("names/", name="Nadia").json() == {}
 
 

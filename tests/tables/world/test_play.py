@@ -1,24 +1,16 @@
 """Pages that play makes, and running a night from the World."""
 
 import pytest
-from django.utils import timezone
 
-from rules.engine.record import Record
 from rules.engine.undo import Undo
 from rules.shared.writing.notes import NoteDeleted, NoteSaved
 from rules.shared.writing.people import PersonMet, PersonNoted
 from rules.shared.writing.threads import ThreadOpened
-from tables.play.log import commit, rebuild
+from tables.play.log import rebuild
 from tables.world.models import Origin
 from tests.tables.readers import exported, imported
 from tests.tables.stored import Stored
-from tests.tables.writers import Writer
-
-
-def happen(stored, *events, seat=2):
-    head = stored.load()
-    record = Record(head.seq + 1, seat, events)
-    commit.save([commit.drafted(head, head.after([record]), record, f"test {record.seq}", timezone.now())])
+from tests.tables.writers import Writer, happen
 
 
 def undo(stored):

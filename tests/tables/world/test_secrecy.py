@@ -5,11 +5,12 @@ import re
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from rules.engine.table import Role
+from rules.shared.writing.people import PersonMet
 from rules.shared.writing.talk import Say
 from tables.lobby import seats
 from tests.tables import photos
 from tests.tables.readers import Reader, every_page, play_until
-from tests.tables.writers import Writer
+from tests.tables.writers import Writer, happen
 
 GUESSED = "0123456789ab"  # the hidden page's key, as if a player had come by it
 _TOKEN = re.compile(rb'(csrfmiddlewaretoken" value="|"token": ")\w+')
@@ -34,7 +35,9 @@ def test_nothing_hidden_changes_a_byte_for_a_player_a_spectator_or_the_read_only
     sal, bar = gm.make("Sal", text="Fears @[Orlok]", shared="on"), gm.make("The bar", "place")
     gm.do(sal, "tie", other="The bar", label="drinks at")
     stored.move(1, Say("/narrate @[Sal] whispers of @[Orlok]."))
-    readers, keys = (ann, watcher, Reader(stored.campaign)), (sal.key, bar.key, GUESSED)
+    happen(stored, PersonMet("Odile"))
+    met = stored.campaign.pages.get(name="Odile")
+    readers, keys = (ann, watcher, Reader(stored.campaign)), (sal.key, bar.key, met.key, GUESSED)
     before, entries = [everything(reader, stored, keys) for reader in readers], stored.campaign.entries.count()
     assert sum(status == 200 for status, _ in before[0].values()) > 30
 
@@ -43,6 +46,7 @@ def test_nothing_hidden_changes_a_byte_for_a_player_a_spectator_or_the_read_only
     orlok.refresh_from_db()
     gm.post(f"{GUESSED}/picture/", picture=SimpleUploadedFile("a.png", photos.plain()))
     gm.edit(orlok, name="The Count")
+    gm.edit(met, secret="quagmire")
     gm.edit(sal, secret="quagmire, at @[The bar], for @[The Count]")
     clock, _ = gm.make("Doom", "clock", hidden="on"), gm.make("Ambush", "scene", text="@[Sal] dies", hidden="on")
     spare = gm.make("Spare", secret="more", hidden="on")
