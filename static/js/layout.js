@@ -6,7 +6,7 @@
   const expand = (button, expanded) => button.setAttribute("aria-expanded", expanded);
 
   // The board folds itself when it would leave the story less than this, unless its reader has chosen.
-  const LEAST_STORY = 72; // pixels
+  const LEAST_STORY = 112; // pixels
   let boardWanted = null;
 
   function fit() {
