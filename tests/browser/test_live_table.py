@@ -37,7 +37,7 @@ def hear(speaker, *listeners):
 
 def test_anothers_moves_leave_my_typing_choices_and_focus_alone(pair):
     gail, ann = pair
-    name = your_move(ann).get_by_role("textbox").first
+    name = your_move(ann).get_by_label("Character name")
     choice = your_move(ann).get_by_role("radio").last
     ann.get_by_label("Message", exact=True).fill("half a thought")
     choice.check(force=True)
