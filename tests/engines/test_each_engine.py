@@ -111,3 +111,13 @@ def test_play_goes_on_after_the_server_is_killed(window, server):
     window.wait_online()
     window.say(", still")
     window.entry(f"{DRAFT}, still")
+
+
+def test_a_phone_slides_to_the_menu_and_back_with_a_drawer(window, gm):
+    window.resize(PHONE)
+    window.take_seat(gm.invite, "Ann")
+    for name in ("Menu", "Dice"):
+        window.click(name)
+    window.wait_drawn(window.find("Dice and cards", "dialog"))
+    window.click("Close")
+    assert window.press_first()

@@ -22,7 +22,8 @@ class Inline(Struct, frozen=True):
 def inline(game: str) -> Inline:
     names = ("tokens", "components", "writing", "world", "table", "moves", "together", game)
     sheets = "".join(_read(f"css/{name}.css") for name in names)
-    sheets = re.sub(r"/\*.*?\*/", "", sheets, flags=re.DOTALL)  # Every first visit would pay for the comments.
+    # Every first visit would pay for comments and spacing.
+    sheets = re.sub(r"\s*([{};])\s*", r"\1", re.sub(r"/\*.*?\*/", "", sheets, flags=re.DOTALL)).replace(": ", ":")
     style = re.sub(r'url\("\.\./(.+?)"\)', lambda file: f'url("{static(file[1])}")', sheets)
     script = re.sub(r"^ *//.*\n", "", _read("js/socket.js") + _read("js/early.js"), flags=re.MULTILINE)
     policy = f"{settings.CONTENT_POLICY}; style-src 'self' {_digest(style)}; script-src 'self' {_digest(script)}"
