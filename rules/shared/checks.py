@@ -17,6 +17,9 @@ ROLL_TABLE_LIMIT = 100
 # Of all that a group has written in tables. Every worker holds it, and every snapshot.
 TABLE_TEXT_LIMIT = 300_000
 
+# Each becomes a page in one transaction. Play makes a handful a night.
+MADE_BY_PLAY_LIMIT = 30_000
+
 
 def check(game: AnyGame, table: Table[Any]) -> None:
     """Raise a `Refusal` that names the first thing about this table that the rules forbid."""
@@ -68,5 +71,7 @@ def _check_dice_and_cards(table: Table[Any]) -> None:
 
 
 def _check_writing(table: Table[Any]) -> None:
+    made = len(table.people) + len(table.threads)
+    require(made <= MADE_BY_PLAY_LIMIT, f"Play has made more than {MADE_BY_PLAY_LIMIT:,} people and threads.")
     require(all(key and key == folded(person.name) for key, person in table.people.items()), "An NPC has no name.")
     require(len(table.lines + table.veils) <= BOUNDARY_LIMIT, f"There are more than {BOUNDARY_LIMIT} lines and veils.")

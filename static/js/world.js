@@ -142,7 +142,12 @@
     if (has && has !== had && number > 1) byId(has).scrollIntoView({ block: "nearest" });
   }
 
+  let paused = Boolean(byId("resume"));
+
   document.addEventListener("table:push", () => {
+    // On a phone the sheet would cover the news that someone has paused the table.
+    if (!paused && byId("resume") && sheet.offsetWidth === innerWidth) sheet.hidden = true;
+    paused = Boolean(byId("resume"));
     if (drawn === changes()) return;
     drawn = changes();
     showOnTable();

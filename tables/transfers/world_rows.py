@@ -10,10 +10,9 @@ from msgspec.structs import asdict
 from rules.engine.refusal import require
 from rules.engine.table import Progress
 from tables.campaigns.models import Campaign
-from tables.world.models import NAME_LIMIT, Alias, Kind, Origin, Page, Tie, Version, lookup
+from tables.world.models import BATCH, NAME_LIMIT, Alias, Kind, Origin, Page, Tie, Version, lookup
 
 ROW_LIMIT = 500_000
-BATCH = 200
 
 _NO_NUL = r"\A[^\x00]*\Z"  # which Postgres cannot store
 Key = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]

@@ -12,14 +12,16 @@ from rules.engine.codec import codec, write
 from rules.engine.events import Event
 from rules.engine.game import AnyGame
 from rules.engine.record import Record
+from rules.engine.refusal import require
 from rules.engine.text import folded, shortened
 from rules.shared.writing.notes import NoteDeleted, NoteSaved
 from rules.shared.writing.people import PersonNoted, PersonRemoved
 from tables.campaigns.models import Campaign
 from tables.play.log import commit, load
 from tables.play.models import Entry
-from tables.world.models import NAME_LIMIT, Kind, Origin, Page, Version
+from tables.world.models import BATCH, NAME_LIMIT, Kind, Origin, Page, Version
 
+NOTE_LIMIT = 4_000  # Earlier releases kept 200 notes, and a note on each of about 2,000 NPCs.
 _TAGS = ("note_saved", "note_deleted", "person_noted", "person_removed")
 
 
@@ -36,6 +38,7 @@ def adopt(head: load.Version) -> None:
                 saves[_key(event)].append((record, event))
             else:
                 saves.pop(_key(event), None)
+    require(len(saves) <= NOTE_LIMIT, f"This log holds more than {NOTE_LIMIT:,} notes, which no release allowed.")
     for key, history in saves.items():
         origin, new = Origin.objects.get_or_create(campaign_id=head.campaign, key=key)
         first, event = history[0]
@@ -48,7 +51,7 @@ def adopt(head: load.Version) -> None:
         versions = [_version(page, *save) for save in history]
         page.name, page.text, page.untouched = versions[-1].name, versions[-1].text, False
         page.indexed().save()
-        Version.objects.bulk_create(versions)
+        Version.objects.bulk_create(versions, BATCH)
         origin.page = page
         origin.save()
 

@@ -4,25 +4,27 @@ from typing import Any
 
 from django.db.models import Q
 
-from rules.engine.table import Person, Thread
+from rules.engine.table import Person, Table, Thread
 from rules.engine.text import one_line, shortened
 from tables.play.log.projections import Transition
 from tables.world import from_notes
 from tables.world.editing import remember_name
 from tables.world.from_notes import person_key
-from tables.world.models import NAME_LIMIT, Alias, Kind, Origin, Page, lookup
+from tables.world.models import BATCH, NAME_LIMIT, Alias, Kind, Origin, Page, lookup
 
 
 def follow(transition: Transition, **_: Any) -> None:
     before, after, campaign = transition.before.table, transition.after.table, transition.after.campaign
     rebuilding = transition.before.seq == 0
-    if after.people is not before.people:
+    if rebuilding:
+        _write_missing(campaign, after)
+    if after.people is not before.people and not rebuilding:
         for key, person in after.people.items():
             if (old := before.people.get(key)) is not person and old != person:
-                _write_person(campaign, person, rebuilding)
+                _write_person(campaign, person)
         for key in before.people.keys() - after.people.keys():
             _take_back(campaign, person_key(key))
-    if after.threads is not before.threads:
+    if after.threads is not before.threads and not rebuilding:
         for number, thread in after.threads.items():
             if (was := before.threads.get(number)) is not thread and was != thread:
                 _write_thread(campaign, number, thread, was)
@@ -49,11 +51,39 @@ def _new_page(campaign: int, kind: Kind, text: str, progress: str = "open") -> P
     return page
 
 
-def _write_person(campaign: int, person: Person, rebuilding: bool) -> None:
-    origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=person_key(person.name))
+def _write_missing(campaign: int, table: Table[Any]) -> None:
+    """In batches, because an import or an upgrade holds SQLite's write lock meanwhile."""
+    wanted = [(person_key(one.name), one.name, "\n".join(one.links), None) for one in table.people.values()]
+    threads = [(f"thread:{number}", "", _opened_by(one), one) for number, one in table.threads.items()]
+    if not wanted and not threads:
+        return
+    known = {origin.key: origin for origin in Origin.objects.filter(campaign=campaign)}
+    origins, pages = [], []
+    for key, name, figures, thread in (*wanted, *threads):
+        origin = Origin(campaign_id=campaign, key=key, name=name, figures=figures)
+        if key not in known:
+            page = Page(campaign_id=campaign, kind=Kind.THREAD if thread else Kind.PERSON, untouched=True)
+            page.progress = thread.progress if thread else "open"
+            origin.page = _worded(page, thread.text if thread else name)
+            pages.append(page)
+        elif known[key].page_id:
+            origin.page_id = known[key].page_id
+        else:  # Its page was deleted.
+            continue
+        origins.append(origin)
+    Page.objects.bulk_create(pages, BATCH)
+    Origin.objects.bulk_create(
+        origins, BATCH, update_conflicts=True, unique_fields=("campaign", "key"), update_fields=("name", "figures")
+    )
+
+
+def _opened_by(thread: Thread) -> str:
+    return thread.source + (f", night {thread.night}" if thread.night else "")
+
+
+def _write_person(campaign: int, person: Person) -> None:
+    origin, _ = Origin.objects.get_or_create(campaign_id=campaign, key=person_key(person.name))
     if not origin.page_id:
-        if rebuilding and not new:
-            return
         origin.page = _known_as(campaign, person) or _new_page(campaign, Kind.PERSON, person.name)
     origin.name, origin.figures = person.name, "\n".join(person.links)
     origin.save()
@@ -76,8 +106,7 @@ def _write_thread(campaign: int, number: int, thread: Thread, was: Thread | None
     origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=f"thread:{number}")
     if new:
         origin.page = _new_page(campaign, Kind.THREAD, thread.text, thread.progress)
-    if origin.page_id and not was:
-        origin.figures = thread.source + (f", night {thread.night}" if thread.night else "")
+        origin.figures = _opened_by(thread)
         origin.save()
     elif was and (page := origin.page):
         if thread.progress != was.progress:

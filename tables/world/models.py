@@ -10,6 +10,7 @@ from tables.campaigns.models import Campaign
 NAME_LIMIT = 120
 PAGE_LIMIT = 10_000
 SEGMENTS = (4, 6, 8)
+BATCH = 200  # rows written by one statement
 
 
 class Kind(models.TextChoices):

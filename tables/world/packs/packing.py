@@ -14,12 +14,10 @@ from tables.campaigns import space
 from tables.pictures import album
 from tables.play.log import load
 from tables.world import editing, running
-from tables.world.models import PAGE_LIMIT, Alias, Page, Tie, Version, lookup
+from tables.world.models import BATCH, PAGE_LIMIT, Alias, Page, Tie, Version, lookup
 from tables.world.packs.pack_file import FORMAT, VERSION, Pack, PackedPage, PackedTie
 from tables.world.ties import TIE_LIMIT
 from tables.world.viewer import Viewer
-
-BATCH = 200  # rows a statement
 
 
 def pack_of(viewer: Viewer, premise: str) -> Pack:

@@ -80,6 +80,17 @@ def test_old_notes_become_pages_once_and_a_deleted_one_leaves_the_log(stored, gm
     assert Origin.objects.filter(campaign=stored.campaign, page=None).count() == 1
 
 
+def test_a_rebuild_makes_missing_pages_in_batches_and_revives_no_deleted_one(stored, gm, django_assert_max_num_queries):
+    happen(stored, *(PersonMet(f"Extra {n}", "at the fire") for n in range(150)), ThreadOpened("Who?", "twist", 1))
+    gm.do(stored.campaign.pages.get(name="Extra 0"), "delete")
+    Origin.objects.exclude(page=None).delete()
+    stored.campaign.pages.all().delete()
+    with django_assert_max_num_queries(60):
+        rebuild.rebuild(stored.campaign)
+    assert names(stored) == sorted(["Who?", *(f"Extra {n}" for n in range(1, 150))])
+    assert "At the fire" in gm.page(stored.campaign.pages.get(name="Extra 7"))
+
+
 @pytest.mark.parametrize("game", ["nightbeasts", "nightcrawl"])
 def test_queued_scenes_start_in_order_with_a_click_and_only_once(game):
     stored = Stored(game)
