@@ -1,6 +1,6 @@
 """The one write path: a command becomes a draft, and drafts are saved."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from secrets import token_hex
 
@@ -29,8 +29,9 @@ from tables.play.models import Entry, Snapshot
 
 # A page replays at most this many entries, which takes about a millisecond.
 SNAPSHOT_EVERY = 100
-# An undo that reaches past these replays the whole log.
-SNAPSHOTS_KEPT = 3
+# Older snapshots are kept this many times further apart, and so on back. An undo or an edit therefore replays in
+# proportion to how far back it reaches, and a campaign of any length keeps about twenty.
+SNAPSHOTS_THINNED_BY = 4
 # Each lost race means that another move was saved, so a table this contended is not stuck, only busy.
 ATTEMPTS = 20
 
@@ -101,11 +102,12 @@ def _revision(head: Version, actor: Actor, command: Revision, command_id: str, n
             for text in copied
             for seq in log.filter(changes__contains=write(text)[1:-1]).values_list("seq", flat=True)
         }
-        base, tail = load.with_overwritten(head, records)
-        for record in tail:
-            before, base = base, base.after([record])
+
+        def derive_again(before: Version, record: Record, after: Version) -> None:
             if record.seq in stale:
-                records[record.seq], changed[record.seq] = record, _changes(transition(before, base))
+                records[record.seq], changed[record.seq] = record, _changes(transition(before, after))
+
+        base = load.replayed(head, records.copy(), derive_again)
     rows = [
         {"campaign_id": head.campaign, "seq": seq, "events": write(record.events)} | told_columns(record, changed[seq])
         for seq, record in records.items()
@@ -197,6 +199,17 @@ def submit(head: Version, move: Submission) -> tuple[Version, Refusal | None]:
     return head, Refusal("The table is too busy, so that move was not saved. Try again.")
 
 
+def snapshots_to_keep(seqs: Iterable[int], head: int) -> list[int]:
+    """The first in each stretch of the log, where stretches are longer the further they are from the head."""
+    first: dict[tuple[int, int], int] = {}
+    for seq in sorted(seqs):
+        stretch = SNAPSHOT_EVERY
+        while stretch * SNAPSHOTS_THINNED_BY <= head - seq:
+            stretch *= SNAPSHOTS_THINNED_BY
+        first.setdefault((stretch, seq // stretch), seq)
+    return list(first.values())
+
+
 def _forbidden(head: Version) -> Refusal | None:
     """Play reaches only legal tables, but an imported log may have passed through any."""
     try:
@@ -212,7 +225,7 @@ def _update_snapshots(saved: Draft) -> None:
         return
     snapshots = Snapshot.objects.filter(campaign=head.campaign)
     if not stale:
-        snapshots.filter(seq__lte=head.seq - SNAPSHOT_EVERY * SNAPSHOTS_KEPT).delete()
+        snapshots.exclude(seq__in=snapshots_to_keep(snapshots.values_list("seq", flat=True), head.seq)).delete()
     else:
         Entry.objects.filter(campaign=head.campaign, seq__in=saved.record.undoes).update(voided=True)
         snapshots.filter(seq__gte=stale[0]).delete()

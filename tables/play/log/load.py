@@ -1,6 +1,6 @@
 """Reading a campaign's log, and the table that it adds up to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -18,6 +18,7 @@ from tables.play.models import Entry, Snapshot
 # A checksum of all that is derived from the stored test campaigns. A test says when it has to change, and the next
 # start then rebuilds every campaign. Snapshots of another shape are ignored.
 SHAPE = "unset"
+CHUNK = 500  # entries
 
 
 class Version(Struct, frozen=True):
@@ -83,17 +84,33 @@ def catch_up(head: Version) -> Version:
     return latest(head.campaign, head.game)
 
 
+def stream(start: Version, up_to: int) -> Iterator[Record]:
+    """The entries after a version, of which only a chunk is in memory at a time."""
+    for seq in range(start.seq, up_to, CHUNK):
+        yield from records(start.campaign, start.game, seq, min(seq + CHUNK, up_to))
+
+
 def without(head: Version, undone: Sequence[int]) -> tuple[Version, Record]:
     """The same head with these entries voided, and the first of them."""
-    start, tail = _snapshot_and_tail(head.campaign, head.game, before=undone[0], up_to=head.seq)
-    voided = [replace(record, voided=True) if record.seq in undone else record for record in tail]
-    return start.after(voided), voided[undone[0] - start.seq - 1]
+    voided = [replace(record, voided=True) for record in _named(head, undone)]
+    return replayed(head, {record.seq: record for record in voided}), voided[0]
 
 
-def with_overwritten(head: Version, overwritten: dict[int, Record]) -> tuple[Version, list[Record]]:
-    """A version from before these entries, and the entries from there to the head, with these in their places."""
-    start, tail = _snapshot_and_tail(head.campaign, head.game, before=min(overwritten), up_to=head.seq)
-    return start, [overwritten.get(record.seq, record) for record in tail]
+def replayed(
+    head: Version, instead: dict[int, Record], visit: Callable[[Version, Record, Version], None] = lambda *step: None
+) -> Version:
+    """The same head with these entries in their places. `visit` is shown each step, and may see one twice."""
+    before: int | None = min(instead)
+    while before:
+        start = _snapshot(head.campaign, head.game, before)
+        version = replace(start, undoable={record.seq: record for record in _named(start, _undoable(start.table))})
+        for stored in stream(start, head.seq):
+            if before := _stale_from(start, [stored]):
+                break
+            record = instead.get(stored.seq, stored)
+            previous, version = version, version.after([record])
+            visit(previous, record, version)
+    return version
 
 
 def snapshot(head: Version) -> None:
@@ -106,16 +123,19 @@ def _stale_from(head: Version, tail: list[Record]) -> int | None:
     return min((seq for record in tail for seq in record.replays if 0 < seq <= head.seq), default=None)
 
 
+def _named(head: Version, seqs: Sequence[int]) -> list[Record]:
+    return records(head.campaign, head.game, head.seq, head.seq, also=seqs) if seqs else []
+
+
 def _undoable(table: Table[Any]) -> list[int]:
     return [move.seq for move in (table.last_move, *table.retractable.values()) if move]
 
 
-def _snapshot_and_tail(
-    campaign: int, game: AnyGame, before: int | None = None, up_to: int | None = None
-) -> tuple[Version, list[Record]]:
+def _snapshot_and_tail(campaign: int, game: AnyGame) -> tuple[Version, list[Record]]:
+    before = None
     while True:
         start = _snapshot(campaign, game, before)
-        read = records(campaign, game, start.seq, up_to, also=_undoable(start.table))
+        read = records(campaign, game, start.seq, also=_undoable(start.table))
         tail = [record for record in read if record.seq > start.seq]
         if not (before := _stale_from(start, tail)):
             return replace(start, undoable={record.seq: record for record in read if record.seq <= start.seq}), tail

@@ -1,8 +1,7 @@
 """Deriving a whole campaign's columns, rows and snapshots from its log. Upgrades and imports both use this path."""
 
 import logging
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from django.db import Error, transaction
 
@@ -24,10 +23,10 @@ CHUNK, CHUNK_SIZE = 500, 1_000_000
 def derive(start: Version, records: Iterable[Record], store: Callable[[list[Row]], None]) -> list[Version]:
     """Replay a log, handing `store` its entries' derived columns in chunks. Returns the versions to snapshot."""
     head, chunk, size = start, [], 0
-    recent: deque[Version] = deque(maxlen=commit.SNAPSHOTS_KEPT)
+    kept: dict[int, Version] = {}
     for record in records:
         if head.seq and head.seq % commit.SNAPSHOT_EVERY == 0:
-            recent.append(head)
+            kept = {seq: kept[seq] for seq in commit.snapshots_to_keep(kept, head.seq)} | {head.seq: head}
         transition = commit.transition(head, head.after([record]))
         head = transition.after
         chunk.append(commit.derived_columns(transition, record))
@@ -36,8 +35,7 @@ def derive(start: Version, records: Iterable[Record], store: Callable[[list[Row]
             store(chunk)
             chunk, size = [], 0
     store(chunk)
-    recent.append(head)
-    return list(recent)
+    return [*kept.values(), head]
 
 
 def write_rows(recent: list[Version]) -> None:
@@ -55,7 +53,8 @@ def write_rows(recent: list[Version]) -> None:
 @transaction.atomic
 def rebuild(campaign: Campaign) -> None:
     start = load.empty(campaign.pk, campaign.rules)
-    write_rows(derive(start, _whole_log(start), lambda rows: sql.update(Entry, rows, ("campaign_id", "seq"))))
+    log = load.stream(start, load.latest_seq(campaign.pk))
+    write_rows(derive(start, log, lambda rows: sql.update(Entry, rows, ("campaign_id", "seq"))))
 
 
 def rebuild_outdated(progress: Callable[[list[int]], Iterable[int]] = iter) -> None:
@@ -77,10 +76,3 @@ def rebuild_outdated(progress: Callable[[list[int]], Iterable[int]] = iter) -> N
         state.save()
     state.finished = True
     state.save()
-
-
-def _whole_log(start: Version) -> Iterator[Record]:
-    seq = 0
-    while records := load.records(start.campaign, start.game, seq, seq + CHUNK):
-        yield from records
-        seq += CHUNK

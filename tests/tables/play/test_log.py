@@ -62,7 +62,7 @@ def test_undoing_everything_reaches_back_past_every_snapshot(monkeypatch):
     stored = Stored()
     start = stored.table
     stored.press(40)
-    assert Snapshot.objects.count() == commit.SNAPSHOTS_KEPT
+    assert sorted(Snapshot.objects.values_list("seq", flat=True)) == [5, 20, 25, 30, 35, 40]
     for _ in range(40):
         stored.undo()
         assert stored.load() == replayed(stored) == stored.head
@@ -145,3 +145,26 @@ def test_a_refused_move_stores_nothing():
     assert str(stored.attempt(2, Say("/nonsense"))).startswith("Nothing was sent")
     assert str(stored.attempt(9, Say("hello"))) == "You no longer have a seat at this table."
     assert Entry.objects.count() == 3
+
+
+@pytest.mark.parametrize("played", [100, 250])
+def test_an_undo_after_much_talk_reads_back_only_about_as_far_as_it_reaches(monkeypatch, played):
+    monkeypatch.setattr(commit, "SNAPSHOT_EVERY", 5)
+    monkeypatch.setattr(load, "CHUNK", 10)
+    stored, reads, records = Stored().press(played), [], load.records
+    for number in range(22):
+        stored.move(2, Say(f"Remark {number}"))
+    monkeypatch.setattr(load, "records", lambda *args, **more: reads.append(records(*args, **more)) or reads[-1])
+    stored.undo()
+    assert 22 < sum(map(len, reads)) < 50
+    assert max(map(len, reads)) == 10
+    assert stored.head == replayed(stored)
+
+
+def test_a_million_entries_keep_few_snapshots_and_one_near_any_entry():
+    kept = []
+    for head in range(100, 1_000_001, 100):
+        kept = [*commit.snapshots_to_keep(kept, head), head]
+        assert len(kept) < 32
+    for seq in range(101, head, 997):
+        assert head - max(earlier for earlier in kept if earlier < seq) <= 3 * (head - seq) + 100
