@@ -100,7 +100,11 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
         """A GM's oracle, ideas and roll tables. Nothing, for anyone else."""
 
     @abstractmethod
-    def corrections(self, view: V) -> tuple[Section, ...]: ...
+    def sheet_corrections(self, view: V, character: C) -> Section: ...
+
+    @abstractmethod
+    def corrections(self, view: V) -> tuple[Section, ...]:
+        """Those that belong to no one character."""
 
     @abstractmethod
     def house_rules(self, view: V) -> tuple[Section, ...]: ...

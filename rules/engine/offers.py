@@ -79,6 +79,13 @@ class Prompt(Struct, frozen=True):
     extras: tuple[Offer, ...] = ()  # open, but nobody is waiting for them; shown outside "Your move"
 
 
+class Picker(Struct, frozen=True):
+    """Chooses whose forms a drawer shows."""
+
+    characters: tuple[tuple[int, str], ...]  # each a number and a name
+    picked: int
+
+
 class Section(Struct, frozen=True):
     """A group of offers in a drawer."""
 
@@ -89,6 +96,7 @@ class Section(Struct, frozen=True):
     cards: tuple[Card, ...] = ()
     folded: bool = False
     items: tuple[str, ...] = ()  # a list in plain text, shown above the offers
+    picker: Picker | None = None
 
 
 class Panel(Struct, frozen=True):

@@ -15,7 +15,7 @@ from rules.engine.dealer import Dealing
 from rules.engine.events import Event
 from rules.engine.game import Game, V, nothing
 from rules.engine.offers import Button, Offer, Prompt, Section
-from rules.engine.sheets import FALLEN, C, Figure, Sheet, Status
+from rules.engine.sheets import C, Figure, Sheet, Status
 from rules.engine.table import Actor, Role, Table
 from rules.engine.text import listed
 from rules.kit import dealing, fields, house_rules
@@ -114,13 +114,14 @@ class KitGame(Game[S, V, C]):
             sections.append(Section("another", f"A new {self.noun}", offers, folded=folded))
         return tuple(sections)
 
+    def sheet_corrections(self, view: V, character: C) -> Section:
+        correctable = (field for field in self.fields if isinstance(field, fields.Correctable))
+        forms = (offer for field in correctable for offer in field.offers(view, character))
+        offers = *self.character_corrections(view, character), *forms, *self.relationships.offers(character)
+        return Section(f"correct-{character.id}", character.name, offers, folded=True)
+
     def corrections(self, view: V) -> tuple[Section, ...]:
-        sheets = (
-            Section(f"correct-{character.id}", character.name, self._corrections_of(view, character), folded=True)
-            for character in self.characters(view).values()
-            if character.status not in FALLEN
-        )
-        return *sheets, *self.other_corrections(view)
+        return self.other_corrections(view)
 
     def house_rules(self, view: V) -> tuple[Section, ...]:
         return house_rules.sections(self, view)
@@ -129,11 +130,6 @@ class KitGame(Game[S, V, C]):
         if not actor.is_gm:
             return ()
         return oracle.SECTION, *ideas.sections(table.play, self.idea_tables), rolling.section(self, table, actor)
-
-    def _corrections_of(self, view: V, character: C) -> Offers:
-        correctable = (field for field in self.fields if isinstance(field, fields.Correctable))
-        forms = (offer for field in correctable for offer in field.offers(view, character))
-        return *self.character_corrections(view, character), *forms, *self.relationships.offers(character)
 
     def _present(self, view: V, numbers: Iterable[int]) -> list[C]:
         characters = self.characters(view)

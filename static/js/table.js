@@ -38,6 +38,10 @@
     openDrawer(opens ? byId("menu").querySelector(`[data-of=${item}]`).dataset.drawer : key);
   });
 
+  document.addEventListener("change", ({ target }) => {
+    if (target.matches("[data-picker]")) tableSocket.openDrawer(`${drawer}:${target.value}`);
+  });
+
   document.addEventListener("keydown", (event) => {
     if (event.key === "Escape" && drawer && !event.isComposing) openDrawer("");
   });

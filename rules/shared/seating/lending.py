@@ -127,15 +127,11 @@ def own_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section
     )
 
 
-def gm_sections(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
-    player_of, sections = played_by(table), []
-    for character in _cast(game, table, lambda _: True):
-        offers = tuple(filter(None, (_standing(table, actor, character), _loan(table, actor, character))))
-        player = isolated(table.seats[player_of[character.id]].name)
-        title = f"{character.who}, {f'played by {player}' if character.playing else character.status}"
-        if offers:
-            sections.append(Section(f"cast-{character.id}", title, offers, folded=True))
-    return tuple(sections)
+def gm_section(table: Table[Any], actor: Actor, character: Figure) -> Section:
+    offers = tuple(filter(None, (_standing(table, actor, character), _loan(table, actor, character))))
+    player = isolated(table.seats[played_by(table)[character.id]].name)
+    title = f"{character.who}, {f'played by {player}' if character.playing else character.status}"
+    return Section(f"cast-{character.id}", title, offers, folded=True)
 
 
 def _cast(game: AnyGame, table: Table[Any], wanted: Callable[[Casting], bool]) -> list[Figure]:

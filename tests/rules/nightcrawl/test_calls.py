@@ -156,7 +156,7 @@ def test_with_no_discards_a_second_deck_is_opened_and_the_next_night_has_one_aga
     table = Night(players=4).flop()
     for seat in range(ANN, ANN + 4):
         table.roll(ONE, "House fire", seat)
-    sections = table.game.corrections(table.view)[:4]
+    sections = [table.game.sheet_corrections(table.view, one) for one in table.view.characters.values()]
     for section in sections:
         add = next(offer for offer in section.offers if offer.title == "This car's obstacles").buttons[0].command
         for held in range(1, 12):
