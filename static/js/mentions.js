@@ -46,7 +46,7 @@
     if (document.activeElement !== input || unfinished(input)?.typed !== typed) return;
     if (!answer) return dismiss();
     const bare = input.matches("[data-page-name]");
-    const found = answer.found.filter(({ kind }) => !bare || kind !== "character");
+    const found = answer.found.filter(({ kind }) => !bare || !["character", "seat"].includes(kind));
     options = found.map(({ name, kind, hidden }) => ({ name, note: hidden ? `hidden ${kind}` : kind }));
     const hidden = answer.gm && isSecret(input);
     // After a few words, the writer has gone on with the sentence.

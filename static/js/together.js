@@ -7,7 +7,7 @@
   const BETWEEN_REPORTS = 20000;
   const LONG_ABSENCE = 60 * MINUTE;
   const EVENING = 240 * MINUTE;
-  const BEFORE_ADVICE = 3 * MINUTE;
+  const BEFORE_ADVICE = MINUTE / 2; // time to look around, and shorter than a first visit
 
   const byId = (id) => document.getElementById(id);
   const entries = () => [...byId("entries").children];

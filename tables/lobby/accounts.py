@@ -13,6 +13,7 @@ from tables.campaigns.access import origin, seat_link
 from tables.limits import quotas
 from tables.lobby import seats
 from tables.lobby.forms import TAKEN, NewPasswordForm, SignInForm, SignUpForm
+from tables.notices.push import keeping_subscriptions
 from tables.pages import explaining, form_action, form_page, problems, status
 from tables.play.live.rooms import announce
 
@@ -38,7 +39,8 @@ def login(request: HttpRequest) -> HttpResponse:
             f"Your account has its own seat at {isolated(seat.campaign.name)}. To get back the one that this "
             f"browser had as {isolated(seat.name)}, keep this link: {seat_link(origin(request), seat)}",
         )
-    auth.login(request, account)
+    with keeping_subscriptions(request, account.pk):
+        auth.login(request, account)
     announce(left)
     # The table shows no notices, and these must be read.
     return redirect("home" if stranded else _next_page(request) or "home")
@@ -64,7 +66,8 @@ def _sign_up(request: HttpRequest, user: User) -> HttpResponse:
         with explaining(form):
             quotas.SIGN_UPS.use(quotas.visitor(request))
             _add_password(user, form.cleaned_data["username"], form.cleaned_data["password"])
-            auth.login(request, user)
+            with keeping_subscriptions(request, user.pk):
+                auth.login(request, user)
             if page := _next_page(request):
                 return redirect(page)
             messages.success(request, "Your account is ready. Sign in on any device to find your tables there.")
@@ -91,7 +94,8 @@ def _change_password(request: HttpRequest, user: User) -> HttpResponse:
         context = {"username": user.username, "problems": problems(form)}
         return render(request, "accounts/account.html", context, status=status(form))
     form.save()
-    auth.update_session_auth_hash(request, user)
+    with keeping_subscriptions(request, user.pk):
+        auth.update_session_auth_hash(request, user)
     announce(seats.campaigns_of(user.pk))
     messages.success(request, "Your password is changed, and your other devices are signed out.")
     return redirect("home")

@@ -16,6 +16,8 @@ from tables.play.models import Entry
 FIRST_PAGE = 24
 # An evening is shown until it has been going on for this long.
 EVENING = timedelta(hours=4)
+# Every abandoned table waits for someone. After this long, it no longer comes before those in use.
+DORMANT = timedelta(days=30)
 
 
 class Listed(Struct):
@@ -44,7 +46,7 @@ def my_tables(user: int | None, everything: bool) -> tuple[list[Listed], int]:
     seats = list(held.annotate(played=last_played("campaign"), latest=latest).order_by("campaign__archived", "-played"))
     known = digests.of([(seat, seat.latest) for seat in seats])
     tables = [Listed(seat, seat.played, known.get(seat.pk) or Digest()) for seat in seats]
-    tables.sort(key=lambda table: not table.my_move)
+    tables.sort(key=lambda table: not (table.my_move and table.played > timezone.now() - DORMANT))
     shown = {table.seat.campaign_id: table for table in (tables if everything else tables[:FIRST_PAGE])}
     for character in Character.objects.filter(campaign__in=shown).order_by("number"):
         table = shown[character.campaign_id]

@@ -22,9 +22,10 @@ def since(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_seat(request, slug)
     head, reader = load.latest(seat.campaign_id, seat.campaign.rules), access.reader(seat)
     records = attention.unseen(head, seat, _seq(request.GET.get("after", "")))
-    mine = set(actors(head.table).get(seat.number, reader).characters)
+    actor = actors(head.table).get(seat.number, reader)
+    mine = {*actor.characters, *actor.lent}
     happened = [
-        line.text
+        line
         for record in records
         for event in filter(record.stands, record.events)
         if mine.intersection(event.about())
@@ -33,11 +34,13 @@ def since(request: HttpRequest, slug: str) -> HttpResponse:
         and reader.may_read(line.audience)
         and not line.writing
     ]
+    # A loss, such as a forfeited call, is not crowded out by the bookkeeping that follows it.
+    places = sorted(range(len(happened)), key=lambda n: (happened[n].tone == "bad", happened[n].kind is Kind.STORY))
     # The latest of each kind from each person.
     addresses = {(address.how, address.by): address for address in attention.addresses(head, seat, records)}
     context = {
         "campaign": seat.campaign,
-        "happened": happened[-MOST_SHOWN:],
+        "happened": [happened[place].text for place in sorted(places[-MOST_SHOWN:])],
         "more": max(len(happened) - MOST_SHOWN, 0),
         "character": min(mine, default=0),
         "addresses": list(addresses.values())[-2 * MOST_SHOWN :],

@@ -1,6 +1,6 @@
 """What a table posts to Discord. It is what the read-only link shows, and follows undos, edits and deletions."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import zip_longest
 
@@ -10,10 +10,12 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from rules.engine.codec import codec
 from rules.engine.story import Kind, Line
 from rules.engine.table import STRANGER
 from rules.engine.text import listed
 from rules.shared.together.waiting import waited_for
+from rules.shared.writing.captions import Captioned
 from tables.chronicle import captions, markdown, recaps
 from tables.chronicle.reading import SHARED_KINDS, Reading
 from tables.notices import attention, webhook
@@ -21,6 +23,7 @@ from tables.notices.models import Ping, Post, Receiver
 from tables.notices.outbound import Failure
 from tables.play.log import load
 from tables.play.log.load import Version
+from tables.play.models import Entry
 from tables.play.reading import present_until
 from tables.prose import as_markdown
 
@@ -28,68 +31,101 @@ TOPICS = {"recaps": "Recaps at dawn", "moves": "Whose move it is", "story": "Sto
 KINDS = {"story": (Kind.CHAPTER, Kind.STORY), "rolls": (Kind.ROLL,)}
 
 ENTRIES_A_POST = 40
-# One request at a time with this pause stays under Discord's limits, and lets a burst become one message.
+# In one turn, so that it ends well within its lease.
+ENTRIES_A_TURN, POSTS_A_TURN = 1_000, 20
+# One change at a time with this pause stays under Discord's limits, and lets a burst become one message.
 BETWEEN_REQUESTS = timedelta(seconds=3)
+# New writing joins a recap that has been posted once the table has been quiet for this long.
+QUIET = timedelta(seconds=30)
+REFUSED = 400
 
 
 def deliver(receiver: Receiver) -> datetime:
-    """Make at most one request, and return when to look again."""
+    """Change at most one message, and return when to look again."""
     head = load.latest(receiver.campaign_id, receiver.campaign.rules)
-    outdated = receiver.posts.filter(outdated=True).order_by("pk")
-    if not outdated.exists():
-        _read_log(receiver, head)
-    post = outdated.first()
-    if post:
-        _update(receiver, post)
-    receiver.unfinished = bool(post) or ("moves" in receiver.topics and _tell_whose_move(receiver, head))
+    _read_log(receiver, head)
+    outdated = receiver.posts.filter(outdated=True)
+    # What takes words back goes first. After a failure the others have a turn, so that it cannot hold them up.
+    queue = outdated.order_by("urgent" if receiver.failures % 2 else "-urgent", "pk")
+    if head.at > load.milliseconds(timezone.now() - QUIET):
+        queue = queue.filter(Q(night=None) | Q(urgent=True) | Q(messages=[]))
+    sent = any(_update(receiver, post, head) for post in queue[:POSTS_A_TURN])
+    receiver.unfinished = sent or ("moves" in receiver.topics and _tell_whose_move(receiver, head)) or outdated.exists()
     return timezone.now() + BETWEEN_REQUESTS
 
 
 @transaction.atomic
 def _read_log(receiver: Receiver, head: Version) -> None:
     """Turn new entries into posts, and mark the earlier posts that they change."""
-    first, last = receiver.cursor + 1, min(receiver.cursor + ENTRIES_A_POST, head.seq)
+    first, last = receiver.cursor + 1, min(receiver.cursor + ENTRIES_A_TURN, head.seq)
     if last < first:
         return
+    posts, new = receiver.posts, range(first, last + 1)
     changed = [seq for record in load.records(head.campaign, head.game, first - 1, last) for seq in record.alters]
-    entries, posts = receiver.campaign.entries, receiver.posts
+    begun = posts.exclude(outdated=True, messages=[])  # The others keep their place in the queue.
     for seq in changed:
-        posts.filter(first__lte=seq, last__gte=seq).update(outdated=True)
-    new = Q(seq__range=(first, last))
-    posts.filter(night__in=entries.filter(new | Q(seq__in=changed)).values("night")).update(outdated=True)
+        begun.filter(first__lte=seq, last__gte=seq).update(outdated=True, urgent=True)
+    begun.filter(night__in=_nights(head, changed)).update(outdated=True, urgent=True)
+    posts.filter(night__in=(nights := _nights(head, new))).update(outdated=True)
     if any(topic in KINDS for topic in receiver.topics):
-        posts.create(first=first, last=last, topics=receiver.topics)
+        for start in new[::ENTRIES_A_POST]:
+            posts.create(first=start, last=min(start + ENTRIES_A_POST - 1, last), topics=receiver.topics)
     if "recaps" in receiver.topics:
-        phases = head.game.phases(head.table.play)
-        for night in sorted(set(entries.filter(new).values_list("night", flat=True))):
-            if night < phases.night or phases.current == phases.names[-1]:
-                posts.get_or_create(night=night)
+        for night in sorted(night for night in nights if _is_over(head, night)):
+            posts.get_or_create(night=night)
     receiver.cursor, receiver.unfinished = last, True
     receiver.save(update_fields=["cursor", "unfinished"])
 
 
-def _update(receiver: Receiver, post: Post) -> None:
-    """Send the first part of a post that differs from what Discord has."""
-    parts = list(filter(None, markdown.messages(_text(receiver, post))))
-    for place, (text, sent) in enumerate(zip_longest(parts, post.messages)):
-        digest = salted_hmac("discord", text or "").hexdigest()
-        if sent is None:
-            post.messages.append([webhook.post(receiver.address, text), digest])
-        elif sent[1] != digest:
-            webhook.revise(receiver.address, sent[0], text or "")
-            post.messages[place : place + 1] = [[sent[0], digest]] if text else []
-        else:
-            continue
-        break
-    post.outdated = [digest for _, digest in post.messages] != [salted_hmac("discord", p).hexdigest() for p in parts]
-    post.save(update_fields=["messages", "outdated"])
+def _nights(head: Version, seqs: Sequence[int]) -> set[int]:
+    """Those whose recaps these entries bear on. A night's title and summary may be written on a later one."""
+    rows = Entry.objects.filter(campaign=head.campaign, seq__in=seqs).values_list("night", "events")
+    nights = set()
+    for night, stored in rows:
+        events = codec(head.game).read_events(stored)
+        nights |= {night, *(event.night for event in events if isinstance(event, Captioned) and event.night)}
+    return nights
 
 
-def skip_refused(receiver: Receiver, failure: Failure) -> None:
-    """A message that Discord will never take must not hold up the ones behind it."""
-    if failure.status == 400:
-        first = receiver.posts.filter(outdated=True).order_by("pk")[:1]
-        Post.objects.filter(pk__in=first).update(outdated=False)
+def _is_over(head: Version, night: int) -> bool:
+    phases = head.game.phases(head.table.play)
+    return night < phases.night or (night == phases.night and phases.current == phases.names[-1])
+
+
+def _update(receiver: Receiver, post: Post, head: Version) -> bool:
+    """Send the first part of a post that differs from what Discord has. Returns whether there was one."""
+    if not post.messages:  # A GM may have unticked its topic while it waited.
+        post.topics = [topic for topic in post.topics if topic in receiver.topics]
+    shown = post.night is None or (_is_over(head, post.night) and (post.messages or "recaps" in receiver.topics))
+    parts = list(filter(None, markdown.messages(_text(receiver, post)))) if shown else []
+    digests = [salted_hmac("discord", part).hexdigest() for part in parts]
+    pairs = enumerate(zip_longest(digests, (digest for _, digest in post.messages)))
+    differing = [place for place, (wanted, sent) in pairs if wanted != sent]
+    for place in differing[:1]:
+        id = post.messages[place][0] if place < len(post.messages) else ""
+        if id:  # If the answer is lost, nobody knows which text Discord has.
+            post.messages[place] = [id, ""]
+            post.save(update_fields=["messages"])
+        id = _put(receiver.address, id, parts[place] if place < len(parts) else "")
+        post.messages[place : place + 1] = [[id, digests[place]]] if place < len(parts) else []
+    post.outdated = len(differing) > 1
+    post.urgent = post.urgent and post.outdated
+    post.save(update_fields=["topics", "messages", "outdated", "urgent"])
+    return bool(differing)
+
+
+def _put(address: str, id: str, text: str, pings: Collection[str] = ()) -> str:
+    """Post, edit or delete a message, and return its id. A text that Discord refuses is left out, and has none."""
+    try:
+        if id:
+            webhook.revise(address, id, text)
+        return id or (text and webhook.post(address, text, pings))
+    except Failure as failure:
+        if failure.status != REFUSED or not text or failure.code in webhook.WRONG_CHANNEL:
+            raise
+    if id:  # The words that it was to replace must not stay.
+        webhook.revise(address, id, "")
+    return ""
 
 
 def _text(receiver: Receiver, post: Post) -> str:
@@ -122,7 +158,7 @@ def _tell_whose_move(receiver: Receiver, head: Version) -> bool:
         )
         link = receiver.origin + reverse("table", args=[receiver.campaign.slug])
         text = markdown.messages(f"Your move, {listed(names)}. {link}")[0]
-        webhook.post(receiver.address, text, {ping.discord_id for ping in away if ping.discord_id})
+        _put(receiver.address, "", text, {ping.discord_id for ping in away if ping.discord_id})
         for ping in away:
             Ping.objects.update_or_create(seat=ping.seat, defaults={"sent": timezone.now()})
     return len(away) < len(untold)
@@ -131,5 +167,8 @@ def _tell_whose_move(receiver: Receiver, head: Version) -> bool:
 def _untold(receiver: Receiver, head: Version) -> Iterator[Ping]:
     for seat in receiver.campaign.seats.filter(number__in=waited_for(head.game, head.table)).order_by("number"):
         ping = Ping.objects.filter(seat=seat).first() or Ping(seat=seat)
-        if attention.has_news_of_move(seat, attention.unseen(head, seat, seat.seen), ping.sent):
+        records = attention.unseen(head, seat, seat.seen)
+        untold = [record for record in records if not ping.sent or record.at > load.milliseconds(ping.sent)]
+        nudged = any(address.how == "nudge" for address in attention.addresses(head, seat, untold))
+        if nudged or attention.has_news_of_move(seat, records, ping.sent):
             yield ping

@@ -71,6 +71,7 @@ class Post(models.Model):
     topics = models.JSONField(default=list)  # as they were chosen when it was made
     messages = models.JSONField(default=list)  # [Discord's id, a keyed hash of the text] for each part sent
     outdated = models.BooleanField(default=True)
+    urgent = models.BooleanField(default=False)  # an undo, an edit or a deletion has outdated it
 
     class Meta:
         indexes = [models.Index(fields=["receiver", "outdated"])]

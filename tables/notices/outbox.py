@@ -7,7 +7,8 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import Error, connection
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from tables.notices import discord, push
@@ -58,7 +59,15 @@ def note_failure(receiver: Receiver, failure: Failure) -> None:
     wait = min(failure.wait, RETRIES[-1]) if failure.wait > 0 else backoff
     receiver.due = timezone.now() + timedelta(seconds=wait)
     if failure.gone:
-        Receiver.objects.filter(pk=receiver.pk).update(address="")
+        gone = {"address": "", "stopped": True, "failures": receiver.failures, "problem": receiver.problem}
+        Receiver.objects.filter(pk=receiver.pk).update(**gone)
+
+
+def resume(receiver: Receiver) -> None:
+    """Forget its failures, and try again as soon as a worker that may hold it has had its time."""
+    row, now = Receiver.objects.filter(pk=receiver.pk).exclude(address=""), timezone.now()
+    row.filter(stopped=True).update(due=now)
+    row.update(stopped=False, failures=0, problem="", due=Least("due", Value(now + LEASE)))
 
 
 def _deliver(receiver: Receiver) -> None:
@@ -67,7 +76,6 @@ def _deliver(receiver: Receiver) -> None:
     except Failure as failure:
         receiver.unfinished = True
         note_failure(receiver, failure)
-        discord.skip_refused(receiver, failure)
     except Error:
         raise
     except Exception:
@@ -75,7 +83,10 @@ def _deliver(receiver: Receiver) -> None:
         note_failure(receiver, Failure("Something went wrong on this server. Its log says what."))
     else:
         receiver.failures, receiver.problem = 0, ""
-    Receiver.objects.filter(pk=receiver.pk).update(**{field: getattr(receiver, field) for field in PROGRESS})
+    # Not if a GM's test has meanwhile found that the address is gone.
+    Receiver.objects.filter(pk=receiver.pk).exclude(address="").update(
+        **{field: getattr(receiver, field) for field in PROGRESS}
+    )
 
 
 def _work(number: int) -> None:

@@ -1,11 +1,14 @@
 """Web Push (RFC 8030, 8291 and 8292): one notice for whatever has happened to a seat that is away."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from urllib.parse import urlsplit
 
 import http_ece
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -15,6 +18,7 @@ from py_vapid import Vapid02
 
 from rules.engine.text import listed
 from rules.shared.together.waiting import waited_for
+from tables.accounts.sessions import user_of
 from tables.notices import attention, outbound
 from tables.notices.models import Receiver
 from tables.play.log import load
@@ -34,6 +38,7 @@ REASONS = {
     "nudge": "a nudge",
     "evening": "news of the next evening",
     "claim": "someone asking to be let back in",
+    "admission": "another device let into your seat",
 }
 AUTH_BYTES = 16
 # Time for a burst to end, and for a page in use to say that it has seen it.
@@ -56,10 +61,25 @@ def can_subscribe(address: str, keys: dict[str, str]) -> bool:
     return len(urlsafe_base64_decode(keys["auth"])) == AUTH_BYTES and outbound.allowed(address, HOSTS)
 
 
+@contextmanager
+def keeping_subscriptions(request: HttpRequest, user: int) -> Iterator[None]:
+    """Signing in or changing a password replaces the session, whose end would end this user's notices here."""
+    kept = list(Receiver.objects.filter(session=request.session.session_key, holder__user=user))
+    yield
+    if kept:
+        request.session.save()
+        for receiver in kept:
+            receiver.session_id = request.session.session_key
+        Receiver.objects.bulk_create(kept, ignore_conflicts=True)
+
+
 def deliver(receiver: Receiver) -> datetime:
     """Send what is due, and return when to look again."""
     assert receiver.holder
     now, campaign, seat = timezone.now(), receiver.campaign, receiver.holder.seat
+    if not user_of(receiver.session_id or ""):  # It has been signed out from another device.
+        Receiver.objects.filter(pk=receiver.pk).delete()
+        return now
     if until := present_until(seat):
         return until
     head = load.latest(campaign.pk, campaign.rules)

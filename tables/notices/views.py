@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -127,16 +126,13 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 
 def _test(receiver: Receiver) -> None:
     WEBHOOK_TESTS.use(str(receiver.campaign_id))
-    row = Receiver.objects.filter(pk=receiver.pk)
     try:
         webhook.post(receiver.address, f"{plain(receiver.campaign.name)} will post here.")
     except Failure as failure:
         if failure.gone:
             outbox.note_failure(receiver, failure)
-            row.update(stopped=True, failures=receiver.failures, problem=receiver.problem)
         raise Refusal(f"The test message was not posted. {failure}") from None
-    row.filter(stopped=True).update(due=timezone.now())
-    row.update(stopped=False, failures=0, problem="")
+    outbox.resume(receiver)
 
 
 def _new(request: HttpRequest, campaign: Campaign, address: str) -> dict[str, object]:

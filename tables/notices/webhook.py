@@ -12,6 +12,8 @@ from tables.notices.outbound import Failure
 
 HOSTS = tuple(f"{site}{domain}" for site in ("", "ptb.", "canary.") for domain in ("discord.com", "discordapp.com"))
 UNKNOWN_MESSAGE = 10_008
+# Refusals that any text would get: an archived or locked thread, and a forum with no thread named.
+WRONG_CHANNEL = (50_083, 160_005, 220_001)
 SUPPRESS_EMBEDS = 1 << 2
 
 _PASTED = re.compile(

@@ -19,10 +19,11 @@ from django.utils.http import urlsafe_base64_decode as decoded
 from django.utils.http import urlsafe_base64_encode as encoded
 
 NEVER = "never"
+LOST = "lost"  # the request is carried out, and the connection closes with no answer
 
 
 class StandIn:
-    """`answers` are given first, in order: NEVER, or (status, body, headers). `faults` are requests it refused."""
+    """`answers` are given first, in order: NEVER, LOST or (status, body, headers). `faults` are what it refused."""
 
     def __init__(self):
         self.answers, self.requests, self.faults = [], [], []
@@ -36,6 +37,9 @@ class StandIn:
                 answer = stand_in.answers.pop(0) if stand_in.answers else None
                 if answer == NEVER:
                     stand_in.released.wait(60)
+                    return
+                if answer == LOST:
+                    stand_in.handle(self.command, self.path, self.headers, body)
                     return
                 try:
                     status, content, headers = answer or stand_in.handle(self.command, self.path, self.headers, body)

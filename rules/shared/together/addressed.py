@@ -10,12 +10,12 @@ from rules.engine.game import AnyGame
 from rules.engine.record import Record
 from rules.engine.table import Actor, Table, at_table, played_by
 from rules.engine.text import folded
-from rules.shared.together.claims import SeatClaimed
+from rules.shared.together.claims import ClaimAnswered, SeatClaimed
 from rules.shared.together.evening import EveningSet
 from rules.shared.together.waiting import Nudged
 from rules.shared.writing.talk import Whispered
 
-How = Literal["whisper", "mention", "nudge", "evening", "claim"]
+How = Literal["whisper", "mention", "nudge", "evening", "claim", "admission"]
 
 
 class Address(Struct, frozen=True):
@@ -26,8 +26,9 @@ class Address(Struct, frozen=True):
 
 def addressed_to(reader: Actor, game: AnyGame, table: Table[Any], records: Iterable[Record]) -> Iterator[Address]:
     names = _seats_by_name(game, table)
-    # The longest name wins, so "@Jo Lee" is not for Jo.
-    mention = re.compile(rf"(?<!\w)@\[?({'|'.join(map(re.escape, sorted(names, key=len, reverse=True)))})(?!\w)")
+    # The longest name wins, so "@Jo Lee" is not for Jo. Brackets hold a whole name, so nor is "@[Jo Street]".
+    any_name = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    mention = re.compile(rf"(?<![\w@/])@(?:\[({any_name})\]|({any_name})(?!\w))")
     for record in records:
         if record.seat == reader.seat:
             continue
@@ -39,10 +40,12 @@ def addressed_to(reader: Actor, game: AnyGame, table: Table[Any], records: Itera
                     yield Address(record.seq, "evening", event.by)
                 case SeatClaimed() if reader.is_gm:
                     yield Address(record.seq, "claim", event.name)
+                case ClaimAnswered(admitted=True) if event.seat == reader.seat:
+                    yield Address(record.seq, "admission", event.by)
         for line in record.lines:
             if not (line.writing and line.audience is None and "@" in line.text):
                 continue
-            if any(reader.seat in names[name] for name in mention.findall(folded(line.text))):
+            if any(reader.seat in names[bracketed or bare] for bracketed, bare in mention.findall(folded(line.text))):
                 yield Address(record.seq, "mention", line.writing.by or line.speaker)
 
 

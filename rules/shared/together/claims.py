@@ -61,6 +61,7 @@ class ClaimAnswered(Event, frozen=True, tag="claim_answered"):
     name: str
     by: str
     admitted: bool
+    seat: int = 0
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
         claims = dict(table.claims)
@@ -86,4 +87,4 @@ class AnswerClaim(Command, frozen=True, tag="answer_claim"):
     def decide(self, turn: Turn[Any]) -> None:
         waiting = {id: claim for id, claim in standing(turn.table).items() if not claim.admitted}
         claim = found(waiting.get(self.id), "That request has been answered already.")
-        turn.emit(ClaimAnswered(self.id, turn.table.seats[claim.seat].name, turn.actor.name, self.admit))
+        turn.emit(ClaimAnswered(self.id, turn.table.seats[claim.seat].name, turn.actor.name, self.admit, claim.seat))

@@ -32,7 +32,7 @@ def together(head: Version, actor: Actor, waited_for: tuple[int, ...]) -> Screen
     replies = tuple((seats[seat].name, reply) for seat, reply in evening.replies.items() if seat in seats)
     planned = NextEvening(evening.start, replies, evening.replies.get(actor.seat), actor.is_gm)
     asides = [
-        _panel(f"claim-{claim.code}", "claim", (id, table.seats[claim.seat].name, claim.code))
+        _panel(f"claim-{claim.code}", "claim", (id, table.seats[claim.seat].name, claim.code, claim.seat == actor.seat))
         for id, claim in (standing(table) if actor.is_gm else {}).items()
         if not claim.admitted
     ]

@@ -10,13 +10,15 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from rules.shared.seating.campaign import RenameCampaign
+from rules.shared.seating.lending import LendCharacter
 from rules.shared.seating.seats import RenameSeat
 from rules.shared.together.addressed import addressed_to
 from rules.shared.together.claims import AnswerClaim
 from rules.shared.together.evening import AnswerEvening, SetEvening
-from rules.shared.together.waiting import Nudge
+from rules.shared.together.waiting import Nudge, waited_for
 from rules.shared.writing.talk import Say
 from tables.lobby import seats
+from tables.notices import digests
 from tables.play import reading
 from tables.play.log import load
 from tests.tables.readers import Reader, words
@@ -78,6 +80,7 @@ def test_home_makes_as_many_queries_for_forty_tables_as_for_two():
         ("@Jo Lee?", {3}),
         ("@[Jo Lee] and @ZOË", {3, 4}),
         ("@host", {1}),
+        ("@[Jo Street] https://example.org/@jo", set()),
         ("jo@jo.example, @Jon, Jo", set()),
         ("/w Zoë: tell @Jo", {4}),
     ],
@@ -187,3 +190,65 @@ def test_a_claim_lapses_with_a_new_link_and_needs_a_name_that_is_at_the_table():
     assert not ann.is_let_in()
     stored.move(3, RenameSeat("Benedict"))
     assert "Nobody at this table has that name" in Asker(stored, "Ben").page.text
+
+
+def test_a_gm_is_warned_of_a_claim_to_their_own_seat():
+    stored = Stored()
+    gm = Reader(stored.campaign, 1)
+    assert "If you are the only host" in Asker(stored, "Gail").page.text
+    assert "That is your own seat" in gm.text(gm.table)
+
+
+def test_an_abandoned_table_does_not_lead_the_home_page():
+    abandoned, in_use = Stored(), Stored("nightbeasts")
+    in_use.press_first(2)
+    abandoned.campaign.entries.update(at=timezone.now() - timedelta(days=60))
+    ann = Reader(abandoned.campaign, 2)
+    also_seat(ann, in_use, 2)
+    first, second = tiles(ann)
+    assert "Nightbeasts" in first and second.startswith("Your move")
+
+
+def test_home_says_nothing_of_a_table_that_it_has_not_looked_at_again(monkeypatch):
+    stored = Stored("nightbeasts")
+    ann = Reader(stored.campaign, 2)
+    assert "Your move" in tiles(ann)[0]
+    stored.press_first(2)
+    monkeypatch.setattr(digests, "MOST_REFRESHED", 0)
+    assert "Your move" not in tiles(ann)[0]
+
+
+def test_a_damaged_log_leaves_the_home_page_working():
+    damaged, sound = Stored(), Stored()
+    ann = Reader(damaged.campaign, 2)
+    also_seat(ann, sound, 2)
+    damaged.campaign.entries.filter(seq=2).update(events='[{"event": "unheard_of"}]')
+    assert [tile.startswith("Your move") for tile in tiles(ann)] == [True, False]
+
+
+def test_the_nightbeasts_gm_is_not_waited_for_while_the_players_have_a_scene():
+    stored = Stored("nightbeasts")
+    for seat in (2, 3, 1):
+        stored.press_first(seat)
+    assert waited_for(stored.game, stored.table) == (2, 3)
+
+
+@pytest.mark.parametrize("lent", [False, True])
+def test_the_card_shows_a_call_that_was_forfeited(lent):
+    stored = Stored()
+    while not any(one.job for one in stored.state.characters.values() if one.id == 1):
+        assert stored.press_first(2) or stored.press_first(3) or stored.press_first(1)
+    if lent:
+        stored.move(2, LendCharacter(1, 3))
+    left = stored.head.seq
+    while stored.game.phases(stored.state).current != "Dawn":
+        offers = [offer for offer in stored.offers(1) if offer.buttons]
+        stored.move(1, offers[0].buttons[0].command)
+    ann = Reader(stored.campaign, 2)
+    assert "out of time on the call" in ann.text(f"{ann.table}since/", after=left)
+
+
+def test_typing_a_mention_suggests_the_other_seats():
+    ann = Reader(Stored(players=("Ann", "Annika")).campaign, 2)
+    found = ann.get(f"{ann.table}world/names/", q="ann").json()["found"]
+    assert [(each["name"], each["kind"]) for each in found] == [("Annika", "seat")]

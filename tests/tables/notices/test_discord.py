@@ -1,13 +1,19 @@
 from datetime import timedelta
 
 import pytest
+from django.db.models import F
 from django.utils import timezone
 
 from rules.shared.safety import Pause, SetBoundary
-from rules.shared.writing.revisions import DeleteWords
+from rules.shared.together.waiting import Nudge
+from rules.shared.writing.captions import Part, WriteCaption
+from rules.shared.writing.revisions import DeleteWords, EditWords
 from rules.shared.writing.talk import Say
-from tables.notices.models import Receiver
+from tables.notices import outbox, webhook
+from tables.notices.models import Ping, Receiver
+from tests.support.stand_ins import LOST
 from tests.tables.readers import Reader, exported, play_until, words
+from tests.tables.writers import Writer
 
 ANNS_ID = "222222222222222222"
 
@@ -143,3 +149,159 @@ def test_the_address_is_in_no_page_export_or_log(stored, connect, discord, later
     pages = [Reader(stored.campaign, seat).html(f"{gm.table}notices/") for seat in (1, 2)]
     assert "failing" in pages[0] and "failing" not in pages[1]
     assert not any("s3cret" in text for text in (*pages, exported(stored.campaign).decode(), caplog.text))
+
+
+def narrate(stored, text):
+    stored.move(2, Say(f"/narrate {text}"))
+    return stored.head.seq
+
+
+def reach_dawn(stored):
+    while stored.game.phases(stored.state).current != "Dawn":
+        stored.press(1)
+
+
+def test_a_deletion_goes_before_a_backlog_that_has_been_failing(stored, connect, discord, later):
+    connect("story")
+    regretted = narrate(stored, "Regretted.")
+    later()
+    for number in range(90):
+        narrate(stored, f"Line {number}.")
+    discord.answers += [(500, {}, {})] * 2
+    later(2)
+    stored.move(2, DeleteWords(regretted, 0, "text"))
+    later(1)
+    assert discord.text == ""
+    later()
+    assert discord.text.split("\n") == [f"Line {number}." for number in range(90)]
+
+
+def test_a_deletion_that_fails_holds_up_no_post_and_is_tried_again(stored, connect, discord, later):
+    connect("story")
+    regretted = narrate(stored, "Regretted.")
+    later()
+    stored.move(2, DeleteWords(regretted, 0, "text"))
+    narrate(stored, "New.")
+    discord.answers.append((400, {"code": 50083, "message": "Thread is archived"}, {}))
+    later(2)
+    assert discord.text == "Regretted.\nNew."
+    later()
+    assert discord.text == "New."
+
+
+def test_a_message_whose_edit_is_refused_is_deleted(stored, connect, discord, later):
+    connect("story")
+    regretted = narrate(stored, "Regretted.")
+    later()
+    stored.move(2, EditWords(regretted, 0, "text", "Filtered."))
+    discord.answers.append((400, {"code": 200000}, {}))
+    later()
+    assert discord.messages == {}
+
+
+def test_words_are_taken_back_although_the_answer_to_their_edit_was_lost(stored, connect, discord, later):
+    connect("story")
+    seq = narrate(stored, "Rain.")
+    later()
+    stored.move(2, EditWords(seq, 0, "text", "Regretted."))
+    discord.answers.append(LOST)
+    later(1)
+    assert discord.text == "Regretted."
+    stored.move(2, EditWords(seq, 0, "text", "Rain."))
+    later()
+    assert discord.text == "Rain."
+
+
+def test_a_channel_that_takes_nothing_is_reported_and_loses_nothing(stored, connect, discord, later, gm):
+    connect("story")
+    narrate(stored, "Rain.")
+    discord.answers.append((400, {"code": 220001}, {}))
+    later(1)
+    assert "Posting is failing" in gm.text(f"{gm.table}notices/")
+    later()
+    assert discord.text == "Rain."
+
+
+def test_a_recap_is_edited_once_for_a_burst_and_goes_when_dawn_is_undone(stored, connect, discord, later):
+    connect("recaps")
+    reach_dawn(stored)
+    later(20)
+    before = len(discord.requests)
+    for number in range(3):
+        narrate(stored, f"Home {number}.")
+        Receiver.objects.update(due=timezone.now())
+        assert outbox.deliver_next()
+    assert len(discord.requests) == before
+    later(20)
+    assert "Home 2." in discord.text
+    stored.undo()
+    later(20)
+    assert discord.messages == {}
+
+
+def test_a_recap_follows_a_summary_that_is_written_and_deleted_on_a_later_night(stored, connect, discord, later):
+    connect("recaps")
+    play_until(stored, 2)
+    later(20)
+    stored.move(1, WriteCaption(Part.SUMMARY, "Regretted.", night=1))
+    later(20)
+    assert "Regretted." in discord.text
+    stored.move(1, DeleteWords(stored.head.seq, 0, "text"))
+    later(20)
+    assert discord.text.startswith("# ") and "Regretted." not in discord.text
+
+
+def test_a_post_that_waits_is_dropped_with_its_topic(stored, connect, discord, later):
+    connect("story")
+    narrate(stored, "Rain.")
+    discord.answers.append((500, {}, {}))
+    later(1)
+    connect("rolls", address="")
+    later()
+    assert discord.messages == {}
+
+
+def test_a_test_that_works_ends_a_long_back_off(stored, connect, discord, later):
+    connect("story")
+    narrate(stored, "Rain.")
+    discord.answers += [(500, {}, {})] * 6
+    later(6)
+    connect("story", address="", test="")
+    assert timezone.now() < Receiver.objects.get().due <= timezone.now() + outbox.LEASE
+
+
+def test_a_delivery_does_not_revive_a_webhook_found_gone_meanwhile(stored, connect, discord, later, gm, monkeypatch):
+    def post_then_test(*arguments):
+        monkeypatch.undo()
+        id = webhook.post(*arguments)
+        discord.answers.append((404, {"code": 10015}, {}))
+        connect("story", address="", test="")
+        return id
+
+    connect("story")
+    narrate(stored, "Rain.")
+    monkeypatch.setattr(webhook, "post", post_then_test)
+    later()
+    assert "Posting has stopped. Discord answered 404" in gm.text(f"{gm.table}notices/")
+
+
+def test_a_nudge_pings_again(stored, connect, discord, later, gm):
+    connect("moves")
+    Reader(stored.campaign, 2).client.post(f"{gm.table}notices/", {"discord_id": ANNS_ID})
+    stored.press_first(3)
+    later()
+    Ping.objects.update(sent=F("sent") - timedelta(minutes=1, seconds=30))
+    stored.move(3, Nudge())
+    later()
+    assert discord.pinged == [ANNS_ID] * 2
+
+
+def test_a_mention_of_a_hidden_page_is_posted_as_it_was_typed(stored, connect, discord, later, gm):
+    connect("story")
+    Writer(stored.campaign, 1).client.post(
+        f"{gm.table}world/new/", {"name": "The Vault", "kind": "place", "hidden": "on", "secret": "gold"}
+    )
+    assert stored.campaign.pages.get().hidden
+    narrate(stored, "@[the vault] and @[the moon]")
+    later()
+    assert discord.text == "the vault and the moon"

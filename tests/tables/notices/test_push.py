@@ -1,18 +1,26 @@
 from datetime import timedelta
 
 import pytest
+from django.test import Client
 from django.utils import timezone
 
 from rules.shared.seating.roles import RemoveSeat
+from rules.shared.together.claims import AnswerClaim, ClaimSeat
+from rules.shared.together.evening import SetEvening
+from rules.shared.together.waiting import Nudge
 from rules.shared.writing.talk import Say
 from tables.campaigns.models import Seat
 from tables.notices import outbound, outbox
 from tables.notices.models import Receiver
 from tables.play import reading
+from tables.play.log.commit import from_server
+from tables.play.submitting import play
 from tests.support.stand_ins import NEVER
 from tests.tables.readers import Reader
 
 WHISPER = Say("/w Ann the body is in the boot")
+ACCOUNT = {"username": "ann", "password": "a long walk home"}
+NEW_PASSWORD = {"old_password": ACCOUNT["password"], "new_password1": "rain on ninth", "new_password2": "rain on ninth"}
 
 
 @pytest.fixture
@@ -162,3 +170,45 @@ def test_an_installed_site_with_no_cookies_regains_its_seat(stored, ann, client)
     start = ann.get(f"{ann.table}manifest.json").json()["start_url"]
     assert client.post(start).url == ann.table
     assert client.get(ann.table).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("move", "body"),
+    [
+        (Nudge(), "A nudge."),
+        (SetEvening(2_000_000_000), "News of the next evening."),
+        (Say("@[Ann], the body"), "A mention of you."),
+    ],
+)
+def test_whatever_addresses_a_seat_is_pushed(stored, service, ann, later, move, body):
+    stored.move(1, move)
+    later()
+    assert bodies(service) == [body]
+
+
+def test_a_seat_hears_when_a_gm_lets_another_device_into_it(stored, service, ann, later):
+    play(stored.campaign, from_server(ClaimSeat("asked", "Ann")))
+    stored.move(1, AnswerClaim("asked", admit=True))
+    later()
+    assert bodies(service) == ["Another device let into your seat."]
+
+
+@pytest.mark.parametrize("change", ["signing up", "signing in", "a new password"])
+def test_a_subscription_outlasts_its_session(stored, service, ann, later, change):
+    assert (Client() if change == "signing in" else ann.client).post("/account/", ACCOUNT).status_code == 302
+    if change == "signing in":
+        assert ann.client.post("/login/", ACCOUNT).status_code == 302
+    if change == "a new password":
+        assert ann.client.post("/account/", NEW_PASSWORD).status_code == 302
+    stored.move(3, WHISPER)
+    later()
+    assert bodies(service) == ["A whisper for you."]
+
+
+def test_a_device_that_a_new_password_signs_out_gets_no_more(stored, service, ann, later, client):
+    ann.client.post("/account/", ACCOUNT)
+    client.post("/login/", ACCOUNT)
+    assert Receiver.objects.exists() and client.post("/account/", NEW_PASSWORD).status_code == 302
+    stored.move(3, WHISPER)
+    later()
+    assert service.requests == []
