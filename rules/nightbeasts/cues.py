@@ -7,9 +7,9 @@ from typing import Any
 from rules.engine.table import Table, players
 from rules.engine.text import sentence
 from rules.kit.dealing import Cue
+from rules.nightbeasts.additions.aftermath import SUGGESTIONS
 from rules.nightbeasts.beast import Beast, Nature
 from rules.nightbeasts.content import BEAST_NAMES, CONDITIONS, FAILURES, MORTAL_NAMES, SCENES, STRANGERS, WANTS
-from rules.nightbeasts.play.aftermath import SUGGESTIONS
 from rules.nightbeasts.play.feeding import is_stranger
 from rules.nightbeasts.state import SCENES_A_NIGHT, Phase, State, View
 

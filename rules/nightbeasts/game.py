@@ -4,11 +4,12 @@ from rules.engine.story import Phases
 from rules.kit.d66 import d66_labels
 from rules.kit.game import KitGame
 from rules.nightbeasts import checks
+from rules.nightbeasts.additions import ties
 from rules.nightbeasts.beast import Age, Beast
 from rules.nightbeasts.content import DEALT, GLOSSES, IDEAS, POWERS
 from rules.nightbeasts.cues import cues
 from rules.nightbeasts.gm import house_rules, screen, sheet
-from rules.nightbeasts.play import creation, nights, presence, risen, ties
+from rules.nightbeasts.play import creation, nights, presence, risen
 from rules.nightbeasts.retelling.night import NightbeastsRetelling
 from rules.nightbeasts.screens import board, prompt
 from rules.nightbeasts.state import Phase, State, View

@@ -2,9 +2,9 @@
 
 from rules.engine.story import Phases
 from rules.kit.game import KitGame
-from rules.nightcrawl import checks, content
+from rules.nightcrawl import checks, content, cues
 from rules.nightcrawl.gm import house_rules, sheet, street_corrections
-from rules.nightcrawl.play import calls, character, cues, relationships
+from rules.nightcrawl.play import calls, character, relationships
 from rules.nightcrawl.retelling.night import NightcrawlRetelling
 from rules.nightcrawl.screens import board, crew, prompt, reference
 from rules.nightcrawl.state import Character, City, State

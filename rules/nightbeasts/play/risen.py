@@ -10,10 +10,10 @@ from rules.engine.story import Die, Kind, Line, Who
 from rules.engine.text import Name, folded, isolated, one_line
 from rules.kit.relationships import named
 from rules.kit.suggesting import unused
+from rules.nightbeasts.additions.ties import TieMade
 from rules.nightbeasts.beast import Age, Beast, Nature
 from rules.nightbeasts.play.creation import make_beast, powers_field
 from rules.nightbeasts.play.feeding import ANYONE
-from rules.nightbeasts.play.ties import TieMade
 from rules.nightbeasts.state import Grave, Risen, State, View
 from rules.shared.writing.people import meet
 from rules.shared.writing.threads import open_thread

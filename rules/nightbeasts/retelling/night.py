@@ -10,10 +10,11 @@ from rules.engine.sheets import Status
 from rules.engine.story import Kind, Who
 from rules.engine.text import isolated, listed
 from rules.kit.retelling import KitRetelling, left_with, rid_of
+from rules.nightbeasts.additions import ties
+from rules.nightbeasts.additions.aftermath import RollAnswered
 from rules.nightbeasts.beast import STARVATION
-from rules.nightbeasts.play import healing, hunger, nights, ties
+from rules.nightbeasts.play import healing, hunger, nights
 from rules.nightbeasts.play.actions import Acted
-from rules.nightbeasts.play.aftermath import RollAnswered
 from rules.nightbeasts.play.conditions import HarmSettled
 from rules.nightbeasts.play.creation import BeastMade
 from rules.nightbeasts.play.feeding import Fed

@@ -5,22 +5,22 @@ from msgspec.structs import replace
 from rules.engine.offers import Offer, Prompt
 from rules.engine.table import Actor
 from rules.engine.text import isolated, listed
+from rules.nightbeasts.additions.aftermath import question_offer
+from rules.nightbeasts.additions.leading import lead_offers
+from rules.nightbeasts.additions.ties import tie_offers
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.play.actions import revision_offer, roll_offer
-from rules.nightbeasts.play.aftermath import question_offer
 from rules.nightbeasts.play.conditions import condition_offers, harm_offer, warning_offers
 from rules.nightbeasts.play.creation import creation_offer, note_offers
 from rules.nightbeasts.play.failing import failure_offers, threat_offers
 from rules.nightbeasts.play.feeding import feed_offer
 from rules.nightbeasts.play.healing import heal_offer, sleep_offers, waking_offer
 from rules.nightbeasts.play.hunger import on_the_brink, power_offer
-from rules.nightbeasts.play.leading import lead_offers
 from rules.nightbeasts.play.nights import begin_offer, dawn_offers, last_rolls_offer, scene_offers
 from rules.nightbeasts.play.presence import PRESENT_LIMIT
 from rules.nightbeasts.play.risen import risen_offer
 from rules.nightbeasts.play.rolloff import rematch_offers, rolloff_offer
 from rules.nightbeasts.play.stakes import act_offer
-from rules.nightbeasts.play.ties import tie_offers
 from rules.nightbeasts.rolls import Asked
 from rules.nightbeasts.screens.board import controller
 from rules.nightbeasts.state import SCENES_A_NIGHT, Phase, View

@@ -8,9 +8,10 @@ from rules.engine.offers import by_name
 from rules.engine.sheets import SheetField
 from rules.kit.fields import ListField, NumberField, TextField
 from rules.kit.piles import without
+from rules.nightcrawl.additions import saving
 from rules.nightcrawl.content import ROAD_CONDITIONS
 from rules.nightcrawl.decisions import CharacterEvent
-from rules.nightcrawl.play import conditions, dawn, saving
+from rules.nightcrawl.play import conditions, dawn
 from rules.nightcrawl.play.cash import dock_pay
 from rules.nightcrawl.play.character import NUMBER_HINT, number_choices, rename, type_choices
 from rules.nightcrawl.state import NUMBERS, ROAD, Character, Stage, State

@@ -15,10 +15,11 @@ from rules.engine.text import Name, count, isolated, listed, one_line, sentence
 from rules.kit import dealing
 from rules.kit.content import ContentLine, ContentTable
 from rules.kit.dealing import Cue
+from rules.nightcrawl.additions import cars
 from rules.nightcrawl.content import INCIDENTS, JOBS, PRINTED, SCENES, TROUBLE, mid_sentence
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, changed, key
 from rules.nightcrawl.deck import CardsDiscarded, draw
-from rules.nightcrawl.play import cars, poles
+from rules.nightcrawl.play import poles
 from rules.nightcrawl.play.character import all_types
 from rules.nightcrawl.play.dawn import most_buy_offs
 from rules.nightcrawl.play.travel import drive_on, pace_fields, set_pace

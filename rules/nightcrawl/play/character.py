@@ -14,9 +14,10 @@ from rules.engine.story import Kind, Line, Who
 from rules.engine.table import Actor
 from rules.engine.text import Name, Prose, folded, isolated, one_line
 from rules.kit.suggesting import suggestion, unused
+from rules.nightcrawl.additions import cars
 from rules.nightcrawl.content import CHARACTERS, TRADES, TYPES, mid_sentence
 from rules.nightcrawl.decisions import CharacterEvent, changed, character_in
-from rules.nightcrawl.play import cars, poles
+from rules.nightcrawl.play import poles
 from rules.nightcrawl.state import NUMBERS, Character, City, HouseRules, State
 from rules.shared.profiles import BACKSTORY, LOOK, Introducing, creation_fields
 from rules.shared.seating.cast import claim

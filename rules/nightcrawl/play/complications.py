@@ -8,9 +8,9 @@ from rules.engine.story import Line
 from rules.engine.text import Name, Phrase, isolated, one_line, sentence
 from rules.kit.dealing import Dealt, another, held
 from rules.nightcrawl.content import PERSONAL, PRACTICAL, SEQUELS, Complication, mid_sentence
+from rules.nightcrawl.cues import moment_of, open_threads
 from rules.nightcrawl.decisions import Decision, Suggestible
 from rules.nightcrawl.play import conditions, relationships
-from rules.nightcrawl.play.cues import moment_of, open_threads
 from rules.nightcrawl.play.fallout import severity
 from rules.nightcrawl.play.poles import dice_of
 from rules.nightcrawl.state import Character, City, Effect, Fallout, Roll, State

@@ -9,9 +9,10 @@ from rules.engine.offers import Button, Field, Offer
 from rules.engine.refusal import require
 from rules.engine.story import Line, Voice, Writing
 from rules.engine.text import Name, Prose, count
+from rules.nightcrawl.additions import saving
 from rules.nightcrawl.content import mid_sentence
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key
-from rules.nightcrawl.play import conditions, poles, saving
+from rules.nightcrawl.play import conditions, poles
 from rules.nightcrawl.play.cash import Cash, spend
 from rules.nightcrawl.state import NUMBERS, Character, City, Pole, Stage, State
 from rules.shared.writing.prose import record_answer

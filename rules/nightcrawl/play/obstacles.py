@@ -12,12 +12,12 @@ from rules.engine.story import Kind, Line
 from rules.engine.text import NAME_LIMIT, Name, Phrase, Prose, listed, sentence
 from rules.kit.dealing import Dealt, another, held
 from rules.kit.piles import without
+from rules.nightcrawl.additions.meetings import others_at
 from rules.nightcrawl.content import OBSTACLES, TROUBLE, Obstacle
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, Decision, Suggestible, car, key
 from rules.nightcrawl.play import poles, relationships
 from rules.nightcrawl.play.cash import Cash
 from rules.nightcrawl.play.fallout import described, hint, severity, suffer, suggested
-from rules.nightcrawl.play.meetings import others_at
 from rules.nightcrawl.play.rewards import pay_if_through
 from rules.nightcrawl.state import Character, City, Effect, Fallout, Pole, Roll, State
 from rules.shared.writing.prose import record_answer

@@ -12,12 +12,12 @@ from rules.engine.story import Kind, Line
 from rules.engine.text import Name, count, listed
 from rules.kit.dealing import allowed
 from rules.kit.suggesting import unused
+from rules.nightcrawl.additions.meetings import meet_others
 from rules.nightcrawl.content import ROAD_CONDITIONS, TROUBLE
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, key
 from rules.nightcrawl.deck import draw
 from rules.nightcrawl.play import conditions, poles
 from rules.nightcrawl.play.dawn import most_buy_offs
-from rules.nightcrawl.play.meetings import meet_others
 from rules.nightcrawl.play.rewards import pay_if_through
 from rules.nightcrawl.state import ROAD, Call, Character, City, Pole, Roll, State, tests_to
 

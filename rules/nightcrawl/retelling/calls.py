@@ -10,15 +10,15 @@ from rules.engine.scenes import Beat
 from rules.engine.story import Who
 from rules.engine.text import listed
 from rules.kit.retelling import KitRetelling, left_with, uncapitalised
+from rules.nightcrawl.additions.cars import CallAbandoned
+from rules.nightcrawl.additions.meetings import CarsMet
 from rules.nightcrawl.content import mid_sentence
 from rules.nightcrawl.gm.pacing import CallExpired
 from rules.nightcrawl.play.calls import CallAnswered, MetAtCall, RoundPassed
-from rules.nightcrawl.play.cars import CallAbandoned
 from rules.nightcrawl.play.complications import ComplicationArose
 from rules.nightcrawl.play.conditions import ConditionGained
 from rules.nightcrawl.play.fallout import FalloutSuffered
 from rules.nightcrawl.play.gear import DieRerolled
-from rules.nightcrawl.play.meetings import CarsMet
 from rules.nightcrawl.play.obstacles import FalloutAvoided, ObstacleCleared, ObstacleMet
 from rules.nightcrawl.play.poles import Tested
 from rules.nightcrawl.play.relationships import RelationshipChanged

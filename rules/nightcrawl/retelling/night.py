@@ -8,10 +8,11 @@ from rules.engine.sheets import Status
 from rules.engine.story import Who
 from rules.engine.text import isolated, listed
 from rules.kit.retelling import rid_of
+from rules.nightcrawl.additions import saving
 from rules.nightcrawl.content import mid_sentence
 from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.gm.pacing import StageBegan
-from rules.nightcrawl.play import cash, character, dawn, saving, sunset
+from rules.nightcrawl.play import cash, character, dawn, sunset
 from rules.nightcrawl.play.calls import CallAnswered
 from rules.nightcrawl.play.relationships import RelationshipChanged
 from rules.nightcrawl.retelling import phrases

@@ -2,8 +2,8 @@
 
 from rules.engine.retelling import gathered
 from rules.engine.scenes import Beat, Scene
+from rules.nightcrawl.additions.cars import RideShared
 from rules.nightcrawl.play.calls import CallAnswered, CallDealt, CallWithdrawn, MetAtCall
-from rules.nightcrawl.play.cars import RideShared
 
 
 def scenes_of(hour: str, beats: list[Beat]) -> list[Scene]:

@@ -4,8 +4,9 @@ from msgspec import Struct
 
 from rules.engine.cards import Card
 from rules.engine.offers import Panel
+from rules.nightcrawl.additions import saving
 from rules.nightcrawl.content import TROUBLE
-from rules.nightcrawl.play import conditions, gear, poles, relationships, saving
+from rules.nightcrawl.play import conditions, gear, poles, relationships
 from rules.nightcrawl.state import Character, City, Job, Pole, Relationship, Stage, Target
 
 PAINTS = 8  # as many as the stylesheet has

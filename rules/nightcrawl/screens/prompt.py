@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from rules.engine.offers import Offer, Prompt
 from rules.engine.table import Actor
 from rules.engine.text import listed
+from rules.nightcrawl.additions import cars, saving
 from rules.nightcrawl.gm import pacing
-from rules.nightcrawl.play import calls, cars, cash, complications, dawn, gear, obstacles, saving, sunset, travel
+from rules.nightcrawl.play import calls, cash, complications, dawn, gear, obstacles, sunset, travel
 from rules.nightcrawl.play.character import making, rename_offer
 from rules.nightcrawl.state import Character, City, Roll, Stage
 

@@ -2,11 +2,11 @@ import pytest
 
 from rules.kit.content import PLACEHOLDER
 from rules.kit.dealing import held
+from rules.nightbeasts.additions.ties import MakeTie
 from rules.nightbeasts.content import CONDITIONS, DEALT, GLOSSES, POWERS, SCENES, STRANGERS
 from rules.nightbeasts.cues import cues
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.play.creation import MakeBeast
-from rules.nightbeasts.play.ties import MakeTie
 from rules.shared.safety import SetBoundary
 from tests.rules.nightbeasts.coven import ILSE, Coven
 from tests.rules.playing import ANN, BEN, GM

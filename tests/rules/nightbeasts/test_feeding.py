@@ -3,12 +3,12 @@ import pytest
 from rules.engine.codec import write
 from rules.engine.refusal import STALE
 from rules.engine.sheets import Status, Tie
+from rules.nightbeasts.additions.ties import MakeTie
 from rules.nightbeasts.beast import Age, Victim
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.gm.screen import dossiers
 from rules.nightbeasts.play.feeding import Feed
 from rules.nightbeasts.play.risen import PlayRisen, RevealRisen
-from rules.nightbeasts.play.ties import MakeTie
 from rules.shared.physical import EnterDice
 from rules.shared.seating.lending import SetStatus
 from tests.rules.nightbeasts.coven import FACES, ILSE, OSRIC, Coven

@@ -1,7 +1,7 @@
 from rules.engine.sheets import Tie
+from rules.nightbeasts.additions.ties import EndTie, MakeTie
 from rules.nightbeasts.beast import Nature
 from rules.nightbeasts.game import NIGHTBEASTS
-from rules.nightbeasts.play.ties import EndTie, MakeTie
 from tests.rules.nightbeasts.coven import ILSE, Coven
 from tests.rules.playing import ANN
 

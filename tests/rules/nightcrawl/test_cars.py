@@ -1,7 +1,7 @@
 from rules.engine.refusal import STALE
+from rules.nightcrawl.additions.cars import Leave, RideWith
 from rules.nightcrawl.content import OBSTACLES
 from rules.nightcrawl.gm.street_corrections import MoveCar
-from rules.nightcrawl.play.cars import Leave, RideWith
 from tests.rules.nightcrawl.night import CLEAN, DIAMONDS, HEARTS, MO, NONE, ONE, VIC, Night
 from tests.rules.playing import ANN, BEN, GM
 

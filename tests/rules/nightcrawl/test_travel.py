@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from rules.nightcrawl.play.meetings import CarsMet
+from rules.nightcrawl.additions.meetings import CarsMet
 from rules.nightcrawl.play.poles import Tested as Rolled
 from rules.nightcrawl.play.travel import SettleTravel
 from rules.nightcrawl.state import ROAD

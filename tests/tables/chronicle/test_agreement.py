@@ -5,10 +5,10 @@ import re
 from rules.engine.sheets import SheetField
 from rules.engine.table import Role
 from rules.kit.fields import CorrectNumber, CorrectText
+from rules.nightbeasts.additions.ties import MakeTie
 from rules.nightbeasts.beast import Nature
 from rules.nightbeasts.play.feeding import Feed
 from rules.nightbeasts.play.nights import EndNight
-from rules.nightbeasts.play.ties import MakeTie
 from rules.nightcrawl.play.sunset import Connect, Prepare
 from rules.shared.seating.lending import GiveCharacter
 from rules.shared.writing.talk import Say

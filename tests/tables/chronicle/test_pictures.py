@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from rules.engine.sheets import SheetField
-from rules.nightbeasts.play.ties import EndTie, MakeTie
+from rules.nightbeasts.additions.ties import EndTie, MakeTie
 from rules.registry import GAMES
 from rules.shared.writing.talk import Say
 from tables.chronicle import charts, web, wording

@@ -1,0 +1,1 @@
+"""What the table adds to Nightcrawl, with no heading in its text."""
