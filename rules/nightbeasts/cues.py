@@ -13,6 +13,8 @@ from rules.nightbeasts.content import BEAST_NAMES, CONDITIONS, FAILURES, MORTAL_
 from rules.nightbeasts.play.feeding import is_stranger
 from rules.nightbeasts.state import SCENES_A_NIGHT, Phase, State, View
 
+_KINDS = frozenset(line.kind for line in SCENES.lines)  # anyone might be met in a scene of the GM's own
+
 
 def _met_before(name: str) -> str:
     """A stranger who comes back is "the hotel porter", and no longer "a hotel porter"."""
@@ -56,7 +58,7 @@ def cues(table: Table[State]) -> Iterator[Cue[Any]]:
     here = (scene.kind,)
     for beast in view.playing:
         yield Cue(MORTAL_NAMES, beast.id, len(beast.ties))
-        yield Cue(STRANGERS, beast.id, beast.feedings)
+        yield Cue(STRANGERS, beast.id, f"{beast.feedings} {scene.kind}", here if scene.kind else _KINDS)
         if view.phase is Phase.NIGHT:
             past = _past(view, beast)
             yield Cue(WANTS, beast.id, scene.number, here, past)

@@ -21,7 +21,7 @@ from rules.nightbeasts.play.presence import PRESENT_LIMIT
 from rules.nightbeasts.play.risen import risen_offer
 from rules.nightbeasts.play.rolloff import rematch_offers, rolloff_offer
 from rules.nightbeasts.play.stakes import act_offer
-from rules.nightbeasts.rolls import Asked
+from rules.nightbeasts.rolls import Asked, Question
 from rules.nightbeasts.screens.board import controller
 from rules.nightbeasts.state import SCENES_A_NIGHT, Phase, View
 
@@ -32,12 +32,13 @@ Offers = tuple[Offer, ...]
 
 
 def moves(view: View, actor: Actor, playing: list[Beast]) -> Prompt:
-    own = sorted(playing, key=lambda beast: (not _must_answer(beast), -beast.led))
+    own = sorted(playing, key=lambda beast: (not _must_answer(beast), not _holds_up(view, beast), -beast.led))
     offers = _beast_offers(view, own) if own else ()
     extras = failure_offers(view)
     if own and view.phase is Phase.NIGHT and not own[0].stakes:
         if view.scene.closing and not _must_answer(own[0]):
-            offers, extras = (), offers + extras
+            cost = (question_offer(view, own[0], owed),) if (owed := _cost_owed(view, own[0])) else ()
+            offers, extras = cost, _without(offers, cost) + extras
         if len(view.playing) > 1:
             extras += (rolloff_offer(view, own[0]),)
     if actor.is_gm:
@@ -95,13 +96,23 @@ def _free_moves(view: View, beast: Beast) -> list[Offer]:
     return feed + act + powers + heal if beast.hunger >= HUNGRY else act + powers + feed + heal
 
 
+def _cost_owed(view: View, beast: Beast) -> Question | None:
+    """That of a roll in this scene, unless a condition may yet be the cost."""
+    asked = beast.question and beast.question.asked is Asked.COST
+    return beast.question if asked and beast.last_scene == view.scene.number and not beast.harms else None
+
+
+def _holds_up(view: View, beast: Beast) -> bool:
+    return view.scene.closing and _cost_owed(view, beast) is not None
+
+
 def _gm_questions(view: View, shown: Offers) -> tuple[Offers, Offers]:
     """The costs that are owed in this scene, and the other costs and extras that the GM could name."""
     owed, rest, keys = [], [], {offer.key for offer in shown}
     for beast in view.playing:
         if beast.question and beast.question.asked in (Asked.COST, Asked.EXTRA) and not beast.harms:
             offer = question_offer(view, beast, beast.question)
-            if beast.question.asked is Asked.COST and beast.last_scene == view.scene.number:
+            if _cost_owed(view, beast):
                 owed.append(offer)
             elif offer.key not in keys:
                 rest.append(replace(offer, folded=True))
@@ -128,10 +139,10 @@ def _gm_prompt(view: View, actor: Actor, own: list[Beast], offers: Offers, extra
     if not view.playing and not actor.newcomers and len(actor.characters) == len(view.beasts):  # playing alone
         step = new_beast(view, actor)
     elif _scene_played(view) and not (own and _must_answer(own[0])):
-        if not view.acting:
+        if view.acting:
+            step = () if view.scene.closing else (last_rolls_offer(view),)
+        elif not (owed and view.scene.closing):  # after last rolls, players are asked for their own costs
             step = (*owed, dawn if view.scene.tonight >= SCENES_A_NIGHT else next_scene)
-        elif not view.scene.closing:
-            step = (last_rolls_offer(view),)
     now = (*rulings, *step, *_without(offers, step))
     at_hand = (*warning_offers(view), *_without(owed, extras), *threat_offers(view), *extras, *questions)
     at_hand += (*condition_offers(view), *sleep_offers(view), own_scene, quiet_dawn)
@@ -149,6 +160,8 @@ def awaited(view: View, actor: Actor) -> str:
         return "Waiting for the GM to begin the night."
     if rolling := [beast.who for beast, _ in view.acting]:
         return f"Waiting for {listed(rolling)} to roll."
+    if owing := [beast.who for beast in view.playing if _holds_up(view, beast)]:
+        return f"Waiting for {listed(owing)} to name the cost."
     if view.scene.closing:
         return "Waiting for the GM to move the night on."
     if view.playing:

@@ -93,3 +93,17 @@ def test_the_stock_phrases_of_an_old_log_are_nobodys_words():
     stored = """[{"event":"stakes_set","who":[1,"Ilse"],"want":"get the upper hand","pool":"both"},
         {"event":"failure_described","who":[1,"Ilse"],"by":"Ben","failure":"It goes wrong as they said aloud."}]"""
     assert [event.own_words() for event in codec(Coven().game).read_events(stored)] == [{}, {}]
+
+
+def test_after_last_rolls_a_player_is_asked_for_their_own_cost_and_the_gm_can_still_name_it():
+    play = Coven()
+    play.act(4, 1)
+    play.stake(beast=OSRIC)
+    play.roll(4, 1, beast=OSRIC)
+    play.stake()
+    play.press(GM, "Call last rolls")
+    play.roll(1, 1)
+    assert (play.labels(ANN)[0], play.prompt(GM).waiting) == ("That is the cost", "Waiting for Ilse to name the cost.")
+    assert play.button(GM, "That is the cost")
+    play.press_first(ANN)
+    assert play.labels(GM)[0] == "Set the scene"

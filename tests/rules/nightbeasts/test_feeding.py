@@ -3,11 +3,14 @@ import pytest
 from rules.engine.codec import write
 from rules.engine.refusal import STALE
 from rules.engine.sheets import Status, Tie
+from rules.kit.dealing import held
 from rules.nightbeasts.additions.ties import MakeTie
 from rules.nightbeasts.beast import Age, Victim
+from rules.nightbeasts.content import SCENES, STRANGERS
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.gm.screen import dossiers
 from rules.nightbeasts.play.feeding import Feed
+from rules.nightbeasts.play.nights import SetScene
 from rules.nightbeasts.play.risen import PlayRisen, RevealRisen
 from rules.shared.physical import EnterDice
 from rules.shared.seating.lending import SetStatus
@@ -184,3 +187,15 @@ def test_the_gms_screen_lists_ties_and_victims_and_no_secret():
     assert dossiers(rises.state) == dossiers(stays.state)
     rises.move(ANN, MakeTie(ILSE, "Jory", standing="afraid"))
     assert dossiers(rises.state)[0].items == ("Jory: mortal, afraid", "Agnes: killed on night 1")
+
+
+def test_the_victim_on_offer_could_be_met_in_the_scene():
+    play, fitted = Coven(), 0
+    kinds = {line.text: line.when[0].split("|") for line in STRANGERS.lines if line.when}
+    assert {kind for each in kinds.values() for kind in each} == {line.kind for line in SCENES.lines}
+    for _ in range(20):
+        play.move(GM, SetScene(play.state.scene.number, held(play.state, SCENES).text))
+        if (victim := play.button(ANN, "Feed").command.victim) in kinds:
+            assert play.state.scene.kind in kinds[victim]
+            fitted += 1
+    assert fitted > 15
