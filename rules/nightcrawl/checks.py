@@ -15,6 +15,7 @@ def check(state: State) -> None:
     rules = state.rules
     require(state.night >= 1, "Nights are numbered from 1.")
     require(len(rules.districts) == len(ROAD), "The city must have four districts.")
+    require(len(rules.incidents) == len(INCIDENTS), "There must be 13 incidents.")
     require(all(len(events) == len(INCIDENTS) for events in rules.types.values()), "A type must have 13 events.")
     require(min(rules.starting_cash, rules.condition_price) >= 0, "A house rule holds a negative amount of cash.")
     _check_cards(state)

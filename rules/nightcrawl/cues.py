@@ -1,8 +1,9 @@
 """What the content tables are told of a character and the moment, so that a suggestion fits both.
 
-Tags: the character's type, district and conditions; "saving", "flush" and "broke"; and for a complication, one of
-"prepare", "connect", "road" and "scene". Placeholders: {name} is any relationship that is not over, {friend} a good
-one, {sore} a bad one, {ex} one that is over, and {thread} an open thread from an earlier night.
+Tags: the character's type, district and conditions; "once shot" and so on, for a condition that was bought off;
+"saving", "flush" and "broke"; and for a complication, one of "prepare", "connect", "road" and "scene".
+Placeholders: {name} is any relationship that is not over, {friend} a good one, {sore} a bad one, {ex} one that is
+over, and {thread} an open thread from an earlier night.
 """
 
 from collections.abc import Iterator
@@ -37,7 +38,8 @@ def open_threads(table: Table[State], character: Character) -> Iterator[tuple[in
 def _tags(character: Character) -> tuple[str, ...]:
     means = character.cash + character.pay
     facts = {"saving": character.goal, "flush": means >= FLUSH, "broke": not means}
-    return character.type, character.district or "", *character.conditions, *(tag for tag in facts if facts[tag])
+    past = (f"once {name}" for name in character.shed if name not in character.conditions)
+    return character.type, character.district or "", *character.conditions, *past, *filter(facts.get, facts)
 
 
 def _people(character: Character) -> dict[str, list[str]]:

@@ -8,6 +8,7 @@ from rules.engine.cards import DECK, Card, Suit
 from rules.engine.dealer import Dealing
 from rules.engine.sheets import Figure
 from rules.engine.text import isolated
+from rules.nightcrawl.content import INCIDENTS
 
 ROAD = (Suit.HEARTS, Suit.SPADES, Suit.CLUBS, Suit.DIAMONDS)
 NUMBERS = range(2, 6)
@@ -124,6 +125,7 @@ class Character(Figure, frozen=True, omit_defaults=True):
     cash: int
     gear: tuple[str, ...] = ()  # a re-roll each; "" unless hard mode named it
     conditions: dict[str, int] = {}  # how many times each is held
+    shed: tuple[str, ...] = ()  # the last few conditions bought off, which can come back as scenes
     relationships: tuple[Relationship, ...] = ()
     pay: int = 0  # tonight's, which becomes cash at Dawn
     owed: int = 0  # fallout that is yet to come out of tonight's pay
@@ -149,6 +151,7 @@ class Character(Figure, frozen=True, omit_defaults=True):
     roll: Roll | None = None  # a Night test whose result is yet to be applied
     stakes: tuple[Fallout, ...] = ()  # of that roll, when it is against an obstacle
     drift: Pole | None = None  # this Dawn's direction
+    twist: str = ""  # just dealt, so that it can still be swapped
 
     @property
     def at(self) -> tuple[int, int]:
@@ -187,6 +190,7 @@ class HouseRules(Struct, frozen=True):
     starting_cash: int = 2
     condition_price: int = 0  # 0 when cash cannot clear a condition
     districts: tuple[str, ...] = tuple(suit.title() for suit in ROAD)
+    incidents: tuple[str, ...] = INCIDENTS  # ace to king
     types: dict[str, tuple[str, ...]] = {}  # the group's own, each with its 13 events
 
 

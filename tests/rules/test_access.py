@@ -40,10 +40,10 @@ MOVES = {
     },
     "nightcrawl": {
         SEATED: "redraw_call",
-        PLAYERS: "make_character",
+        PLAYERS: "make_character retell_calls",
         ITS_PLAYER: """answer_call pass meet_at_call ride_with leave rename_character trade_cash complicate buy_off
             go_home reroll face_obstacle settle_obstacle prepare name_gear connect spend_connection head_out drive_on
-            settle_travel save_for put_by end_goal""",
+            settle_travel save_for put_by end_goal swap_twist""",
         GMS: """write_type remove_type move_on move_car waive_test return_round
             correct_car_obstacles correct_call_obstacles write_call""",
     },

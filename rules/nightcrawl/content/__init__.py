@@ -49,7 +49,8 @@ SEQUELS = ContentTable(
     tuple(Complication(text=twist.sequel, when=(twist.text,), themes=twist.themes) for twist in TWISTS.lines),
     "Sequels to twists",
 )
-PEOPLE, ROAD_CONDITIONS, GOALS = _SUGGESTIONS["people"], _SUGGESTIONS["road_conditions"], _SUGGESTIONS["goals"]
+PEOPLE = _plain("people")["people"]
+ROAD_CONDITIONS, GOALS = _SUGGESTIONS["road_conditions"], _SUGGESTIONS["goals"]
 TABLES: tuple[ContentTable[Any], ...] = (
     PRACTICAL,
     PERSONAL,

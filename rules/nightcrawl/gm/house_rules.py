@@ -1,4 +1,4 @@
-"""The settings of a campaign, its districts' names and its own types."""
+"""The settings of a campaign, its districts' names, and its own incidents and types."""
 
 from typing import Literal
 
@@ -12,7 +12,7 @@ from rules.engine.text import PHRASE_LIMIT, Document, Name, folded, isolated, li
 from rules.kit.house_rules import Amount, OwnTable, Switch
 from rules.kit.pasted import pasted_list
 from rules.kit.roll_tables.catalogue import Family
-from rules.nightcrawl.content import INCIDENTS, TYPES
+from rules.nightcrawl.content import INCIDENTS, TYPES, mid_sentence
 from rules.nightcrawl.decisions import changed
 from rules.nightcrawl.play.sunset import QUARTERS
 from rules.nightcrawl.state import City, HouseRules, State
@@ -55,6 +55,13 @@ class DistrictsNamed(GameEvent[State], frozen=True, tag="districts_named"):
 
     def apply(self, state: State) -> State:
         return replace(state, rules=replace(state.rules, districts=self.names))
+
+
+class IncidentsSet(GameEvent[State], frozen=True, tag="incidents_set"):
+    incidents: tuple[str, ...]
+
+    def apply(self, state: State) -> State:
+        return replace(state, rules=replace(state.rules, incidents=self.incidents))
 
 
 class TypeWritten(GameEvent[State], frozen=True, tag="type_written"):
@@ -115,6 +122,16 @@ SETTINGS = (
         title="Districts",
         button="Name the districts",
     ),
+    OwnTable(
+        "incidents",
+        "Incidents",
+        "One a line, ace to king, or with ranges such as 2-5. A printed one keeps its details and jobs at any rank.",
+        lambda turn, incidents: turn.emit(IncidentsSet(incidents)),
+        rule="events",
+        printed=INCIDENTS,
+        items="incidents",
+        title="Incidents",
+    ),
 )
 
 
@@ -153,7 +170,8 @@ class RemoveType(Command, frozen=True, tag="remove_type"):
 
 
 def _type_form(city: City, name: str) -> Offer:
-    hint = f"One a line, ace to king, or with ranges such as 2-5. They meet: {listed(INCIDENTS).lower()}."
+    incidents = listed(map(mid_sentence, city.rules.incidents))
+    hint = f"One a line, ace to king, or with ranges such as 2-5. They meet: {incidents}."
     events, types = Field("events", "Its 13 events", "prose", hint=hint), city.rules.types
     if not name:
         fields = Field("name", "Name of the type"), events

@@ -48,7 +48,7 @@ class StageBegan(GameEvent[State], frozen=True, tag="stage_began"):
         return replace(state, night=self.night, stage=self.stage, calls={}, face_down={}, deck=deck)
 
     def _afresh(self, character: Character) -> Character:
-        fresh = replace(character, done=False, prepared=False, connected=False, riding_with=None, drift=None)
+        fresh = replace(character, done=False, prepared=False, connected=False, riding_with=None, drift=None, twist="")
         if self.stage is Stage.DAWN:
             fresh = replace(fresh, gear=(), gear_to_name=0, owed=0)
         if self.stage is Stage.SUNSET:

@@ -16,11 +16,10 @@ from rules.kit import dealing
 from rules.kit.content import ContentLine, ContentTable
 from rules.kit.dealing import Cue
 from rules.nightcrawl.additions import cars
-from rules.nightcrawl.content import INCIDENTS, JOBS, PRINTED, SCENES, TROUBLE, mid_sentence
+from rules.nightcrawl.content import INCIDENTS, JOBS, PRINTED, SCENES, TROUBLE, TYPES, mid_sentence
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decision, car, changed, key
 from rules.nightcrawl.deck import CardsDiscarded, draw
 from rules.nightcrawl.play import poles
-from rules.nightcrawl.play.character import all_types
 from rules.nightcrawl.play.dawn import most_buy_offs
 from rules.nightcrawl.play.travel import drive_on, pace_fields, set_pace
 from rules.nightcrawl.state import Call, Character, City, Job, Pole, Stage, State, Target, tests_to
@@ -43,11 +42,24 @@ def title(city: City, call: Call) -> str:
 
 def event_for(city: City, call: Call, character: Character) -> str:
     """What this call is to a character of this type."""
-    if not call.card or call.incident not in INCIDENTS:  # the host wrote it, or it stands in for a printed one
+    if not call.card:  # the host wrote it
         return call.incident
-    angle = dict(call.angles).get(character.type, all_types(city.rules)[character.type][call.card.rank - 1])
-    allowed = dealing.stand_in(city, JOBS.get(character.type, PRINTED), angle) == angle
-    return angle if angle and allowed else call.incident
+    rank = call.card.rank - 1
+    if own := city.rules.types.get(character.type):
+        angle = own[rank] if call.incident == city.rules.incidents[rank] else ""  # and not a stand-in
+    else:
+        first = dict(zip(INCIDENTS, TYPES[character.type], strict=True)).get(call.incident, "")
+        angle = dict(call.angles).get(character.type, first)
+    return _unless_lined_out(city, JOBS.get(character.type, PRINTED), angle) or call.incident
+
+
+def _unless_lined_out(city: City, table: ContentTable[ContentLine], text: str) -> str:
+    """A line may have been drawn since the deal."""
+    return text if dealing.stand_in(city, table, text) == text else ""
+
+
+def scene_of(city: City, call: Call) -> str:
+    return _unless_lined_out(city, SCENES, call.scene)
 
 
 class CallDealt(GameEvent[State], frozen=True, tag="call_dealt"):
@@ -75,9 +87,9 @@ class CallDealt(GameEvent[State], frozen=True, tag="call_dealt"):
         return (Line(f"{text} In the way: {troubles}.", Kind.DETAIL, cards=cards),)
 
 
-def _described(turn: Turn[State], call: Call) -> Call:
+def _described(turn: Turn[State], call: Call, *, lasting: bool = False) -> Call:
     def line(table: ContentTable[ContentLine]) -> str:
-        return dealing.draw(turn, Cue(table, tags=(call.incident, call.district))).text
+        return dealing.draw(turn, Cue(table, tags=(call.incident, call.district)), lasting=lasting).text
 
     crew = {character.type for character in turn.state.characters.values() if character.present}
     return replace(call, scene=line(SCENES), angles=tuple((kind, line(JOBS[kind])) for kind in JOBS if kind in crew))
@@ -88,14 +100,14 @@ def lay_out(turn: Turn[State], incident: str, district: Suit, card: Card | None 
     reward = draw(turn)
     obstacles = tuple(draw(turn) for _ in range(2 if district is Suit.DIAMONDS else 1))
     call = Call(turn.state.last_call + 1, incident, district, card, obstacles)
-    if card and incident in INCIDENTS:
+    if card:
         call = _described(turn, call)
     turn.emit(CallDealt(call, turn.state.place(district), reward))
 
 
 def deal(turn: Turn[State], calls: int, unlike: Card | None = None) -> None:
     for card in [draw(turn, unlike) for _ in range(calls)]:
-        lay_out(turn, dealing.stand_in(turn.state, PRINTED, INCIDENTS[card.rank - 1]), card.suit, card)
+        lay_out(turn, dealing.stand_in(turn.state, PRINTED, turn.state.rules.incidents[card.rank - 1]), card.suit, card)
 
 
 class CallAnswered(CarEvent, frozen=True, tag="call_answered"):
@@ -124,7 +136,7 @@ class AnswerCall(Decision, frozen=True, tag="answer_call"):
         event = event_for(city, call, character)
         job = Job(call.number, call.obstacles)
         angle = "" if event == call.incident else event
-        turn.emit(CallAnswered(car(city, character), job, title(city, call), angle, call.scene))
+        turn.emit(CallAnswered(car(city, character), job, title(city, call), angle, scene_of(city, call)))
         set_pace(turn, character, self.drive_on)
         drive_on(turn, character.id)
 
@@ -186,6 +198,42 @@ def drivers_on(city: City, call: Call) -> tuple[Character, ...]:
     return tuple(one for one in city.characters.values() if one.job and one.job.call == call.number)
 
 
+class CallRetold(GameEvent[State], frozen=True, tag="call_retold"):
+    lasting = True
+    call: int
+    title: str
+    scene: str
+    angles: tuple[tuple[str, str], ...]
+
+    def apply(self, state: State) -> State:
+        if not (call := state.calls.get(self.call)):  # its deal has been undone
+            return state
+        return replace(state, calls=state.calls | {self.call: replace(call, scene=self.scene, angles=self.angles)})
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"The scanner corrects itself. {sentence(self.title)} {self.scene}".strip(), Kind.DETAIL),)
+
+
+def _retellable(city: City) -> tuple[Call, ...]:
+    """Those with details that nobody has played yet."""
+    taken = {number for one in city.characters.values() for number in (one.attended, one.job and one.job.call)}
+    return tuple(call for call in city.calls.values() if call.scene and call.number not in taken)
+
+
+class RetellCalls(Command, frozen=True, tag="retell_calls"):
+    """Deals other details and jobs. The cards stay, so it gains nobody anything."""
+
+    access = Access.PLAYER
+    scenes: tuple[str, ...]  # that were on offer, so that a double tap deals once
+
+    def decide(self, turn: Turn[State]) -> None:
+        calls = _retellable(turn.state)
+        require(calls and self.scenes == tuple(call.scene for call in calls), STALE)
+        for call in calls:
+            retold = _described(turn, call, lasting=True)
+            turn.emit(CallRetold(call.number, title(turn.state, call), retold.scene, retold.angles))
+
+
 class MetAtCall(CharacterEvent, frozen=True, tag="met_at_call"):
     name: str
     title: str
@@ -227,11 +275,13 @@ def offer(city: City, character: Character, district: Suit) -> Offer:
         event = event_for(city, call, character)
         facts = [count(tests_to(call, district), "test") + " away", count(len(call.obstacles), "obstacle")]
         price = f"In {city.place(call.district)}: {', '.join(facts + ['pays double'] * call.pays_double)}."
-        veils = (dealing.veil(city, table, text) for table, text in ((PRINTED, call.incident), (SCENES, call.scene)))
+        scene = scene_of(city, call)
+        shown = (PRINTED, call.incident), (SCENES, scene), (JOBS.get(character.type, PRINTED), event)
+        veils = (dealing.veil(city, table, text) for table, text in shown)
         return Button(
             call.incident if event == call.incident else f"{call.incident}: {mid_sentence(event)}",
             AnswerCall(*at, call.number, not character.stops),
-            " ".join(filter(None, (call.scene, price, next(filter(None, veils), "")))),
+            " ".join(filter(None, (scene, price, next(filter(None, veils), "")))),
         )
 
     nearest_first = sorted(city.calls.values(), key=lambda call: (tests_to(call, district), not call.pays_double))
@@ -242,9 +292,12 @@ def offer(city: City, character: Character, district: Suit) -> Offer:
     answers, distances = tuple(map(button, nearest_first)), [tests_to(call, district) for call in nearest_first]
     stay = Button("Pass", Pass(*at), "Stay put, and risk nothing", tone="quiet")
     stays = bool(distances) and _too_far(character, aim, distances[0])
+    buttons = (stay, *answers) if stays else (*answers, stay)
+    if scenes := tuple(call.scene for call in _retellable(city)):
+        buttons += (Button("Other details", RetellCalls(scenes), tone="another"),)
     return Offer(
         key("calls", character),
-        (stay, *answers) if stays else (*answers, stay),
+        buttons,
         _TITLES[city.stage],
         text,
         pace_fields(max(distances, default=0)) if character.stops and not stays else (),

@@ -12,6 +12,8 @@ from rules.nightcrawl.content import mid_sentence
 from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.state import Character, State
 
+SHED_KEPT = 8
+
 
 class ConditionGained(CharacterEvent, frozen=True, tag="condition_gained"):
     condition: str
@@ -27,10 +29,12 @@ class ConditionLost(CharacterEvent, frozen=True, tag="condition_lost"):
     """Told by the event that caused it."""
 
     condition: str
+    bought_off: bool = False  # and not struck out by the host
 
     def changes(self, character: Character) -> dict[str, Any]:
         left = character.conditions | {self.condition: character.conditions.get(self.condition, 0) - 1}
-        return {"conditions": {name: times for name, times in left.items() if times > 0}}
+        shed = (*(name for name in character.shed if name != self.condition), *[self.condition] * self.bought_off)
+        return {"conditions": {name: times for name, times in left.items() if times > 0}, "shed": shed[-SHED_KEPT:]}
 
 
 def _as_held(character: Character, condition: str) -> str | None:
@@ -47,9 +51,9 @@ def gain(turn: Turn[State], character: Character, condition: str) -> None:
     turn.emit(ConditionGained(character.who, held or one_line(condition)))
 
 
-def lose(turn: Turn[State], character: Character, condition: str) -> None:
+def lose(turn: Turn[State], character: Character, condition: str, *, bought_off: bool = False) -> None:
     held = found(_as_held(character, condition), f"{character.who} does not have that condition.")
-    turn.emit(ConditionLost(character.who, held))
+    turn.emit(ConditionLost(character.who, held, bought_off))
 
 
 def each(character: Character) -> tuple[str, ...]:

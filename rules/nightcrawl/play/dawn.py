@@ -73,7 +73,7 @@ class BuyOff(Decision, frozen=True, tag="buy_off"):
     def answer(self, turn: Turn[State], character: Character) -> None:
         rules = turn.state.rules
         if self.towards is None:
-            conditions.lose(turn, character, self.condition)
+            conditions.lose(turn, character, self.condition, bought_off=True)
             require(rules.condition_price, "At this table, cash does not clear a condition.")
             require(self.price == rules.condition_price, f"The price is now {rules.condition_price}.")
             spend(turn, character, self.price, f"rid of a condition ({mid_sentence(self.condition)})")
@@ -84,7 +84,7 @@ class BuyOff(Decision, frozen=True, tag="buy_off"):
             held = character.conditions.get(condition)
             require(not held or going.count(condition) <= held, "Pick a different condition for each point.")
             now = turn.state.characters[character.id]
-            conditions.lose(turn, now, condition)
+            conditions.lose(turn, now, condition, bought_off=True)
             number = poles.towards(rules, self.towards, now.number)
             require(number in NUMBERS, f"The number can go no further towards {self.towards}.")
             turn.emit(NumberDrifted(character.who, condition, self.towards, number))

@@ -16,6 +16,7 @@ from rules.nightcrawl.additions.meetings import others_at
 from rules.nightcrawl.content import OBSTACLES, TROUBLE, Obstacle
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, Decision, Suggestible, car, key
 from rules.nightcrawl.play import poles, relationships
+from rules.nightcrawl.play.calls import scene_of
 from rules.nightcrawl.play.cash import Cash
 from rules.nightcrawl.play.fallout import described, hint, severity, suffer, suggested
 from rules.nightcrawl.play.rewards import pay_if_through
@@ -188,7 +189,7 @@ def face_offer(city: City, character: Character, card: Card) -> Offer:
     questions = [Field("doing", DOING, "prose", fold=DOING)]
     text = f"You risk {described((first, second))}. Each success buys off one. {dealt.veil}".strip()
     if card in call.obstacles[:1]:
-        questions.insert(0, Field("finding", FINDING, "prose", hint=call.scene, fold=FINDING))
+        questions.insert(0, Field("finding", FINDING, "prose", hint=scene_of(city, call), fold=FINDING))
         if others := others_at(city, character, call):
             text += f" Also here: {listed(others)}."
     return Offer(

@@ -5,16 +5,19 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.engine.cards import Card
-from rules.engine.commands import Turn
+from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
+from rules.engine.offers import Button, Offer
+from rules.engine.refusal import STALE, require
 from rules.engine.story import Kind, Line, Who
 from rules.engine.text import listed
-from rules.kit.dealing import Cue, draw
+from rules.kit.dealing import Cue, draw, veil
 from rules.nightcrawl.content import TWISTS, mid_sentence
-from rules.nightcrawl.decisions import CarEvent, car
+from rules.nightcrawl.cues import open_threads
+from rules.nightcrawl.decisions import CarEvent, CharacterEvent, car, changed
 from rules.nightcrawl.play.cash import dock_pay
-from rules.nightcrawl.state import Call, Character, State
-from rules.shared.writing.threads import open_thread
+from rules.nightcrawl.state import Call, Character, City, State
+from rules.shared.writing.threads import ThreadMoved, open_thread
 
 
 def worth(call: Call, reward: Card) -> int:
@@ -32,6 +35,8 @@ class RewardTurned(GameEvent[State], frozen=True, tag="reward_turned"):
     def apply(self, state: State) -> State:
         if self.call not in state.calls:  # its deal has been undone
             return state
+        if self.twist and (character := state.characters.get(self.who.id)):
+            state = changed(state, replace(character, twist=self.twist))
         return replace(
             state,
             calls=state.calls | {self.call: replace(state.calls[self.call], reward=self.reward)},
@@ -44,6 +49,45 @@ class RewardTurned(GameEvent[State], frozen=True, tag="reward_turned"):
 
     def confined(self) -> bool:
         return False
+
+
+class TwistSwapped(CharacterEvent, frozen=True, tag="twist_swapped"):
+    lasting = True
+    twist: str
+
+    def changes(self, character: Character) -> dict[str, Any]:
+        return {"twist": self.twist}
+
+    def apply(self, state: State) -> State:
+        return super().apply(state) if self.who.id in state.characters else state  # its making may have been undone
+
+    def tell(self) -> tuple[Line, ...]:
+        return (Line(f"Another twist for {self.who}, in its place: {self.twist}"),)
+
+
+class SwapTwist(Command, frozen=True, tag="swap_twist"):
+    access = Access.CHARACTER
+    character: int
+    twist: str  # the one that was on offer, so that a double tap deals once
+
+    def decide(self, turn: Turn[State]) -> None:
+        character = turn.state.characters[self.character]
+        require(self.twist and self.twist == character.twist, STALE)
+        twist, who = draw(turn, Cue(TWISTS), lasting=True).text, character.who
+        require(twist not in ("", self.twist), "This table has no other twist.")
+        for number, _, thread in list(open_threads(turn.table, character)):
+            if thread.text.endswith(f": {self.twist}"):
+                turn.emit(ThreadMoved(number, thread.text, "closed", turn.actor.name, lasting=True))
+        turn.emit(TwistSwapped(who, twist))
+        open_thread(turn, f"{who}: {twist}", "twist", who, lasting=True)
+
+
+def twist_offers(city: City, character: Character) -> tuple[Offer, ...]:
+    if not (twist := character.twist):
+        return ()
+    swap = Button("Another twist", SwapTwist(character.id, twist), tone="quiet")
+    text = f"It stays as an open thread, unless you swap it this round. {veil(city, TWISTS, twist)}".strip()
+    return (Offer(f"twist-{character.id}", (swap,), f"A twist for {character.who}", text, fiction=twist),)
 
 
 class CallPaid(CarEvent, frozen=True, tag="call_paid"):

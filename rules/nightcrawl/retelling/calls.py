@@ -22,7 +22,7 @@ from rules.nightcrawl.play.gear import DieRerolled
 from rules.nightcrawl.play.obstacles import FalloutAvoided, ObstacleCleared, ObstacleMet
 from rules.nightcrawl.play.poles import Tested
 from rules.nightcrawl.play.relationships import RelationshipChanged
-from rules.nightcrawl.play.rewards import CallPaid, RewardTurned
+from rules.nightcrawl.play.rewards import CallPaid, RewardTurned, TwistSwapped
 from rules.nightcrawl.play.travel import CarMoved, ObstacleAdded
 from rules.nightcrawl.retelling import phrases
 from rules.nightcrawl.state import Pole
@@ -121,9 +121,12 @@ class CallRetelling(KitRetelling):
                 here = self.scene.title == event.title
                 self.say(who, "This is where " * here + "{they:meets} {name}", name=event.name)
             case RewardTurned(who=who) if event.twist:
+                *_, twist = event.twist, *(swap.twist for swap in self.events(TwistSwapped) if swap.who.id == who.id)
                 self.say(who, *phrases.TWIST)
-                self.quote(who, event.twist)
-                self.highlight(3.5, who, "A twist for {them}. {twist}", twist=event.twist)
+                self.quote(who, twist)
+                self.highlight(3.5, who, "A twist for {them}. {twist}", twist=twist)
+            case TwistSwapped():
+                pass
             case CallPaid():
                 self._pay(event)
             case _:

@@ -9,6 +9,7 @@ from rules.nightcrawl.additions import cars, saving
 from rules.nightcrawl.gm import pacing
 from rules.nightcrawl.play import calls, cash, complications, dawn, gear, obstacles, sunset, travel
 from rules.nightcrawl.play.character import making, rename_offer
+from rules.nightcrawl.play.rewards import twist_offers
 from rules.nightcrawl.state import Character, City, Roll, Stage
 
 
@@ -60,7 +61,7 @@ def moves(city: City, actor: Actor, playing: list[Character]) -> Prompt:
             extras += _named(character, leaving) if len(present) > 1 else leaving
             if actor.is_gm and not own:
                 extras += pacing.wheel_offers(city, actor, character)
-        extras += saving.reached_offers(character)
+        extras += (*twist_offers(city, character), *saving.reached_offers(character))
     if actor.is_gm and pacing.can_move_on(city):
         if not (names := pacing.awaited(city, actor)):
             offers.append(pacing.offer(city))

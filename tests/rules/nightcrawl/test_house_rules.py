@@ -1,5 +1,7 @@
 from rules.kit.house_rules import SetTable
+from rules.nightcrawl.content import INCIDENTS, JOBS
 from rules.nightcrawl.gm.house_rules import RemoveType, WriteType
+from rules.shared.safety import SetBoundary
 from tests.rules.nightcrawl.night import CLEAN, ONE, Night
 from tests.rules.playing import ANN, GM
 
@@ -61,3 +63,33 @@ def test_a_wrong_count_or_a_printed_types_name_is_refused_with_the_cause():
     table = Night()
     assert "12 events" in table.refused(GM, WriteType("Courier", "\n".join(EVENTS[1:])))
     assert "already" in table.refused(GM, WriteType("CABBIE", "\n".join(EVENTS)))
+
+
+def with_incidents(**by_card):
+    table = Night()
+    lines = [by_card.get(f"rank{rank}", incident) for rank, incident in enumerate(INCIDENTS, 1)]
+    table.move(GM, SetTable("incidents", "\n".join(lines)))
+    return table
+
+
+def test_a_groups_own_incident_is_dealt_bare_and_a_printed_one_keeps_its_jobs_at_any_rank():
+    table = with_incidents(rank6="UFO over Govan", rank4="House fire").flop()
+    assert table.first().label == "UFO over Govan"
+    jobs = {f"house fire: {line.text}".lower() for line in JOBS["Stringer"].lines if "house fire" in line.when}
+    assert len(jobs & {label.lower() for label in table.labels()}) == 1
+    table.roll(CLEAN, "UFO over Govan")
+    table.roll(CLEAN, "Test Drive")
+    assert table.vic.pay == 7
+
+
+def test_a_custom_type_meets_a_groups_own_incident_by_rank():
+    table = with_incidents(rank6="Flood")
+    table.move(GM, WriteType("Courier", "\n".join(EVENTS)))
+    table.press(GM, "Set the type", value="Courier")
+    assert table.flop().first().label == "Flood: Parcel f"
+
+
+def test_a_groups_own_incident_is_not_dealt_once_it_is_lined_out():
+    table = with_incidents(rank6="Giant spiders")
+    table.move(ANN, SetBoundary("spiders", False))
+    assert "Giant spiders" not in [call.incident for call in table.flop().state.calls.values()]

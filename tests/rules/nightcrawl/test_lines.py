@@ -31,6 +31,7 @@ def test_every_tag_and_placeholder_is_one_that_play_can_supply():
     conditions = {*ROAD_CONDITIONS.texts, *(line.condition for line in COMPLICATIONS), *(one.price for one in STAKES)}
     moments = ("prepare", "connect", "road", "scene", "saving", "flush", "broke")
     known = {str(tag).lower() for tag in (*conditions, *moments, *Suit, *JOBS)}
+    known |= {f"once {condition}".lower() for condition in conditions}
     lines = (*OBSTACLE_LINES, *COMPLICATIONS)
     assert {tag for line in lines for either in line.when for tag in either.split("|")} <= known
     placeholders = {name for line in (*lines, *STAKES) for name in PLACEHOLDER.findall(line.text)}

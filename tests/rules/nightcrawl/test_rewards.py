@@ -68,3 +68,17 @@ def test_one_characters_wrong_roll_is_redone_past_anothers_finished_call(button,
     table.press(GM, button, **fields)
     assert (table.mo, table.vic.pay, table.vic.cash, table.vic.conditions) == (mo, pay, 2, {})
     assert table.log[-1].lines[0].text.startswith("Gwen undid this, and 1 move that followed from it: Vic runs into")
+
+
+def test_a_twist_can_be_swapped_for_another_until_the_round_ends():
+    table = Night().flop(deck="6C 4D 2H KS 3C")
+    table.roll(CLEAN, "House fire")
+    table.roll(CLEAN, "Test Drive")
+    first, swap = table.vic.twist, table.prompt(ANN).extras[0].buttons[0].command
+    table.move(ANN, swap)
+    assert table.refused(ANN, swap)
+    table.undo()
+    threads = [(thread.text, thread.progress) for thread in table.table.threads.values()]
+    assert threads == [(f"Vic: {first}", "closed"), (f"Vic: {table.vic.twist}", "open")]
+    assert table.vic.twist != first
+    assert "Another twist" not in table.move_on().labels()

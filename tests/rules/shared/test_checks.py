@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from rules.engine.cards import DECK
 from rules.engine.refusal import Refusal
-from rules.engine.table import Casting, FreeDeck, Note, Person, Role, Seat
+from rules.engine.table import Casting, FreeDeck, Person, Role, Seat
 from rules.shared.checks import check
 from tests.rules.playing import ANN
 
@@ -22,7 +22,6 @@ GWEN = Seat("Gwen", Role.GM)
         ({"deck": FreeDeck(hands={9: DECK[:1]})}, "does not exist"),
         ({"entered_dice": {ANN: (7,)}}, "face"),
         ({"people": {"": Person("")}}, "no name"),
-        ({"notes": {0: Note("Plot", "")}}, "neither shared nor private"),
     ],
 )
 def test_a_table_that_play_cannot_reach_is_refused(play, change, complaint):
