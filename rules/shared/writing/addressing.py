@@ -21,7 +21,6 @@ _SEPARATOR = re.compile(rf"{_JOINER.pattern}|\s*{_COMMA}\s*", re.IGNORECASE)
 _NAME_END = re.compile(rf"(?<=\S)(?=[\s:：&＆+/]|{_COMMA}|$)")
 _QUOTED = re.compile(r"""@?["“„«](.+?)["”“»]""")
 _LIKE_A_NAME = re.compile(r"(?:\S+\s+){0,2}\S+[:：]\s")
-_BEFORE_COLON = re.compile("(.+?)[:：]")
 _ARTICLES = ("a", "an", "the")
 
 
@@ -135,25 +134,16 @@ def _list_with_colon(directory: Directory, text: str) -> tuple[list[Addressee], 
 
 
 def _one_name(directory: Directory, text: str) -> tuple[list[Addressee], str] | None:
-    """Refuses what may be a list: "Ann, Ben hello" is for both, but "Ann, Ben is lying" must not reach Ben."""
+    """Refuses what may be a list: "Ann Ben hello" is for both, but "Ann Ben is lying" must not reach Ben."""
     if not (named := directory.opening(text, in_list=False)):
         return None
     addressee, rest = named
     separator = _SEPARATOR.match(rest)
     message = rest[separator.end() if separator else 0 :].strip()
-    if separator:
-        doubtful = bool(_JOINER.match(rest) or _LIKE_A_NAME.match(message) or directory.opening(message, in_list=True))
-    else:
-        doubtful = _begins_with_marked_name(directory, message)
+    listing = separator and (_JOINER.match(rest) or _LIKE_A_NAME.match(message))
     require(
-        not doubtful,
+        not (listing or directory.opening(message, in_list=True)),
         "Nothing was sent: it is not clear where the names end. Check their spelling, and put a colon after the "
         "last: /w Name: message, or /w Name, Name: message.",
     )
     return [addressee], message
-
-
-def _begins_with_marked_name(directory: Directory, message: str) -> bool:
-    """Whether it opens with a name in quotes or before a colon, as in "/w Ann Ben: hello"."""
-    marked = _QUOTED.match(message) or _BEFORE_COLON.match(message)
-    return bool(marked and directory.named(folded(marked[1])))

@@ -69,7 +69,8 @@ def test_a_list_reaches_everyone_on_it_if_a_colon_ends_it(play, names):
 
 
 @pytest.mark.parametrize(
-    "typed", ["Ben, Chp: x", "Ben and Chp x", "Ben Gwen: x", '"Ben" "Gwen" x', "Ben, Gwen is lying"]
+    "typed",
+    ["Ben, Chp: x", "Ben and Chp x", "Ben Gwen: x", '"Ben" "Gwen" x', "Ben, Gwen is lying", "Ben Gwen hi", "ben gm hi"],
 )
 def test_what_may_be_a_list_does_not_go_to_its_first_name_alone(play, typed):
     assert "where the names end" in whisper(play, typed)
@@ -79,7 +80,7 @@ def test_what_may_be_a_list_does_not_go_to_its_first_name_alone(play, typed):
     ("typed", "message"),
     [
         ("Ben: Gwen and I know", "Gwen and I know"),
-        ("Ben Gwen is lying", "Gwen is lying"),
+        ("Ben: Gwen is lying", "Gwen is lying"),
         ("Ben, the door is open", "the door is open"),
         ("Ben question: who?", "question: who?"),
         ("Ben android", "android"),
