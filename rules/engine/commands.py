@@ -35,7 +35,7 @@ class Command(Struct, frozen=True, tag_field="move", forbid_unknown_fields=True)
     anonymous: ClassVar[bool] = False  # its entry records no seat
     while_paused: ClassVar[bool] = False
     while_archived: ClassVar[bool] = False
-    while_full: ClassVar[bool] = False  # no quota on disk space refuses it: it pauses, deletes or takes a seat away
+    while_full: ClassVar[bool] = False  # no quota on disk space refuses it: it pauses, archives, deletes or unseats
 
     def decide(self, turn: Turn[Any]) -> None:
         """Emit what happens, or raise a `Refusal`."""

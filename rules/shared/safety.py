@@ -42,6 +42,7 @@ class Pause(SafetyCommand, frozen=True, tag="pause"):
 
 
 class Resume(SafetyCommand, frozen=True, tag="resume"):
+    while_full = True
     pause: int = 0  # the one that its button was shown for, so that a late press never ends a newer one
 
     def decide(self, turn: Turn[Any]) -> None:

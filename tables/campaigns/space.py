@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import F, QuerySet, Sum
+from django.db.models.functions import Greatest
 from msgspec import Struct
 
 from rules.engine.refusal import Refusal
@@ -47,7 +48,7 @@ class Allowance(Struct, frozen=True):
 
 
 PICTURES = Allowance("PICTURES", "size", "pictures", "Remove some that you no longer need")
-LOG = Allowance("LOG", "log_size", "moves and writing", "Export it to keep it and start a new one")
+LOG = Allowance("LOG", "log_size", "moves and writing", "Export it and start a new one, delete long writing")
 
 
 def require_room(campaign: int | None, size: int) -> None:
@@ -56,7 +57,8 @@ def require_room(campaign: int | None, size: int) -> None:
 
 
 def charge(campaign: int, size: int) -> None:
-    Campaign.objects.filter(pk=campaign).update(log_size=F("log_size") + size)
+    """A negative size gives room back."""
+    Campaign.objects.filter(pk=campaign).update(log_size=Greatest(F("log_size") + size, 0))
 
 
 def spend(campaign: int, size: int) -> None:

@@ -138,6 +138,7 @@ def delete(viewer: Viewer, page: Page) -> None:
     from_notes.erase(viewer.campaign, list(page.origins.values_list("key", flat=True)))
     page.origins.update(page=None, name="", figures="")
     album.remove(page.campaign_id, page.owner)
+    space.charge(page.campaign_id, -sum(map(_size, page.versions.all())))
     page.delete()
     if page.secret and not viewer.gm:
         Page(campaign=viewer.campaign, kind=page.kind, name=page.name, secret=page.secret, hidden=True).indexed().save()
@@ -169,7 +170,13 @@ def _keep_version(page: Page, by: str) -> None:
     read = versions.filter(public=True).values_list("name", "text").first()
     public = not page.hidden and read != (page.name, page.text)
     if public or versions.values_list("name", "text", "secret").first() != (page.name, page.text, page.secret):
-        space.spend(page.campaign_id, ROW_SIZE + len(f"{page.name}{page.text}{page.secret}".encode()))
+        space.spend(page.campaign_id, _size(page))
         page.versions.create(by=by, public=public, name=page.name, text=page.text, secret=page.secret)
         surplus = versions.filter(public=public).values_list("pk", flat=True)[VERSIONS_KEPT:]
-        Version.objects.filter(pk__in=list(surplus)).delete()
+        dropped = Version.objects.filter(pk__in=list(surplus))
+        space.charge(page.campaign_id, -sum(map(_size, dropped)))
+        dropped.delete()
+
+
+def _size(words: Page | Version) -> int:
+    return ROW_SIZE + len(f"{words.name}{words.text}{words.secret}".encode())

@@ -59,7 +59,7 @@ class CampaignArchived(Event, frozen=True, tag="campaign_archived"):
 
 class ArchiveCampaign(Command, frozen=True, tag="archive_campaign"):
     access = Access.GM
-    while_paused = while_archived = True
+    while_paused = while_archived = while_full = True
     archived: bool
 
     def decide(self, turn: Turn[Any]) -> None:

@@ -173,8 +173,7 @@ def save(drafts: Sequence[Draft]) -> None:
             _update_snapshots(saved)
             quota.charge(saved.entry)
             if saved.overwritten:
-                if not saved.while_full:
-                    quota.spend_on_overwriting(saved.overwritten)
+                quota.spend_on_overwriting(saved.overwritten, saved.while_full)
                 update(Entry, saved.overwritten, ("campaign_id", "seq"))
                 transaction.on_commit(overwriting.empty_write_ahead_log, robust=True)
         projections.write([draft.transition for draft in drafts])

@@ -31,10 +31,14 @@ def charge(entry: Row) -> None:
         space.charge(entry["campaign_id"], size)
 
 
-def spend_on_overwriting(entries: Sequence[Row]) -> None:
-    """An entry that is edited or narrated pays for its excess again. Raises `space.Full`."""
-    if excess := sum(map(_excess, entries)):
-        space.spend(entries[0]["campaign_id"], excess)
+def spend_on_overwriting(entries: Sequence[Row], while_full: bool) -> None:
+    """Before they are stored. What they lose in size is given back. Raises `space.Full`."""
+    campaign = entries[0]["campaign_id"]
+    stored = Entry.objects.filter(campaign=campaign, seq__in=[entry["seq"] for entry in entries])
+    growth = sum(map(_excess, entries)) - sum(map(_excess, stored.values(*_MEASURED)))
+    if growth > 0 and not while_full:
+        space.require_room(campaign, growth)
+    space.charge(campaign, growth)
 
 
 def charge_whole_log(campaign: int) -> None:

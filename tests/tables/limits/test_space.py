@@ -3,7 +3,9 @@ import pytest
 from rules.engine.table import Role
 from rules.registry import GAMES
 from rules.shared.safety import Pause, Resume
+from rules.shared.seating.campaign import ArchiveCampaign
 from rules.shared.seating.roles import RemoveSeat
+from rules.shared.writing.revisions import DeleteWords
 from rules.shared.writing.talk import Say
 from tables.campaigns.models import Campaign
 from tables.campaigns.space import Full
@@ -11,6 +13,7 @@ from tables.lobby import seats
 from tables.play.log import quota
 from tables.play.log.rebuild import rebuild
 from tests.tables.stored import Stored
+from tests.tables.writers import Writer, write_page
 
 pytestmark = pytest.mark.django_db
 
@@ -32,10 +35,12 @@ def test_a_full_campaign_can_still_pause_and_plays_on_once_it_has_room(settings,
     assert "0.15 MB. Export it" in str(refusal) and "SMALLHOURS_CAMPAIGN_LOG_MB" in str(refusal)
     assert stored_bytes(stored.campaign) < 150_000
     assert not stored.attempt(2, Pause()) and not stored.attempt(1, RemoveSeat(3))
+    for command in (Resume(), ArchiveCampaign(True), ArchiveCampaign(False)):
+        assert not stored.attempt(1, command)
     assert stored.attempt(2, Say(text))
     assert not Stored().attempt(2, Say(text))
     settings.SPACE = settings.SPACE | {"SMALLHOURS_CAMPAIGN_LOG_MB": 1}
-    assert not stored.attempt(2, Resume()) and not stored.attempt(2, Say(text))
+    assert not stored.attempt(2, Say(text))
 
 
 def test_a_full_server_starts_no_table_until_one_is_deleted(settings):
@@ -64,3 +69,16 @@ def test_a_full_table_says_so_over_its_socket_and_still_exports(start_server, se
     gail.play("pause")
     assert gail.get(f"{gail.path}export/").headers["Content-Disposition"].startswith("attachment")
     assert "Traceback" not in server.log
+
+
+def test_deleting_long_writing_gives_its_room_back(settings):
+    settings.SPACE = settings.SPACE | {"SMALLHOURS_CAMPAIGN_LOG_MB": 0.15}
+    stored, long = Stored(), Say("night " * 600)
+    empty, page = Campaign.objects.get().log_size, write_page(stored.campaign, "Long", "night " * 3_000)
+    first = stored.head.seq + 1
+    assert any(stored.attempt(2, long) for _ in range(20))
+    for seq in range(first, stored.head.seq + 1):
+        stored.move(2, DeleteWords(seq, 0, "text"))
+    Writer(stored.campaign, 1).do(page, "delete")
+    assert Campaign.objects.get().log_size == empty
+    assert not stored.attempt(2, long)
