@@ -3,6 +3,7 @@
 One entry holds a character's answers, and one a seat's notes on it. An edit overwrites that entry.
 """
 
+import re
 from typing import Any
 
 from msgspec import Struct
@@ -15,16 +16,18 @@ from rules.engine.offers import Field
 from rules.engine.record import Record
 from rules.engine.refusal import require
 from rules.engine.revising import Revision
+from rules.engine.rolls import DiceThrown
 from rules.engine.story import Audience, Kind, Line, Who
 from rules.engine.table import Profile, Table
-from rules.engine.text import DOCUMENT_LIMIT, NAME_LIMIT, Name, Prose, one_line
-from rules.shared.writing.merging import merge
+from rules.engine.text import NAME_LIMIT, Name, Prose, one_line
+from rules.shared.writing.edits import Edit
 
 LOOK = Question("look", "Look", "What do people notice first?")
 BACKSTORY = Question("backstory", "Backstory", "What brought you to this?", long=True)
 NOTES = "notes"  # the key of private notes, which no question may have
 # Of the characters who have left play, the latest may still have words in the table's log.
 ABSENT_FACES = 12
+_STORED_PRONOUNS = re.compile(r'"pronouns":"(?:[^"\\]|\\.)*"')  # in the JSON of an `Introducing`
 
 
 class Presented(Event, frozen=True, tag="presented"):
@@ -86,19 +89,6 @@ def creation_fields(questions: tuple[Question, ...]) -> tuple[Field, ...]:
     fold = "Who are you? (optional)"
     asked = (Field(each.key, each.prompt, "prose", fold=fold) for each in questions)
     return Field("pronouns", "Pronouns", fold=fold), *asked
-
-
-class Edit(Struct, frozen=True):
-    base: str  # the text that it began from
-    typed: str
-
-    def onto(self, saved: str) -> str:
-        merged = merge(self.base, saved, self.typed).strip()
-        require(
-            len(merged) <= DOCUMENT_LIMIT,
-            f"With what was saved meanwhile, that would be over {DOCUMENT_LIMIT:,} characters. Shorten it first.",
-        )
-        return merged
 
 
 class ProfileCommand(Command, frozen=True):
@@ -172,6 +162,28 @@ class EraseProfile(EditProfile, frozen=True, tag="erase_profile"):
     """An edit that only empties texts."""
 
     while_full = True
+
+
+class ForgetProfile(Revision, frozen=True, tag="forget_profile"):
+    """Empties an entry of what no profile shows: replaced pronouns, or all that an undone character left there."""
+
+    access = Access.SERVER
+    while_archived = while_full = True
+    pronouns_only: bool = False
+
+    def rewrite(self, turn: Turn[Any], record: Record) -> tuple[Event, ...]:
+        def emptied(event: Event) -> Event:
+            match event:
+                case DiceThrown():
+                    return replace(event, command=_STORED_PRONOUNS.sub('"pronouns":""', event.command))
+                case Presented():
+                    portrait = event.portrait if self.pronouns_only else event.portrait and ""
+                    return replace(event, pronouns=event.pronouns and "", portrait=portrait)
+                case Described() | NotedPrivately() if not self.pronouns_only:
+                    return replace(event, text="")
+            return event
+
+        return tuple(map(emptied, record.events))
 
 
 class Face(Struct, frozen=True):

@@ -4,13 +4,15 @@ from django.db import transaction
 
 from rules.shared.profiles import (
     BeginWriting,
-    Edit,
     EditProfile,
     EraseProfile,
+    ForgetProfile,
+    Presented,
     RemovePortrait,
     SetPortrait,
     SetPronouns,
 )
+from rules.shared.writing.edits import Edit
 from tables.characters.models import Character
 from tables.pictures import album
 from tables.play.log.commit import Submission, from_server
@@ -39,9 +41,13 @@ def remove_portrait(character: Character, version: str) -> None:
     transaction.on_commit(empty_write_ahead_log, robust=True)
 
 
+@transaction.atomic
 def set_pronouns(character: Character, edit: Edit) -> str:
-    """Returns them as they then stand."""
+    """Returns them as they then stand. Those that they replace leave the log."""
     after = play(character.campaign, from_server(SetPronouns(character.number, edit)))
+    for seq, event in list(reading.logged(character.campaign, character.number, Presented)):
+        if seq < after.seq and isinstance(event, Presented) and event.pronouns:
+            play(character.campaign, from_server(ForgetProfile(seq, pronouns_only=True)))
     return after.table.profiles[character.number].pronouns
 
 
@@ -62,7 +68,4 @@ def write(character: Character, seat: int, edits: dict[str, Edit]) -> dict[str, 
         written = read()
     kind = EditProfile if any(edit.typed for edit in edits.values()) else EraseProfile
     play(campaign, from_server(kind(written.seq, edits)))
-    for seq, texts in written.entries.items():
-        if seq != written.seq and any(texts.values()):
-            play(campaign, from_server(EraseProfile(seq, {key: Edit(text, "") for key, text in texts.items()})))
     return read().texts

@@ -1,11 +1,13 @@
 """Finds what is written about characters. It is in the log alone, and not in the table's state."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from django.db.models import Q
 from msgspec import Struct
 
 from rules.engine.codec import codec
+from rules.engine.events import Event
 from rules.engine.game import Question
 from rules.engine.table import Actor
 from rules.shared.profiles import NOTES, Described, NotedPrivately
@@ -21,12 +23,8 @@ class Written(Struct):
     """A character's answers, or one seat's notes on it."""
 
     made: int = 0  # the entry that made the character
-    entries: dict[int, dict[str, str]] = {}  # the texts, by key, of each entry that holds any
-    seq: int = 0  # of the current one among them; any other belongs to a making that was undone
-
-    @property
-    def texts(self) -> dict[str, str]:
-        return self.entries.get(self.seq, {})
+    seq: int = 0  # the entry that holds the texts; an earlier one belongs to a making that was undone
+    texts: dict[str, str] = {}  # by key
 
 
 class Shown(Struct, frozen=True):
@@ -50,23 +48,29 @@ def written(campaign: Campaign, character: int | None = None, seat: int = EVERYO
 
     An undone character's number is given out again. Only the seat that had it before finds what was written then.
     """
-    entries = campaign.entries.filter(_holding(Described) | _holding(NotedPrivately) | _holding(CharacterClaimed))
-    if character is not None:
-        entries = entries.filter(about__contains=f",{character},")
     found: dict[tuple[int, int], Written] = defaultdict(Written)
     makers: dict[int, int] = {}
-    for seq, events in entries.order_by("seq").values_list("seq", "events"):
-        for event in codec(campaign.rules).read_events(events):
-            if isinstance(event, CharacterClaimed):
-                for reader in (EVERYONE, seat):
-                    each = found[event.who.id, reader]
-                    each.made, each.seq = seq, each.seq if makers.get(event.who.id) == event.seat else 0
-                makers[event.who.id] = event.seat
-            elif isinstance(event, Described) or (isinstance(event, NotedPrivately) and seat and event.seat == seat):
-                each = found[event.who.id, EVERYONE if isinstance(event, Described) else seat]
-                each.entries.setdefault(seq, {})[event.key] = event.text
-                each.seq = seq
+    for seq, event in logged(campaign, character, Described, NotedPrivately, CharacterClaimed):
+        if isinstance(event, CharacterClaimed):
+            for reader in (EVERYONE, seat):
+                kept = found[event.who.id, reader] if makers.get(event.who.id) == event.seat else Written()
+                found[event.who.id, reader] = Written(seq, kept.seq, kept.texts)
+            makers[event.who.id] = event.seat
+        elif isinstance(event, Described) or (isinstance(event, NotedPrivately) and seat and event.seat == seat):
+            each = found[event.who.id, EVERYONE if isinstance(event, Described) else seat]
+            each.seq, each.texts = seq, (each.texts if each.seq == seq else {}) | {event.key: event.text}
     return found
+
+
+def logged(campaign: Campaign, character: int | None, *kinds: type[Event]) -> Iterator[tuple[int, Event]]:
+    """Events of these kinds, undone ones too, in order and each after its entry's seq."""
+    # Typed text cannot match, because its quotation marks are escaped.
+    tagged = (Q(events__contains=f'"event":"{kind.__struct_config__.tag}"') for kind in kinds)
+    entries = campaign.entries.filter(Q(*tagged, _connector=Q.OR))
+    if character is not None:
+        entries = entries.filter(about__contains=f",{character},")
+    for seq, events in entries.order_by("seq").values_list("seq", "events"):
+        yield from ((seq, event) for event in codec(campaign.rules).read_events(events) if isinstance(event, kinds))
 
 
 def public(campaign: Campaign) -> dict[int, list[tuple[str, str]]]:
@@ -95,8 +99,3 @@ def shown(character: Character, reader: Actor) -> Shown:
         found[number, EVERYONE].texts,
         notes if notes or reader.seat == character.owner else None,
     )
-
-
-def _holding(kind: type[Described | NotedPrivately | CharacterClaimed]) -> Q:
-    """Typed text cannot match, because its quotation marks are escaped."""
-    return Q(events__contains=f'"event":"{kind.__struct_config__.tag}"')

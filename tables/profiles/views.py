@@ -1,7 +1,5 @@
 """The forms of a character's profile, and its portrait."""
 
-import re
-
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
@@ -12,14 +10,16 @@ from django.views.decorators.http import require_safe
 from rules.engine.refusal import Refusal, found, require
 from rules.engine.table import Actor
 from rules.engine.text import DOCUMENT_LIMIT, NAME_LIMIT, one_line, tidy
-from rules.shared.profiles import NOTES, Edit
+from rules.shared.profiles import NOTES
+from rules.shared.writing.edits import Edit
 from tables.campaigns import access
 from tables.campaigns.models import Campaign
 from tables.characters.models import Character
+from tables.drafts import confirming_draft
 from tables.limits import quotas
-from tables.pages import form_action, reporting
+from tables.pages import form_action, form_page, reporting
 from tables.pictures import album
-from tables.profiles import editing, reading
+from tables.profiles import editing, leftovers, reading
 
 MERGED = "This was changed elsewhere while you wrote. Both changes are kept, so check that they read well."
 
@@ -65,6 +65,19 @@ def set_portrait(request: HttpRequest, slug: str, which: int) -> HttpResponse:
     return redirect(_page(character))
 
 
+@form_page
+def undone(request: HttpRequest, slug: str) -> HttpResponse:
+    seat = access.my_seat(request, slug)
+    campaign, left = seat.campaign, leftovers.of(seat.campaign, access.reader(seat))
+    if request.method != "POST":
+        return render(request, "profiles/undone.html", {"left": left, "campaign": campaign, "game": campaign.rules})
+    with reporting(request):
+        for each in left:
+            if str(each.made) == request.POST.get("made"):
+                leftovers.delete(campaign, each)
+    return redirect(request.path)
+
+
 @require_safe
 def portrait(request: HttpRequest, which: int, size: str, slug: str = "", token: str = "") -> HttpResponse:
     """For a seat, or for whoever has the history's read-only link."""
@@ -103,8 +116,7 @@ def _saved(
 ) -> HttpResponse:
     merged = any(saved.get(key, "") != edit.typed for key, edit in edits.items())
     messages.success(request, f"{notice} {MERGED}" if merged else notice)
-    draft = re.sub("[^a-z0-9]", "", request.POST.get("draft", "")[:20])
-    return redirect(_page(character) + (f"#saved-{draft}" if draft else ""))
+    return redirect(confirming_draft(request, _page(character)))
 
 
 def _refused(request: HttpRequest, character: Character, reader: Actor, why: Refusal, private: bool) -> HttpResponse:

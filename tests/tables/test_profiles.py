@@ -123,6 +123,35 @@ def test_after_an_undo_only_the_same_seat_finds_the_profile_again(maker):
         rebuild(played.campaign)
 
 
+@pytest.mark.parametrize("then", [None, ANN, BEN])
+def test_what_an_undone_character_left_can_be_read_and_deleted_by_its_maker(then):
+    played = Played(driver(backstory="Born at sea", pronouns="xe/xem"))
+    making, page = played.head.seq, f"{played.table_page}history/undone/"
+    played.post(ANN, "notes", notes="I sold the tape")
+    played.upload(ANN, plain())
+    played.move(GM, Undo(making))
+    if then:
+        played.move(then, driver(look="Newly made"))
+    assert page in played.get(ANN, f"{played.table_page}history/log/")
+    assert ["Born at sea" in played.get(seat, page) for seat in (GM, ANN, BEN)] == [True, True, False]
+    assert "sold the" not in played.get(GM, page)
+    played.clients[BEN].post(page, {"made": making})
+    assert played.stores("Born at sea")
+    played.clients[ANN].post(page, {"made": making})
+    assert not played.stores("Born at sea") and not played.stores("xe/xem")
+    assert played.stores("sold the") == StoredFile.objects.exists() == (then == ANN)
+    assert not then or played.answers == {"Look": "Newly made"}
+
+
+def test_replaced_pronouns_leave_the_log(loaded_dice):
+    played = Played(MakeBeast(0, "Ilse", pronouns="xe/xem", haven="A crypt"), "nightbeasts")
+    played.post(ANN, "profile", pronouns="fae/faer", pronouns_base="xe/xem")
+    played.post(ANN, "profile", pronouns="she", pronouns_base="fae/faer")
+    assert not played.stores("xe/xem") and not played.stores("fae/faer")
+    rebuild(played.campaign)
+    assert (played.answers, played.row.pronouns) == ({"Haven": "A crypt"}, "she")
+
+
 def test_a_beast_whose_powers_are_thrown_again_keeps_its_profile(loaded_dice):
     played = Played(MakeBeast(0, "Ilse", pronouns="she", haven="A crypt"), "nightbeasts")
     played.move(GM, ThrowAgain(played.head.seq, 0))
