@@ -1,6 +1,6 @@
 """Events: the outcomes that the log stores."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
@@ -19,7 +19,7 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
     final: ClassVar[bool] = False  # no undo reaches it, or any move before it; it cannot be `confined`
     # The fields that hold someone's own words, each with the text that takes their place when they are deleted.
     written: ClassVar[Mapping[str, str]] = {}
-    # The fields that repeat another event's words, which an edit must reach too: each a text, or things with a `text`.
+    # The fields that repeat another event's words, whole or as a quotation, which an edit must reach too.
     quoted: ClassVar[tuple[str, ...]] = ()
     refilable: ClassVar[bool] = False
 
@@ -46,6 +46,12 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
 
     def reworded(self, field: str, text: str) -> "Event":
         return replace(self, **{field: text}, **({"edited": True} if hasattr(self, "edited") else {}))
+
+    def requoted(self, requote: Callable[[str], str]) -> "Event":
+        """With each text that may quote another event passed through `requote`. A suggestion that was taken may."""
+        fields = {*self.quoted, *self.written}.difference(self.own_words())
+        texts = {field: old for field in fields if isinstance(old := getattr(self, field), str)}
+        return replace(self, **{field: new for field, old in texts.items() if (new := requote(old)) != old})
 
     def about(self) -> tuple[int, ...]:
         """The characters in whose history it belongs."""

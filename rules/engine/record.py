@@ -23,6 +23,10 @@ class Revised(Event, frozen=True, tag="revised"):
     seqs: tuple[int, ...]
     replays: bool = False  # the state may have held the old words
 
+    def apply_to(self, table: Table[Any]) -> Table[Any]:
+        """The World's pages quote the log, so open tables read them again too."""
+        return replace(table, world_changes=table.world_changes + 1)
+
 
 class Record(Struct, frozen=True, dict=True):
     seq: int
@@ -43,9 +47,7 @@ class Record(Struct, frozen=True, dict=True):
         for field, text in event.own_words().items() if event.written else ():
             source = Source(self.seq, index, field, self.author(event), event.refilable)
             if free := [place for place, line in enumerate(lines) if not line.source]:
-                place = next((place for place in free if lines[place].text == text), None)
-                if place is None:
-                    place = next((place for place in free if isolated(text) in lines[place].text), free[0])
+                place = max(free, key=lambda place: _shows(lines[place].text, text))
                 lines[place] = replace(lines[place], source=source)
         return lines if self.stands(event) else [replace(line, struck=True) for line in lines]
 
@@ -93,6 +95,11 @@ class Record(Struct, frozen=True, dict=True):
     def told_to(self, reader: Actor) -> tuple[Line, ...]:
         """The lines that this reader may see. Every page and push takes its lines from here."""
         return tuple([line for line in self.lines if reader.may_read(line.audience)])
+
+
+def _shows(line: str, words: str) -> tuple[bool, ...]:
+    """How surely a line is the one that shows these words, as a key to sort by."""
+    return line == words, f"“{words.removesuffix('.')}”" in line, isolated(words) in line
 
 
 def replay(table: Table[Any], records: Iterable[Record]) -> Table[Any]:

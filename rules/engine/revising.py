@@ -1,15 +1,18 @@
 """Editing and deleting words. The entry that holds them is overwritten, and a new one says only that it was."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any
 
 from msgspec import DecodeError, Meta, json
 from msgspec.structs import replace
 
+from rules.engine.codec import write
 from rules.engine.commands import Command, Turn
 from rules.engine.events import Event
 from rules.engine.record import Record, Revised
 from rules.engine.rolls import DiceThrown
+from rules.engine.text import one_line, sentence
 
 Place = tuple[int, int]  # an entry's seq, and an event's index in it
 
@@ -33,62 +36,75 @@ def bears_on_play(event: Event) -> bool:
     return not event.lasting or type(event).apply_to is not Event.apply_to
 
 
-def replaced_words(before: Record, after: Record) -> Iterator[tuple[int, str, str]]:
-    """The event's index, the field and the old text, for each that may have been copied."""
+class Rewording:
+    """Someone's words, and what takes their place."""
+
+    def __init__(self, old: str, new: str, deleted: bool = False) -> None:
+        self.old, self.new, self.deleted = old, new, deleted
+        first, rest = re.escape(one_line(old)[:1]), re.escape(one_line(old)[1:])
+        # Only as a whole sentence that ends a text or a quotation, so that a short one is not found inside others.
+        opens, closes = r"(?:^|(?<=[“\u2068])|(?<=[:.!?] ))", r"(?=[”\u2069]|\Z)"
+        self._quotation = re.compile(rf"{opens}(?i:{first}){rest}\.?{closes}")
+
+    def endings(self) -> list[str]:
+        """One of these is in the JSON of every event that holds or quotes the old words."""
+        words = write(one_line(self.old)[1:] or self.old)[1:-1]
+        return [write(self.old), *(words + stop + close for stop in ("", ".") for close in '"”\u2069')]
+
+    def requote(self, text: str) -> str:
+        if text == self.old:
+            return self.new
+        return self._quotation.sub(lambda _: "…" if self.deleted else sentence(one_line(self.new)), text)
+
+
+def replaced_words(before: Record, after: Record) -> Iterator[tuple[int, Rewording]]:
+    """Each change to words that may have been copied, after the index of its event."""
     for index, (old, new) in enumerate(zip(before.events, after.events, strict=False)):
-        if bears_on_play(old):
-            for field, text in old.own_words().items():
-                if getattr(new, field) != text:
-                    yield index, field, text
+        for field, text in old.own_words().items():
+            if (now := getattr(new, field)) != text:
+                change = Rewording(text, now, deleted=now == old.written[field])
+                if bears_on_play(old) or any(event.requoted(change.requote) != event for event in before.events):
+                    yield index, change
 
 
-def with_copies_reworded(records: Sequence[Record], origin: Place, field: str, old: str) -> list[Record]:
-    """These entries, in order, with the words now at `origin` in place of each copy of the old ones."""
+def with_copies_reworded(records: Sequence[Record], origin: Place, change: Rewording) -> list[Record]:
+    """These entries, in order, with each copy of the words that were at `origin` changed as they have been."""
     events = {(record.seq, index): event for record in records for index, event in enumerate(record.events)}
     voided = {record.seq for record in records if record.voided}
     first = events[origin]
-    new = getattr(first, field)
-    deleted = new == first.written[field]
     met = set() if origin[0] in voided else {type(first)}
     reached = {origin[0]}
+
+    def holding(event: Event) -> list[str]:
+        return [field for field, text in event.own_words().items() if text == change.old]
+
+    # What such an entry quotes is its own words, which only happen to be the same.
+    retyped = {seq for (seq, _), event in events.items() if not bears_on_play(event) and holding(event)} - reached
 
     def follow(places: Iterable[Place], forwards: bool) -> None:
         for place in places:
             event = events[place]
-            if event.about() and first.about() and event.about()[0] != first.about()[0]:
+            if place[0] in retyped or (event.about() and first.about() and event.about()[0] != first.about()[0]):
                 continue
-            if bears_on_play(event) and event.own_words().get(field) == old:
+            if bears_on_play(first) and bears_on_play(event) and (fields := holding(event)):
                 if type(event) in met:  # the same words, typed another time
                     return
                 met.update(() if place[0] in voided else (type(event),))
-                events[place] = event.reworded(field, event.written[field] if deleted else new)
-            elif (requoted := _requoted(event, old, new, forwards)) != event:
-                events[place] = requoted
-            else:
-                continue
-            reached.add(place[0])
+                events[place] = event.reworded(fields[0], event.written[fields[0]] if change.deleted else change.new)
+            elif forwards:
+                events[place] = event.requoted(change.requote)
+            if events[place] != event:
+                reached.add(place[0])
 
     follow([place for place in reversed(events) if place < origin], forwards=False)
     follow([place for place in events if place > origin], forwards=True)
     for place, event in events.items():
         if isinstance(event, DiceThrown) and place[0] in reached:
-            events[place] = replace(event, command=reworded_command(event.command, {old: new}))
+            events[place] = replace(event, command=reworded_command(event.command, {change.old: change.new}))
     return [
         replace(record, events=tuple(events[record.seq, index] for index in range(len(record.events))))
         for record in records
     ]
-
-
-def _requoted(event: Event, old: str, new: str, later: bool) -> Event:
-    """A list, such as what is at stake, may hold the words before they come to pass."""
-    for name in event.quoted:
-        held = getattr(event, name)
-        if isinstance(held, tuple):
-            items = tuple(replace(item, text=new) if item.text == old else item for item in held)
-            event = replace(event, **{name: items})
-        elif later and held == old:
-            event = replace(event, **{name: new})
-    return event
 
 
 def reworded_command(stored: str, words: dict[str, str]) -> str:

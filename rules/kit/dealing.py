@@ -5,7 +5,7 @@ order comes from the campaign's seed, so dealing uses none of a move's dice and 
 """
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from hashlib import blake2b
 from math import log
 from typing import Any, Generic, Protocol, cast
@@ -83,6 +83,15 @@ class LinesDealt(Event, frozen=True, tag="lines_dealt", omit_defaults=True):
 
     def confined(self) -> bool:
         return True
+
+    def requoted(self, requote: Callable[[str], str]) -> Event:
+        """A thread is the one filling that is someone's words, and not a name."""
+        refilled = {
+            slot: replace(holding, fills=holding.fills | {"thread": requote(holding.fills["thread"])})
+            for slot, holding in self.held.items()
+            if holding and "thread" in holding.fills
+        }
+        return replace(self, held=self.held | refilled)
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
         dealer: Dealer = table.play.dealer

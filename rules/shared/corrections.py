@@ -18,6 +18,7 @@ REASON = Field("reason", "Reason (optional)")
 class Corrected(Event, frozen=True, tag="corrected"):
     """Tells of a correction or a changed house rule. The events emitted with it make the change."""
 
+    written = {"reason": ""}
     by: str
     what: str  # "Vic's cash"
     before: str

@@ -10,7 +10,7 @@ from tables.play.log.projections import Transition
 from tables.world import from_notes
 from tables.world.editing import remember_name
 from tables.world.from_notes import person_key
-from tables.world.models import BATCH, NAME_LIMIT, Alias, Kind, Origin, Page, lookup
+from tables.world.models import BATCH, NAME_LIMIT, Alias, Kind, Origin, Page, Version, lookup
 
 
 def follow(transition: Transition, **_: Any) -> None:
@@ -111,9 +111,23 @@ def _write_thread(campaign: int, number: int, thread: Thread, was: Thread | None
     elif was and (page := origin.page):
         if thread.progress != was.progress:
             page.progress = thread.progress
-        if thread.text != was.text and page.untouched:  # Its words were edited or deleted in the log.
-            _worded(page, thread.text)
+        if thread.text != was.text:
+            _reword(page, was.text, thread.text)
         page.save()
+
+
+def _reword(page: Page, old: str, new: str) -> None:
+    """A thread's words were edited or deleted in the log. What people have written around them stays."""
+    was, now = _worded(Page(), old), _worded(Page(), new)
+    holders: list[Page | Version] = [page, *page.versions.all()]
+    for each in holders:
+        if each.name == was.name:
+            each.name = now.name
+            each.text = each.text if was.text else f"{now.text}\n\n{each.text}".strip()
+        each.text = each.text.replace(was.text, now.text).strip() if was.text else each.text
+        each.save()
+    page.aliases.filter(lookup=was.lookup).delete()
+    page.indexed()
 
 
 def _take_back(campaign: int, key: str) -> None:

@@ -17,6 +17,7 @@ Cash = Annotated[int, Meta(ge=0, le=CASH_LIMIT)]
 
 
 class CashChanged(CharacterEvent, frozen=True, tag="cash_changed"):
+    written = {"reason": "…"}
     before: int
     after: int
     reason: str = ""  # with none, it is told by the event that caused it

@@ -1,15 +1,17 @@
 """At the scene: name two fallouts, pick a pole, and buy one off with each success."""
 
+from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
 
 from rules.engine.cards import Card
 from rules.engine.commands import Turn
+from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer
 from rules.engine.refusal import STALE, found, require
 from rules.engine.story import Kind, Line
-from rules.engine.text import NAME_LIMIT, Name, Phrase, Prose, listed, sentence
+from rules.engine.text import NAME_LIMIT, Name, Phrase, Prose, listed, one_line, sentence
 from rules.kit.dealing import Dealt, another, held
 from rules.kit.piles import without
 from rules.nightcrawl.additions.meetings import others_at
@@ -24,6 +26,7 @@ from rules.nightcrawl.state import Character, City, Effect, Fallout, Pole, Roll,
 from rules.shared.writing.prose import record_answer
 
 FINDING, DOING = "What do you find here?", "What do you do about it?"
+_STAKES = ("first", "second")
 _OTHER = "Name other fallout"
 
 
@@ -38,25 +41,55 @@ def _dealt(city: City, character: Character, card: Card) -> Dealt[Obstacle]:
 
 
 class ObstacleMet(Suggestible, frozen=True, tag="obstacle_met"):
-    written = {"scene": ""}
-    quoted = ("stakes",)
+    written = {"scene": "", "first": "…", "second": "…"}
     card: Card
     scene: str
     stakes: tuple[Fallout, ...]
     suggested: bool = False
     call: int = 0
 
+    @property
+    def first(self) -> str:
+        return self.stakes[0].text if self.stakes else ""
+
+    @property
+    def second(self) -> str:
+        return self.stakes[-1].text if self.stakes else ""
+
+    def own_words(self) -> dict[str, str]:
+        scene = {"scene": self.scene} if self.scene and not self.suggested else {}
+        stakes = zip(_STAKES, self.stakes, strict=False)
+        return scene | {field: stake.text for field, stake in stakes if not stake.suggested and stake.text != "…"}
+
+    def reworded(self, field: str, text: str) -> Event:
+        if field not in _STAKES:
+            return super().reworded(field, text)
+        stakes, place = list(self.stakes), _STAKES.index(field)
+        stakes[place] = _nameable(replace(stakes[place], text=one_line(text)))
+        return replace(self, stakes=tuple(stakes))
+
+    def requoted(self, requote: Callable[[str], str]) -> Event:
+        return self  # No obstacle draws on anyone's words.
+
     def changes(self, character: Character) -> dict[str, Any]:
         return {"stakes": self.stakes}
 
     def tell(self) -> tuple[Line, ...]:
+        # Each typed fallout has a line of its own, on which it can be edited or deleted.
+        groups = [(stake,) for stake in self.stakes] if self.suggested and self.own_words() else [self.stakes]
         return (
             Line(
                 sentence(f"{self.who} runs into {TROUBLE[self.card.suit].lower()}. {self.scene}".strip()),
                 cards=(self.card,),
             ),
-            Line(f"At stake: {described(self.stakes)}.", Kind.DETAIL),
+            *(Line(f"At stake: {described(stakes)}.", Kind.DETAIL) for stakes in groups),
         )
+
+
+def _nameable(fallout: Fallout) -> Fallout:
+    if fallout.effect is Effect.CONDITION and not fallout.condition:
+        require(len(fallout.text) <= NAME_LIMIT, f"A condition's name can be at most {NAME_LIMIT} characters.")
+    return fallout
 
 
 class FalloutAvoided(CharacterEvent, frozen=True, tag="fallout_avoided"):
@@ -140,9 +173,7 @@ class FaceObstacle(Decision, frozen=True, tag="face_obstacle"):
             return replace(fallout, relationship=relationships.living_named(character, self.relationship).name)
         if effect is Effect.CONDITION and fallout.suggested and offered.condition:
             return offered
-        if effect is Effect.CONDITION:
-            require(len(text) <= NAME_LIMIT, f"A condition's name can be at most {NAME_LIMIT} characters.")
-        return fallout
+        return _nameable(fallout)
 
 
 class SettleObstacle(Decision, frozen=True, tag="settle_obstacle"):

@@ -1,9 +1,9 @@
 """Finds every entry that an edit or a deletion has to overwrite, and clears the old words from SQLite's files."""
 
 from django.db import connection
+from django.db.models import Q
 from msgspec.structs import replace
 
-from rules.engine.codec import write
 from rules.engine.commands import Turn
 from rules.engine.dice import Dice
 from rules.engine.record import Record, Revised
@@ -25,11 +25,11 @@ def overwritten(head: Version, actor: Actor, command: Revision) -> tuple[dict[in
     turn = Turn(head.game, head.table, actor, Dice(chance.source, ()))
     after = replace(before, events=command.rewrite(turn, before))
     stored, records, copied = {before.seq: before}, {after.seq: after}, []
-    for index, field, text in replaced_words(before, after):
-        copied.append(text)
-        stored |= {record.seq: record for record in _read(head, _holding(head, write(text)))}
+    for index, change in replaced_words(before, after):
+        copied.append(change.old)
+        stored |= {record.seq: record for record in _read(head, _holding(head, *change.endings()))}
         in_order = [records.get(seq, stored[seq]) for seq in sorted(stored)]
-        reworded = with_copies_reworded(in_order, (before.seq, index), field, text)
+        reworded = with_copies_reworded(in_order, (before.seq, index), change)
         records = {record.seq: record for record in reworded if record != stored[record.seq]}
     changed = (pair for seq in records for pair in zip(stored[seq].events, records[seq].events, strict=False))
     replays = any(old != new and bears_on_play(old) for old, new in changed)
@@ -54,8 +54,9 @@ def empty_write_ahead_log() -> None:
             cursor.execute(f"PRAGMA busy_timeout={usual}")
 
 
-def _holding(head: Version, stored: str) -> list[int]:
-    return list(Entry.objects.filter(campaign=head.campaign, events__contains=stored).values_list("seq", flat=True))
+def _holding(head: Version, *stored: str) -> list[int]:
+    held = Q(*(Q(events__contains=each) for each in stored), _connector=Q.OR)
+    return list(Entry.objects.filter(held, campaign=head.campaign).values_list("seq", flat=True))
 
 
 def _read(head: Version, seqs: list[int]) -> list[Record]:
