@@ -52,6 +52,16 @@
     (target.value === "npc" && !npc.value ? npc : text).focus();
   });
 
+  // Only people whom the table knows: a GM's screen may be shared, and a name that is chosen is said aloud.
+  async function suggestNpcs({ target }) {
+    if (target.name !== "npc") return;
+    const q = target.value;
+    const answer = await fetch(`world/names/?${new URLSearchParams({ q, kind: "person", as: "player" })}`).then((response) => response.json()).catch(() => null);
+    if (answer && q === target.value) byId("npcs").replaceChildren(...answer.found.map(({ name }) => new Option("", name)));
+  }
+
+  for (const name of ["focusin", "input"]) chat.addEventListener(name, suggestNpcs);
+
   // The buttons in the log
 
   function addTools(place, names) {

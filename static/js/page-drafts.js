@@ -1,7 +1,7 @@
 // What is typed in a <form data-draft="a key for this seat and form"> stays on this device until it is saved or discarded.
 // A field called "look" has a hidden "look_base": the text that its edit began from, which the server merges against.
-// The form's hidden "draft" names what is sent. The server confirms it by redirecting to "#saved-<draft>", or with an
-// element that has data-saved="<draft>". After adding such a form or element to a page, fire "page:content" on the document.
+// The form's hidden "draft" names what is sent. The server confirms it by redirecting to "#saved-<draft>[-<anchor>]", or
+// with an element that has data-saved="<draft>". After adding such a form or element to a page, fire "page:content" on the document.
 "use strict";
 {
   const PREFIX = "page draft ";
@@ -43,7 +43,9 @@
   };
 
   const start = () => {
-    const confirmed = [location.hash.match(/^#saved-(.+)/)?.[1], document.querySelector("[data-saved]")?.dataset.saved];
+    const [, saved, anchor] = location.hash.match(/^#saved-(\w+)-?(.*)/) ?? [];
+    if (anchor) location.replace(`#${anchor}`);
+    const confirmed = [saved, document.querySelector("[data-saved]")?.dataset.saved];
     for (const key of Object.keys(localStorage)) {
       if (key.startsWith(PREFIX) && confirmed.includes(read(key).id)) localStorage.removeItem(key);
     }

@@ -1,2 +1,2 @@
 "use strict";
-document.querySelector("[data-print]").addEventListener("click", () => print());
+document.addEventListener("click", ({ target }) => target.closest("[data-print]") && print());

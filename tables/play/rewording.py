@@ -19,6 +19,7 @@ from rules.shared.writing.revisions import line_showing
 from rules.shared.writing.talk import Said
 from tables.campaigns import access
 from tables.campaigns.models import Seat
+from tables.drafts import confirming_draft
 from tables.limits import pace
 from tables.pages import form_page
 from tables.play.live.consumer import TOO_FAST
@@ -26,6 +27,8 @@ from tables.play.log import load
 from tables.play.submitting import play_as
 
 LARGEST_SEQ = 2**31 - 2
+# A move's fields, by their names in the page's form.
+_POSTED = {"text": "text", "base": "text_base", "voice": "voice", "base_voice": "base_voice", "npc": "npc"}
 
 
 @form_page
@@ -46,8 +49,9 @@ def words(request: HttpRequest, slug: str, seq: int, event: int, field: str) -> 
     if deleting:
         return _form(request, seat, "Delete", move, lines=(line,))
     choices = _voices(seat, stored) if isinstance(stored, Said) else ()
-    move |= {"text": getattr(stored, field)} if own else {}
-    move |= {"voice": stored.chosen_voice, "npc": stored.npc} if isinstance(stored, Said) else {}
+    move |= dict.fromkeys(("text", "base"), getattr(stored, field)) if own else {}
+    if isinstance(stored, Said):
+        move |= {"voice": stored.chosen_voice, "base_voice": stored.chosen_voice, "npc": stored.npc}
     return _form(request, seat, "Edit" if own else "Refile", move, lines=() if own else (line,), voices=choices)
 
 
@@ -84,9 +88,9 @@ def _form(request: HttpRequest, seat: Seat, title: str, move: dict[str, Any], **
     if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
         back = reverse("history_log", args=[campaign.slug])
     if request.method == "POST":
-        move |= {name: request.POST[name] for name in ("text", "voice", "npc") if name in move and name in request.POST}
+        move |= {name: request.POST[sent] for name, sent in _POSTED.items() if name in move and sent in request.POST}
         if not (refusal := _play(seat, move)):
-            return redirect(back)
+            return redirect(confirming_draft(request, back))
     context = {"voices": (), "title": title, "move": move, "back": back, "refusal": refusal} | context
     context |= {"campaign": campaign, "game": campaign.rules, "seat": seat}
     return render(request, "play/editor.html" if "bare" in request.GET else "play/rewording.html", context)

@@ -1,9 +1,11 @@
 from django.urls import path
 
-from tables.play import rewording, views
+from tables.play import freshness, rewording, views
 
 urlpatterns = [
     path("t/<slug:slug>/", views.table, name="table"),
     path("t/<slug:slug>/words/<int:seq>/", rewording.narration, name="narrate"),
     path("t/<slug:slug>/words/<int:seq>/<int:event>/<slug:field>/", rewording.words, name="words"),
+    path("t/<slug:slug>/stale/", freshness.stale, name="stale"),
+    path("chronicle/<slug:token>/stale/", freshness.stale, name="shared_stale"),
 ]

@@ -71,15 +71,16 @@ def resolve(viewer: Viewer, names: Iterable[str]) -> dict[str, Target]:
     )
 
 
-def suggest(viewer: Viewer, typed: str) -> list[Target]:
+def suggest(viewer: Viewer, typed: str, kind: str = "") -> list[Target]:
     """Characters, seats and pages that match what was typed. Hidden pages wait for a letter: GMs share screens."""
     folded = lookup(typed)
     pages = viewer.headings.filter(lookup__contains=folded) if folded else viewer.headings.filter(hidden=False)
+    pages = pages.filter(kind=kind) if kind else pages
     best = pages.order_by(Case(When(lookup__startswith=folded, then=0), default=1), "lookup", "pk")[:SUGGESTIONS]
     cast = [character for character in _cast(viewer).values() if folded in lookup(character.name)]
     others = viewer.campaign.seats.filter(removed=False).exclude(number=viewer.actor.seat).order_by("number")
     seats = [Target(seat.name, "", "seat") for seat in others if folded and folded in lookup(seat.name)]
-    return [*cast, *seats, *(_target(viewer, page) for page in best)][:SUGGESTIONS]
+    return [*([] if kind else cast + seats), *(_target(viewer, page) for page in best)][:SUGGESTIONS]
 
 
 def linked(html: str, viewer: Viewer) -> Markup:

@@ -1,5 +1,7 @@
 """The message box, and editing from the log."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, assert_accessible, log_entries, say, start_table, take_seat, wait_online
@@ -68,3 +70,40 @@ def test_an_edit_outlasts_a_reload_and_a_deletion_reaches_the_other_seat(server,
     say(ann, "still here")
     expect(log_entries(gm).last).to_contain_text("still here")
     assert "thoughts" not in gm.content()
+
+
+def test_deleted_words_leave_an_open_history_page_and_a_draft_stays(server, visitor):
+    gm, ann = two_seats(server, visitor)
+    say(ann, "/narrate zanzibar")
+    say(ann, "/narrate quincunx")
+    expect(log_entries(gm).last).to_contain_text("quincunx")
+    gm.goto(f"{gm.url}history/log/")
+    gm.get_by_role("searchbox").fill("half typed")
+    ann.goto(gm.url)
+    ann.locator("li", has_text="zanzibar").get_by_role("button", name="Edit").click()
+    ann.get_by_label("Your words").fill("xylophone")
+    ann.reload()
+    expect(ann.get_by_label("Your words")).to_have_value("xylophone")
+    ann.get_by_role("button", name="Save").click()
+    expect(ann).to_have_url(re.compile(r"history/log/#e\d+$"))
+    assert "xylophone" not in ann.evaluate("JSON.stringify(localStorage)")
+    ann.locator("li", has_text="quincunx").get_by_role("button", name="Delete").click()
+    ann.get_by_role("button", name="Delete").click()
+    expect(ann.get_by_text("xylophone")).to_be_visible()
+    gm.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(gm.get_by_text("xylophone")).to_be_visible()
+    expect(gm.get_by_text(re.compile("zanzibar|quincunx"))).to_have_count(0, timeout=30_000)
+    expect(gm.get_by_role("searchbox")).to_have_value("half typed")
+
+
+def test_the_npc_voice_suggests_the_people_whom_the_table_knows(server, visitor, gail):
+    for name, kind, more in (("Agnes", "person", {}), ("Agatha", "person", {"hidden": "on"}), ("Agora", "place", {})):
+        gail.post(f"{gail.path}world/new/", name=name, kind=kind, **more)
+    page = visitor()
+    page.context.add_cookies([{"name": k, "value": v, "url": server.url} for k, v in gail.http.cookies.items()])
+    page.goto(server.url + gail.path)
+    page.get_by_role("radio", name="NPC").check()
+    with page.expect_response(lambda response: "q=Ag&" in response.url) as answer:
+        page.get_by_label("Who speaks").fill("Ag")
+    assert "Agatha" not in answer.value.text() and "Agatha" in gail.get(f"{gail.path}world/names/?q=Ag").text
+    expect(page.locator("#npcs option")).to_have_attribute("value", "Agnes")

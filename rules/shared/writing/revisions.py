@@ -9,10 +9,11 @@ from rules.engine.refusal import found, require
 from rules.engine.revising import Revision
 from rules.engine.story import Line, Who
 from rules.engine.table import Actor, actors
-from rules.engine.text import Name, Prose
+from rules.engine.text import PROSE_LIMIT, Name, Prose
+from rules.shared.writing.edits import Edit
 from rules.shared.writing.inline_dice import asked_for
 from rules.shared.writing.prose import Wrote
-from rules.shared.writing.talk import Said
+from rules.shared.writing.talk import Said, Whispered
 from rules.shared.writing.voices import NPC
 
 GONE = "Those words have been deleted."
@@ -48,18 +49,23 @@ class EditWords(WordsRevision, frozen=True, tag="edit_words"):
     text: Prose | None = None
     voice: Name = ""
     npc: Name = ""
+    # What the form began from, so that a change made meanwhile on another device is kept.
+    base: Prose | None = None
+    base_voice: Name = ""
 
     def revise(self, turn: Turn[Any], event: Event, author: int) -> Event:
-        old = getattr(event, self.field)
-        if self.text not in (None, old):
+        saved = getattr(event, self.field)
+        base = saved if self.base is None else self.base
+        if self.text not in (None, saved, base):
             require(author == turn.actor.seat, "Only their writer can edit those words.")
             text = found(self.text or None, "Nothing would be left. To remove the words, use Delete.")
-            require(
-                asked_for(text) == asked_for(old) or not (hasattr(event, "rolls") and (event.rolls or asked_for(text))),
-                "Dice cannot be added, changed or removed. Leave each [[roll]] as it was.",
-            )
-            event = event.reworded(self.field, text)
-        if not isinstance(event, Said) or not self.voice:
+            if isinstance(event, Said | Whispered):
+                require(
+                    asked_for(text) in (asked_for(saved), [roll.notation for roll in event.rolls]),
+                    "Dice cannot be added, changed or removed. Leave each [[roll]] as it was.",
+                )
+            event = event.reworded(self.field, Edit(base, text).onto(saved, PROSE_LIMIT))
+        if not isinstance(event, Said) or not self.voice or self.voice == self.base_voice != NPC:
             return event
         if self.voice == event.chosen_voice and (self.voice != NPC or self.npc == event.npc):
             return event

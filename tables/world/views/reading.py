@@ -110,7 +110,8 @@ def names(request: HttpRequest, slug: str) -> HttpResponse:
             }
         )
     query = mentionable(typed(request, "q"))[:NAME_LIMIT]
-    suggested = [asdict(each) | {"name": mentionable(each.name)} for each in mentions.suggest(viewer, query)]
+    fitting = mentions.suggest(viewer, query, typed(request, "kind"))
+    suggested = [asdict(each) | {"name": mentionable(each.name)} for each in fitting]
     new = viewer.writes and lookup(query) and lookup(query) not in mentions.resolve(viewer, [query])
     return JsonResponse({"found": suggested, "new": query if new else "", "gm": viewer.gm, "token": get_token(request)})
 
