@@ -19,6 +19,15 @@ ACT_LIMIT = 5_000  # events held at a time; a longer act is told in pieces
 LONG_ENOUGH = 520  # characters, past which a paragraph takes no further move
 WRITING_WEIGHT = 3
 
+# The games' lines call a player "you". The first in a scene asks the reader to stand in that character's place.
+_SECOND_PERSON = re.compile(r"\byou(rs?|rself)?\b", re.IGNORECASE)
+VIEWPOINTS = (
+    "Put yourself in {their} place:",
+    "From where {they:stands}:",
+    "See it as {they:does}:",
+    "Through {their} eyes:",
+)
+
 E = TypeVar("E", bound=Event)
 Party = Who | Sequence[Who]
 
@@ -44,6 +53,7 @@ class Retelling:
         self._topic: tuple[int, ...] = ()  # whom a pronoun would mean
         self._subject: tuple[int, ...] = ()  # who was last spoken of, even if a pronoun would now be unclear
         self._names: dict[Who, str] = {}  # those who have been given in full tonight
+        self._addressed = False  # whether this scene has said who "you" is
         self._used: Counter[Sequence[str]] = Counter()
 
     @staticmethod
@@ -96,9 +106,13 @@ class Retelling:
         if "name" in values:  # somebody else, whom the next pronoun could mean
             self._topic = ()
 
-    def quote(self, party: Party, text: str) -> None:
-        """Adds what the game put to a player, or what they typed in its place."""
+    def quote(self, party: Party, text: str, *leads: str) -> None:
+        """Adds what the game put to a player, or what they typed in its place, after one of the `leads`."""
         self._turn_to(tuple(who.id for who in _people(party)))
+        if leads and not self._addressed and _SECOND_PERSON.search(text):
+            leads, self._addressed = VIEWPOINTS, True
+        if leads:
+            self.say(party, *leads)
         self._add(Span(sentence(text), quoted=True))
         own = self._pronouns(_people(party))
         if {own.they, own.them, own.their} & set(re.findall(r"\w+", text.lower())):
@@ -161,6 +175,7 @@ class Retelling:
 
     def _tell_scene(self) -> None:
         self.new_paragraph()
+        self._addressed = False
         for beat in self.scene.beats:
             self._seq = beat.seq
             self.tell(beat)

@@ -16,6 +16,13 @@ _ADJECTIVE = re.compile(
     | .+\ \w+(ed|ing)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_COUNTABLE = re.compile(
+    r"""(\w+\ )?(arm|leg|hand|foot|knee|ankle|wrist|shoulder|back|neck|head|eye|nose|lip|jaw|rib|tooth|finger
+    |wound|scar|limp|fever|cough|hangover|headache|tyre|engine|windscreen)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_UNCOUNTED = re.compile(r"(\w+ )?(\w+(ion|ness|ache)|\w+[^\Wsu]s)|\w+ (in|on) the \w+", re.IGNORECASE)
+_UNABLE = re.compile(r"can(?:['’]|no)t ", re.IGNORECASE)
 
 
 class KitRetelling(Retelling):
@@ -39,20 +46,39 @@ def left_with(conditions: Iterable[str]) -> str:
     """What follows "it leaves her": "shot and with a broken arm"."""
 
     def words(condition: str) -> str:
-        if _NOUN_PHRASE.match(condition):
-            return f"with {condition}"
-        return condition if _ADJECTIVE.fullmatch(condition) else f"with a new trouble ({isolated(condition)})"
+        if _UNABLE.match(condition):
+            return _UNABLE.sub("unable to ", condition, count=1)
+        if _is_adjective(condition):
+            return condition
+        return f"with {noun}" if (noun := _as_noun(condition)) else f"living with “{isolated(condition)}”"
 
     phrases = sorted(map(words, _distinct(conditions)), key=lambda phrase: phrase.startswith("with "))
-    return listed(phrases)
+    first = next((phrase for phrase in phrases if phrase.startswith("with ")), "")
+    return listed(phrase if phrase == first else phrase.removeprefix("with ") for phrase in phrases)
 
 
 def rid_of(conditions: Iterable[str]) -> str:
     """What follows "she gets over": "being shot and a broken arm"."""
     every = _distinct(conditions)
-    adjectives = [each for each in every if _ADJECTIVE.fullmatch(each) and not _NOUN_PHRASE.match(each)]
-    nouns = [isolated(each) for each in every if each not in adjectives]
+    adjectives = [each for each in every if _is_adjective(each)]
+    nouns = [_as_noun(each) or f"“{isolated(each)}”" for each in every if each not in adjectives]
     return listed(nouns + [f"being {listed(adjectives)}"] * bool(adjectives))
+
+
+def _is_adjective(condition: str) -> bool:
+    return bool(_ADJECTIVE.fullmatch(condition)) and not (
+        _NOUN_PHRASE.match(condition) or _COUNTABLE.fullmatch(condition)
+    )
+
+
+def _as_noun(condition: str) -> str:
+    """ "a bad knee" for "Bad knee", or nothing if it has no form that is known to fit a sentence."""
+    if _NOUN_PHRASE.match(condition):
+        return isolated(condition)
+    lowered = condition[:1].lower() + condition[1:]
+    if _COUNTABLE.fullmatch(condition):
+        return f"{'an' if lowered[0] in 'aeiou' else 'a'} {lowered}"
+    return lowered if _UNCOUNTED.fullmatch(condition) and lowered.islower() else ""
 
 
 def _distinct(conditions: Iterable[str]) -> list[str]:

@@ -39,7 +39,12 @@ def test_a_name_is_shortened_only_where_that_is_safe(name, short):
         (["Shot", "Shot", "In debt"], "shot and in debt", "being shot and in debt"),
         (["a broken arm", "Tired"], "tired and with a broken arm", "a broken arm and being tired"),
         (["sick on bad blood"], "sick on bad blood", "being sick on bad blood"),
-        (["Kowalski's grudge"], "with a new trouble (Kowalski's grudge)", "Kowalski's grudge"),
+        (["Bad knee", "Limp"], "with a bad knee and a limp", "a bad knee and a limp"),
+        (["Concussion"], "with concussion", "concussion"),
+        (["Cracked ribs"], "with cracked ribs", "cracked ribs"),
+        (["Smoke in the lungs"], "with smoke in the lungs", "smoke in the lungs"),
+        (["Can't sleep"], "unable to sleep", "“Can't sleep”"),
+        (["Kowalski's grudge"], "living with “Kowalski's grudge”", "“Kowalski's grudge”"),
     ],
 )
 def test_a_condition_fits_its_sentence_however_it_was_named(conditions, left, rid):

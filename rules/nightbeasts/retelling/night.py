@@ -30,6 +30,7 @@ class NightbeastsRetelling(KitRetelling):
     def __init__(self, night: int, cast: Mapping[int, Member]) -> None:
         super().__init__(night, cast)
         self._shown: set[tuple[int, str]] = set()  # each beast's Powers that have been described tonight
+        self._kind = ""  # of the scene, if the table suggested it
         self._runs: dict[int, int] = {}  # by entry: how many plain rolls in a row it ends, or 0 for one before the last
         self._hungers: dict[int, tuple[Who, int]] = {}  # by beast: a rise that is yet to be told
 
@@ -54,6 +55,7 @@ class NightbeastsRetelling(KitRetelling):
                     self._tell_hunger(beast)
         match event := beat.event:
             case nights.SceneSet():
+                self._kind = event.kind
                 if event.text and not beat.written:
                     self.quote((), event.text)
                     self.highlight(2.2, (), "{scene}", scene=event.text)
@@ -65,9 +67,7 @@ class NightbeastsRetelling(KitRetelling):
             case Acted():
                 self._act(event, beat)
             case RollAnswered(who=who):
-                if not self.is_telling(who):
-                    self.say(who, "And for {them}:")
-                self.quote(who, event.suggestion)
+                self.quote(who, event.suggestion, *(() if self.is_telling(who) else ["And for {them}:"]))
             case hunger.PowerUsed(who=who):
                 self.say(who, self._power(who, event.power), weight=1, power=event.power)
             case Fed(who=who):
@@ -104,15 +104,17 @@ class NightbeastsRetelling(KitRetelling):
         who, want, times = event.who, event.own_words().get("want", "").rstrip("."), self._runs.get(beat.seq, 1)
         if not times:
             return
-        if event.power:
-            attempt = self._power(who, event.power) + " to {want}" * bool(want)
-        elif want:
-            attempt = self.vary(*phrases.WANTS)
+        if want:
+            attempt = self.vary(*(phrases.WANTS_BY_POWER if event.power else phrases.WANTS))
+        elif event.power:
+            attempt = self._power(who, event.power)
+        elif aims := phrases.AIMS.get(self._kind):
+            attempt = self.vary(*phrases.WANTS).replace("{want}", self.vary(*aims))
         else:
             attempt = self.vary(*phrases.ATTEMPTS[event.hunger_roll is not None])
         outcome = self.vary(*phrases.OUTCOMES[event.outcome])
         if times > 1:
-            told = f"{phrases.TIMES.get(times, 'Again and again')} {attempt}, and {self.vary(*phrases.LAST)} {outcome}"
+            told = f"{attempt}, and {self.vary(*phrases.LAST)} {outcome}"
         else:
             told = f"{attempt}, {'but' if event.outcome is Outcome.FAILURE else 'and'} {outcome}"
         self.say(who, told, weight=0.2 + 2 * bool(want) + 1.5 * bool(event.power), want=want, power=event.power)
@@ -138,8 +140,8 @@ class NightbeastsRetelling(KitRetelling):
         if event.winner is None:
             self.say((event.who, event.rival), quarrel + ", and neither gives way", what=event.over)
         else:
-            told = quarrel + self.vary(", and {name} wins", ", and {name} has the better of it")
-            self.say((event.who, event.rival), told, weight=2.5, what=event.over, name=self.name(event.winner))
+            self.say((event.who, event.rival), quarrel, weight=2.5, what=event.over)
+            self.say(event.winner, "{they:wins}", "{they:has} the better of it")
 
 
 def _runs(beats: list[Beat]) -> dict[int, int]:

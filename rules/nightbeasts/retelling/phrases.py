@@ -51,7 +51,91 @@ WOKE = (
     "Somewhere in the city {they:opens} {their} eyes, {age} beast with {powers} to call on",
 )
 
-# How an attempt begins when nobody wrote what it was for, by whether the Hunger die was rolled.
+# When nobody wrote what a roll was for: what a beast is bound to be after in that kind of scene.
+AIMS = {
+    "court": (
+        "hold {their} own among the other beasts",
+        "come out of it owing nothing",
+        "stay on the right side of the old laws",
+        "learn who really decides",
+        "give no offence",
+        "turn it to {their} advantage",
+        "find an ally",
+    ),
+    "crowd": (
+        "pass among the living",
+        "work the room",
+        "keep it from becoming a scene",
+        "turn every eye elsewhere",
+        "get close without being noticed",
+        "slip through the crowd",
+        "find out who knows",
+    ),
+    "dawn": (
+        "beat the sun",
+        "buy a few more minutes of dark",
+        "find a way out of the light",
+        "be done before daybreak",
+        "reach shelter",
+        "keep to the last of the shadows",
+        "make up lost time",
+    ),
+    "haven": (
+        "keep a safe place to sleep",
+        "keep the trouble from {their} door",
+        "guard what is hidden there",
+        "put the house in order",
+        "find out how far it has gone",
+        "save what can be saved",
+        "keep the address a secret",
+    ),
+    "hunters": (
+        "stay a step ahead of the hunt",
+        "cover {their} tracks",
+        "learn how much is known",
+        "turn the hunt aside",
+        "take the measure of the danger",
+        "get clear",
+        "strike first",
+    ),
+    "kin": (
+        "face what is being asked of {them}",
+        "be a person for an hour",
+        "get through it without doing harm",
+        "find the right thing to say",
+        "keep the worst of the truth back",
+        "do right by someone",
+        "find a way to leave",
+    ),
+    "locked": (
+        "get at what is being kept from {them}",
+        "find a way in",
+        "get past whoever is watching",
+        "be in and out before it is noticed",
+        "leave no trace",
+        "learn what is inside",
+        "get out again",
+    ),
+    "street": (
+        "get ahead of the trouble",
+        "deal with it out in the open",
+        "keep the street from seeing too much",
+        "find out what is going on",
+        "get a closer look",
+        "keep it from spreading",
+        "get away from there",
+    ),
+    "uncanny": (
+        "make sense of it",
+        "stand {their} ground against it",
+        "learn what it wants",
+        "put an end to it",
+        "keep it at a distance",
+        "trace it to its source",
+        "come to terms with it",
+    ),
+}
+# For a scene of no known kind, by whether the Hunger die was rolled.
 ATTEMPTS = {
     False: (
         "{they:makes} {their} move",
@@ -74,17 +158,17 @@ ATTEMPTS = {
         "{they:presses} {their} luck",
     ),
 }
-WANTS = ("{they:tries} to {want}", "{they:sets} out to {want}", "{they:moves} to {want}")
-TIMES = {2: "Twice", 3: "Three times"}
-LAST = ("the last time", "in the end")
+WANTS = ("{they:tries} to {want}", "{they:sets} out to {want}", "{they:does} {their} best to {want}")
+WANTS_BY_POWER = ("{they:calls} on {power} to {want}", "{they:uses} {power} to {want}")
+LAST = ("in the end", "at last")
 OUTCOMES = {
     Outcome.FAILURE: ("it is not enough", "it goes wrong", "the night is against it"),
     Outcome.COST: (
         "it works, at a price",
-        "it very nearly goes wrong",
+        "there is a price",
         "it comes off, though not cleanly",
         "something has to give",
-        "it is only just enough",
+        "it does not come free",
     ),
     Outcome.SUCCESS: ("it works", "it goes without a hitch", "it pays off", "nothing stands in the way"),
     Outcome.EXTRA: (

@@ -28,6 +28,8 @@ from rules.nightcrawl.retelling import phrases
 from rules.nightcrawl.state import Pole
 from rules.shared.writing.threads import ThreadMoved, ThreadOpened
 
+CROWD = 3  # cars at one call, from which each is told only by what it was there for and what that cost
+
 
 class Trip(Struct):
     """A car on its way. The whole drive is told in one sentence, when it ends."""
@@ -56,6 +58,7 @@ class CallRetelling(KitRetelling):
         self._quoted: set[str] = set()  # in this scene
         self._hindered: set[int] = set()  # who has had an obstacle told in this scene
         self._troubled: set[int] = set()  # and who a complication
+        self._crowded: bool | None = None  # of this scene, once asked
         self._settled = 0  # the last entry whose obstacle has been told
 
     def tell(self, beat: Beat) -> None:
@@ -65,8 +68,17 @@ class CallRetelling(KitRetelling):
     def finish(self) -> None:
         while self._trips:
             self._end_trip(next(iter(self._trips)))
+        if paid := self.events(CallPaid):
+            self._pay(paid)
         for told in (self._quoted, self._hindered, self._troubled):
             told.clear()
+        self._crowded = None
+
+    @property
+    def _brief(self) -> bool:
+        if self._crowded is None:
+            self._crowded = len(self.events(CallAnswered)) >= CROWD
+        return self._crowded
 
     def _on_the_road(self, beat: Beat) -> bool:
         match event := beat.event:
@@ -99,7 +111,7 @@ class CallRetelling(KitRetelling):
     def _at_the_scene(self, beat: Beat) -> bool:
         match event := beat.event:
             case CarsMet(car=car):
-                if event.question and self.scene.title:
+                if event.question and self.scene.title and not self._brief:
                     self.say(car, *phrases.MET, name=listed(map(self.name, event.others)))
             case ObstacleMet(who=who):
                 self._facing[who.id] = obstacle = Obstacle(event, event.scene in self._quoted, beat.beside_writing)
@@ -122,13 +134,12 @@ class CallRetelling(KitRetelling):
                 self.say(who, "This is where " * here + "{they:meets} {name}", name=event.name)
             case RewardTurned(who=who) if event.twist:
                 *_, twist = event.twist, *(swap.twist for swap in self.events(TwistSwapped) if swap.who.id == who.id)
-                self.say(who, *phrases.TWIST)
-                self.quote(who, twist)
+                self.quote(who, twist, *phrases.TWIST)
                 self.highlight(3.5, who, "A twist for {them}. {twist}", twist=twist)
             case TwistSwapped():
                 pass
             case CallPaid():
-                self._pay(event)
+                pass  # It closes the scene, after whatever is written there.
             case _:
                 return False
         return True
@@ -152,8 +163,9 @@ class CallRetelling(KitRetelling):
         self._trip(event.car)
 
     def _pass(self, event: RoundPassed) -> None:
+        """Not told if someone has written what the hour was spent on."""
         staying = [each for each in self.events(RoundPassed) if each.place == event.place]
-        if event is staying[0]:
+        if event is staying[0] and not any(beat.written for beat in self.scene.beats):
             self.say(list(dict.fromkeys(each.who for each in staying)), *phrases.PASSED, place=event.place)
 
     def _trip(self, car: Sequence[Who]) -> Trip:
@@ -171,9 +183,11 @@ class CallRetelling(KitRetelling):
             leaves, values = _leaves(trip.conditions)
             road = self.vary(*phrases.ROADS[far]) if place else "The road"
             self.say(trip.car[0], f"{road} leaves {leaves}", place=place, **values)
-        elif place and (trip.delayed or trip.eventful):
+        elif self._brief or not place:
+            return
+        elif trip.delayed or trip.eventful:
             self.say(trip.car, *(phrases.DELAYED if trip.delayed else phrases.ARRIVED))
-        elif place and (far or not self.is_telling(trip.car[0])):
+        elif far or not self.is_telling(trip.car[0]):
             self.say(trip.car, *phrases.CLEAN[far])
 
     def _describe(self, obstacle: Obstacle) -> None:
@@ -183,18 +197,15 @@ class CallRetelling(KitRetelling):
         who, another = event.who, event.who.id in self._hindered
         self._hindered.add(who.id)
         if event.scene:
-            if not self.is_telling(who):
-                self.say(who, *phrases.OBSTACLE_FOR)
-            elif not obstacle.written:
-                self.say(who, *phrases.OBSTACLE[another])
-            self._quote_once(who, event.scene)
+            leads = () if obstacle.written else phrases.OBSTACLE[another]
+            self._quote_once(who, event.scene, *(leads if self.is_telling(who) else phrases.OBSTACLE_FOR))
         elif not obstacle.written:
             self.say(who, "{they:runs} into {trouble}", trouble=phrases.TROUBLE[event.card.suit])
 
-    def _quote_once(self, who: Who, text: str) -> None:
+    def _quote_once(self, who: Who, text: str, *leads: str) -> None:
         if any(map(str.isalnum, text)) and text not in self._quoted:
             self._quoted.add(text)
-            self.quote(who, text)
+            self.quote(who, text, *leads)
 
     def _get_past(self, who: Who, beat: Beat) -> None:
         """Tells the whole outcome at its first event: how the obstacle was met, its fallout, and then the cost."""
@@ -202,8 +213,8 @@ class CallRetelling(KitRetelling):
             return
         self._settled = beat.seq
         obstacle = self._facing.pop(who.id, Obstacle())
-        if obstacle.untold and beat.beside(FalloutAvoided) and who.id in self._hindered:
-            return  # One obstacle that came to nothing is enough.
+        if obstacle.untold and not _marks(beat) and (who.id in self._hindered or (self._brief and self._marked(who))):
+            return  # One obstacle that changed nothing is enough, and in a crowd it gives way to one that did.
         self._describe(obstacle)
         approach = "" if obstacle.written else self.vary(*phrases.APPROACHES[obstacle.pole])
         if beat.beside(FalloutAvoided):
@@ -231,29 +242,28 @@ class CallRetelling(KitRetelling):
         if gained and self.scene.title:
             self.highlight(2.4, who, f"{{title}}: it leaves {leaves}", title=self.scene.title, **values)
 
+    def _marked(self, who: Who) -> bool:
+        return any(_marks(beat) for beat in self.scene.beats if beat.about[:1] == (who.id,))
+
     def _complicate(self, event: ComplicationArose, beat: Beat) -> None:
-        """Of the suggested ones that cost nothing, only a character's first in a scene is told."""
+        """Of the suggested ones that cost nothing, only a character's first in a scene is told, and none in a crowd."""
         who, matters = (
             event.who,
             event.own_words() or beat.beside(ConditionGained, RelationshipChanged, ThreadMoved, ThreadOpened),
         )
         if trip := self._trips.get(who.id):
             trip.eventful = True
-        if (who.id in self._troubled and not matters) or (beat.beside_writing and not event.text):
+        if ((self._brief or who.id in self._troubled) and not matters) or (beat.beside_writing and not event.text):
             return
         self._troubled.add(who.id)
         if not event.text:
             self.say(who, *phrases.COMPLICATED)
             return
         lead = self.vary(*(phrases.ON_THE_WAY if trip else phrases.MEANWHILE))
-        self.say(who, lead + (":" if self.is_telling(who) else ", for {them}:"))
-        self.quote(who, event.text)
+        self.quote(who, event.text, lead + (":" if self.is_telling(who) else ", for {them}:"))
 
-    def _pay(self, event: CallPaid) -> None:
-        """Once for the whole call, when its last car is through."""
-        every = self.events(CallPaid)
-        if event is not every[-1]:
-            return
+    def _pay(self, every: list[CallPaid]) -> None:
+        event = every[-1]
         earners: dict[int, list[Who]] = {}
         for each in every:
             for who, share in zip(each.car, each.shares, strict=True):
@@ -266,6 +276,13 @@ class CallRetelling(KitRetelling):
             for share, people in earners.items()
         )
         self.say((), f"The call pays{' double:' * event.doubled} {{shares}}", shares=", and ".join(shares))
+
+
+def _marks(beat: Beat) -> bool:
+    """Whether its move gets past an obstacle at a cost to the sheet, or at one that the player named."""
+    fallout = (event for event in beat.move if isinstance(event, FalloutSuffered))
+    costly = any(each.cash_lost or each.owed or each.own_words() for each in fallout)
+    return beat.beside(ObstacleCleared) and (costly or beat.beside(ConditionGained, RelationshipChanged))
 
 
 def _leaves(gained: list[str]) -> tuple[str, dict[str, Any]]:

@@ -77,9 +77,10 @@ class NightcrawlRetelling(CallRetelling):
             case RelationshipChanged(who=who):
                 steps = list(Standing)
                 better = event.before is None or steps.index(event.after) > steps.index(event.before)
-                told = phrases.NEW_TIE if event.before is None else phrases.TIES[event.after, better]
+                new = phrases.TALKED if beat.beside_writing else phrases.NEW_TIE
+                told = new if event.before is None else phrases.TIES[event.after, better]
                 weight = 4.5 if event.after is Standing.OVER else 1.5 if event.before is None else 2.5
-                self.say(who, *told, weight=weight, name=event.name, standing=event.after)
+                self.say(who, *told, weight=weight, name=event.name)
             case cash.CashChanged(who=who):
                 does = "{they:comes} into" if event.after > event.before else "{they:spends}"
                 amount = abs(event.after - event.before)

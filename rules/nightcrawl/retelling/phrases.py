@@ -15,10 +15,10 @@ NUMBERS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
 OF_THE_CAR = frozenset({"dented", "overheating", "out of fuel", "low on oil", "down to one headlight"})
 
 JOINED = (
-    "{they:is} {trade}, new to the night shift",
-    "Tonight {they:starts} work as {trade}",
-    "It is {their} first night as {trade}",
-    "{they:signs} on as {trade}",
+    "{they:is} {trade}, and {v:works} nights",
+    "{they:makes} a living after dark, as {trade}",
+    "{they:is} {trade}, with a car and a scanner",
+    "{they:comes} on shift as {trade}",
 )
 # By how much gear it gave.
 PREPARED = (
@@ -135,8 +135,9 @@ PAID = (
 )
 PAID_DOUBLE = ("It pays {them} double: {cash} cash", "At double rates, {they:makes} {cash} cash")
 
+TALKED = ("{they:gets} hold of {name}", "{they:finds} time for {name}")  # when the player wrote what was said
 NEW_TIE = (
-    "{they:has} someone new in {name}, and things between them are {standing}",
+    "{they:has} someone new in {name}",
     "{they:gets} to know {name}, a little",
     "{name} comes into {their} life",
     "{they:adds} a name to {their} book: {name}",

@@ -4,7 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from rules.nightbeasts.content import SCENES
+from rules.nightbeasts.play.actions import Acted
 from rules.nightbeasts.play.feeding import Fed
+from rules.nightbeasts.retelling.phrases import AIMS
 from rules.nightcrawl.play.calls import CallAnswered, RedrawCall
 from rules.nightcrawl.play.character import RenameCharacter
 from rules.nightcrawl.play.conditions import ConditionGained
@@ -55,6 +58,21 @@ def test_a_call_is_told_once_with_all_who_came_and_what_the_road_did_to_them(see
                     f"(run|drive|there|dash|city|haul)[^.]* leaves [^.]*{beat.event.condition.lower()}", prose(scene)
                 )
     assert marked
+
+
+def test_you_is_introduced_once_in_a_scene():
+    scenes = retold(play_until(Stored(players=FOUR), 2).campaign)[0].scenes
+    counts = [len(re.findall("yourself in|From where|See it as|eyes:", prose(scene))) for scene in scenes]
+    assert max(counts) == 1
+
+
+def test_a_roll_with_no_want_is_given_an_aim_that_suits_its_scene():
+    assert AIMS.keys() == {line.kind for line in SCENES.lines}
+    scenes = retold(play_until(Stored("nightbeasts", FOUR), 2).campaign)[0].scenes
+    played = [scene for scene in scenes if any(isinstance(beat.event, Acted) for beat in scene.beats)]
+    assert played
+    for scene in played:
+        assert any(f"to {aim.partition('{')[0]}" in prose(scene) for aim in AIMS[scene.beats[0].event.kind])
 
 
 def test_a_solo_character_is_named_in_full_once_and_is_mostly_a_pronoun():
