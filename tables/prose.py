@@ -76,8 +76,8 @@ def as_html(written: Line | str, mark: Callable[[str], Markup] = escape) -> Mark
     return Markup("".join(f'<p dir="auto">{"".join(map(html, pieces))}</p>' for pieces in _parsed(written)))
 
 
-def as_markdown(written: Line | str) -> str:
-    """Escapes only what CommonMark or Obsidian would read as markup."""
+def as_markdown(written: Line | str, link: Callable[[Mention], str] = lambda _: "") -> str:
+    """Escapes only what CommonMark or Obsidian would read as markup. `link` may give a mention's Markdown."""
 
     def markdown(piece: Piece) -> str:
         match piece:
@@ -88,7 +88,7 @@ def as_markdown(written: Line | str) -> str:
             case Emphasis(tag):
                 return "*" if tag == "em" else "**"
             case Mention():
-                return markdown(piece.shown)
+                return link(piece) or markdown(piece.shown)
         return _MARKDOWN_SIGNS.sub(r"\\\g<0>", piece)
 
     paragraphs = ("".join(map(markdown, pieces)) for pieces in _parsed(written))

@@ -1,14 +1,15 @@
 """A night as Markdown, for Discord or Obsidian. What people typed stays text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rules.engine.scenes import Paragraph, Span
 from rules.engine.story import Line
 from rules.engine.text import one_line
 from tables.campaigns.models import Campaign
-from tables.chronicle import wording
+from tables.chronicle import captions, recaps, wording
 from tables.chronicle.captions import Captions
+from tables.chronicle.reading import Reading
 from tables.chronicle.recaps import Cast, Recap
 from tables.prose import as_markdown
 
@@ -27,13 +28,20 @@ def for_discord(markdown: str) -> str:
     return _LIVE_IN_DISCORD.sub("\N{ZERO WIDTH SPACE}", markdown)
 
 
+def night_markdown(reading: Reading, night: int) -> str:
+    cast = recaps.cast(reading)
+    return recap_markdown(reading.campaign, cast, captions.read(reading, (night,)), recaps.whole(reading, cast, night))
+
+
 def recap_markdown(campaign: Campaign, cast: Cast, captions: Captions, recap: Recap) -> str:
     heading = f"# {plain(campaign.name)}, {plain('n' + captions.heading(recap.night)[1:])}"
     return for_discord("\n\n".join([heading, *night_blocks(campaign, cast, captions, recap)]) + "\n")
 
 
-def night_blocks(campaign: Campaign, cast: Cast, captions: Captions, recap: Recap) -> Iterator[str]:
-    yield from map(as_markdown, captions.summaries.get(recap.night, ()))
+def night_blocks(
+    campaign: Campaign, cast: Cast, captions: Captions, recap: Recap, prose: Callable[[Line], str] = as_markdown
+) -> Iterator[str]:
+    yield from map(prose, captions.summaries.get(recap.night, ()))
     hour, first = "", True
     for scene in recap.scenes:
         if not scene.paragraphs:
@@ -44,7 +52,7 @@ def night_blocks(campaign: Campaign, cast: Cast, captions: Captions, recap: Reca
             yield f"### {plain(scene.title)}"
         elif not (first or new_hour):
             yield "⁂"  # Discord has no horizontal rule.
-        yield from map(_paragraph, scene.paragraphs)
+        yield from (_paragraph(paragraph, prose) for paragraph in scene.paragraphs)
         hour, first = scene.hour, False
     changed = wording.by_character(campaign.rules, recap.changes)
     if rows := [f"- **{plain(cast[n].name)}:** {plain(wording.in_a_line(changed[n]))}" for n in changed if n in cast]:
@@ -68,11 +76,11 @@ def _units(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def _paragraph(paragraph: Paragraph) -> str:
+def _paragraph(paragraph: Paragraph, prose: Callable[[Line], str]) -> str:
     if not (line := paragraph.line):
         text = " ".join(map(_span, paragraph.spans))
         return f"({text})" if paragraph.aside else text
-    words = as_markdown(line)
+    words = prose(line)
     if not line.speaker:
         return words
     lead = f"**{plain(line.speaker)}**" if line.writing and line.writing.action else f"**{plain(line.speaker)}:**"

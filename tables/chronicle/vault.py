@@ -1,7 +1,8 @@
 """The book as a zip of linked Markdown files, which Obsidian opens as a vault."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import partial
 from io import BytesIO
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -9,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from rules.engine.story import Line
 from rules.engine.text import folded, one_line
 from tables.characters.models import Character
 from tables.chronicle import captions, recaps, sheets
@@ -19,7 +21,8 @@ from tables.pages import download, reporting
 from tables.pictures import album
 from tables.profiles.editing import portrait_owner
 from tables.profiles.reading import public
-from tables.prose import as_markdown
+from tables.prose import Mention, as_markdown
+from tables.world.models import lookup
 
 DOWNLOADS = Quota("downloads of this book", 60, 60)
 CONTENTS = "Contents"
@@ -27,6 +30,7 @@ STEM_LIMIT = 48  # characters, which at four bytes each fit any file system
 
 _UNSAFE = re.compile(r"[^\w '’-]")
 _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³])?", re.IGNORECASE)  # by Windows, or empty
+_BLOCK_SIGNS = re.compile(r"(?: *(?:#{1,6}|[-*+>]|\d{1,9}[.)]) )*")  # of headings, lists and quotations
 
 
 @history_page
@@ -52,7 +56,13 @@ class Vault:
         self.captions = captions.read(reading, self.nights)
         self.players = reading.players()
         self.profiles = public(self.campaign)
-        self.paths = _paths(list(self.cast.values()))
+        self.paths = _paths("Characters", {number: row.name for number, row in self.cast.items()})
+        # A read-only link cannot read the World.
+        pages = reading.world.pages.exclude(text="").order_by("lookup", "pk")
+        self.pages = pages if reading.seated else pages.none()
+        self.page_names = dict(self.pages.values_list("pk", "name"))
+        self.page_paths = _paths("World", self.page_names)
+        self.mentioned = dict(self._mentionable())
 
     def notes(self) -> Iterator[tuple[str, list[str]]]:
         """Each file's path and blocks. A night is let go before the next is read."""
@@ -61,25 +71,51 @@ class Vault:
             if any(scene.paragraphs for scene in recap.scenes):
                 told[recap.night] = recap.characters & self.cast.keys()
                 links = [_link(CONTENTS, f"../{CONTENTS}"), *(self._who(n, "../") for n in sorted(told[recap.night]))]
-                story = night_blocks(self.campaign, self.cast, self.captions, recap)
+                story = night_blocks(self.campaign, self.cast, self.captions, recap, partial(self._prose, root="../"))
                 heading = f"# {plain(self.captions.heading(recap.night))}"
                 yield _night_path(recap.night), [heading, " · ".join(links), *story]
         appearing = sorted(set[int]().union(*told.values())) if self.hero else list(self.cast)
         for character in appearing:
             nights = [night for night, present in told.items() if character in present]
             yield self.paths[character], list(self._character(self.cast[character], nights))
+        for page in self.pages.only("name", "text").iterator():
+            if path := self.page_paths.get(page.pk):  # unless it was made meanwhile
+                yield path, [f"# {plain(page.name)}", "\n".join(map(self._page_line, page.text.splitlines()))]
         yield CONTENTS, list(self._contents(appearing, list(told)))
 
     def portraits(self) -> Iterator[tuple[str, bytes]]:
         paths = {portrait_owner(number): self.paths[number] for number, row in self.cast.items() if row.portrait}
         return ((paths[picture.owner], picture.data) for picture in album.packed(self.campaign.pk, paths))
 
+    def _mentionable(self) -> Iterator[tuple[str, tuple[str, str]]]:
+        """Each folded name, with the present name and the path that it leads to. A later one wins."""
+        pages = {pk: (name, self.page_paths[pk]) for pk, name in self.page_names.items()}
+        former = self.reading.world.aliases.values_list("lookup", "page")
+        yield from ((name, pages[pk]) for name, pk in former if pk in pages)
+        yield from ((lookup(name), (name, path)) for name, path in pages.values())
+        for row in [self.hero] if self.hero else self.cast.values():
+            yield lookup(row.name), (row.name, self.paths[row.number])
+
+    def _prose(self, written: Line | str, root: str) -> str:
+        def link(mention: Mention) -> str:
+            name, path = self.mentioned.get(lookup(mention.name), ("", ""))
+            return path and _link(mention.name if lookup(name) == lookup(mention.name) else name, root + path)
+
+        return as_markdown(written, link)
+
+    def _page_line(self, line: str) -> str:
+        """A page is Markdown, but Obsidian would run its HTML and fetch its images, so most signs are escaped."""
+        signs = match[0] if (match := _BLOCK_SIGNS.match(line)) else ""
+        return signs + self._prose(line.removeprefix(signs), "../")
+
     def _contents(self, appearing: list[int], nights: list[int]) -> Iterator[str]:
         yield f"# {plain(self.campaign.name)}" + (f": {plain(self.hero.name)}" if self.hero else "")
-        yield from map(as_markdown, self.captions.premise)
+        yield from (self._prose(line, "") for line in self.captions.premise)
         yield from _section("The cast", "\n".join(f"- {self._who(character, '')}" for character in appearing))
         yield from _section("The nights", self._listing(nights, ""))
-        yield from self._epilogue(0)
+        yield from self._epilogue(0, "")
+        pages = (f"- {_link(name, self.page_paths[pk])}" for pk, name in self.page_names.items())
+        yield from _section("The World", "\n".join(pages))
 
     def _character(self, row: Character, nights: list[int]) -> Iterator[str]:
         yield f"# {plain(row.name)}"
@@ -92,12 +128,13 @@ class Vault:
             ties = (f"- **{plain(tie.name)}:** {plain(tie.standing)}" for tie in sheet.ties)
             yield from _section("Relationships", "\n".join(ties))
         for label, text in self.profiles.get(row.number, ()):
-            yield from _section(label, as_markdown(text))
+            yield from _section(label, self._prose(text, "../"))
         yield from _section("Nights", self._listing(nights, "../"))
-        yield from self._epilogue(row.number)
+        yield from self._epilogue(row.number, "../")
 
-    def _epilogue(self, character: int) -> list[str]:
-        return _section("Epilogue", "\n\n".join(map(as_markdown, self.captions.epilogues.get(character, ()))))
+    def _epilogue(self, character: int, root: str) -> list[str]:
+        lines = self.captions.epilogues.get(character, ())
+        return _section("Epilogue", "\n\n".join(self._prose(line, root) for line in lines))
 
     def _listing(self, nights: list[int], root: str) -> str:
         return "\n".join(f"- {_link(self.captions.heading(night), root + _night_path(night))}" for night in nights)
@@ -106,15 +143,15 @@ class Vault:
         return _link(self.cast[character].name, root + self.paths[character])
 
 
-def _paths(cast: list[Character]) -> dict[int, str]:
+def _paths(folder: str, names: Mapping[int, str]) -> dict[int, str]:
     """Names that every file system takes, and that differ even where it ignores letter case."""
     paths, taken = {}, set()
-    for row in cast:
-        stem = one_line(_UNSAFE.sub("", row.name))[:STEM_LIMIT].strip()
+    for place, (key, name) in enumerate(names.items(), 1):
+        stem = one_line(_UNSAFE.sub("", name))[:STEM_LIMIT].strip()
         if _RESERVED.fullmatch(stem) or folded(stem) in taken:
-            stem = f"{stem} ({row.number})".strip()
+            stem = f"{stem} ({place})".strip()
         taken.add(folded(stem))
-        paths[row.number] = f"Characters/{stem}"
+        paths[key] = f"{folder}/{stem}"
     return paths
 
 

@@ -117,9 +117,7 @@ def night(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
 
 @history_page
 def night_markdown(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
-    cast = recaps.cast(reading)
-    recap = recaps.whole(reading, cast, _played(reading, which))
-    text = markdown.recap_markdown(reading.campaign, cast, captions.read(reading, (which,)), recap)
+    text = markdown.night_markdown(reading, _played(reading, which))
     return download(text.encode(), "text/markdown; charset=utf-8", reading.campaign.file_name(f"night-{which}.md"))
 
 

@@ -16,7 +16,7 @@ from rules.engine.table import STRANGER
 from rules.engine.text import listed
 from rules.shared.together.waiting import waited_for
 from rules.shared.writing.captions import Captioned
-from tables.chronicle import captions, markdown, recaps
+from tables.chronicle import markdown
 from tables.chronicle.reading import SHARED_KINDS, Reading
 from tables.notices import attention, webhook
 from tables.notices.models import Ping, Post, Receiver
@@ -129,11 +129,9 @@ def _put(address: str, id: str, text: str, pings: Collection[str] = ()) -> str:
 
 
 def _text(receiver: Receiver, post: Post) -> str:
-    campaign = receiver.campaign
-    reading = Reading(campaign, STRANGER, "", SHARED_KINDS)
+    reading = Reading(receiver.campaign, STRANGER, "", SHARED_KINDS)
     if post.night is not None:
-        cast, framing = recaps.cast(reading), captions.read(reading, (post.night,))
-        return markdown.recap_markdown(campaign, cast, framing, recaps.whole(reading, cast, post.night))
+        return markdown.night_markdown(reading, post.night)
     kinds = {kind for topic in post.topics for kind in KINDS.get(topic, ())}
     passages = reading.passages(reading.entries.filter(seq__range=(post.first, post.last)), ENTRIES_A_POST + 1)
     lines = (_line(line) for passage in passages for line in passage.standing if line.kind in kinds)

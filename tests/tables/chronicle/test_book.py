@@ -141,6 +141,22 @@ def test_every_link_in_the_vault_leads_to_one_of_its_files(names):
     assert linked == set(files)
 
 
+def test_the_vault_links_mentions_to_the_pages_that_the_table_can_read():
+    stored = Stored().press(12)
+    text = "## Rules\n\n- No <b>callers</b> from @[The Vault]\n\n![x](http://example.com/x.png) %%hush%%"
+    write_page(stored.campaign, "The Lantern?", text, secret="xylophone")
+    write_page(stored.campaign, "The Vault", "xylophone", hidden=True)
+    stored.move(ANN, Say("From @[the lantern?] to @[The Vault].", "narrator"))
+    files = vault(Reader(stored.campaign, GM))
+    assert "From [the lantern?](../World/The%20Lantern.md) to The Vault." in files["Nights/Night 1.md"]
+    assert "(World/The%20Lantern.md)" in files["Contents.md"]
+    page = MarkdownIt().render(files["World/The Lantern.md"])
+    assert "<h2>Rules</h2>" in page and "<li>No &lt;b&gt;callers&lt;/b&gt; from The Vault</li>" in page
+    assert "<img" not in page and r"\%%hush\%%" in files["World/The Lantern.md"]
+    assert "xylophone" not in "".join(files.values())
+    assert not [name for name in vault(Reader(stored.campaign)) if name.startswith("World/")]
+
+
 def test_a_long_campaign_is_bound_in_volumes_that_lose_no_night(monkeypatch):
     reader = Reader(play_until(Stored("nightbeasts"), 6).campaign, ANN)
 
