@@ -69,11 +69,12 @@ def import_campaign(file: Path) -> None:
 @click.command()
 @with_database
 def demo() -> None:
-    """Make a campaign of each game, several nights old, and print a link to each seat."""
-    from tables.transfers.demo import build
+    """Make a campaign of each game, with a short story behind it, and print a link to each seat."""
+    from tables.transfers.demo import script
 
     for game in GAMES.values():
-        _print_seats(build(game).campaign)
+        if story := script.read(game):
+            _print_seats(script.build(game, story).campaign)
     click.echo("\nWith `smallhours serve` running, open a link, take the seat and choose History.")
     print_address_advice()
 

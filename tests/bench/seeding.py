@@ -81,7 +81,7 @@ def addresses(campaign):
 def main(with_addresses):
     from django.db import transaction
 
-    from tables.transfers.demo import build
+    from tests.support.autoplay import build
 
     bookings = []
     with transaction.atomic():

@@ -46,10 +46,10 @@ def test_the_demo_makes_a_campaign_of_each_game_with_nights_to_read(start_embedd
     server = start_embedded()
     links = seat_paths(smallhours("demo", "--data-dir", server.data_dir))
     assert len(links) == 8
-    for link, game in ((links[0], "Nightcrawl"), (links[-1], "Nightbeasts")):
+    for link, title in ((links[0], "Family Only"), (links[-1], "Visiting Hours")):
         with closing(Seat(server.url)) as seat:
             seat.sit(seat.post(link))
-            assert f"{game} demo" in seat.get(f"{seat.path}history/nights/4/").text
+            assert title in seat.get(f"{seat.path}history/nights/2/").text
             assert "<dt>" in seat.get(f"{seat.path}history/web/").text
 
 

@@ -16,7 +16,7 @@ from rules.shared.writing.talk import Say
 from tables.chronicle import lives, recaps, sheets, wording
 from tables.play.log import load
 from tables.play.models import Entry
-from tables.transfers import demo
+from tests.support import autoplay
 from tests.tables.readers import Reader, every_page, listed, play_until, words
 from tests.tables.stored import Stored
 
@@ -70,7 +70,7 @@ def test_the_sheet_after_each_night_is_the_sheet_as_it_stood_despite_undoing(gam
 @pytest.mark.parametrize("page_size", [1, lives.PAGE])
 def test_every_change_to_a_sheet_links_once_to_the_entry_that_made_it(game, page_size, monkeypatch):
     monkeypatch.setattr(lives, "PAGE", page_size)
-    campaign = demo.build(GAMES[game], 250).campaign
+    campaign = autoplay.build(GAMES[game], 250).campaign
     reader = Reader(campaign, 2)
     links = [link for page in reader.pages("characters/2/") for link in re.findall(r'href="([^"]*#e(\d+))"', page)]
     made = [step.seq for step in sheets.history(campaign.entries, 2) if wording.worth_telling(step.change)]
@@ -199,7 +199,7 @@ QUERIES = {"": 9, "characters/1/": 12, "characters/1/sheet/": 7, "nights/1/": 6,
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize("entries", [100, 1_500])
 def test_a_page_makes_as_many_queries_however_long_the_campaign(game, entries):
-    reader = Reader(demo.build(GAMES[game], entries).campaign, 1)
+    reader = Reader(autoplay.build(GAMES[game], entries).campaign, 1)
     reader.get()  # the first visit of a day renews the session
     made = {}
     for page in QUERIES:

@@ -11,7 +11,7 @@ from tables.chronicle import search
 from tables.chronicle.models import SharedLink
 from tables.play.log import load
 from tables.play.render.html import LOG_WINDOW
-from tables.transfers import demo
+from tests.support import autoplay
 from tests.tables.readers import Reader, every_page, exported, imported, listed, play_until
 from tests.tables.stored import Stored
 from tests.tables.writers import write_page
@@ -33,7 +33,7 @@ def test_paging_backwards_repeats_and_misses_nothing_while_play_goes_on(monkeypa
 
 
 def test_earlier_entries_begin_where_the_tables_log_ends():
-    reader = Reader(demo.build(GAMES["nightbeasts"], LOG_WINDOW + 3).campaign, ANN)
+    reader = Reader(autoplay.build(GAMES["nightbeasts"], LOG_WINDOW + 3).campaign, ANN)
     assert listed(reader.html("log/?earlier")) == [3, 2, 1]
     assert min(listed(reader.html(reader.table))) == 4
 
@@ -137,7 +137,7 @@ def test_results_and_paging_say_nothing_of_what_was_whispered(monkeypatch):
 
 
 def test_whether_a_victim_will_rise_changes_no_page():
-    campaign = demo.build(GAMES["nightbeasts"], 400).campaign
+    campaign = autoplay.build(GAMES["nightbeasts"], 400).campaign
     records = load.records(campaign.pk, campaign.rules, 0)
     assert any(isinstance(event, GraveRolled) for record in records for event in record.events)
 

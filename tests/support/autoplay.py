@@ -1,28 +1,20 @@
-"""Campaigns played automatically through the real rules, for the demo and for benchmarks."""
+"""Campaigns played automatically through the real rules, for fixtures and benchmarks."""
 
-from collections.abc import Iterator, Sequence
-from datetime import datetime, timedelta
-from io import BytesIO
+from collections.abc import Sequence
 from itertools import cycle
 from typing import Any
 
-from django.utils import timezone
-from msgspec import Raw
 from msgspec.structs import replace
 
-from rules.engine.codec import write
 from rules.engine.commands import Command
 from rules.engine.game import AnyGame
 from rules.engine.offers import Offer
 from rules.shared.rehearsal import GM_SEAT, Rehearsal
 from rules.shared.writing.talk import Say
 from tables.campaigns.models import Seat
-from tables.transfers import campaign_file, importing
-from tables.transfers.campaign_file import FileEntry, Header
+from tables.transfers.demo.storing import store
 
 PLAYERS = ("Ines", "Malik", "Noor")
-NIGHTS = 4
-BETWEEN_MOVES = timedelta(seconds=75)
 # The chance, at each move, of something other than the first button.
 TALK, ERRAND, WHIM = 0.04, 0.14, 0.2
 # Refusals and errands in a row after which a table counts as stuck.
@@ -101,21 +93,9 @@ class Autoplayer:
         return replace(command, **typed, **{name: next(self._prose) for name in blank})
 
 
-def build(game: AnyGame, entries: int | None = None, players: Sequence[str] = PLAYERS, seed: int = 0) -> Seat:
-    """Play and store a campaign of so many entries, or else of a few whole nights. Returns its GM's seat."""
+def build(game: AnyGame, entries: int, players: Sequence[str] = PLAYERS, seed: int = 0) -> Seat:
+    """Play and store a campaign of so many entries. Returns its GM's seat."""
     player = Autoplayer(game, players, seed)
-    while len(player.nights) < entries if entries else player.night <= NIGHTS:
+    while len(player.nights) < entries:
         player.play()
-    file = BytesIO(b"".join(as_file(player.rehearsal, player.nights, timezone.now())))
-    return importing.restore(campaign_file.read(file))
-
-
-def as_file(rehearsal: Rehearsal[Any], nights: Sequence[int], end: datetime) -> Iterator[bytes]:
-    """`nights` gives the night of each entry. Nights are a week apart, and the last entry is made at `end`."""
-    times = [
-        end - timedelta(weeks=nights[-1] - night) - BETWEEN_MOVES * (len(nights) - seq)
-        for seq, night in enumerate(nights, 1)
-    ]
-    header = Header(campaign_file.FORMAT, campaign_file.VERSION, rehearsal.game.slug, times[0], True, len(times))
-    log = zip(rehearsal.log, times, strict=True)
-    return campaign_file.encode(header, (FileEntry(e.seq, at, e.seat, Raw(write(e.events))) for e, at in log))
+    return store(player.rehearsal, player.nights)
