@@ -3,11 +3,12 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
 import click
 from django.core.management import call_command
-from django.db import Error, connection
+from django.db import Error, connection, transaction
+from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from config import __version__
@@ -43,7 +44,19 @@ def _apply_migrations() -> None:
     if loader.applied_migrations and connection.vendor == "sqlite":
         saved = backup_file.write(backup_file.automatic_path(f"before-{__version__}"))
         click.echo(f"Upgrading the database. A backup of it is in {saved}", err=True)
-    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+    _apply_each_with_its_record()
+    call_command("migrate", verbosity=0, interactive=False, skip_checks=True)  # for what follows migrations
+
+
+def _apply_each_with_its_record() -> None:
+    """`migrate` commits one that adds an index before recording it, and a kill between stops every later start."""
+    executor = MigrationExecutor(connection)
+    executor.recorder.ensure_schema()
+    state = executor.loader.project_state(list(executor.loader.applied_migrations))
+    for migration, _ in executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        # SQLite cannot suspend its checks once a transaction has begun.
+        with connection.constraint_checks_disabled(), transaction.atomic() if migration.atomic else nullcontext():
+            state = executor.apply_migration(state, migration)
 
 
 def _with_progress(campaigns: list[int]) -> Iterator[int]:
