@@ -4,6 +4,7 @@ import tempfile
 
 import click
 
+from tests.faults import upgrade
 from tests.faults.harness import run
 from tests.faults.rigs import RIGS
 
@@ -18,6 +19,7 @@ def main(set_ups, moves, faults, seed):
     for set_up in set_ups:
         with tempfile.TemporaryDirectory(prefix="smallhours-faults-") as folder:
             figures = run(set_up, folder, moves, faults, seed)
+            figures["an upgrade from 0.2 killed"] = upgrade.run(set_up, f"{folder}/upgrade")
         click.echo(f"{set_up}: every check passed")
         for name, figure in figures.items():
             click.echo(f"  {name}: {figure}")

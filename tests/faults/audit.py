@@ -7,16 +7,23 @@ import django
 
 django.setup()
 
+from django.apps import apps  # noqa: E402
 from msgspec.structs import replace  # noqa: E402
 
 from rules.engine.codec import codec  # noqa: E402
 from rules.engine.table import actors  # noqa: E402
 from rules.shared.checks import check  # noqa: E402
+from rules.shared.profiles import Presented  # noqa: E402
 from tables.campaigns.models import Campaign  # noqa: E402
+from tables.notices import discord  # noqa: E402
+from tables.notices.models import Post  # noqa: E402
+from tables.pictures.converter import SIZES  # noqa: E402
+from tables.pictures.models import Picture, StoredFile  # noqa: E402
 from tables.play.log import load  # noqa: E402
 from tables.play.render import html  # noqa: E402
 from tables.play.render.screens import Screens  # noqa: E402
 from tests.faults.player import checksum, told  # noqa: E402
+from tests.faults.writing import WORD  # noqa: E402
 from tests.tables.play.test_log import assert_rows_match  # noqa: E402
 
 
@@ -49,7 +56,18 @@ def audit(campaign):
     assert load.latest(campaign.pk, game).table == table
     check(game, table)
     assert_rows_match(SimpleNamespace(table=table, game=game, campaign=campaign))
+    uploads = [record for record in records if any(isinstance(e, Presented) and e.portrait for e in record.events)]
+    portraits = [profile.portrait for profile in table.profiles.values() if profile.portrait]
+    assert list(campaign.pictures.values_list("version", flat=True)) == portraits, "the log and the pictures differ"
+    receiver = campaign.receiver_set.get()
+    posts = receiver.posts.order_by("pk")
     return {
+        "uploads": [record.seq for record in uploads],
+        "revised": [seq for record in records if record.revision for seq in record.alters],
+        "words": [word for record in records for line in record.lines for word in WORD.findall(line.text)],
+        "public": discord._text(receiver, Post(first=1, last=len(records), topics=receiver.topics)),
+        "messages": [id for post in posts if post.night is None for id, _ in post.messages],
+        "recaps": [id for post in posts if post.night is not None for id, _ in post.messages],
         "ids": list(campaign.entries.order_by("seq").values_list("command_id", flat=True)),
         "screens": list(screens(start, records)),
         "told": {
@@ -58,4 +76,8 @@ def audit(campaign):
     }
 
 
-print(json.dumps({campaign.game: audit(campaign) for campaign in Campaign.objects.all()}))
+files = {picture.file_name(size) for picture in Picture.objects.all() for size in SIZES}
+assert set(StoredFile.objects.values_list("name", flat=True)) == files, "a picture's file is missing or left over"
+rows = (row for model in apps.get_models() for row in model.objects.values_list())
+games = {campaign.game: audit(campaign) for campaign in Campaign.objects.all()}
+print(json.dumps(games | {"words in any row": list({word for row in rows for word in WORD.findall(str(row))})}))

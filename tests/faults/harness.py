@@ -8,8 +8,10 @@ from collections import Counter
 from random import Random
 
 from rules.registry import GAMES
-from tests.faults.player import Player
+from tests.faults.player import WHISPER, Player
 from tests.faults.rigs import RIGS
+from tests.faults.uploader import Uploader
+from tests.faults.writing import WORD
 from tests.support.processes import ROOT, wait_until
 from tests.support.seat import Seat, settle
 from tests.support.server import clean_environment
@@ -17,6 +19,9 @@ from tests.support.server import clean_environment
 NAMES = ("Gail", "Ann", "Ben", "Cy", "Dee", "Eli")
 # Seconds that play may stand still before the run fails.
 STUCK = 180
+LAST_LINE = "That is all for tonight."
+# Faults that break no connection to Discord or the database, and so can repeat no message.
+HARMLESS_TO_NOTICES = ("cut_sockets", "black_hole", "lose_answers", "fail_discord", "restart_redis", "freeze_redis")
 
 
 class Run:
@@ -28,11 +33,15 @@ class Run:
         self.struck = Counter()
         self.tables = {game: self._seat(game) for game in GAMES}
         self.players = [player for table in self.tables.values() for player in table]
+        self.uploaders = {game: Uploader(table[0].seat) for game, table in self.tables.items()}
+        self.notices = Counter()
 
     def _seat(self, game):
         seats = [Seat.start(self.rig.new_wire().url, NAMES[0], game)]
         seats += [Seat.join(seats[0].invite, name, self.rig.new_wire().url) for name in NAMES[1:]]
         settle(*seats)
+        webhook = {"address": self.rig.discords[game].address, "topics": ["story", "rolls", "recaps"]}
+        assert "Saved." in seats[0].post(f"{seats[0].path}notices/discord/", **webhook).text
         players = []
         for seat, name in zip(seats, NAMES, strict=True):
             self.rig.callback(seat.close)
@@ -49,10 +58,11 @@ class Run:
         return self.saved < self.allowed
 
     def _until(self, condition, what):
-        wait_until(lambda: condition() or any(player.failure for player in self.players), what, STUCK)
-        for player in self.players:
-            if player.failure:
-                raise player.failure
+        workers = (*self.players, *self.uploaders.values())
+        wait_until(lambda: condition() or any(worker.failure for worker in workers), what, STUCK)
+        for worker in workers:
+            if worker.failure:
+                raise worker.failure
 
     def play(self, moves, faults):
         """Each fault strikes amid play, and every kind comes once before any comes again."""
@@ -68,6 +78,8 @@ class Run:
             self._until(lambda target=target: self.saved >= target, f"play to go on after {self.struck.total()} faults")
             self.allowed = self.saved + moves / faults / 2
             kind = kinds.pop()
+            whim.choice(list(self.uploaders.values())).begin()
+            time.sleep(whim.uniform(0, 0.5))
             getattr(self.rig, kind)(whim)
             self.struck[kind] += 1
         self.allowed = max(moves, self.saved + 5)
@@ -77,6 +89,13 @@ class Run:
     def check(self):
         """No page is reloaded and no fault is mended for it: each must come level by itself."""
         self._until(lambda: all(player.resting for player in self.players), "every move to be answered")
+        self._until(lambda: not any(each.busy for each in self.uploaders.values()), "every upload to be answered")
+        for game, (gm, *_) in self.tables.items():
+            gm.owed.append(gm.writer.narrate())
+            self._until(lambda game=game: not self.rig.discords[game].answers, "Discord's last faults")
+            gm.owed.append({"move": "say", "text": f"/narrate {LAST_LINE}"})
+            self._until(lambda game=game: self._has_last_line(game), "Discord to catch up")
+        self._until(lambda: not any(player.unanswered for player in self.players), "the last line to be answered")
         stored = self._audit()
         for game, table in self.tables.items():
             head = len(stored[game]["ids"])
@@ -86,16 +105,61 @@ class Run:
             player.join()
             assert player.failure is None and player.compare_with_a_fresh_page()
         for game, table in self.tables.items():
-            played = stored[game]["ids"][len(NAMES) :]
+            self._check_writing(game, stored)
+            self._check_uploads(game, stored[game])
+            self._check_discord(game, stored[game])
+            ids = enumerate(stored[game]["ids"], 1)
+            played = [id for seq, id in ids if seq > len(NAMES) and seq not in stored[game]["uploads"]]
             assert sorted(played) == sorted(id for player in table for id in player.saved), "the log and answers differ"
             for player in table:
                 told = stored[game]["told"][player.name]
-                assert player.seen == {seq: told[seq - 1] for seq in player.seen}, "a seat saw what the log lacks"
+                seen = {seq: text for seq, text in player.seen.items() if seq not in stored[game]["revised"]}
+                assert seen == {seq: told[seq - 1] for seq in seen}, "a seat saw what the log lacks"
                 for seq, screen in player.screens.items():
                     wrong = dict(stored[game]["screens"][seq - 1][player.name].items() - screen.items())
                     assert not wrong, f"{player.name}'s {list(wrong)} at {game} entry {seq} is not what the log gives"
         for worker in self.rig.workers:
             assert "Traceback" not in worker.log, worker.log[worker.log.index("Traceback") - 200 :][:6000]
+
+    def _has_last_line(self, game):
+        """A recap may hold it too, and sets it apart from the other lines."""
+        messages = list(self.rig.discords[game].messages.values())
+        return any(text.endswith(LAST_LINE) and not text.endswith(f"\n\n{LAST_LINE}") for text in messages)
+
+    def _erased(self, game):
+        return {word for player in self.tables[game] for word in player.writer.erased}
+
+    def _check_writing(self, game, stored):
+        standing = [word for player in self.tables[game] for word in player.writer.standing]
+        assert sorted(stored[game]["words"]) == sorted(standing), "the log's words are not those that were saved"
+        assert self._erased(game).isdisjoint(stored["words in any row"]), "an erased word is still stored"
+
+    def _check_uploads(self, game, stored):
+        uploader = self.uploaders[game]
+        assert uploader.saved <= len(stored["uploads"]) <= uploader.sent, "the log and the uploads differ"
+        assert not uploader.saved or uploader.shown() == uploader.width, "the portrait is not the last one saved"
+
+    def _check_discord(self, game, stored):
+        """A message whose id never came back is posted again, and nothing can edit or delete the first copy."""
+        messages = dict(self.rig.discords[game].messages)
+        assert stored["messages"] == sorted(stored["messages"], key=int), "Discord's messages are out of order"
+        story = "\n".join(messages[id] for id in stored["messages"])
+        assert story.split() == stored["public"].split(), "Discord lacks a public line, or has another"
+        assert WORD.findall(story) == stored["words"], "Discord's words are not the log's"
+        known = "\n".join(messages.pop(id, "") for id in (*stored["messages"], *stored["recaps"]))
+        assert self._erased(game).isdisjoint(WORD.findall(known)), "Discord still shows an erased word"
+        copies = "\n".join(messages.values())
+        assert not WHISPER.search(known + copies), "Discord was sent a whisper"
+        risks = sum(count for kind, count in self.struck.items() if kind not in HARMLESS_TO_NOTICES)
+        assert len(messages) <= risks, "Discord has copies that no fault explains"
+        self.notices.update(
+            {
+                "lines on Discord, each in order": len(stored["public"].splitlines()),
+                "messages on Discord": len(stored["messages"]) + len(stored["recaps"]),
+                "messages posted twice": len(messages),
+                "erased words left in those copies": len(self._erased(game).intersection(WORD.findall(copies))),
+            }
+        )
 
     def _audit(self):
         worker = self.rig.workers[0]
@@ -110,8 +174,13 @@ class Run:
         return {
             "moves saved": self.saved,
             "by game": {game: sum(len(player.saved) for player in table) for game, table in self.tables.items()},
-            "of them talk and free rolls": moves["say"],
+            "of them talk, story and free rolls": moves["say"],
             "of them undos": moves["undo"],
+            "of them edits": moves["edit_words"],
+            "of them deletions": moves["delete_words"],
+            "pictures saved": sum(uploader.saved for uploader in self.uploaders.values()),
+            "pictures sent": sum(uploader.sent for uploader in self.uploaders.values()),
+            **self.notices,
             "moves refused": sum(len(player.refused) for player in self.players),
             "moves sent again": sum(player.resent for player in self.players),
             "screens compared": sum(len(player.screens) for player in self.players),

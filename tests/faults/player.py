@@ -13,13 +13,14 @@ import httpx
 from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from tables.play.live.frames import Close
+from tests.faults.writing import Writer
 from tests.support.page import Page, text_of
 
 # Seconds. A browser waits longer, which would only make a run slower.
 PATIENCE = 2.5
 IDLE = 1.0
 
-_WHISPER = re.compile(r"between (\w+) and (\w+) only")
+WHISPER = re.compile(r"between (\w+) and (\w+) only")
 
 
 class Player(threading.Thread):
@@ -30,6 +31,8 @@ class Player(threading.Thread):
         self.refused = set()
         self.seen = {}  # by seq, the text of each entry as it first arrived
         self.screens = {}  # by seq, a checksum of each slot as it stood then
+        self.writer = Writer()
+        self.owed = []  # moves to make even when it may make no others
         self.unanswered = None
         self.resting = False  # it has seen that it may not move, and waits for no answer
         self.resent = self.compared = 0
@@ -50,7 +53,7 @@ class Player(threading.Thread):
 
     def _step(self):
         seat = self.seat
-        self.resting = not self.unanswered and not self.may_move()
+        self.resting = not (self.unanswered or self.owed or self.may_move())
         if seat.socket is None:
             seat.open_socket(open_timeout=PATIENCE, close_timeout=0, ping_interval=None)
             self._asked = time.monotonic()
@@ -81,6 +84,10 @@ class Player(threading.Thread):
 
     def _choose(self):
         luck, page = self.whim.random(), self.seat.page
+        if self.owed:
+            return self.owed.pop(0)
+        if 0.9 < luck < 0.925:
+            return (self.writer.revise(page, self.whim) if luck < 0.912 else None) or self.writer.narrate()
         if (offered := page.moves()) and luck < 0.9:
             return offered[0] if luck < 0.65 else self.whim.choice(offered)
         if luck > 0.97:
@@ -91,7 +98,7 @@ class Player(threading.Thread):
 
     def _hear(self, push):
         seat, self._heard = self.seat, time.monotonic()
-        for between in _WHISPER.findall(seat.frames.pop()):
+        for between in WHISPER.findall(seat.frames.pop()):
             assert self.name in between, f"{self.name} was sent a whisper between {between}"
         seqs = [seq for seq, _ in seat.page.entries]
         assert seqs == sorted(set(seqs)), f"{self.name}'s log repeats or reorders entries: {seqs}"
@@ -108,6 +115,7 @@ class Player(threading.Thread):
                 self.refused.add(id)
             else:
                 self.saved[id] = move["move"]
+                self.writer.saved(move)
             self.unanswered = None
         self._asked = self._heard if self.unanswered else None
 

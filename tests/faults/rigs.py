@@ -9,10 +9,12 @@ from urllib.parse import urlsplit
 import psutil
 import psycopg
 
+from rules.registry import GAMES
 from tests.faults.wire import Wire
 from tests.support.processes import wait_until
 from tests.support.server import Server
 from tests.support.services import Postgres, Redis
+from tests.support.stand_ins import LOST, Discord
 
 
 @contextmanager
@@ -50,11 +52,17 @@ def through(wire, url):
 class Rig(ExitStack):
     """Each fault is a method that takes a seeded `Random`, and returns once what it broke can work again."""
 
-    faults = ("kill_a_worker", "restart_a_worker", "freeze_a_worker", "cut_sockets", "black_hole", "lose_answers")
+    faults = (
+        *("kill_a_worker", "restart_a_worker", "freeze_a_worker"),
+        *("cut_sockets", "black_hole", "lose_answers"),
+        *("fail_discord", "lose_an_answer_of_discord"),
+    )
 
     def __init__(self):
         super().__init__()
         self.workers, self.wires = [], []
+        self.discords = {game: self.enter_context(Discord()) for game in GAMES}
+        self.env = {"STAND_INS": " ".join(each.origin for each in self.discords.values()), "HURRY_NOTICES": "1"}
 
     def new_wire(self):
         ports = [worker.port for worker in self.workers]
@@ -85,12 +93,18 @@ class Rig(ExitStack):
         for wire in whim.sample(self.wires, 4):
             wire.black_hole(requests_too=False)
 
+    def fail_discord(self, whim):
+        whim.choice(list(self.discords.values())).answers.extend([(500, {}, {}), (429, {"retry_after": 1.5}, {})])
+
+    def lose_an_answer_of_discord(self, whim):
+        whim.choice(list(self.discords.values())).answers.append(LOST)
+
 
 class Embedded(Rig):
     faults = (*Rig.faults, "fill_the_disk")
 
     def start(self, folder, seed):
-        self.workers = [self.enter_context(Server(folder, seed=seed))]
+        self.workers = [self.enter_context(Server(folder, env=self.env, seed=seed))]
 
     def fill_the_disk(self, whim):
         with disk_full(self.workers[0]):
@@ -104,7 +118,7 @@ class TwoWorkers(Rig):
         self.postgres, self.redis = self.enter_context(Postgres()), self.enter_context(Redis())
         self.to_postgres = self.enter_context(Wire(self.postgres.port))
         env = {"DATABASE_URL": through(self.to_postgres, self.postgres.url), "REDIS_URL": self.redis.url}
-        self.workers = [self.enter_context(Server(folder, env=env, seed=seed)) for _ in range(2)]
+        self.workers = [self.enter_context(Server(folder, env=self.env | env, seed=seed)) for _ in range(2)]
 
     def restart_redis(self, whim):
         self.redis.kill()
