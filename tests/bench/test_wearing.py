@@ -1,4 +1,4 @@
-"""A small seeded run of the measure of wear."""
+"""A seeded run of the measure of wear."""
 
 from collections import Counter
 from statistics import mean
@@ -13,6 +13,7 @@ FRESH = {
     "nightcrawl": ("complication_arose.text", "obstacle_met.scene", "call_answered.scene", "call_answered.angle"),
     "nightbeasts": ("scene_set.text", "fed.victim"),
 }
+GM_CLICKS = {"nightcrawl": 28, "nightbeasts": 7.5}  # a night. Nightcrawl's host plays a character too.
 
 
 def test_repeats_are_counted_by_night():
@@ -31,7 +32,8 @@ def test_a_seed_gives_one_campaign(game):
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_the_tenth_night_is_as_good_as_the_first(game):
-    campaigns = [campaign(game, seed) for seed in range(3)]
+    # As many as the benchmark plays, since one campaign's clicks stray by two or three a night with its dice.
+    campaigns = [campaign(game, seed) for seed in range(10)]
     sources = {source for wear in campaigns for source in wear.seen}
     assert sources >= set(FRESH[game.slug])
     assert {source: share for source in FRESH[game.slug] if (share := seen_before(campaigns, source)) >= 0.2} == {}
@@ -39,4 +41,4 @@ def test_the_tenth_night_is_as_good_as_the_first(game):
         assert wear.first_repeat("complication_arose.text") > 10
         assert all(held.total() == len(held) <= 8 for held in wear.conditions)
         assert wear.open_threads < 12
-    assert round(mean(wear.gm_clicks for wear in campaigns) / 10) <= 28
+    assert mean(wear.gm_clicks / wear.nights for wear in campaigns) <= GM_CLICKS[game.slug]
