@@ -47,7 +47,6 @@ class ThreadWritten(Event, frozen=True, tag="thread_written"):
     written = {"text": "…"}
     text: str
     by: str
-    lasting: bool = False
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"{isolated(self.by)} opens a thread: “{isolated(self.text)}”"),)
