@@ -112,6 +112,6 @@ def power_offer(beast: Beast) -> Offer:
         f"powers-{beast.id}",
         tuple(Button(name, UsePower(beast.id, beast.moves, name), confirm=confirm) for name in beast.power_names),
         "Powers",
-        f"Out of danger: {hunger_risk(beast.hunger)}.",
+        f"With nothing else at stake: {hunger_risk(beast.hunger)}.",
         rule="hunger",
     )

@@ -5,6 +5,8 @@ from enum import StrEnum
 from functools import cache
 from itertools import product
 
+from rules.engine.text import percent
+
 
 class Outcome(StrEnum):
     FAILURE = "failure"
@@ -29,9 +31,18 @@ def outcome(highest: int, failure_die: int | None) -> Outcome:
 
 
 @cache
-def chances(dice: int, failure_die: bool) -> tuple[tuple[Outcome, int], ...]:
-    """Each possible outcome with its chance in whole per cent, worst first."""
+def _ways(dice: int, failure_die: bool) -> Counter[Outcome]:
     faces = range(1, 7)
     rolls = product(product(faces, repeat=dice), faces if failure_die else (None,))
-    ways = Counter(outcome(max(own), against) for own, against in rolls)
+    return Counter(outcome(max(own), against) for own, against in rolls)
+
+
+def chances(dice: int, failure_die: bool) -> tuple[tuple[Outcome, int], ...]:
+    """Each possible outcome with its chance in whole per cent, worst first."""
+    ways = _ways(dice, failure_die)
     return tuple((result, round(100 * ways[result] / ways.total())) for result in Outcome if ways[result])
+
+
+def chance_of_no_cost(dice: int, failure_die: bool) -> str:
+    ways = _ways(dice, failure_die)
+    return percent(ways[Outcome.SUCCESS] + ways[Outcome.EXTRA], ways.total())

@@ -8,13 +8,14 @@ from rules.engine.commands import Turn
 from rules.engine.offers import Button, Field, Offer, by_name
 from rules.engine.refusal import STALE, require
 from rules.engine.story import Kind, Line
-from rules.engine.text import Name, Phrase, folded, isolated, percent, sentence
+from rules.engine.text import Name, Phrase, folded, isolated, sentence
 from rules.kit.dealing import another, held
 from rules.nightbeasts.beast import NO_STAKES, Beast, Pool, Stakes
 from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.content import WANTS
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.play.hunger import hunger_risk, on_the_brink, require_power
+from rules.nightbeasts.play.outcomes import chance_of_no_cost
 from rules.nightbeasts.rolls import Asked
 from rules.nightbeasts.state import State, View
 
@@ -134,9 +135,9 @@ class BackOut(BeastCommand, frozen=True, tag="back_out"):
         turn.emit(BackedOut(beast.who, stakes.want, keeps=True))
 
 
-def _odds(pool: Pool) -> str:
-    """The chance of a 4 or more, before anyone adds a failure die."""
-    return f"{percent(2**pool.size - 1, 2**pool.size)} no cost"
+def _pool_button(beast: Beast, pool: Pool, label: str) -> Button:
+    odds = chance_of_no_cost(pool.size, beast.looming.has_failure_die)
+    return Button(label, SetStakes(beast.id, beast.moves, "", pool), f"{odds} no cost")
 
 
 def _looming(peril: Stakes) -> tuple[str, str]:
@@ -150,12 +151,12 @@ def act_offer(view: View, beast: Beast) -> Offer:
     labels = {Pool.BOTH: "Act: both dice", Pool.HUMAN: "Human die", Pool.HUNGER: "Hunger die"}
     if on_the_brink(beast.hunger):
         labels = {Pool.HUMAN: "Act: human die", Pool.BOTH: "Both dice", Pool.HUNGER: "Hunger die"}
-    buttons = [Button(label, SetStakes(beast.id, beast.moves, "", pool), _odds(pool)) for pool, label in labels.items()]
+    buttons = [_pool_button(beast, pool, label) for pool, label in labels.items()]
     told = [
         f"The human die if a mortal could do it. The Hunger die: {hunger_risk(beast.hunger)}.",
         *_looming(beast.looming),
     ]
-    if beast.question and beast.question.asked in (Asked.COST, Asked.EXTRA):
+    if beast.question and beast.question.asked in (Asked.COST, Asked.EXTRA) and not beast.harms:
         told.insert(0, f"Name the {beast.question.asked} below, or play on.")  # on a phone it is out of sight
     elif idea.text:
         told = [f"An idea: “{sentence(idea.text)}”", idea.veil, *told]

@@ -101,3 +101,22 @@ def test_the_fallen_leave_the_table_with_the_night():
     play.press(GM, "End the night")
     play.press(GM, "Begin the night")
     assert cards(play) == ["Osric"]
+
+
+def test_the_odds_of_acting_count_a_failure_die_that_stayed_through_backing_out():
+    def odds():
+        return [play.button(ANN, label).hint for label in ("Act: both dice", "Human die")]
+
+    play = Coven()
+    assert odds() == ["75% no cost", "50% no cost"]
+    play.stake(failure="The slates give.")
+    play.press(ANN, "Back out")
+    assert odds() == ["64% no cost", "42% no cost"]
+
+
+@pytest.mark.parametrize("warning", ["", "shot"])
+def test_a_player_is_pointed_to_the_cost_only_while_it_is_there_to_name(warning):
+    play = Coven()
+    play.act(1, 1, warning=warning)
+    pointed = "Name the cost below" in play.prompt(ANN).offers[0].text
+    assert pointed == ("That is the cost" in play.labels(ANN)) == (not warning)
