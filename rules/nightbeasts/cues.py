@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rules.engine.table import Table, players
-from rules.engine.text import sentence
+from rules.engine.text import folded, sentence
 from rules.kit.dealing import Cue
 from rules.nightbeasts.additions.aftermath import SUGGESTIONS
 from rules.nightbeasts.beast import Beast, Nature
@@ -24,13 +24,16 @@ def _met_before(name: str) -> str:
 def _past(view: View, beast: Beast) -> dict[str, list[str]]:
     """A beast's own people and troubles, by the placeholder that they can fill."""
     ties = [tie for tie in beast.ties if not tie.over]
-    living = [tie for tie in ties if view.is_mortal(tie.name)]
+    bloodless = view.bloodless
+    living = [tie for tie in ties if folded(tie.name) not in bloodless]
     return {
         "beast": [beast.name],
         "tie": [tie.name for tie in living if tie.nature is Nature.MORTAL],
         "ghoul": [tie.name for tie in living if tie.nature is Nature.GHOUL],
         "kin": [tie.name for tie in ties if tie.nature is Nature.BEAST and not view.named(tie.name)],
-        "victim": [_met_before(one.name) for one in beast.victims if not one.dead and view.is_mortal(one.name)],
+        "victim": [
+            _met_before(one.name) for one in beast.victims if not one.dead and folded(one.name) not in bloodless
+        ],
         "dead": [_met_before(one.name) for one in beast.victims if one.dead and not one.risen],
         "risen": [risen.name for risen in view.risen if risen.sire.id == beast.id],
         "condition": list(beast.conditions),

@@ -95,10 +95,11 @@ class View(Dealing, frozen=True):
         key = folded(name)
         return any(folded(beast.name) == key for beast in self.beasts.values())
 
-    def is_mortal(self, name: str) -> bool:
-        """False for beasts, the dead and the risen."""
-        key = folded(name)
-        return not any(key in beast.slain or key == folded(beast.name) for beast in self.beasts.values())
+    @property
+    def bloodless(self) -> set[str]:
+        """The folded names of beasts, the dead and the risen."""
+        beasts = self.beasts.values()
+        return {folded(beast.name) for beast in beasts}.union(*(beast.slain for beast in beasts))
 
 
 class State(View, frozen=True):

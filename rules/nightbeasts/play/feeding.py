@@ -9,7 +9,6 @@ from rules.engine.refusal import require
 from rules.engine.story import Die, Kind, Line, Who
 from rules.engine.text import Name, folded, isolated, one_line, percent
 from rules.kit.dealing import allowed, another, held
-from rules.kit.relationships import named
 from rules.nightbeasts.beast import Beast, Nature, Victim
 from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.content import STRANGERS
@@ -19,6 +18,7 @@ from rules.nightbeasts.state import Grave, State, View
 from rules.shared.writing.people import meet
 
 VICTIMS_KEPT = 6
+VICTIMS_SUGGESTED = 16  # the latest; any other can be typed
 QUIET_GRAVES_KEPT = 10  # those who will rise are kept until they are revealed
 RISES_ON = 1
 ANYONE = "a stranger"  # a different person each time, so the only victim who can die twice
@@ -93,7 +93,7 @@ class Feed(BeastCommand, frozen=True, tag="feed"):
         victim = one_line(self.victim) or _stranger(state, beast)
         # One sentence for beasts, the dead and the risen, so that it tells nobody who will rise.
         refusal = f"There is no living blood in {isolated(victim)}, and only a mortal will do."
-        require(_is_food(state, beast, victim), refusal)
+        require(folded(victim) not in _not_food(state, beast), refusal)
         dealt = victim == held(state, STRANGERS, beast.id).text
         face = turn.dice.die()
         dead = face < beast.hunger
@@ -105,17 +105,17 @@ class Feed(BeastCommand, frozen=True, tag="feed"):
             turn.emit(GraveRolled(beast.who, beast.feedings + 1, victim, state.night, secret, secret == RISES_ON))
 
 
-def _is_food(view: View, beast: Beast, name: str) -> bool:
-    tie = named(beast.ties, name)
-    return folded(name) == ANYONE or (view.is_mortal(name) and not (tie and tie.nature is Nature.BEAST))
+def _not_food(view: View, beast: Beast) -> set[str]:
+    """By folded name."""
+    return (view.bloodless | {folded(tie.name) for tie in beast.ties if tie.nature is Nature.BEAST}) - {ANYONE}
 
 
 def _stranger(view: View, beast: Beast) -> str:
     """The victim on offer. One who is dealt a second time may have died since."""
-    dealt = held(view, STRANGERS, beast.id).text
-    if dealt and _is_food(view, beast, dealt):
+    dealt, not_food = held(view, STRANGERS, beast.id).text, _not_food(view, beast)
+    if dealt and folded(dealt) not in not_food:
         return dealt
-    return next((name for name in allowed(view, STRANGERS) if _is_food(view, beast, name)), ANYONE)
+    return next((name for name in allowed(view, STRANGERS) if folded(name) not in not_food), ANYONE)
 
 
 def feed_offer(view: View, beast: Beast) -> Offer:
@@ -126,7 +126,8 @@ def feed_offer(view: View, beast: Beast) -> Offer:
     )
     relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"
     risk = f"; a roll under {beast.hunger} kills" if beast.hunger > 1 else ""
-    choices = by_name(name for name in known if _is_food(view, beast, name))
+    not_food = _not_food(view, beast)
+    choices = by_name([name for name in known if folded(name) not in not_food][-VICTIMS_SUGGESTED:])
     return Offer(
         f"feed-{beast.id}",
         (feed, another(dealt, label="Someone else")),
