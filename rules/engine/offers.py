@@ -106,3 +106,5 @@ class Panel(Struct, frozen=True):
     macro: str  # "folder/template.html:macro", which is called with `data`
     data: Hashable
     beside: bool = False  # a panel of the board that lies under "Your move", and not above the story
+    # Sent by themselves when nothing else has changed. The macro is given their HTML after `data`.
+    parts: tuple["Panel", ...] = ()

@@ -69,10 +69,17 @@ class Page:
             elif re.fullmatch(r"e\d+", target):
                 self.entries = [(seq, content if f"e{seq}" == target else old) for seq, old in self.entries]
                 self.entries = [(seq, entry) for seq, entry in self.entries if entry]
+            elif target not in homes:
+                self._swap_part(f'<div id="{target}" class="subpanel">', content)
             else:
                 self.slots[homes[target]] = _swapped(self.slots[homes[target]], target, swap, content)
         self.seq, self.stamp = push["seq"], push.get("stamp", 0)
         self.entries = [(seq, entry) for seq, entry in self.entries if seq > self.seq - self.window]
+
+    def _swap_part(self, opening, content):
+        [(panels, id)] = [(panels, id) for panels in self.slots.values() for id in panels if opening in panels[id]]
+        before, _, rest = panels[id].partition(opening)
+        panels[id] = before + opening + content + rest.removeprefix(_inside(rest, 0, "div"))
 
     def html(self, slot):
         return "".join(self.slots[slot].values())

@@ -1,8 +1,9 @@
 """The sheets beside the board."""
 
+from collections.abc import Hashable
+
 from msgspec import Struct
 
-from rules.engine.cards import Card
 from rules.engine.offers import Panel
 from rules.nightcrawl.additions import saving
 from rules.nightcrawl.content import TROUBLE
@@ -17,20 +18,17 @@ class CrewSheet(Struct, frozen=True):
     id: int
     paint: int
     name: str
-    type: str
+    away: bool
+
+
+class Details(Struct, frozen=True):
+    """What a sheet folds away."""
+
     number: int
     targets: tuple[tuple[Target, str], ...]  # each pole, with its chance
-    cash: int
-    pay: int
-    gear: tuple[str, ...]
-    conditions: tuple[str, ...]
+    saving: str
     relationships: tuple[Relationship, ...]  # the newest first
     older_relationships: int
-    doing: str
-    busy: bool
-    away: bool
-    ahead: tuple[Card, ...]
-    saving: str
 
 
 def paint(character: int) -> int:
@@ -63,23 +61,19 @@ def _panel(city: City, character: Character) -> Panel:
     job = city.driver_of(character).job
     targets = (poles.target(city.rules, pole, character.number) for pole in Pole)
     living = relationships.living(character)[::-1]
-    sheet = CrewSheet(
-        character.id,
-        paint(character.id),
-        character.name,
-        character.type,
+    details = Details(
         character.number,
         tuple((target, poles.chance(target)) for target in targets),
-        character.cash,
-        character.pay,
-        gear.labels(character),
-        conditions.labels(character),
+        saving.label(character),
         living[:RELATIONSHIPS_SHOWN],
         len(living[RELATIONSHIPS_SHOWN:]),
-        _doing(city, character, job),
-        character.busy,
-        not character.playing,
-        job.ahead if job else (),
-        saving.label(character),
     )
-    return Panel(f"crew-{character.id}", "nightcrawl/crew.html:sheet", sheet)
+    values: dict[str, Hashable] = {
+        "purse": (character.type, character.cash, character.pay),
+        "doing": (_doing(city, character, job), character.busy, job.ahead if job else ()),
+        "marks": (gear.labels(character), conditions.labels(character)),
+        "details": details,
+    }
+    parts = tuple([Panel(f"{name}-{character.id}", f"nightcrawl/crew.html:{name}", values[name]) for name in values])
+    sheet = CrewSheet(character.id, paint(character.id), character.name, not character.playing)
+    return Panel(f"crew-{character.id}", "nightcrawl/crew.html:sheet", sheet, parts=parts)

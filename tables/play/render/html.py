@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import groupby
+from operator import ne
 
 from markupsafe import Markup
 
@@ -33,8 +34,8 @@ class Renderer:
     """Renders each panel once, however many seats are sent it."""
 
     def __init__(self) -> None:
-        # By identity, which is quicker than comparing. The panel is kept so that no other object takes its data's id.
-        self._rendered: dict[tuple[str, int], tuple[str, Panel]] = {}
+        # By id, since not every panel can be hashed. Seats seldom see more than two versions of one.
+        self._rendered: dict[str, list[tuple[Panel, str]]] = {}
 
     def slot(self, panels: Iterable[Panel]) -> str:
         """A panel's id is made by code, and the conformance suite holds it to plain letters and digits."""
@@ -64,11 +65,25 @@ class Renderer:
             for panel in run:
                 place = panel.id, "afterend"
                 if panel is not old[panel.id] and panel != old[panel.id]:
-                    partials.append(partial(panel.id, "innerMorph", self._content(panel)))
+                    partials.append(self._panel_difference(old[panel.id], panel))
         return "".join(partials)
 
+    def _panel_difference(self, old: Panel, new: Panel) -> str:
+        if not new.parts or _frame(old) != _frame(new):
+            return partial(new.id, "innerMorph", self._content(new))
+        return "".join([self._panel_difference(*pair) for pair in zip(old.parts, new.parts, strict=True) if ne(*pair)])
+
     def _content(self, panel: Panel) -> str:
-        key = panel.macro, id(panel.data)
-        if key not in self._rendered:
-            self._rendered[key] = str.strip(macro(panel.macro)(panel.data)), panel
-        return self._rendered[key][0]
+        versions = self._rendered.setdefault(panel.id, [])
+        for rendered, html in versions:
+            if rendered == panel:
+                return html
+        parts = [Markup(f'<div id="{part.id}" class="subpanel">{self._content(part)}</div>') for part in panel.parts]
+        html = str.strip(macro(panel.macro)(panel.data, *parts))
+        versions.append((panel, html))
+        return html
+
+
+def _frame(panel: Panel) -> object:
+    """All of a panel but the contents of its parts."""
+    return panel.macro, panel.data, [part.id for part in panel.parts]

@@ -46,5 +46,5 @@ def test_those_who_ride_together_are_one_car_facing_the_way_it_drives():
 
 def test_a_sheet_shows_the_newest_relationships_and_counts_the_rest():
     table = Night().having(relationships={f"Friend {number}": Standing.GOOD for number in range(10)})
-    sheet = table.game.crew(table.view)[0].data
+    sheet = table.game.crew(table.view)[0].parts[-1].data
     assert (sheet.relationships[0].name, len(sheet.relationships), sheet.older_relationships) == ("Friend 9", 8, 2)
