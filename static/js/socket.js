@@ -4,6 +4,7 @@
 const tableSocket = (() => {
   const SILENCE = 40000; // the server sends a frame every 15 seconds
   const PATIENCE = 6000; // for an answer, and twice this for a socket to open
+  const SLOWEST_LINE = 3; // bytes a millisecond
   const [FIRST_RETRY, SLOWEST_RETRY] = [250, 3000];
   const [LOST, TOO_LONG, NO_DATABASE, RELOAD, NO_SEAT, REPLACED] = [1006, 1009, 1013, 4001, 4003, 4008];
 
@@ -18,6 +19,7 @@ const tableSocket = (() => {
   let suspicions = 0;
   let watchdog = 0;
   let overdue = Infinity;
+  let downloadedBy = 0; // when a frame that the server has announced will have arrived, on the slowest line
 
   // What touches the page happens in order, and not before the other scripts have said how to show HTML.
   let showWith;
@@ -35,7 +37,8 @@ const tableSocket = (() => {
 
   function connect() {
     const asked = drawer;
-    const query = new URLSearchParams({ seq, stamp, drawer, v: page.version });
+    downloadedBy = 0;
+    const query = new URLSearchParams({ seq, stamp, drawer, v: page.version, announce: 1 });
     socket = new WebSocket(`${location.origin.replace("http", "ws")}${page.address}?${query}`);
     socket.onopen = () => {
       if (asked !== drawer) transmit({ open: drawer });
@@ -46,7 +49,8 @@ const tableSocket = (() => {
     expectFrame(PATIENCE * 2);
   }
 
-  function expectFrame(within) {
+  function expectFrame(patience) {
+    const within = patience + Math.max(downloadedBy - performance.now(), 0) + socket.bufferedAmount / SLOWEST_LINE;
     if (performance.now() + within >= overdue) return;
     overdue = performance.now() + within;
     clearTimeout(watchdog);
@@ -74,12 +78,14 @@ const tableSocket = (() => {
   function hear(frame) {
     const end = frame.indexOf("\n");
     const push = { ...JSON.parse(frame.slice(0, end)), content: frame.slice(end + 1) };
+    downloadedBy = push.coming ? performance.now() + push.coming / SLOWEST_LINE : 0;
+    expectNothing();
+    if (push.coming) return expectFrame(PATIENCE);
     // A frame that the server could not read is answered without an id. Answers come in order.
     if (push.answer) push.answer.id ||= unanswered.keys().next().value;
     const answered = unanswered.delete(push.answer?.id);
     ({ seq, stamp } = push);
     failures = suspicions = 0;
-    expectNothing();
     expectFrame(unanswered.size ? PATIENCE : SILENCE);
     inTurn(async () => {
       tell("before-push", push);

@@ -127,7 +127,7 @@ class TableSocket(AsyncWebsocketConsumer):
         if not await room.holds(int(seq), query.get("stamp")):
             return await self.end(Close.RELOAD)
         cursor = Cursor(room, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
-        self._sender = Sender(cursor, row, self.send)
+        self._sender = Sender(cursor, row, self.send, announces="announce" in query)
         self._sender.wake(heartbeat=True)
         return rooms().start(self._send_until_closed(self._sender))
 

@@ -31,6 +31,12 @@ class Push(Struct, frozen=True, omit_defaults=True):
     unsaved: bool = False  # the oldest move without an answer is still waiting for the database
 
 
+class Coming(Struct, frozen=True):
+    """To a browser that asks, before a long frame. It sees nothing of one until all has arrived."""
+
+    coming: int  # bytes
+
+
 class Close(IntEnum):
     BROKEN = 1011  # the page reconnects
     NO_DATABASE = 1013  # the page says so, and reconnects

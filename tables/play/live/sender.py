@@ -11,19 +11,25 @@ from rules.engine.table import Actor
 from tables.campaigns.models import Seat
 from tables.limits import pace
 from tables.play.live.cursor import Cursor
-from tables.play.live.frames import Answer, Close, Push
+from tables.play.live.frames import Answer, Close, Coming, Push
 from tables.play.render.cache import RECENT, RenderCache
 
 logger = logging.getLogger(__name__)
 
+# Characters. A shorter frame arrives within the page's patience on any line that it can be played over.
+LONG_FRAME = 8_000
+
 
 class Sender:
-    def __init__(self, cursor: Cursor, row: Seat, send: Callable[[str], Awaitable[None]]) -> None:
+    def __init__(
+        self, cursor: Cursor, row: Seat, send: Callable[[str], Awaitable[None]], announces: bool = False
+    ) -> None:
         self.cursor = cursor
         self.row = row  # the seat as it was admitted
         self.limit_key = row.campaign_id, row.number  # whose limits it shares
         self.unsaved = False
         self._send = send
+        self._announces = announces  # its long frames
         # A browser that never reads is cut off, so these cannot pile up for long.
         self._answers: list[Answer] = []
         self._heartbeat = self._stopped = False
@@ -87,4 +93,6 @@ class Sender:
         else:
             content = await cursor.advance(cache, actor)
         if (content or answer or heartbeat or had < cursor.seq) and not self._stopped:
+            if self._announces and len(content) > LONG_FRAME:
+                await self._send(f"{write(Coming(len(content.encode())))}\n")
             await self._send(f"{write(Push(cursor.seq, cache.head.at, answer, self.unsaved))}\n{content}")
