@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 from typing import Any
 from wsgiref.headers import Headers
 
@@ -22,6 +23,9 @@ from tables.play.live import rooms, routing  # noqa: E402
 
 # Every table waits while garbage is collected. A move makes thousands of objects but no cycles, so collect less often.
 GC_THRESHOLDS = (10_000, 10, 100)
+# While a thread does long work, such as a book or an import, a move waits this long for the interpreter's lock each
+# of the dozens of times that it needs it. Python's default is ten times longer.
+SWITCH_SECONDS = 0.000_5
 
 
 def add_policy_headers(headers: Headers, path: str, url: str) -> None:
@@ -41,6 +45,7 @@ async def lifespan(receive: Receive, send: Send) -> None:
     gc.collect()
     gc.freeze()  # Later collections skip the program's own objects.
     gc.set_threshold(*GC_THRESHOLDS)
+    sys.setswitchinterval(SWITCH_SECONDS)
     outbox.start()
     await send({"type": "lifespan.startup.complete"})
     await receive()

@@ -1,19 +1,23 @@
 """A backup of the embedded set-up: a zip file of the database and the secret key, without which seats are lost."""
 
-import shutil
 import sqlite3
 import zipfile
 import zlib
 from contextlib import closing, suppress
 from datetime import UTC, datetime
+from functools import partial
 from itertools import count
 from pathlib import Path
+from typing import IO
 
 import click
 from django.conf import settings
 
 from config.cli.files import atomic_write, flush_to_disk, scratch_folder
+from config.cli.progress import with_progress
 from config.environment import DATABASE_FILE, SECRET_KEY_FILE
+
+BLOCK = 2**20
 
 
 def automatic_path(label: str, folder: Path | None = None) -> Path:
@@ -40,7 +44,7 @@ def write(target: Path) -> Path:
                 with suppress(PermissionError):  # Compressing is the slow part. Only Windows cannot unlink first.
                     path.unlink()
                 with archive.open(entry, "w") as packed:
-                    shutil.copyfileobj(snapshot, packed)
+                    _copy(snapshot, packed, entry.file_size, "Backing up")
                 archive.writestr(SECRET_KEY_FILE, f"{settings.SECRET_KEY}\n")
     except (OSError, sqlite3.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else error
@@ -54,7 +58,7 @@ def unpack(source: Path, folder: Path) -> list[tuple[str, str]]:
         with zipfile.ZipFile(source) as archive:
             for name in (DATABASE_FILE, SECRET_KEY_FILE):
                 with archive.open(name) as packed, (folder / name).open("wb") as file:
-                    shutil.copyfileobj(packed, file)
+                    _copy(packed, file, archive.getinfo(name).file_size, "Unpacking")
                     flush_to_disk(file)
         with closing(sqlite3.connect(folder / DATABASE_FILE)) as database:
             if database.execute("PRAGMA quick_check").fetchone() != ("ok",):
@@ -64,3 +68,8 @@ def unpack(source: Path, folder: Path) -> list[tuple[str, str]]:
         raise click.ClickException(
             f"{source} is damaged, or is not a file from `smallhours backup`. Nothing was changed."
         ) from error
+
+
+def _copy(source: IO[bytes], target: IO[bytes], size: int, label: str) -> None:
+    blocks = iter(partial(source.read, BLOCK), b"")
+    target.writelines(with_progress(blocks, label, size // BLOCK + 1) if size > BLOCK else blocks)

@@ -8,6 +8,7 @@ import click
 
 from config.cli.files import atomic_write
 from config.cli.links import find_campaign, link_to, print_address_advice
+from config.cli.progress import with_progress
 from config.cli.startup import with_database
 from rules.engine.refusal import Refusal
 from rules.engine.text import printable
@@ -39,7 +40,7 @@ def export(table: str, file: Path | None) -> None:
         raise click.ClickException(f"{file} exists already. Name a new file.")
     try:
         with atomic_write(file) as draft:
-            draft.writelines(exporting.export(campaign))
+            draft.writelines(with_progress(exporting.export(campaign), "Exporting", campaign.entries.count()))
     except OSError as error:
         raise click.ClickException(f"Cannot write {file} ({error.strerror}).") from error
     click.echo(f"Exported to {file}")
@@ -57,7 +58,7 @@ def import_campaign(file: Path) -> None:
 
     try:
         with click.open_file(str(file), "rb") as source:
-            campaign = importing.restore(campaign_file.read(source)).campaign
+            campaign = importing.restore(campaign_file.read(source), progress=with_progress).campaign
     except Refusal as refusal:
         raise click.ClickException(f"{printable(str(refusal))} Nothing was imported.") from refusal
     click.echo(f"Imported as table {campaign.slug}. Open the link to your own seat.")

@@ -1,6 +1,5 @@
 """Connect to the database and migrate it, after a backup. Refuse one that a newer release has migrated."""
 
-import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -13,6 +12,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from config import __version__
 from config.cli import backup_file, locks
+from config.cli.progress import with_progress
 
 # Not the key of release 0.2, whose session lock a running PgBouncer may still hold.
 ADVISORY_LOCK = int.from_bytes(b"sh-migr8")
@@ -27,7 +27,7 @@ def migrate() -> None:
     try:
         with locks.hold(locks.UPGRADE, exclusive=True, refusal=busy, timeout=120) if on_sqlite else _postgres_lock():
             _apply_migrations()
-            rebuild_outdated(_with_progress)
+            rebuild_outdated(lambda due: with_progress(due, "Rebuilding each table's history") if due else ())
     except Error as error:
         where = connection.settings_dict["NAME"] if on_sqlite else "in DATABASE_URL"
         raise click.ClickException(f"Cannot use the database {where}: {str(error).strip().splitlines()[0]}") from error
@@ -57,12 +57,6 @@ def _apply_each_with_its_record() -> None:
         # SQLite cannot suspend its checks once a transaction has begun.
         with connection.constraint_checks_disabled(), transaction.atomic() if migration.atomic else nullcontext():
             state = executor.apply_migration(state, migration)
-
-
-def _with_progress(campaigns: list[int]) -> Iterator[int]:
-    if campaigns:
-        with click.progressbar(campaigns, label="Rebuilding each table's history", file=sys.stderr) as bar:
-            yield from bar
 
 
 def refuse_newer(applied: Iterable[tuple[str, str]]) -> None:

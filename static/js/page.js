@@ -1,4 +1,4 @@
-// What any page may use: copy buttons, and times in the reader's zone.
+// What any page may use: copy buttons, word that a slow form is on its way, and times in the reader's zone.
 "use strict";
 {
   const COPIED_FOR_MS = 2000;
@@ -21,6 +21,12 @@
     }, COPIED_FOR_MS);
   });
 
+  const showSending = (within, sending) => {
+    for (const notice of within.querySelectorAll("[data-while-sending]")) notice.hidden = !sending;
+  };
+  document.addEventListener("submit", ({ target }) => showSending(target, true));
+  addEventListener("pageshow", ({ persisted }) => persisted && showSending(document, false));
+
   // <time datetime> shows a date and a time; data-show="date" shows only the date.
   const STYLES = {
     date: { dateStyle: "medium" },
@@ -39,4 +45,5 @@
 
   localise();
   document.addEventListener("DOMContentLoaded", localise);
+  document.addEventListener("page:content", localise);
 }

@@ -1,7 +1,6 @@
 """The campaign file: a header, the log, the World and the pictures, as JSON. docs/campaign-file.md describes it."""
 
 import json
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -110,12 +109,6 @@ def read(source: IO[bytes]) -> CampaignFile:
     return CampaignFile(header, entries, *(lists.get(key, []) for key in _LISTS))
 
 
-def let_others_run(count: int) -> None:
-    """Call in a long loop. Otherwise a move waits 5 ms for the interpreter's lock each time that it needs it."""
-    if count % 8 == 0:
-        time.sleep(0.000_01)
-
-
 def _scan(reader: JsonReader, fields: bytearray, entries: list[bytes], lists: dict[bytes, list[Any]]) -> None:
     """Fills in the header's `fields` and the `entries`, so that the caller has what came before an error."""
     listed = False
@@ -133,7 +126,6 @@ def _scan(reader: JsonReader, fields: bytearray, entries: list[bytes], lists: di
             require(len(entries) < ENTRY_LIMIT, f"This campaign is too long: the limit is {ENTRY_LIMIT:,} entries.")
             read_entry(entry := reader.value())
             entries.append(entry)
-            let_others_run(len(entries))
     if reader.peek():
         raise ValueError("More follows its end")
 
@@ -146,7 +138,6 @@ def _scan_list(reader: JsonReader, key: bytes) -> list[Any]:
             items.append(read_item(reader.value()))
         except (TooLong, msgspec.DecodeError) as error:
             raise ValueError(f"Item {len(items) + 1} of {key.decode()}: {str(error) or 'too long'}") from None
-        let_others_run(len(items))
     return items
 
 

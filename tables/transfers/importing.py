@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
@@ -34,7 +34,7 @@ from tables.play.render import html
 from tables.play.render.screens import Screens
 from tables.templating import macro
 from tables.transfers import world_rows
-from tables.transfers.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FileEntry, let_others_run, read_entry
+from tables.transfers.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FileEntry, read_entry
 
 # Of the state that a log adds up to, which every worker holds whole. The limits on play keep it far smaller.
 STATE_LIMIT = 10 * MEGABYTE
@@ -53,19 +53,23 @@ CANNOT_FOLLOW = "that cannot follow from the entries before it."
 _NO_EVENTS = re.compile(rb'"events"\s*:\s*\[\s*\]')
 _NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")  # which Postgres cannot store, and nobody can type
 
+# Passes on the entries that it is given, and may show how far the labelled step has come.
+Progress = Callable[[list[bytes], str], Iterable[bytes]]
+
 
 def restore(
     file: CampaignFile,
     admit: Callable[[], None] = lambda: None,
     hand_over: Callable[[Seat], None] = lambda seat: None,
+    progress: Progress = lambda entries, label: entries,
 ) -> Seat:
     """The first GM's seat in a new campaign, or a `Refusal` raised.
 
     `admit` may refuse a valid file before anything is stored. `hand_over` runs in the last transaction.
     """
     game, file = GAMES[file.header.game], _with_notice(file)
-    voided = _undone(game, file)
-    _validate(game, file, voided)
+    voided = _undone(game, progress(file.entries, "Reading the log"))
+    _validate(game, file, voided, progress)
     with _damage_at("in its World"):
         world_rows.check(file.world)
     space.require_room(None, sum(map(len, file.entries)) + _size(file.world))
@@ -74,7 +78,7 @@ def restore(
     clear_abandoned()
     campaign = Campaign.objects.create(game=game.slug, invite=None)
     try:
-        recent = _write_log(load.empty(campaign.pk, game), file, voided)
+        recent = _write_log(load.empty(campaign.pk, game), file, voided, progress)
         _write_world(campaign, file, pictures)
         with transaction.atomic():
             _open(recent, file)
@@ -120,11 +124,10 @@ def _damage_at(where: str) -> Iterator[None]:
         raise Refusal(f"This file is damaged {where}: {CANNOT_FOLLOW}") from error
 
 
-def _read(game: AnyGame, file: CampaignFile, voided: set[int]) -> Iterator[tuple[Record, datetime]]:
+def _read(game: AnyGame, entries: Iterable[bytes], voided: set[int]) -> Iterator[tuple[Record, datetime]]:
     read_events = codec(game).read_events
     started = time.thread_time()
-    for seq, raw in enumerate(file.entries, 1):
-        let_others_run(seq)
+    for seq, raw in enumerate(entries, 1):
         allowed = SECONDS_ALLOWED + SECONDS_AN_ENTRY * seq
         require(time.thread_time() - started < allowed, f"This file takes too long to replay, by entry {seq}.")
         with _damage_at(f"at entry {seq}"):
@@ -134,9 +137,9 @@ def _read(game: AnyGame, file: CampaignFile, voided: set[int]) -> Iterator[tuple
         yield read
 
 
-def _undone(game: AnyGame, file: CampaignFile) -> set[int]:
+def _undone(game: AnyGame, entries: Iterable[bytes]) -> set[int]:
     voided: set[int] = set()
-    for record, _ in _read(game, file, voided):
+    for record, _ in _read(game, entries, voided):
         for undone in record.undoes:
             with _damage_at(f"at entry {record.seq}"):
                 require(0 < undone < record.seq and undone not in voided, "it undoes an entry that is not standing")
@@ -144,12 +147,12 @@ def _undone(game: AnyGame, file: CampaignFile) -> set[int]:
     return voided
 
 
-def _validate(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
+def _validate(game: AnyGame, file: CampaignFile, voided: set[int], progress: Progress) -> None:
     """Replay in memory, and render everything that any seat could be shown."""
     head = load.empty(0, game)
     render_entry = macro("play/entry.html:entry")
     unmeasured = 0
-    for record, _ in _read(game, file, voided):
+    for record, _ in _read(game, progress(file.entries, "Checking it"), voided):
         with _damage_at(f"at entry {record.seq}"):
             require(len(record.events) <= EVENT_LIMIT, f"an entry holds at most {EVENT_LIMIT:,} events")
             stored = write(record.events)
@@ -178,13 +181,13 @@ def _render_screen(screens: Screens, actor: Actor) -> None:
         html.Renderer().slot(panels)
 
 
-def _write_log(start: Version, file: CampaignFile, voided: set[int]) -> list[Version]:
+def _write_log(start: Version, file: CampaignFile, voided: set[int], progress: Progress) -> list[Version]:
     """Each chunk is a short transaction, so that other tables' moves get SQLite's write lock in between."""
     stored: dict[int, Row] = {}
     room = STATE_LIMIT + GROWTH_LIMIT * sum(map(len, file.entries))
 
     def records() -> Iterator[Record]:
-        for record, at in _read(start.game, file, voided):
+        for record, at in _read(start.game, progress(file.entries, "Storing it"), voided):
             stored[record.seq] = commit.stored_columns(record, f"imported {record.seq}", at)
             yield record
 

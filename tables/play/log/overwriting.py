@@ -1,5 +1,7 @@
 """Finds every entry that an edit or a deletion has to overwrite, and clears the old words from SQLite's files."""
 
+import time
+
 from django.db import connection
 from django.db.models import Q
 from msgspec.structs import replace
@@ -15,8 +17,9 @@ from tables.play.log import chance, load
 from tables.play.log.load import Version
 from tables.play.models import Entry
 
-# Moves wait while the write-ahead log is emptied, so a long reader, such as a backup, is not waited for.
-MILLISECONDS_FOR_READERS = 1_000
+# Every move waits while the write-ahead log is being emptied, so it is tried briefly, with pauses for them between.
+# A reader that outlasts all the tries, such as a backup, is not waited for.
+TRIES, MILLISECONDS_A_TRY, SECONDS_BETWEEN_TRIES = 15, 20, 0.05
 
 
 def overwritten(head: Version, actor: Actor, command: Revision) -> tuple[dict[int, Record], Revised, list[str]]:
@@ -47,9 +50,13 @@ def empty_write_ahead_log() -> None:
         return
     with connection.cursor() as cursor:
         (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
-        cursor.execute(f"PRAGMA busy_timeout={MILLISECONDS_FOR_READERS}")
+        cursor.execute(f"PRAGMA busy_timeout={MILLISECONDS_A_TRY}")
         try:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            for _ in range(TRIES):
+                busy, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                if not busy:
+                    break
+                time.sleep(SECONDS_BETWEEN_TRIES)
         finally:
             cursor.execute(f"PRAGMA busy_timeout={usual}")
 
