@@ -21,14 +21,9 @@
   for (const name of ["input", "focusin", "table:drafts"]) document.addEventListener(name, grow);
 
   byId("composer").addEventListener("keydown", (event) => {
-    const { key, target, shiftKey, ctrlKey, metaKey } = event;
-    // Safari ends a composition before it reports the Enter that ended it, which then has the code 229.
-    if (event.isComposing || event.keyCode === 229) return;
-    if (key === "Escape" && editor.contains(target)) target.form.reset();
-    if (key !== "Enter" || !target.matches("[data-enter-sends]")) return;
-    if (shiftKey || (onScreenKeys.matches && !ctrlKey && !metaKey)) return;
-    event.preventDefault();
-    target.form.requestSubmit();
+    const { key, target, isComposing, keyCode } = event;
+    if (key === "Escape" && !isComposing && keyCode !== 229 && editor.contains(target)) target.form.reset();
+    if (entersMessage(event)) target.form.requestSubmit();
   });
 
   // A voice's command with nothing after it chooses that voice.

@@ -1,3 +1,13 @@
+// Whether a key sends the message box rather than breaks its line. If so, the line is left unbroken.
+function entersMessage(event) {
+  const { key, target, shiftKey, ctrlKey, metaKey } = event;
+  // Safari ends a composition before it reports the Enter that ended it, which then has the code 229.
+  if (key !== "Enter" || event.isComposing || event.keyCode === 229 || !target.matches("[data-enter-sends]")) return false;
+  if (shiftKey || (matchMedia("(pointer: coarse)").matches && !ctrlKey && !metaKey)) return false;
+  event.preventDefault();
+  return true;
+}
+
 // On a slow line the table is painted before its other scripts arrive. What is pressed or typed meanwhile waits for them.
 const releaseEarlyActions = (() => {
   const [typed, pressed] = [new Set(), new Set()];
@@ -13,6 +23,7 @@ const releaseEarlyActions = (() => {
     event.stopPropagation();
     pressed.add(button);
   }, options);
+  addEventListener("keydown", (event) => entersMessage(event) && event.target.form.querySelector("button").click(), options);
 
   return () => {
     holding.abort();

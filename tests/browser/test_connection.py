@@ -90,7 +90,7 @@ def test_a_move_that_is_not_saved_says_so_and_is_made_when_there_is_room(start_e
         expect(notice(page)).to_contain_text("not saved")
         expect(page.get_by_role("log")).not_to_contain_text("first")
     wait_online(page)
-    expect(log_entries(page).filter(has_text="Ada")).to_contain_text(["Ada first", "Ada second"])
+    expect(page.get_by_role("log").locator(".words")).to_have_text(["first", "second"])
     expect(notice(page)).to_be_empty()
 
 
@@ -100,8 +100,9 @@ def test_a_tab_that_is_replaced_says_so_and_stays_out(start_embedded, visitor):
     second = page.context.new_page()
     second.goto(page.url)
     expect(notice(page)).to_contain_text("too many tabs")
-    say(second, "here")
-    expect(page.get_by_role("log")).not_to_contain_text("Ada here")
+    say(second, "over here")
+    expect_once(second, "over here")
+    expect(page.get_by_role("log")).not_to_contain_text("over here")
 
 
 def test_a_page_left_open_across_an_upgrade_reloads_and_loses_nothing(start_embedded, visitor, tmp_path):
