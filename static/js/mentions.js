@@ -96,6 +96,9 @@
     event.stopPropagation();
   }, true);
 
+  // At the table, typing "@" is what fetches this script.
+  if (unfinished(document.activeElement)) suggest(document.activeElement);
+
   document.addEventListener("focusout", () => field && dismiss());
   list.addEventListener("mousedown", (event) => event.preventDefault()); // keeps the focus in the field
   list.addEventListener("click", ({ target }) => target.closest("li") && take(options[[...list.children].indexOf(target.closest("li"))]));

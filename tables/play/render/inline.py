@@ -20,7 +20,7 @@ class Inline(Struct, frozen=True):
 
 @cache
 def inline(game: str) -> Inline:
-    names = ("tokens", "components", "writing", "world", "table", "moves", "together", game)
+    names = ("tokens", "components", "writing", "table", "moves", "together", game)
     sheets = "".join(_read(f"css/{name}.css") for name in names)
     # Every first visit would pay for comments and spacing.
     sheets = re.sub(r"\s*([{};])\s*", r"\1", re.sub(r"/\*.*?\*/", "", sheets, flags=re.DOTALL)).replace(": ", ":")
