@@ -7,12 +7,18 @@
 
   // The board folds itself when it would leave the story less than this, unless its reader has chosen.
   const LEAST_STORY = 112; // pixels
+  const MOST_FOR_A_QUESTION = 0.6; // of the table's height
   let boardWanted = null;
 
+  function reachOf(selector) {
+    const buttons = byId("slot-move").querySelector(selector);
+    return buttons ? buttons.getBoundingClientRect().bottom - byId("your-move").getBoundingClientRect().top : 0;
+  }
+
   function fit() {
-    // "Your move" grows past its usual share rather than leave its first buttons out of sight.
-    const buttons = byId("slot-move").querySelector(".buttons");
-    const reach = buttons ? buttons.getBoundingClientRect().bottom - byId("your-move").getBoundingClientRect().top : 0;
+    // "Your move" grows past its usual share rather than hide its first buttons, or a story's question just under them.
+    const question = reachOf(".panel:nth-child(2) > .offer > .fiction ~ .buttons");
+    const reach = Math.max(reachOf(".buttons"), question < table.offsetHeight * MOST_FOR_A_QUESTION ? question : 0);
     sheet.style.setProperty("--reach", `${Math.ceil(reach)}px`);
     const spare = board.offsetHeight + byId("story").offsetHeight - byId("slot-board").offsetHeight;
     expand(foldBoard, boardWanted ?? spare >= LEAST_STORY);

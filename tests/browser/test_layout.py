@@ -182,6 +182,27 @@ def test_no_button_lies_over_a_field_or_a_heading_on_the_shortest_phone(server, 
             assert not covered
 
 
+def test_a_phone_shows_what_a_roll_costs_and_nothing_lies_over_the_log(server, visitor):
+    with Party(server.url, "nightbeasts", ["Ada", "Ben"]) as party:
+        for _ in range(2):
+            party.play_round()
+        ben = party.seats[1]
+        server.dice.force(2, 1)
+        while "What does it cost" not in ben.page.text("move"):
+            ben.play(ben.page.moves()[0])
+        page = party.show(visitor(PHONE, reduced_motion="reduce"), ben)
+        laid_out(page)
+        assert in_full_view(page.get_by_role("button", name="That is the cost"))
+        page.set_viewport_size(SHORTEST_PHONE)
+        laid_out(page)
+        page.evaluate("log.scrollTop = 0")
+        page.get_by_role("button", name="Latest").wait_for()
+        log = page.get_by_role("log").bounding_box()
+        board, latest = (page.locator(part).bounding_box() for part in ("#fold-board span", "#latest"))
+        assert board["y"] + board["height"] <= log["y"] + 1 and log["y"] + log["height"] <= latest["y"] + 1
+        assert in_full_view(your_move(page).get_by_role("button").first)
+
+
 def test_a_two_paragraph_scene_is_shown_whole_or_is_one_tap_away(server, visitor):
     with Party(server.url, "nightbeasts", ["Ada", "Ben"]) as party:
         for _ in range(2):
