@@ -8,6 +8,7 @@ from selenium.webdriver import Keys
 from tests.engines.window import DESKTOP, PHONE
 from tests.faults.wire import Wire
 from tests.support.seat import Seat
+from tests.tables.photos import plain
 
 DRAFT = "Zoë waits by the door"
 
@@ -54,10 +55,17 @@ def test_the_invite_link_is_copied(window, server, clipboard_api):
     window.until(lambda: window.value("Message") == link, "the link to be pasted")
 
 
-def test_a_campaign_is_downloaded_and_picked_again(window, server):
+def test_a_portrait_is_uploaded_and_its_campaign_is_downloaded_and_picked_again(window, server):
     window.start_table(server.url)
+    window.press_first()
     window.say("Carry me over")
     original = window.driver.current_url
+    window.visit(f"{original}history/characters/1/")
+    (photo := window.downloads.with_name("me.png")).write_bytes(plain())
+    window.type("Portrait", photo)
+    height = "return document.querySelector('img[alt^=Portrait]')?.naturalHeight"
+    window.until(lambda: window.run(height), "the portrait")
+    window.click("Back to the table")
     window.click("Export campaign")
     file = window.downloaded("*.json")
     assert "Carry me over" in file.read_text()
@@ -72,12 +80,13 @@ def test_a_campaign_is_downloaded_and_picked_again(window, server):
 
 
 @pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
-def test_drafts_outlast_a_reload_until_they_are_sent(window, gm, size):
+def test_drafts_outlast_a_reload_until_they_are_sent_and_can_then_be_edited(window, gm, size):
     window.resize(size)
     window.take_seat(gm.invite, "Ann")
     window.find("Character name").clear()
     window.type("Character name", "Marguerite")
     window.type("Message", DRAFT)
+    window.click("Narrator")
     window.reload()
     assert (window.value("Character name"), window.value("Message")) == ("Marguerite", DRAFT)
 
@@ -86,6 +95,12 @@ def test_drafts_outlast_a_reload_until_they_are_sent(window, gm, size):
     window.wait_online()
     window.reload()
     assert (window.value("Message"), times_logged(window, DRAFT)) == ("", 1)
+
+    window.click("Edit", within=window.entry(DRAFT))
+    window.type("Your words", Keys.SHIFT, Keys.ENTER, Keys.ENTER, Keys.NULL, "It opens.")
+    window.type("Your words", Keys.ENTER)
+    paragraphs = window.entry("It opens.").find_elements("css selector", ".by-narrator p")
+    assert [paragraph.get_property("textContent") for paragraph in paragraphs] == [DRAFT, "It opens."]
 
 
 def test_a_dropped_connection_catches_up_and_sends_what_was_said_once(window, server, gm):
@@ -113,11 +128,16 @@ def test_play_goes_on_after_the_server_is_killed(window, server):
     window.entry(f"{DRAFT}, still")
 
 
-def test_a_phone_slides_to_the_menu_and_back_with_a_drawer(window, gm):
+def test_a_phone_slides_to_the_menu_and_back_with_a_drawer_and_the_world(window, gm):
     window.resize(PHONE)
     window.take_seat(gm.invite, "Ann")
     for name in ("Menu", "Dice"):
         window.click(name)
     window.wait_drawn(window.find("Dice and cards", "dialog"))
     window.click("Close")
+    for name in ("Menu", "World"):
+        window.click(name)
+    window.wait_drawn(window.find("New page"))
+    for name in ("Close the World", "Back"):
+        window.click(name)
     assert window.press_first()

@@ -43,7 +43,7 @@ def test_a_group_plays_a_night(start_on_postgres, windows, game, turn):
     ben.take_seat(link, "Ben")
 
     assert play_a_night(group) == set(group)
-    for window in (gm, ben):  # A phone's log lies below its fold.
+    for window in (gm, ben):  # A phone's log may be shorter than an entry.
         window.wait_drawn(window.entry())
 
     for window in group:

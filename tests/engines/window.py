@@ -27,6 +27,8 @@ const nameOf = (element) => element.getAttribute("aria-label")
 const named = [...(within ?? document).querySelectorAll(selector)].filter((one) => nameOf(one).trim() === name);
 return named.find((one) => one.checkVisibility()) ?? null"""
 
+_FIRST_BUTTON = "return [...arguments[0].querySelectorAll('button')].find((one) => one.checkVisibility()) ?? null"
+
 _INK = """const [screenshot, element] = arguments;
 const png = new Blob([Uint8Array.from(atob(screenshot), (byte) => byte.charCodeAt(0))]);
 return createImageBitmap(png).then((picture) => {
@@ -172,8 +174,8 @@ class Window:
         """Click the first button in "Your move". False if this seat is waiting."""
 
         def press():
-            buttons = [button for button in self.your_move.find_elements("tag name", "button") if button.is_displayed()]
-            return "pressed" if buttons and self._clicked(buttons[0]) else "waiting"
+            button = self.run(_FIRST_BUTTON, self.your_move)
+            return "pressed" if button and self._clicked(button) else "waiting"
 
         outcome = self.until(press, "the first button to take a click")
         self.wait_online()
