@@ -1,4 +1,4 @@
-"""A seat that plays by itself, and treats its socket as static/js/socket.js does."""
+"""A seat that plays by itself, and treats its socket as static/js/table/socket.js does."""
 
 import re
 import threading

@@ -25,7 +25,7 @@ def inline(game: str) -> Inline:
     # Every first visit would pay for comments and spacing.
     sheets = re.sub(r"\s*([{};])\s*", r"\1", re.sub(r"/\*.*?\*/", "", sheets, flags=re.DOTALL)).replace(": ", ":")
     style = re.sub(r'url\("\.\./(.+?)"\)', lambda file: f'url("{static(file[1])}")', sheets)
-    script = re.sub(r"^ *//.*\n", "", _read("js/socket.js") + _read("js/early.js"), flags=re.MULTILINE)
+    script = re.sub(r"^ *//.*\n", "", _read("js/table/socket.js") + _read("js/table/early.js"), flags=re.MULTILINE)
     policy = f"{settings.CONTENT_POLICY}; style-src 'self' {_digest(style)}; script-src 'self' {_digest(script)}"
     return Inline(Markup(style), Markup(script), policy)
 
