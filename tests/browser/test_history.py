@@ -101,7 +101,7 @@ def test_a_gm_shares_withdraws_exports_and_imports(visitor, server, tmp_path):
     gm, stranger = visitor(), visitor()
     visitor.expect_errors("404")
     start_table(gm, server.url)
-    say(gm, "Before the move")
+    say(gm, "/ooc Before the move")
     follow(gm, "History")
     gm.get_by_role("button", name="Make a read-only link").click()
     stranger.goto(gm.get_by_label("Read-only link").input_value())
