@@ -1,60 +1,83 @@
 // What is typed in a <form data-draft="a key for this seat and form"> stays on this device until it is saved or discarded.
 // A field called "look" has a hidden "look_base": the text that its edit began from, which the server merges against.
-// The form's hidden "draft" names what is sent. The server confirms it by redirecting to "#saved-<draft>[-<anchor>]", or
-// with an element that has data-saved="<draft>". After adding such a form or element to a page, fire "page:content" on the document.
+// The form's hidden "draft" names what is sent. The server confirms it by redirecting to "#saved-<draft>[-<anchor>]". There,
+// data-draft-of may give the key of the form that edits what was saved. After adding a form, fire "page:content" on the document.
 "use strict";
-{
+const pageDrafts = (() => {
   const PREFIX = "page draft ";
   const savedTexts = new WeakMap(); // by field: what the server last had
 
-  const keyOf = (form) => PREFIX + form.dataset.draft;
+  const forms = () => [...document.querySelectorAll("form[data-draft]")];
   const baseOf = ({ form, name }) => form.elements[`${name}_base`];
   const fieldsOf = (form) => [...form.elements].filter(baseOf);
-  const read = (key) => JSON.parse(localStorage.getItem(key)) ?? { id: "", fields: {} };
+  const valueOf = (field) => (field.type === "checkbox" && !field.checked ? "" : field.value);
+  // `sent` has the values of the latest saves that are yet to be confirmed, by id.
+  const read = (key) => ({ id: "", fields: {}, sent: {}, ...JSON.parse(localStorage.getItem(PREFIX + key)) });
+  const all = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length)).map((key) => [key, read(key)]);
+  const isEdited = (draft) => Object.keys(draft.fields).length > 0;
+  const write = (key, draft) => (isEdited(draft) ? localStorage.setItem(PREFIX + key, JSON.stringify(draft)) : localStorage.removeItem(PREFIX + key));
+
+  const fill = (field, value, base) => {
+    if (field.type === "checkbox") field.checked = Boolean(value);
+    else if (field.value !== value) field.value = value;
+    baseOf(field).value = base;
+  };
 
   const store = (form, draft) => {
-    const edited = Object.keys(draft.fields).length > 0;
-    form.toggleAttribute("data-edited", edited);
+    form.toggleAttribute("data-edited", isEdited(draft));
     form.elements.draft.value = draft.id;
     try {
-      if (edited) localStorage.setItem(keyOf(form), JSON.stringify(draft));
-      else localStorage.removeItem(keyOf(form));
+      write(form.dataset.draft, draft);
     } catch {
       form.querySelector("[data-storage-full]").hidden = false;
     }
   };
 
   const remember = (field) => {
-    const draft = { ...read(keyOf(field.form)), id: Math.random().toString(36).slice(2) };
-    if (field.value === baseOf(field).value) delete draft.fields[field.name];
-    else draft.fields[field.name] = { value: field.value, base: baseOf(field).value };
+    const draft = { ...read(field.form.dataset.draft), id: Math.random().toString(36).slice(2) };
+    draft.title = field.form.elements.name?.value;
+    const [value, base] = [valueOf(field), baseOf(field).value];
+    // Going back to the base is an edit too, if something else is on its way to the server.
+    if (value === base && !Object.keys(draft.sent).length) delete draft.fields[field.name];
+    else draft.fields[field.name] = { value, base };
     store(field.form, draft);
   };
 
   const show = (form) => {
-    const draft = read(keyOf(form));
+    const draft = read(form.dataset.draft);
     for (const field of fieldsOf(form)) {
       const edit = draft.fields[field.name];
       if (edit?.value.trim() === savedTexts.get(field)) delete draft.fields[field.name];
-      else if (edit) [field.value, baseOf(field).value] = [edit.value, edit.base];
+      else if (edit) fill(field, edit.value, edit.base);
     }
     store(form, draft);
-    if (form.matches("[data-edited]")) form.closest("details")?.setAttribute("open", "");
+    if (isEdited(draft)) form.closest("details")?.setAttribute("open", "");
+  };
+
+  // Forgets what was sent. Whatever has been typed since stays, as an edit of it.
+  const saved = (id, newKey) => {
+    const [key, draft] = all().find(([, { sent }]) => id in sent) ?? [];
+    if (!draft) return;
+    const values = draft.sent[id];
+    const sent = Object.fromEntries(Object.entries(draft.sent).slice(Object.keys(draft.sent).indexOf(id) + 1));
+    const form = forms().find((form) => form.dataset.draft === key && form.elements.draft.value === draft.id);
+    const later = Object.entries(draft.fields).filter(([name, { value }]) => name in values && value !== values[name]);
+    const fields = Object.fromEntries(later.map(([name, { value }]) => [name, { value, base: values[name] }]));
+    localStorage.removeItem(PREFIX + key);
+    write(newKey ?? key, { ...draft, fields, sent });
+    if (!form) return;
+    form.dataset.draft = newKey ?? key;
+    form.toggleAttribute("data-edited", later.length > 0);
+    for (const field of fieldsOf(form)) savedTexts.set(field, (baseOf(field).value = values[field.name]));
   };
 
   const start = () => {
-    const [, saved, anchor] = location.hash.match(/^#saved-(\w+)-?(.*)/) ?? [];
-    if (anchor) location.replace(`#${anchor}`);
-    const confirmed = [saved, document.querySelector("[data-saved]")?.dataset.saved];
-    for (const key of Object.keys(localStorage)) {
-      if (key.startsWith(PREFIX) && confirmed.includes(read(key).id)) localStorage.removeItem(key);
-    }
-    for (const form of document.querySelectorAll("form[data-draft]")) {
+    for (const form of forms()) {
       for (const field of fieldsOf(form).filter((field) => !savedTexts.has(field))) {
         savedTexts.set(field, baseOf(field).value);
-        if (field.value === (field.defaultValue ?? field.value)) continue;
+        if (field.type === "checkbox" || field.value === (field.defaultValue ?? field.value)) continue;
         // Typed on a slow line, before this script arrived. An older draft is kept above it.
-        const older = read(keyOf(form)).fields[field.name]?.value ?? "";
+        const older = read(form.dataset.draft).fields[field.name]?.value ?? "";
         if (!field.value.includes(older)) field.value = `${older}\n${field.value}`;
         remember(field);
       }
@@ -64,20 +87,32 @@
 
   document.addEventListener("input", ({ target }) => savedTexts.has(target) && remember(target));
 
+  document.addEventListener("submit", ({ target: form }) => {
+    const draft = form.dataset.draft && read(form.dataset.draft);
+    if (!draft?.id) return;
+    const values = Object.fromEntries(fieldsOf(form).map((field) => [field.name, valueOf(field)]));
+    store(form, { ...draft, sent: Object.fromEntries([...Object.entries(draft.sent), [draft.id, values]].slice(-3)) });
+  });
+
   document.addEventListener("reset", (event) => {
     const form = event.target;
     if (!form.matches("[data-draft]")) return;
     event.preventDefault();
     if (!confirm("Discard what you wrote?")) return;
-    for (const field of fieldsOf(form)) field.value = baseOf(field).value = savedTexts.get(field);
+    for (const field of fieldsOf(form)) fill(field, savedTexts.get(field), savedTexts.get(field));
     store(form, { id: "", fields: {} });
   });
 
   // Another tab's typing is shown here, so that typing here next does not overwrite it.
   addEventListener("storage", ({ key, newValue }) => {
-    for (const form of document.querySelectorAll("form[data-draft]")) if (newValue && key === keyOf(form)) show(form);
+    for (const form of forms()) if (newValue && key === PREFIX + form.dataset.draft) show(form);
   });
 
+  const [, id, anchor] = location.hash.match(/^#saved-(\w+)-?(.*)/) ?? [];
+  if (anchor) location.replace(`#${anchor}`);
+  if (id) saved(id, document.querySelector("[data-draft-of]")?.dataset.draftOf);
   document.addEventListener("page:content", start);
   start();
-}
+
+  return { all, saved };
+})();

@@ -29,13 +29,35 @@
     dialog.showModal();
   });
 
-  if (!sheet) return void loadBacklinks();
+  // A draft's key ends in its page's key, or in "new" and the name that its form began with.
+  function listDrafts() {
+    const list = world.querySelector("[data-drafts]");
+    if (!list) return;
+    const prefix = list.dataset.drafts;
+    const elsewhere = pageDrafts.all().filter(([key]) => key.startsWith(prefix) && key !== world.querySelector("form[data-draft]")?.dataset.draft);
+    const links = elsewhere.map(([key, { title }]) => {
+      const about = key.slice(prefix.length);
+      const path = about.startsWith("new ") ? `new/?${new URLSearchParams({ name: about.slice(4) })}` : `${about}/edit/`;
+      return Object.assign(document.createElement("a"), { href: home + path, textContent: title || "A new page" });
+    });
+    list.lastElementChild.replaceChildren(...links.flatMap((link) => [" · ", link]).slice(1));
+    list.hidden = !links.length;
+  }
+
+  document.addEventListener("page:content", listDrafts);
+  listDrafts();
+
+  if (!sheet) {
+    document.addEventListener("page:content", loadBacklinks);
+    return void loadBacklinks();
+  }
 
   // The sheet
 
   let address = "";
   let latest = 0; // the number of the request whose answer is wanted
   let opener = null;
+  let shown = ""; // the HTML that was last drawn
 
   function complain(cause) {
     byId("world-trouble").textContent = byId("world-trouble").dataset[cause] ?? "";
@@ -54,7 +76,23 @@
 
   const isBeingWritten = () => world.querySelector("form[data-draft]") || [...world.querySelectorAll("input:not([type=hidden])")].some((field) => field === document.activeElement || (field.type !== "checkbox" && field.value !== field.defaultValue));
 
-  async function open(to, { body, quietly } = {}) {
+  // False if its writer has typed on since. Their form then stays, as an edit of the page that was saved.
+  function confirmSaved(id, content, pageAddress) {
+    const form = world.querySelector("form[data-draft]");
+    const key = content.querySelector("[data-draft-of]")?.dataset.draftOf;
+    if (!key) return true;
+    pageDrafts.saved(id, key);
+    if (form?.dataset.draft !== key || !form.matches("[data-edited]")) return true;
+    form.action = address = `${pageAddress}edit/`;
+    form.elements.about.value = key.split(" ").at(-1);
+    form.querySelector("label:has([name=hidden])")?.remove();
+    form.before(...content.querySelectorAll(".notice[role]"));
+    sessionStorage.setItem(remembered, address);
+    complain("");
+    return false;
+  }
+
+  async function open(to, { body, quietly, changed } = {}) {
     const number = ++latest;
     if (!quietly) {
       sheet.hidden = false;
@@ -62,18 +100,24 @@
     }
     try {
       const response = await ask(to, body && { method: "POST", body });
-      const content = parsed(await response.text());
+      const html = await response.text();
+      const content = parsed(html);
+      if (response.redirected && body?.get("draft") && !confirmSaved(body.get("draft"), content, response.url)) return;
       if (number !== latest || (quietly && isBeingWritten())) return;
       if (!response.ok && quietly) return response.status === 404 && open(home, { quietly });
       if (!response.ok) return complain({ 404: "gone", 413: "large" }[response.status] ?? "refused");
       complain("");
+      const was = shown;
+      shown = html.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "");
+      if (quietly && shown === was && !changed) return;
+      // What the server said of a save must outlast the push that the save caused.
+      if (quietly && response.url === address) content.querySelector("[data-drafts]")?.after(...world.querySelectorAll(":scope > .notice[role]"));
       const moved = response.url !== address;
       if (!body || response.redirected) sessionStorage.setItem(remembered, (address = response.url));
       if (moved) world.replaceChildren(content);
       else redraw(world, content);
-      if (response.redirected && body?.get("draft")) world.firstElementChild.dataset.saved = body.get("draft");
       document.dispatchEvent(new Event("page:content"));
-      if (!quietly && (moved || world.querySelector(".notice"))) {
+      if (!quietly && (moved || world.querySelector(".notice[role]"))) {
         sheet.scrollTop = 0;
         world.querySelector("h2").focus({ preventScroll: true });
       }
@@ -142,6 +186,13 @@
     if (has && has !== had && number > 1) byId(has).scrollIntoView({ block: "nearest" });
   }
 
+  function refresh({ changed } = {}) {
+    if (!sheet.hidden && !sheet.hasAttribute("aria-busy") && !isBeingWritten()) open(address, { quietly: true, changed });
+  }
+
+  // Another GM's secret change sends nothing to the table.
+  if (byId("composer").hasAttribute("data-gm")) setInterval(() => document.hidden || refresh(), 20_000);
+
   let paused = Boolean(byId("resume"));
 
   document.addEventListener("table:push", () => {
@@ -151,7 +202,7 @@
     if (drawn === changes()) return;
     drawn = changes();
     showOnTable();
-    if (!sheet.hidden && !sheet.hasAttribute("aria-busy") && !isBeingWritten()) open(address, { quietly: true });
+    refresh({ changed: true });
     document.dispatchEvent(new Event("world:changed"));
   });
 

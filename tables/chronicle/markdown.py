@@ -12,6 +12,7 @@ from tables.chronicle.captions import Captions
 from tables.chronicle.reading import Reading
 from tables.chronicle.recaps import Cast, Recap
 from tables.prose import as_markdown
+from tables.world import mentions
 
 DISCORD_MESSAGE = 2_000
 
@@ -30,16 +31,18 @@ def for_discord(markdown: str) -> str:
 
 def night_markdown(reading: Reading, night: int) -> str:
     cast = recaps.cast(reading)
-    return recap_markdown(reading.campaign, cast, captions.read(reading, (night,)), recaps.whole(reading, cast, night))
+    return recap_markdown(reading, cast, captions.read(reading, (night,)), recaps.whole(reading, cast, night))
 
 
-def recap_markdown(campaign: Campaign, cast: Cast, captions: Captions, recap: Recap) -> str:
+def recap_markdown(reading: Reading, cast: Cast, captions: Captions, recap: Recap) -> str:
+    campaign, follow = reading.campaign, mentions.follower(reading.world)
+    blocks = night_blocks(campaign, cast, captions, recap, lambda line: as_markdown(follow(line)))
     heading = f"# {plain(campaign.name)}, {plain('n' + captions.heading(recap.night)[1:])}"
-    return for_discord("\n\n".join([heading, *night_blocks(campaign, cast, captions, recap)]) + "\n")
+    return for_discord("\n\n".join([heading, *blocks]) + "\n")
 
 
 def night_blocks(
-    campaign: Campaign, cast: Cast, captions: Captions, recap: Recap, prose: Callable[[Line], str] = as_markdown
+    campaign: Campaign, cast: Cast, captions: Captions, recap: Recap, prose: Callable[[Line], str]
 ) -> Iterator[str]:
     yield from map(prose, captions.summaries.get(recap.night, ()))
     hour, first = "", True

@@ -113,7 +113,9 @@ class Reading(Struct, frozen=True):
             rest = entries.filter(seq__lt=rows[-1][0]) if backwards else entries.filter(seq__gt=rows[-1][0])
 
     def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-        context |= {"reading": self, "campaign": self.campaign, "game": self.campaign.rules, "excerpt": excerpt}
+        follow = mentions.follower(self.world)
+        context |= {"reading": self, "campaign": self.campaign, "game": self.campaign.rules}
+        context["excerpt"] = lambda line: excerpt(follow(line))
         response = render(request, f"chronicle/{template}.html", context)
         response.content = str(mentions.linked(response.content.decode(), self.world))
         return response

@@ -91,8 +91,8 @@ class Vault:
         """Each folded name, with the present name and the path that it leads to. A later one wins."""
         pages = {pk: (name, self.page_paths[pk]) for pk, name in self.page_names.items()}
         former = self.reading.world.aliases.values_list("lookup", "page")
-        yield from ((name, pages[pk]) for name, pk in former if pk in pages)
         yield from ((lookup(name), (name, path)) for name, path in pages.values())
+        yield from ((name, pages[pk]) for name, pk in former if pk in pages)
         for row in [self.hero] if self.hero else self.cast.values():
             yield lookup(row.name), (row.name, self.paths[row.number])
 

@@ -99,7 +99,7 @@ def night(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
     pages, found = recap.pages, recap.scene_of(number(request, "entry") or 0)
     holding = (place for place, page in enumerate(pages, 1) if any(scene is found for scene in page))
     page = min(number(request, "page") or next(holding, 1), len(pages))
-    text = markdown.recap_markdown(reading.campaign, cast, framing, recap)
+    text = markdown.recap_markdown(reading, cast, framing, recap)
     return reading.page(
         request,
         "night",

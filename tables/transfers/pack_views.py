@@ -42,6 +42,8 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
         try:
             starter = pack_file.starter(viewer.campaign.game) if "starter" in request.POST else None
             pack = starter or pack_file.read(found(request.FILES.get("pack"), "Choose a pack file first."))
+            if "hidden" in request.POST:
+                pack = replace(pack, pages=[replace(page, hidden=True) for page in pack.pages])
             added, skipped = packing.add(viewer, replace(pack, premise="") if premise(viewer.campaign) else pack)
         finally:
             _adding.release()

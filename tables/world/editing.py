@@ -53,11 +53,16 @@ def end_of_queue(viewer: Viewer) -> int:
     return int(scenes.aggregate(last=Max("position", default=0))["last"]) + 1
 
 
-def edit(viewer: Viewer, page: Page, typed: Words, base: Words) -> bool:
-    """`typed` began as `base`. Keeps whatever was saved since, and returns whether there was any."""
+def edit(viewer: Viewer, page: Page, typed: Words, base: Words) -> list[str]:
+    """`typed` began as `base`. Keeps whatever was saved since, and returns what its writer should be told of that."""
     text, secret = merge(base.text, page.text, typed.text), merge(base.secret, page.secret, typed.secret)
-    write(viewer, page, Words(page.name if typed.name == base.name else typed.name, text, secret))
-    return text != typed.text or (viewer.gm and secret != typed.secret)
+    theirs, news = page.name, []
+    write(viewer, page, Words(theirs if typed.name == base.name else typed.name, text, secret))
+    if theirs not in (base.name, page.name):
+        news.append(f"Someone renamed this page “{theirs}” while you were writing. Your name for it has replaced that.")
+    if text != typed.text or (viewer.gm and secret != typed.secret):
+        news.append("Someone else changed this page while you were writing. Both sets of changes are kept.")
+    return news
 
 
 def write(viewer: Viewer, page: Page, words: Words) -> None:
@@ -79,10 +84,11 @@ def write(viewer: Viewer, page: Page, words: Words) -> None:
     page.name, page.text, page.secret, page.untouched = name, words.text, secret, False
     page.indexed().save()
     _keep_version(page, viewer.actor.name)
-    if old and lookup(old) != page.lookup:
+    # A namesake that the table knows keeps the name, and its mentions.
+    if old and lookup(old) != page.lookup and not viewer.pages.filter(hidden=False, lookup=lookup(old)).exists():
         remember_name(page, old, secret=page.hidden)
         if page.hidden:
-            _rename_in_secret(page, old)
+            _rewrite_mentions(page, old, in_the_open=False)
 
 
 def remember_name(page: Page, name: str, secret: bool) -> None:
@@ -92,6 +98,16 @@ def remember_name(page: Page, name: str, secret: bool) -> None:
         Alias.objects.create(campaign_id=page.campaign_id, page=page, name=name, lookup=lookup(name), secret=secret)
     surplus = page.aliases.filter(secret=secret).order_by("-pk").values_list("pk", flat=True)[ALIASES_KEPT:]
     Alias.objects.filter(pk__in=list(surplus)).delete()
+
+
+def drop_name(viewer: Viewer, page: Page, name: str) -> None:
+    """Frees a former name for another page. Pages that mention it go on leading here."""
+    aliases = viewer.aliases.filter(page=page, lookup=lookup(name))
+    if mentions.pages_named(viewer, [lookup(name)]).get(lookup(name)) == page:
+        known = not page.hidden and aliases.filter(secret=False).exists()
+        if known or page.hidden:
+            _rewrite_mentions(page, name, in_the_open=known)
+    aliases.delete()
 
 
 def reveal(viewer: Viewer, page: Page) -> None:
@@ -117,8 +133,10 @@ def absorb(viewer: Viewer, page: Page, other: Page) -> None:
     write(viewer, page, Words(page.name, text, _joined(page.secret, other.text if concealed else "", other.secret)))
     for name, secret in [*other.aliases.values_list("name", "secret"), (other.name, False)]:
         remember_name(page, name, secret or other.hidden)
-    if other.hidden:
-        _rename_in_secret(page, other.name)
+    if page.hidden:
+        _rewrite_mentions(page, other.name, in_the_open=False)
+    if concealed:  # How play met it would tell the table that the two are one.
+        other.origins.exclude(key__startswith="note:").update(page=None, name="", figures="")
     other.origins.update(page=page)
     other.versions.update(page=page, public=False)
     Tie.objects.filter(Q(page=page, other=other) | Q(page=other, other=page)).delete()
@@ -156,13 +174,17 @@ def _require_unused(viewer: Viewer, page: Page, name: str) -> None:
         require(False, f"“{name}” is a former name of “{other.name}”. Choose another, or drop it on that page.")
 
 
-def _rename_in_secret(page: Page, old: str) -> None:
-    """Players never learn a hidden page's former name, so what they have yet to read must use its new one."""
-    bracketed, bare = mentions.spellings(lookup(old))
-    held = Q(words__contains=bracketed) | Q(words__contains=bare)
-    for other in Page.objects.filter(held, campaign=page.campaign_id, hidden=True):
-        other.text = mentions.renamed(other.text, old, page.name)
+def _rewrite_mentions(page: Page, old: str, in_the_open: bool) -> None:
+    """For a name that will not lead every reader here. What players can read is changed only if `in_the_open`."""
+    held = Q()
+    for spelling in mentions.spellings(lookup(old)):
+        held |= Q(words__contains=spelling) | Q(secret_words__contains=spelling)
+    for other in Page.objects.filter(held, campaign=page.campaign_id):
+        if in_the_open or other.hidden:
+            other.text = mentions.renamed(other.text, old, page.name)
+        other.secret = mentions.renamed(other.secret, old, page.name)
         other.indexed().save()
+    page.refresh_from_db()
 
 
 def _keep_version(page: Page, by: str) -> None:

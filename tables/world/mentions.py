@@ -4,7 +4,8 @@ So a hidden page's mention is, to a player, exactly that of a page that does not
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import cache
 from html import unescape
 
 from django.db.models import Case, When
@@ -13,7 +14,9 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
 from msgspec import Struct
+from msgspec.structs import replace
 
+from rules.engine.story import Line
 from tables.characters.models import Character
 from tables.prose import MENTION, Mention
 from tables.world.models import Page, lookup, mentionable
@@ -50,11 +53,12 @@ def renamed(text: str, old: str, new: str) -> str:
 
 
 def pages_named(viewer: Viewer, names: list[str]) -> dict[str, Page]:
-    """By folded name. A present name comes before a former one, and a page in the open before a hidden one."""
-    former = dict(viewer.aliases.filter(lookup__in=names).exclude(page=None).values_list("lookup", "page"))
-    pages = viewer.headings.in_bulk(former.values())
-    present = viewer.headings.filter(lookup__in=names).order_by("-hidden", "-pk")
-    return {name: pages[pk] for name, pk in former.items() if pk in pages} | {page.lookup: page for page in present}
+    """By folded name. What players know by a name comes first, and then the page that had it first."""
+    former = list(viewer.aliases.filter(lookup__in=names).exclude(page=None).values_list("lookup", "page", "secret"))
+    pages = viewer.headings.in_bulk(pk for _, pk, _ in former)
+    claims = [(secret or pages[pk].hidden, name, pages[pk]) for name, pk, secret in former if pk in pages]
+    claims += [(page.hidden, page.lookup, page) for page in viewer.headings.filter(lookup__in=names).order_by("pk")]
+    return {name: page for _, name, page in reversed(sorted(claims, key=lambda claim: claim[0]))}
 
 
 def resolve(viewer: Viewer, names: Iterable[str]) -> dict[str, Target]:
@@ -69,6 +73,19 @@ def resolve(viewer: Viewer, names: Iterable[str]) -> dict[str, Target]:
         | {name: _target(viewer, page) for name, page in pages_named(viewer, folded).items()}
         | {lookup(character.name): character for character in cast.values()}
     )
+
+
+def follower(viewer: Viewer) -> Callable[[Line], Line]:
+    """A function that puts present names into a line's mentions, for plain text and Markdown."""
+    former = cache(lambda: set(viewer.aliases.values_list("lookup", flat=True)))
+    target_of = cache(lambda folded: resolve(viewer, [folded]).get(folded))
+
+    def follow(match: re.Match[str]) -> str:
+        folded = lookup(Mention.of(match).name)
+        target = target_of(folded) if folded in former() else None
+        return f"@[{mentionable(target.name)}]" if target and lookup(target.name) != folded else match[0]
+
+    return lambda line: replace(line, text=MENTION.sub(follow, line.text))
 
 
 def suggest(viewer: Viewer, typed: str, kind: str = "") -> list[Target]:

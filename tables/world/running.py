@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from rules.engine.commands import Command
-from rules.engine.refusal import found, require
+from rules.engine.refusal import STALE, found, require
 from rules.engine.table import Progress
 from rules.engine.text import PROSE_LIMIT
 from rules.shared.writing.threads import MoveThread
@@ -64,6 +64,13 @@ def start(viewer: Viewer, scene: Page) -> None:
         editing.reveal(viewer, scene)
         if scene.picture:
             show(viewer, scene)
+
+
+def take_back(scene: Page) -> None:
+    """For a scene that was started by mistake. It returns to its place in the queue."""
+    require(scene.kind == Kind.SCENE, STALE)
+    scene.progress = "open"
+    editing.hide(scene)
 
 
 def show(viewer: Viewer, page: Page) -> None:

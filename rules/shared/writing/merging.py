@@ -2,6 +2,7 @@
 
 from collections import Counter
 from difflib import SequenceMatcher
+from itertools import takewhile
 from typing import NamedTuple
 
 # difflib is cubic at worst. Past this estimate of its steps, all that differs is treated as a single change.
@@ -29,9 +30,18 @@ def merge(base: str, saved: str, typed: str) -> str:
         merged += old[done:start]
         versions = [_applied(old, start, end, [change for change in group if change.side == side]) for side in (0, 1)]
         first, second = (version if version != old[start:end] else [] for version in versions)
-        merged += first if first == second else first + second
+        merged += first if first == second else first + _beyond(first, second, old[start:end])
         done = end
     return "\n".join(merged + old[done:])
+
+
+def _beyond(saved: list[str], typed: list[str], old: list[str]) -> list[str]:
+    """Without the new lines at its start that are saved already, as when the answer to an earlier save was lost."""
+    added = {*saved} - {*old, ""}
+    repeated = list(takewhile(lambda line: not line or line in added, typed))
+    while repeated and not repeated[-1]:
+        repeated.pop()
+    return typed[len(repeated) :]
 
 
 def _changes(old: list[str], new: list[str], side: int) -> list[_Change]:

@@ -64,9 +64,9 @@ def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
         if not all(page.hidden for page in pack.pages):
             running.play(viewer, ChangeWorld())
         with editing.changing(viewer.campaign):
-            taken = set(viewer.pages.values_list("lookup", flat=True))
+            taken = {*viewer.pages.values_list("lookup", flat=True), *viewer.aliases.values_list("lookup", flat=True)}
             new = [(each, page) for each, page in made if page.lookup not in taken]
-            _store(viewer, new)
+            _store(viewer, new, taken)
             for each, page in new:
                 if converted := pictures.get(each.picture):
                     page.picture = album.keep(viewer.campaign.pk, page.owner, converted).version
@@ -83,7 +83,7 @@ def _page(viewer: Viewer, packed: PackedPage) -> Page:
     return page.indexed()
 
 
-def _store(viewer: Viewer, new: list[tuple[PackedPage, Page]]) -> None:
+def _store(viewer: Viewer, new: list[tuple[PackedPage, Page]], taken: set[str]) -> None:
     pages = [page for _, page in new]
     require(viewer.pages.count() + len(pages) <= PAGE_LIMIT, f"A World holds at most {PAGE_LIMIT:,} pages.")
     rows = sum(2 + len(each.ties) + len(each.formerly) for each, _ in new)
@@ -95,9 +95,11 @@ def _store(viewer: Viewer, new: list[tuple[PackedPage, Page]]) -> None:
     by = viewer.actor.name
     versions = (Version(page=p, by=by, public=not p.hidden, name=p.name, text=p.text, secret=p.secret) for p in pages)
     Version.objects.bulk_create(versions, BATCH)
-    named = dict(viewer.pages.values_list("lookup", "pk"))
+    # Of two namesakes a tie takes the hidden one, and to a page from before it is secret: the pack may mean a secret.
+    named = dict(viewer.pages.order_by("hidden").values_list("lookup", "pk"))
+    added = {page.pk for page in pages}
     ties = (
-        Tie(page=page, other_id=other, label=one_line(tidy(tie.label)), secret=tie.secret)
+        Tie(page=page, other_id=other, label=one_line(tidy(tie.label)), secret=tie.secret or other not in added)
         for each, page in new
         for tie in each.ties
         if (other := named.get(lookup(tidy(tie.to)))) and other != page.pk
@@ -107,5 +109,6 @@ def _store(viewer: Viewer, new: list[tuple[PackedPage, Page]]) -> None:
         Alias(campaign=viewer.campaign, page=page, name=name, lookup=lookup(name))
         for each, page in new
         for name in map(tidy, each.formerly)
+        if lookup(name) not in taken
     )
     Alias.objects.bulk_create(aliases, BATCH)

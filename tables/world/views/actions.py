@@ -18,7 +18,8 @@ from tables.world.views.base import page_of, telling_the_table, typed, viewer_of
 
 _ALLOWED: dict[str, Callable[[Viewer, Page], bool]] = {
     **dict.fromkeys(
-        ("reveal", "hide", "show", "put-away", "start", "earlier", "fill", "merge"), lambda viewer, _: viewer.runs
+        ("reveal", "hide", "show", "put-away", "start", "take-back", "earlier", "fill", "merge"),
+        lambda viewer, _: viewer.runs,
     ),
     **dict.fromkeys(("tie", "untie", "restore", "drop-name"), Viewer.may_edit),
     "progress": lambda viewer, page: viewer.runs or (page.kind == Kind.THREAD and viewer.may_edit(page)),
@@ -67,6 +68,8 @@ def _change(request: HttpRequest, viewer: Viewer, action: str, argument: str, pa
             running.show(viewer, page)
         case "put-away":
             viewer.pages.filter(pk=page.pk).update(shown=False)
+        case "take-back":
+            running.take_back(page)
         case "earlier":
             running.move_up(viewer, page)
         case "fill":
@@ -78,7 +81,7 @@ def _change(request: HttpRequest, viewer: Viewer, action: str, argument: str, pa
             start, end, secret, label = [*argument.split(" ", 3), "", "", ""][:4]
             ties.of(viewer, page).filter(page__key=start, other__key=end, secret=secret == "1", label=label).delete()
         case "drop-name":
-            viewer.aliases.filter(page=page, lookup=lookup(argument)).delete()
+            editing.drop_name(viewer, page, argument)
         case "restore":
             chosen = (each for each in viewer.versions(page) if each.at.isoformat() == argument)
             version = found(next(chosen, None), "That version is no longer kept.")

@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from rules.engine.refusal import Refusal, require
+from rules.engine.story import Line
 from rules.engine.text import one_line, shortened, tidy
 from rules.shared.writing.world import ChangeWorld
 from tables.campaigns import access
@@ -42,14 +43,16 @@ def number(request: HttpRequest, name: str) -> int:
 
 
 def respond(request: HttpRequest, viewer: Viewer, template: str, status: int = 200, **context: Any) -> HttpResponse:
+    follow = mentions.follower(viewer)
     context |= {
         "viewer": viewer,
         "campaign": viewer.campaign,
         "game": viewer.campaign.rules,
         "Kind": Kind,
+        "draft_prefix": f"{viewer.campaign.slug} {viewer.actor.seat} world ",
         "written": mentions.markdown,
-        "plain": _plain,
-        "excerpt": lambda line: shortened(one_line(as_text(line)), 240),
+        "plain": lambda opening: _plain(follow(Line(opening)).text),
+        "excerpt": lambda line: shortened(one_line(as_text(follow(line))), 240),
         "layout": "world/sheet.html" if "X-Side-Sheet" in request.headers else "world/whole.html",
     }
     response = render(request, f"world/{template}.html", context, status=status)

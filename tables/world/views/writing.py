@@ -14,7 +14,7 @@ from tables.pages import form_action, form_page, reporting
 from tables.pictures import album
 from tables.world import editing
 from tables.world.editing import Words
-from tables.world.models import SEGMENTS, Kind, Page
+from tables.world.models import SEGMENTS, Kind, Page, lookup
 from tables.world.viewer import Viewer
 from tables.world.views.base import page_of, respond, telling_the_table, typed, viewer_of
 
@@ -29,6 +29,10 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method != "POST":
         return _form(request, viewer, page, words, words)
     page.hidden = viewer.gm and "hidden" in request.POST
+    same = viewer.pages.filter(author=viewer.actor.seat, kind=page.kind, hidden=page.hidden, lookup=lookup(words.name))
+    for made in same.filter(name=words.name, text=words.text):
+        if not viewer.gm or made.secret == words.secret:  # The form was sent twice.
+            return _saved(request, viewer, made)
     try:
         with telling_the_table(viewer, page), editing.changing(viewer.campaign):
             editing.create(viewer, page, words)
@@ -58,11 +62,11 @@ def edit(request: HttpRequest, slug: str, key: str) -> HttpResponse:
             page = found(viewer.pages.filter(key=key).first(), GONE)
             require(viewer.may_edit(page), GONE)
             _take_settings(request, viewer, page)
-            merged = editing.edit(viewer, page, words, base)
+            news = editing.edit(viewer, page, words, base)
     except Refusal as refusal:
         return _form(request, viewer, current, words, base, refusal)
-    if merged:
-        messages.info(request, "Someone else changed this page while you were writing. Both sets of changes are kept.")
+    for each in news:
+        messages.info(request, each)
     return _saved(request, viewer, page)
 
 
@@ -96,12 +100,17 @@ def _words(request: HttpRequest, ending: str = "") -> Words:
 
 def _take_settings(request: HttpRequest, viewer: Viewer, page: Page) -> None:
     """Only a GM makes scenes and clocks, or makes anything else of one."""
+
+    def chosen(name: str) -> bool:
+        """A setting that was left as it was must not undo someone else's change to it."""
+        return not page.pk or typed(request, name) != request.POST.get(f"{name}_base")
+
     kind, was = typed(request, "kind"), page.kind
-    if kind in Kind.values and (viewer.gm or {kind, was}.isdisjoint((Kind.SCENE, Kind.CLOCK))):
+    if chosen("kind") and kind in Kind.values and (viewer.gm or {kind, was}.isdisjoint((Kind.SCENE, Kind.CLOCK))):
         page.kind = kind
-    if viewer.gm and (segments := typed(request, "segments")) in map(str, SEGMENTS):
+    if chosen("segments") and viewer.gm and (segments := typed(request, "segments")) in map(str, SEGMENTS):
         page.segments, page.filled = int(segments), min(page.filled, int(segments))
-    if request.method == "POST" and (not page.pk or viewer.owns(page)):
+    if chosen("shared") and request.method == "POST" and (not page.pk or viewer.owns(page)):
         page.locked = "shared" not in request.POST
 
 

@@ -19,6 +19,7 @@ from rules.shared.writing.merging import merge
         ("a b c", "a c", "a b c d", "a c d"),
         ("a b c", "", "a Y b c", "a Y b c"),
         ("", "X", "Y", "X Y"),
+        ("a", "a W X", "a X Y", "a W X Y"),
     ],
 )
 def test_edits_of_different_lines_combine_and_rival_edits_are_both_kept(base, saved, typed, merged):

@@ -94,7 +94,7 @@ def test_mentions_follow_a_rename_on_pages_in_history_and_at_the_table(stored, g
     assert f"I owe {link} &lt;b&gt;" in ann.html(f"{ann.history}log/")
     assert ann.get("names/", name="Sal").json()["Sal"]["name"] == "Salomé <i>"
     mentioned = ann.page(sal, "mentioned/")
-    assert "Mentioned on The bar" in mentioned and "I owe Sal <b>ten</b>." in mentioned
+    assert "Mentioned on The bar" in mentioned and "I owe Salomé <i> <b>ten</b>." in mentioned
     assert "former name" in gm.post("new/", name="sal").content.decode()
 
 

@@ -122,3 +122,12 @@ def test_the_table_is_shown_a_handout_and_the_open_clocks(stored, gm, ann):
     assert "Doom" not in gm.text("on-table/")
     gm.do(letter, "hide")
     assert "Letter" not in ann.text("on-table/")
+
+
+def test_a_scene_that_was_started_by_mistake_returns_hidden_to_its_place(stored, gm, ann):
+    first, _ = (gm.make(name, "scene", text="Fog.", hidden="on") for name in ("Ambush", "Wake"))
+    gm.do(first, "start")
+    assert "Take it back" in gm.text("screen/") and "Ambush" in ann.text()
+    assert (ann.do(first, "take-back"), gm.do(first, "take-back")) == (403, "")
+    assert "Ambush" not in ann.text() and "This scene" not in gm.text("screen/")
+    assert gm.text("screen/").index("Ambush") < gm.text("screen/").index("Wake")
