@@ -58,7 +58,8 @@ def pages_named(viewer: Viewer, names: list[str]) -> dict[str, Page]:
     pages = viewer.headings.in_bulk(pk for _, pk, _ in former)
     claims = [(secret or pages[pk].hidden, name, pages[pk]) for name, pk, secret in former if pk in pages]
     claims += [(page.hidden, page.lookup, page) for page in viewer.headings.filter(lookup__in=names).order_by("pk")]
-    return {name: page for _, name, page in reversed(sorted(claims, key=lambda claim: claim[0]))}
+    claims.sort(key=lambda claim: claim[0])
+    return {name: page for _, name, page in reversed(claims)}
 
 
 def resolve(viewer: Viewer, names: Iterable[str]) -> dict[str, Target]:
