@@ -146,6 +146,7 @@ def furnished():
     stored.move(2, Say("The player talks."))
     set_portrait(stored.campaign.characters.filter(owner=2).first(), convert(plain()))
     stored.move(1, SetEvening(2_000_000_000))
+    album.keep(stored.campaign.pk, write_page(stored.campaign, "Clues").owner, album.convert(BytesIO(photos.plain())))
     return stored
 
 
@@ -153,7 +154,6 @@ def furnished():
 @pytest.mark.parametrize("role", sorted(ANYONE))
 def test_each_route_lets_in_only_its_roles(role, loaded_dice):
     stored = furnished()
-    album.keep(stored.campaign.pk, write_page(stored.campaign, "Clues").owner, album.convert(BytesIO(photos.plain())))
     client = client_for(role, stored)
     cookies = client.cookies
     for route, (methods, allowed) in ROUTES.items():
