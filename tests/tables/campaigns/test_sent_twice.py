@@ -42,6 +42,7 @@ FORMS = [
     ("manage", "gm", {"name": "Wet asphalt"}),
     ("narrate", "gm", {"text": "Rain."}),
     ("private_notes", "player", {"notes": "Mine."}),
+    ("new_page", "gm", {"name": "The ferry", "kind": "place"}),
     ("evening", "gm", {"cancel": ""}),
     ("invitation", "gm", {}),
     ("invitation", "gm", {"close": ""}),

@@ -144,7 +144,8 @@ def test_whether_a_victim_will_rise_changes_no_page():
     def pages(grave):
         copy = imported(re.sub(rb'"face":\d,"rises":\w+', grave, exported(campaign)))
         reader = Reader(copy, ANN)
-        return [reader.html(page).replace(copy.slug, "") for page in every_page(copy)]
+        unrelated = re.compile(rf'{copy.slug}|name="csrfmiddlewaretoken" value="\w+"')
+        return [unrelated.sub("", reader.html(page)) for page in every_page(copy)]
 
     assert pages(b'"face":1,"rises":true') == pages(b'"face":6,"rises":false')
 
