@@ -92,9 +92,9 @@ class Run:
         self._until(lambda: not any(each.busy for each in self.uploaders.values()), "every upload to be answered")
         for game, (gm, *_) in self.tables.items():
             gm.owed.append(gm.writer.narrate())
-            self._until(lambda game=game: not self.rig.discords[game].answers, "Discord's last faults")
+            self._until_discord(game, lambda game: not self.rig.discords[game].answers)
             gm.owed.append({"move": "say", "text": f"/narrate {LAST_LINE}"})
-            self._until(lambda game=game: self._has_last_line(game), "Discord to catch up")
+            self._until_discord(game, self._has_last_line)
         self._until(lambda: not any(player.unanswered for player in self.players), "the last line to be answered")
         stored = self._audit()
         for game, table in self.tables.items():
@@ -120,6 +120,13 @@ class Run:
                     assert not wrong, f"{player.name}'s {list(wrong)} at {game} entry {seq} is not what the log gives"
         for worker in self.rig.workers:
             assert "Traceback" not in worker.log, worker.log[worker.log.index("Traceback") - 200 :][:6000]
+
+    def _until_discord(self, game, condition):
+        """A long run leaves a backlog, so this waits for as long as requests keep coming."""
+        requests = self.rig.discords[game].requests
+        while not condition(game):
+            made = len(requests)
+            self._until(lambda made=made: len(requests) > made or condition(game), "Discord to catch up")
 
     def _has_last_line(self, game):
         """A recap may hold it too, and sets it apart from the other lines."""
