@@ -39,8 +39,8 @@ def bears_on_play(event: Event) -> bool:
 class Rewording:
     """Someone's words, and what takes their place."""
 
-    def __init__(self, old: str, new: str, deleted: bool = False) -> None:
-        self.old, self.new, self.deleted = old, new, deleted
+    def __init__(self, old: str, new: str, deleted: bool = False, field: str = "") -> None:
+        self.old, self.new, self.deleted, self.field = old, new, deleted, field
         first, rest = re.escape(one_line(old)[:1]), re.escape(one_line(old)[1:])
         # Only as a whole sentence that ends a text or a quotation, so that a short one is not found inside others.
         opens, closes = r"(?:^|(?<=[“\u2068])|(?<=[:.!?] ))", r"(?=[”\u2069]|\Z)"
@@ -62,7 +62,7 @@ def replaced_words(before: Record, after: Record) -> Iterator[tuple[int, Rewordi
     for index, (old, new) in enumerate(zip(before.events, after.events, strict=False)):
         for field, text in old.own_words().items():
             if (now := getattr(new, field)) != text:
-                change = Rewording(text, now, deleted=now == old.written[field])
+                change = Rewording(text, now, now == old.written[field], field)
                 if bears_on_play(old) or any(event.requoted(change.requote) != event for event in before.events):
                     yield index, change
 
@@ -71,7 +71,9 @@ def with_copies_reworded(records: Sequence[Record], origin: Place, change: Rewor
     """These entries, in order, with each copy of the words that were at `origin` changed as they have been."""
     events = {(record.seq, index): event for record in records for index, event in enumerate(record.events)}
     voided = {record.seq for record in records if record.voided}
+    seats = {record.seq: record.seat for record in records}
     first = events[origin]
+    blank = first.written[change.field]
     met = set() if origin[0] in voided else {type(first)}
     reached = {origin[0]}
 
@@ -81,12 +83,22 @@ def with_copies_reworded(records: Sequence[Record], origin: Place, change: Rewor
     # What such an entry quotes is its own words, which only happen to be the same.
     retyped = {seq for (seq, _), event in events.items() if not bears_on_play(event) and holding(event)} - reached
 
+    def copies(place: Place) -> list[str]:
+        """Another seat's move can carry on the same words about a character, as when a GM settles their roll."""
+        event = events[place]
+        if not (bears_on_play(first) and bears_on_play(event)):
+            return []
+        if seats[place[0]] == seats[origin[0]]:
+            return holding(event)
+        alike = [one for one in holding(event) if one == change.field or event.written[one] == "…" == blank]
+        return alike if event.about() and first.about() else []
+
     def follow(places: Iterable[Place], forwards: bool) -> None:
         for place in places:
             event = events[place]
             if place[0] in retyped or (event.about() and first.about() and event.about()[0] != first.about()[0]):
                 continue
-            if bears_on_play(first) and bears_on_play(event) and (fields := holding(event)):
+            if fields := copies(place):
                 if type(event) in met:  # the same words, typed another time
                     return
                 met.update(() if place[0] in voided else (type(event),))

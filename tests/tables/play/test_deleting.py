@@ -2,6 +2,7 @@
 
 import gzip
 import re
+from collections import Counter
 from random import Random
 
 import pytest
@@ -18,6 +19,7 @@ from rules.shared.checks import check
 from rules.shared.writing.edits import Edit
 from rules.shared.writing.revisions import DeleteWords, EditWords
 from rules.shared.writing.talk import Say
+from rules.shared.writing.world import PlayScene
 from tables.play.log import load
 from tables.play.log.rebuild import rebuild
 from tables.profiles import editing, reading
@@ -53,29 +55,35 @@ def delete(stored, source):
     return stored.attempt(source.author or GM, DeleteWords(source.seq, source.event, source.field))
 
 
-def type_everywhere(stored, chance, number):
-    seat = chance.choice(stored.seats)
-    if not (offers := stored.offers(seat, in_drawers=chance.random() < 0.1)):
-        return
-    offer = chance.choice((offers[0], chance.choice(offers)))
-    command = chance.choice(offer.buttons).command
+def written_in(offer, command):
     tag = command.__struct_config__.tag
-    if re.search("archive|leave|remove_seat|role|pause|retire|give_character", tag):
-        return
-    fields = [one for one in offer.fields if hasattr(command, one.name)]
-    texts = {one.name: f"Typed{number}q{tag}0{one.name}0" for one in fields if one.kind in ("text", "prose")}
+    return [(tag, one.name) for one in offer.fields if one.kind in ("text", "prose") and hasattr(command, one.name)]
+
+
+def fill(stored, chance, seat, offer, command, number):
+    """Whether the move was made, with words of its own in each of its text fields."""
+    texts = {name: f"Typed{number}q{tag}0{name}0" for tag, name in written_in(offer, command)}
     # A fallout that is a condition is a name.
     others = {"first_effect": Effect.STORY, "second_effect": Effect.CASH, "keep": True}
-    stored.attempt(
-        seat, replace(command, **texts, **{one.name: others[one.name] for one in fields if one.name in others})
-    )
+    for one in offer.fields:
+        if one.kind in ("number", "switch") and chance.random() < 0.5:
+            others.setdefault(one.name, chance.randint(1, 4) if one.kind == "number" else chance.random() < 0.5)
+    chosen = {one.name: others[one.name] for one in offer.fields if one.name in others and hasattr(command, one.name)}
+    return not stored.attempt(seat, replace(command, **texts, **chosen))
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_nothing_typed_in_any_field_outlives_its_deletion_but_names_and_settings(game, loaded_dice):
-    stored, chance = Stored(game), Random(0)
-    for number in range(600):
-        type_everywhere(stored, chance, number)
+    stored, chance, tries = Stored(game), Random(0), Counter()
+    for number in range(450):
+        seat = chance.choice(stored.seats)
+        offers = stored.offers(seat, in_drawers=number % 3 == 0)
+        moves = [(offer, button.command) for offer in offers for button in offer.buttons]
+        untried = [move for move in moves if any(tries[field] < 4 for field in written_in(*move))]
+        if untried or stored.prompt(seat).offers:
+            offer, command = chance.choice(untried or [move for move in moves if move[0] is moves[0][0]])
+            made = fill(stored, chance, seat, offer, command, number)
+            tries.update(written_in(offer, command) * (2 if made else 1))
         if number % 23 == 22 and (last := undoable(stored.table, stored.actor(GM))) and stored.table.threads:
             stored.attempt(GM, Undo(last.seq))
     typed = set(TYPED.findall(everywhere(stored)))
@@ -196,3 +204,18 @@ def test_a_page_is_not_stale_for_new_moves_alone():
     stored = Stored()
     stored.move(ANN, Say('"event":"revised"'))
     assert Reader(stored.campaign).get("stale/", age=5).json() == {"stale": False}
+
+
+def test_typing_the_same_words_gives_no_hold_on_someone_elses(loaded_dice):
+    stored = Stored("nightbeasts", players=("Ann",))
+
+    def wanting():
+        return [one.command for offer in stored.offers(ANN) for one in offer.buttons if hasattr(one.command, "want")]
+
+    while not wanting():
+        stored.press(1)
+    stored.move(GM, PlayScene("zanzibar"))
+    stored.move(ANN, replace(wanting()[0], want="zanzibar"))
+    own = sources(stored, "zanzibar")[-1]
+    stored.move(ANN, EditWords(own.seq, own.event, own.field, "forged"))
+    assert [source.author for source in sources(stored, "zanzibar")] == [GM]
