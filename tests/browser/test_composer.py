@@ -1,10 +1,12 @@
 """The message box, and editing from the log."""
 
 import re
+from contextlib import closing
 
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, assert_accessible, log_entries, say, start_table, take_seat, wait_online
+from tests.support.seat import Seat, press_first_buttons
 
 
 def two_seats(server, visitor):
@@ -12,6 +14,14 @@ def two_seats(server, visitor):
     start_table(gm, server.url, "Gail")
     take_seat(ann, gm.get_by_label("Invite link").input_value(), "Ann")
     return gm, ann
+
+
+def at_seat(visitor, server, seat):
+    page = visitor()
+    page.context.add_cookies([{"name": k, "value": v, "url": server.url} for k, v in seat.http.cookies.items()])
+    page.goto(server.url + seat.path)
+    wait_online(page)
+    return page
 
 
 def box(page):
@@ -99,11 +109,21 @@ def test_deleted_words_leave_an_open_history_page_and_a_draft_stays(server, visi
 def test_the_npc_voice_suggests_the_people_whom_the_table_knows(server, visitor, gail):
     for name, kind, more in (("Agnes", "person", {}), ("Agatha", "person", {"hidden": "on"}), ("Agora", "place", {})):
         gail.post(f"{gail.path}world/new/", name=name, kind=kind, **more)
-    page = visitor()
-    page.context.add_cookies([{"name": k, "value": v, "url": server.url} for k, v in gail.http.cookies.items()])
-    page.goto(server.url + gail.path)
+    page = at_seat(visitor, server, gail)
     page.get_by_role("radio", name="NPC").check()
     with page.expect_response(lambda response: "q=Ag&" in response.url) as answer:
         page.get_by_label("Who speaks").fill("Ag")
     assert "Agatha" not in answer.value.text() and "Agatha" in gail.get(f"{gail.path}world/names/?q=Ag").text
     expect(page.locator("#npcs option")).to_have_attribute("value", "Agnes")
+
+
+def test_deleted_words_leave_previously_on_an_open_table(server, visitor):
+    with closing(Seat.start(server.url, game="nightbeasts")) as gail:
+        with closing(Seat.join(gail.invite, "Ann")) as ann:
+            while gail.get(f"{gail.path}history/previously/").text == "":
+                press_first_buttons([gail, ann], 1)
+        gail.play({"move": "write_caption", "part": "summary", "text": "zanzibar", "night": 1})
+        page = at_seat(visitor, server, gail)
+        expect(page.get_by_label("Previously")).to_contain_text("zanzibar")
+        gail.play({"move": "delete_words", "seq": gail.page.seq, "event": 0, "field": "text"})
+        expect(page.get_by_label("Previously")).not_to_contain_text("zanzibar")

@@ -109,10 +109,10 @@
 
   // Pushes
 
-  document.addEventListener("table:push", ({ detail: { content } }) => {
-    if (!content) return;
-    showTools();
-    if (!/hx-target="#(e\d|entries" hx-swap="innerHTML)/.test(content)) return;
+  document.addEventListener("table:push", ({ detail: push }) => push.content && showTools());
+
+  // It is fired for every edit and deletion too.
+  document.addEventListener("world:changed", () => {
     const previously = document.querySelector("#slot-previously [hx-get]");
     if (previously?.hasChildNodes()) htmx.ajax("GET", previously.getAttribute("hx-get"), { target: previously, swap: "innerHTML" });
   });
