@@ -1,8 +1,11 @@
 """The fields of a beast's sheet, and the GM's corrections to them."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from rules.engine.commands import Turn
+from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section, by_name
 from rules.engine.refusal import require
 from rules.engine.sheets import FALLEN, SheetField, Status
@@ -35,6 +38,9 @@ class SheetCorrected(BeastEvent, frozen=True, tag="beast_corrected"):
     conditions: tuple[str, ...] | None = None
     stunned: int | None = None
     killed: int | None = None
+
+    def requoted(self, requote: Callable[[str], str]) -> Event:
+        return replace(self, powers=self.powers and tuple(Power(one.name, requote(one.note)) for one in self.powers))
 
     def change(self, beast: Beast) -> Beast:
         values = {name: getattr(self, name) for name in self.__struct_fields__ if name != "who"}
