@@ -14,7 +14,7 @@ import pytest
 import uvloop
 
 from rules.registry import GAMES
-from tests.bench import browser, long_campaigns, moves, wearing
+from tests.bench import browser, long_campaigns, long_work, moves, wearing
 from tests.bench.plan import Plan, result
 from tests.bench.rig import SETUPS
 
@@ -35,6 +35,7 @@ MEASURES = {
         long_campaigns.transfer,
         long_campaigns.commands,
         long_campaigns.move_cost,
+        long_work.long_work,
         wearing.wear,
         moves.soak,
     )

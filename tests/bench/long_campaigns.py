@@ -16,6 +16,8 @@ NEW, SHORT, LONG = 30, 100, 20_000
 # With these, each short campaign takes only about a hundred more entries while it is measured.
 SHORT_TABLES = 6
 FOR_STRANGERS = ("join", "claim_seat", "login")
+# Other measures have the two downloads. The rest need an evening to be set, or an entry to be named.
+NOT_TIMED = ("export", "history_vault", "chronicle_vault", "calendar", "caption")
 SEARCHES = ("q=the", "q=nowhere+to+be+found", "character=1", "kind=correction", "earlier")
 
 
@@ -31,16 +33,19 @@ def library(plan, setup):
 
 def time_pages(rig, booking, runs):
     """For each page: the first time, the median of those after it, and its size."""
-    paths = {name: path for name, path in booking.addresses.items() if name != "export"}
+    paths = {name: path for name, path in booking.addresses.items() if name not in NOT_TIMED}
     paths |= {f"history_log?{query}": f"{paths['history_log']}?{query}" for query in SEARCHES}
-    timed = {}
+    paths |= {f"{name}?q=ra": f"{paths[name]}?q=ra" for name in ("world", "page_names")}
+    timed, failed = {}, {}
     for name, path in paths.items():
         cookie = "" if name in FOR_STRANGERS else booking.cookies[0]
         first, response, body = rig.get(path, cookie)
         if response.status == 200:
             timed[name] = first, median(rig.get(path, cookie)[0] for _ in range(runs)), len(body)
         elif response.status not in (302, 405):  # a redirect, or the target of a form
-            raise RuntimeError(f"The page {name} answered {response.status}.")
+            failed[name] = response.status
+    if failed:
+        raise RuntimeError(f"Pages answered with errors: {failed}")
     return timed
 
 
@@ -48,9 +53,9 @@ async def pages(plan):
     """Every page, on a new campaign and a long one."""
     runs = plan.size(runs=5)
     method(
-        "Every route that answers a GET with a page, as the GM, and five searches. Milliseconds from connecting to the "
-        f"last gzipped byte: the median of {runs}, and in brackets the request before those, which may be the "
-        "template's first use. The slowest comes first."
+        "Every route that answers a GET with a page, as the GM, with searches and suggestions. Milliseconds from "
+        f"connecting to the last gzipped byte: the median of {runs}, and in brackets the request before those, which "
+        "may be the template's first use. The slowest comes first."
     )
     for setup in plan.setups:
         rig, pairs = library(plan, setup)

@@ -5,6 +5,7 @@ It runs as a process of its own, under the server's settings, and prints the boo
 
 import sys
 from datetime import timedelta
+from io import BytesIO
 from secrets import token_hex
 
 from msgspec import json
@@ -50,30 +51,36 @@ def cookies(campaign):
     return [f"{settings.SESSION_COOKIE_NAME}={session.session_key}" for session in sessions]
 
 
-def _routes(patterns):
-    for pattern in patterns:
-        yield from _routes(pattern.url_patterns) if hasattr(pattern, "url_patterns") else [pattern]
+def _routes(patterns, outer=()):
+    """Each with the names of its parameters."""
+    for route in patterns:
+        names = (*outer, *route.pattern.converters)
+        yield from _routes(route.url_patterns, names) if hasattr(route, "url_patterns") else [(route, names)]
 
 
 def addresses(campaign):
-    """Every route that the site has, by name, filled in for this campaign."""
+    """The site's routes, by name, filled in for a campaign that has pages and pictures."""
     from django.urls import get_resolver, reverse
 
     from tables.chronicle.models import SharedLink
 
     shared = SharedLink.objects.create(campaign=campaign).token
     tokens = {"join": campaign.invite, "claim_seat": campaign.seats.get(number=2).key}
+    sitter = campaign.characters.exclude(portrait="").earliest("number")
     last_whole_night = campaign.night - 1 if campaign.night > 1 else campaign.night
-    found = {}
-    for route in _routes(get_resolver().url_patterns):
+    found, page = {}, campaign.pages.exclude(picture="").get()
+    for route, names in _routes(get_resolver().url_patterns):
         of_night = "nights/" in str(route.pattern)
         values = {
             "slug": campaign.game if route.name == "rules" else campaign.slug,
             "token": tokens.get(route.name, shared),
-            "which": last_whole_night if of_night else 1,
+            "which": last_whole_night if of_night else sitter.number,
             "number": 2,
+            "key": page.key,
+            "size": "large",
         }
-        found[route.name] = reverse(route.name, kwargs={name: values[name] for name in route.pattern.converters})
+        if "seq" not in names:  # Those are forms for one seat's own words.
+            found[route.name] = reverse(route.name, kwargs={name: values[name] for name in names})
     return found
 
 
@@ -81,6 +88,8 @@ def addresses(campaign):
 def main(with_addresses):
     from django.db import transaction
 
+    from tables.transfers import campaign_file, importing
+    from tests.bench.storied import storied
     from tests.support.autoplay import build
 
     bookings = []
@@ -88,7 +97,11 @@ def main(with_addresses):
         for game, entries, seed in json.decode(sys.stdin.read()):
             # Names differ between tables, or the server's caches would serve one table with another's panels.
             players = [f"{name} {seed % 10_000}" for name in NAMES]
-            campaign = build(GAMES[game], max(entries, SEATS), players, seed).campaign
+            if with_addresses:
+                file = storied(GAMES[game], players, seed, lambda player, most=entries: len(player.nights) >= most)
+                campaign = importing.restore(campaign_file.read(BytesIO(file))).campaign
+            else:
+                campaign = build(GAMES[game], max(entries, SEATS), players, seed).campaign
             seq = campaign.entries.count()  # It may be a few more than were asked for.
             pages = addresses(campaign) if with_addresses else {}
             bookings.append(Booking(campaign.slug, game, seq, cookies(campaign), pages))

@@ -3,12 +3,13 @@
 import asyncio
 import gzip
 import json
+from contextlib import closing
 from random import Random
 
 import uvloop
 
 from rules.registry import GAMES
-from tests.bench import floor
+from tests.bench import floor, long_work
 from tests.bench.load import seated
 from tests.bench.long_campaigns import time_pages
 from tests.bench.pushes import YourMove, unescaped
@@ -31,12 +32,15 @@ async def play_and_compare(rig, bookings):
                     assert bool(known) == bool(page.moves())
 
 
-def test_the_load_presses_the_buttons_that_a_page_shows_and_every_page_is_reached():
+def test_the_load_presses_the_buttons_that_a_page_shows_and_every_page_is_reached(monkeypatch):
     with installed("embedded") as rig:
         bookings = rig.book([(game, 40) for game in GAMES], Random(1), with_addresses=True)
         rig.server.start()
         uvloop.run(play_and_compare(rig, bookings))
         assert {"home", "join", "table", "history_character", "chronicle"} <= time_pages(rig, bookings[0], 1).keys()
+        monkeypatch.setattr(long_work, "MESSAGES", 3)
+        with closing(long_work.gm_at(rig.server, bookings[0])) as gm:
+            assert [work() for _, work in long_work.tasks(gm, bookings[0])] == [None] * 7
 
 
 def test_the_load_finds_a_button_in_the_floors_frame():
