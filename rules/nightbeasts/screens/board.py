@@ -74,7 +74,7 @@ def roll_card(roll: LastRoll | None) -> RollCard | None:
 def board(view: View, actor: Actor) -> tuple[Panel, ...]:
     own_first = sorted(view.playing, key=lambda beast: beast.id not in actor.characters)
     return (
-        Panel("scene", "nightbeasts/scene.html:scene", (view.night, view.phase, view.scene)),
+        Panel("scene", "nightbeasts/scene.html:scene", (view.night, view.phase, view.scene.tonight, view.scene.text)),
         *map(_stakes, own_first),
         Panel("last-roll", "nightbeasts/board.html:last_roll", roll_card(view.last_roll), beside=True),
     )
