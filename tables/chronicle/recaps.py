@@ -92,7 +92,9 @@ def retold(
     chapters = reading.entries.filter(night=nights.start - 1, kinds__contains=Kind.CHAPTER, voided=False)
     last_chapter = Coalesce(Subquery(chapters.order_by("-seq").values("seq")[:1]), 0)
     entries = (reading.entries if entries is None else entries).exclude(kinds__in=(",talk,", ",caption,"))
-    entries = entries.filter(seq__gte=last_chapter, night__range=(nights.start - 1, nights.stop - 1))
+    # Found by the index of nights. Asked for in order, the database would read on to the end of the log.
+    within = reading.entries.filter(night__range=(nights.start - 1, nights.stop - 1)).values("seq")
+    entries = entries.filter(seq__gte=last_chapter, seq__in=within)
     passages = _in_their_nights(replace(reading, reader=STRANGER, kinds=None).passages(entries, BATCH), game.retelling)
     for night, run in groupby(passages, lambda passage: passage.night):
         if night in nights:

@@ -10,7 +10,7 @@ from rules.engine.story import Kind
 from rules.engine.table import Actor
 from rules.engine.words import occurrences, search_words, searchable
 from tables.chronicle.reading import Passage, Reading
-from tables.play.models import Entry
+from tables.play.models import Entry, concerning
 
 PAGE = 50
 AROUND = 10  # entries on each side of one that is opened
@@ -46,7 +46,7 @@ def find(reading: Reading, search: Search, before: int | None) -> tuple[list[Pas
     if before is not None:
         entries = entries.filter(seq__lt=before)
     if search.character is not None:
-        entries = entries.filter(about__contains=f",{search.character},")
+        entries = concerning(entries, search.character)
     if search.kind:
         entries = entries.filter(kinds__contains=f",{search.kind},")
     for word in words:

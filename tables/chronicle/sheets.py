@@ -10,7 +10,7 @@ from rules.engine.sheets import Tie
 from tables.chronicle.reading import read_changes
 from tables.chronicle.wording import Fact
 from tables.play.log.changes import ENDED, Change, Scope, StoredValue
-from tables.play.models import Entry
+from tables.play.models import Entry, concerning
 
 
 class DatedChange(Struct, frozen=True, gc=False):
@@ -30,9 +30,8 @@ class PastSheet(Struct, frozen=True):
 
 def history(entries: QuerySet[Entry], character: int | None = None) -> list[DatedChange]:
     """Oldest first. Sheets hold nothing secret, so these are the same for every reader."""
-    standing = entries.filter(voided=False).exclude(changes="")
-    if character is not None:
-        standing = standing.filter(about__contains=f",{character},")
+    theirs = entries if character is None else concerning(entries, character)
+    standing = theirs.filter(voided=False).exclude(changes="")
     return [
         DatedChange(seq, night, change)
         for seq, night, changes in standing.order_by("seq").values_list("seq", "night", "changes")

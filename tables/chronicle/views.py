@@ -15,6 +15,7 @@ from tables.chronicle.models import SharedLink
 from tables.chronicle.reading import Passage, Reading, from_seat, history_page, number, one_of
 from tables.chronicle.search import Search
 from tables.pages import download, form_action, form_page
+from tables.play.log import load
 from tables.play.render.html import LOG_WINDOW
 from tables.profiles.reading import shown
 from tables.world import ties as page_ties
@@ -207,7 +208,8 @@ def _names(reading: Reading) -> dict[int, str]:
 
 
 def _renamed(reading: Reading) -> dict[str, str]:
-    return web.renamings(sheets.history(reading.entries.filter(changes__contains=',"heading","name",')))
+    game = reading.campaign.rules
+    return web.renamings(game.characters(load.latest(reading.campaign.pk, game).table.play).values())
 
 
 def _ties(reading: Reading, character: int | None) -> list[Relationship]:

@@ -4,11 +4,12 @@ However many people there are, no label collides with another and no line has to
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.engine.sheets import Figure
 from rules.engine.text import folded
 from tables.characters.models import Relationship
 from tables.chronicle.sheets import DatedChange
@@ -54,12 +55,10 @@ class Web(Struct, frozen=True):
     total: int
 
 
-def renamings(history: list[DatedChange]) -> dict[str, str]:
+def renamings(cast: Collection[Figure]) -> dict[str, str]:
     """Each character's present name, by the folded names that they have given up and nobody has taken since."""
-    named = [dated.change for dated in history if (dated.change.scope, dated.change.key) == ("heading", "name")]
-    now = {change.character: str(change.after) for change in named}
-    taken = set(map(folded, now.values()))
-    former = {folded(str(change.before)): now[change.character] for change in named if change.before}
+    taken = {folded(character.name) for character in cast}
+    former = {folded(name): character.name for character in cast for name in character.former_names}
     return {old: new for old, new in former.items() if old not in taken}
 
 

@@ -28,9 +28,16 @@ class Entry(models.Model):
             models.UniqueConstraint(fields=["campaign", "seq"], name="one_entry_a_seq"),
             models.UniqueConstraint(fields=["campaign", "command_id"], name="one_entry_a_command"),
         ]
+        # With `about` in it, finding a character's entries reads none of the far wider rows.
+        indexes = [models.Index(fields=["campaign", "night", "seq", "about"], name="entries_by_night")]
 
     def __str__(self) -> str:
         return f"entry {self.seq}"
+
+
+def concerning(entries: models.QuerySet[Entry], character: int) -> models.QuerySet[Entry]:
+    """Of one campaign's entries. As a plain filter, it would make the database read every row."""
+    return entries.filter(seq__in=entries.filter(about__contains=f",{character},").values("seq"))
 
 
 class Snapshot(models.Model):

@@ -15,6 +15,7 @@ from rules.shared.seating.cast import CharacterClaimed
 from tables.campaigns.models import Campaign
 from tables.characters.models import Character
 from tables.pictures.album import ACCEPT
+from tables.play.models import concerning
 
 EVERYONE = 0  # in place of a seat, for what is not private
 
@@ -66,9 +67,8 @@ def logged(campaign: Campaign, character: int | None, *kinds: type[Event]) -> It
     """Events of these kinds, undone ones too, in order and each after its entry's seq."""
     # Typed text cannot match, because its quotation marks are escaped.
     tagged = (Q(events__contains=f'"event":"{kind.__struct_config__.tag}"') for kind in kinds)
-    entries = campaign.entries.filter(Q(*tagged, _connector=Q.OR))
-    if character is not None:
-        entries = entries.filter(about__contains=f",{character},")
+    entries = campaign.entries.all() if character is None else concerning(campaign.entries.all(), character)
+    entries = entries.filter(Q(*tagged, _connector=Q.OR))
     for seq, events in entries.order_by("seq").values_list("seq", "events"):
         yield from ((seq, event) for event in codec(campaign.rules).read_events(events) if isinstance(event, kinds))
 

@@ -193,7 +193,7 @@ def test_the_shared_link_reads_until_it_is_withdrawn_and_leads_nowhere_else():
     assert stranger.get().status_code == 404
 
 
-QUERIES = {"": 9, "characters/1/": 12, "characters/1/sheet/": 7, "nights/1/": 6, "web/": 8, "log/": 5, "log/?q=the": 5}
+QUERIES = {"": 9, "characters/1/": 13, "characters/1/sheet/": 7, "nights/1/": 6, "web/": 9, "log/": 5, "log/?q=the": 5}
 
 
 @pytest.mark.parametrize("game", GAMES)
