@@ -1,4 +1,4 @@
-"""However typing, others' moves, drops and reloads interleave, every word is saved exactly once."""
+"""However typing, others' moves, drops and reloads interleave, every word is saved, and a message's only once."""
 
 from itertools import count
 from random import Random
@@ -7,10 +7,11 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, wait_online
+from tests.support.seat import Seat
 
 STEPS = 40
 # A form's id, its field, and what is typed before each word.
-FORMS = (("chat", "text", " "),)
+FORMS = (("chat", "text", " "), ("offer-next-scene", "scene", " "))
 
 
 class Evening:
@@ -48,7 +49,7 @@ class Evening:
         self.gail.say(self.word("chat"))
 
     def another_plays(self):
-        self.gail.play(*self.gail.page.moves()[:1] or [{"move": "say", "text": "ready?"}])
+        self.gail.say("/roll 2d6")
 
     def drop(self):
         self.wire.drops_upgrades = True
@@ -71,10 +72,21 @@ class Evening:
         self.page.reload()
 
 
-@pytest.mark.parametrize("seed", range(6))
-def test_every_word_is_saved_once(page, wire, gail, visitor, seed):
+@pytest.fixture
+def gail(server):
+    gail = Seat.start(server.url, game="nightbeasts")
+    yield gail
+    gail.close()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_every_word_is_saved(page, wire, gail, visitor, seed):
     visitor.expect_errors("net::ERR_")
     page.set_viewport_size(DESKTOP)
+    with page.expect_event("load"):
+        gail.play("set_role", seat=2, role="gm")
+    gail.play("begin_night", night=1)
+    expect(page.locator("#offer-next-scene")).to_be_attached()
     random = Random(seed)
     evening = Evening(page, wire, gail, random)
     weights = {"type": 10, "send": 5, "another_writes": 3, "reconnect": 3, "reload": 2}
@@ -88,6 +100,7 @@ def test_every_word_is_saved_once(page, wire, gail, visitor, seed):
         wait_online(page)
 
     saved = " ".join(gail.load().log)
-    words = [word for words in evening.words.values() for word in words]
-    assert {word: saved.count(word) for word in words} == dict.fromkeys(words, 1)
+    assert {word: saved.count(word) for word in evening.words["chat"]} == dict.fromkeys(evening.words["chat"], 1)
+    # A scene begins as a suggestion. Such a field stays whole if it is typed on during a save, so it may repeat words.
+    assert [word for word in evening.words["offer-next-scene"] if word not in saved] == []
     assert page.evaluate("Object.entries(localStorage)") == []

@@ -1,1 +1,1 @@
-"""What people write: messages, notes, NPCs and threads."""
+"""What people write: messages, answers and captions, and the people and threads that play leaves."""

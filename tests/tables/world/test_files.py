@@ -9,9 +9,11 @@ from django.test import Client
 from rules.engine.refusal import Refusal
 from rules.registry import GAMES
 from tables.campaigns.models import Campaign
+from tables.play.log import load
 from tables.world import mentions
 from tables.world.models import lookup
 from tables.world.packs import pack_file
+from tests.fixtures.make import fixtures
 from tests.tables import photos
 from tests.tables.readers import exported, imported, words
 from tests.tables.stored import Stored
@@ -119,3 +121,30 @@ def test_a_table_can_begin_with_its_games_starter(game):
     assert campaign.pages.count() == len(starter.pages)
     assert campaign.pages.filter(kind="scene", hidden=True).count() == 3
     assert starter.premise in words(Client().get(f"/join/{campaign.invite}/").content.decode())
+
+
+@pytest.mark.parametrize("fixture", [path for path in fixtures() if "-0.2." in path.name], ids=lambda path: path.name)
+def test_a_stored_campaigns_npcs_and_threads_arrive_whole_and_stay_the_tables(fixture):
+    events = [event for entry in json.loads(fixture.read_bytes())["entries"] for event in entry["events"]]
+    campaign = imported(fixture.read_bytes())
+    table, ann = load.latest(campaign.pk, campaign.rules).table, Writer(campaign, 2)
+    notes = {event["name"]: event["note"] for event in events if event["event"] == "person_noted"}
+    assert notes and table.threads
+    for person in table.people.values():
+        page = campaign.pages.get(origins__name=person.name)
+        assert (page.text, page.hidden, page.locked) == (notes.get(person.name, ""), False, False)
+        assert page.origins.get().figures.splitlines() == list(person.links)
+    for number, thread in table.threads.items():
+        page = campaign.pages.get(origins__key=f"thread:{number}")
+        assert (page.text or page.name, page.progress, page.hidden) == (thread.text, thread.progress, False)
+    assert ann.edit(page, text="Still ours").status_code == 302
+
+
+def test_a_hidden_pages_detailed_picture_travels_in_a_pack_and_stays_hidden(gm):
+    chart = gm.make("Chart", "handout", hidden="on")
+    gm.post(f"{chart.key}/picture/", picture=SimpleUploadedFile("a.png", photos.noise(1200, 1200)))
+    campaign = Stored("nightcrawl").campaign
+    host, player = Writer(campaign, 1), Writer(campaign, 2)
+    add(host, gm.get("packs/export/").content)
+    path = f"{campaign.pages.get().key}/picture/large.webp"
+    assert len(host.get(path).content) > 300_000 and player.get(path).status_code == 404
