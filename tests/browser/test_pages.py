@@ -1,5 +1,7 @@
 """Every page but the table: accessible, and fit for the smallest phone."""
 
+import tomllib
+from mimetypes import guess_type
 from urllib.parse import urlsplit
 
 import pytest
@@ -21,6 +23,14 @@ def check(page):
     assert_fits_a_phone(page)
     page.set_viewport_size(DESKTOP)
     assert_accessible(page)
+
+
+def serve_static(route):
+    name = urlsplit(route.request.url).path.removeprefix("/static/")
+    parts = tomllib.loads((ROOT / "static/bundles.toml").read_text()).get(name, [name])
+    route.fulfill(
+        body=b"".join((ROOT / "static" / part).read_bytes() for part in parts), content_type=guess_type(name)[0]
+    )
 
 
 @pytest.mark.parametrize("path", ["/", "/login/", "/account/", *(f"/rules/{slug}/" for slug in GAMES)])
@@ -86,7 +96,7 @@ def test_an_error_that_a_link_leads_to(server, visitor, host, path, status):
 @pytest.mark.parametrize(("status", "context"), [(400, {}), (403, {}), (413, {"megabytes": 1}), (429, {}), (500, {})])
 def test_an_error_page_needs_no_request(visitor, status, context):
     page = visitor()
-    page.route("**/static/**", lambda route: route.fulfill(path=ROOT / urlsplit(route.request.url).path[1:]))
+    page.route("**/static/**", serve_static)
     page.route(
         "**/error",
         lambda route: route.fulfill(body=render_to_string(f"{status}.html", context), content_type="text/html"),

@@ -16,7 +16,7 @@ def client(module_server):
 
 
 def stylesheet(client):
-    return re.search(r'href="(/static/css/tokens\.\w{12}\.css)"', client.get("/").text)[1]
+    return re.search(r'href="(/static/css/site-page\.\w{12}\.css)"', client.get("/").text)[1]
 
 
 def test_static_files_are_hashed_precompressed_and_immutable(client):
