@@ -42,7 +42,8 @@ def refused(page, text):
 
 
 def follow(page, link):
-    drawer(page, {"My seat link": "Seats", "Manage campaign": "Corrections"}[link])
+    if title := {"My seat link": "Seats", "Manage campaign": "Corrections"}.get(link):
+        drawer(page, title)
     page.get_by_role("link", name=link).first.click()
 
 
@@ -210,7 +211,7 @@ def change_devices(server, guest, gm, ann):
     for label, value in credentials.items():
         ann.get_by_label(label).fill(value)
     ann.get_by_role("button", name="Add the account").click()
-    expect(ann.get_by_role("region", name="My campaigns")).to_contain_text("Vic")
+    expect(ann.get_by_role("region", name="My tables")).to_contain_text("Vic")
     ann.goto(table)
 
 

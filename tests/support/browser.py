@@ -106,5 +106,6 @@ def say(page, text):
 
 def assert_accessible(page):
     """axe goes in through the debugger, so the page keeps its Content-Security-Policy."""
-    results = Axe().run(page, options={"resultTypes": ["violations"], "preload": False})
+    axe = Axe(axe_script="null") if page.evaluate("'axe' in window") else Axe()  # Its script is half a megabyte.
+    results = axe.run(page, options={"resultTypes": ["violations"], "preload": False})
     assert results.violations_count == 0, results.generate_report()
