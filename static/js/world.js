@@ -183,7 +183,7 @@
     if (!content) return void (drawn = "");
     const [had, has] = [byId("on-table"), content].map((place) => place.querySelector(".shown")?.id);
     redraw(byId("on-table"), content);
-    if (has && has !== had && number > 1) byId(has).scrollIntoView({ block: "nearest" });
+    if (has && has !== had && (number > 1 || "news" in world.dataset)) byId(has).scrollIntoView({ block: "nearest" });
   }
 
   function refresh({ changed } = {}) {

@@ -35,7 +35,12 @@
 
   const showsWorld = () => document.querySelector("[data-mention], #composer[data-gm], [data-changes]:not([data-changes^='0 '])");
 
-  document.addEventListener("table:push", () => (showsWorld() || sessionStorage.getItem(`world ${home}`)) && fetchWorld(), { signal });
+  document.addEventListener("table:push", ({ detail: { live } }) => {
+    if (!showsWorld() && !sessionStorage.getItem(`world ${home}`)) return;
+    // A handout that arrives during play is brought into view, unlike one that was there already.
+    if (live && !fetching.has(byId("files-world").content.firstElementChild)) byId("world").dataset.news = "";
+    fetchWorld();
+  }, { signal });
   document.addEventListener("input", ({ target }) => (target.value.includes("@") || target.matches("[data-page-name]")) && fetchWorld(), { signal });
   document.addEventListener("click", async (event) => {
     const link = event.target.closest("a[href]");
