@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.engine.game import AnyGame
+from rules.engine.game import AnyGame, nothing
 from rules.engine.offers import Picker, Section
 from rules.engine.sheets import FALLEN, Figure
 from rules.engine.table import Actor, Role, Table
@@ -25,14 +25,15 @@ _ITEMS = {Role.SPECTATOR: ("dice", "table"), Role.PLAYER: ("characters", "dice",
 LISTED = 6
 
 
-def menu(role: Role) -> dict[str, tuple[tuple[str, str], ...]]:
-    return {item: MENU[item] for item in _ITEMS[role]}
+def menu(game: AnyGame, role: Role) -> dict[str, tuple[tuple[str, str], ...]]:
+    unused = "secrets" if game.secrets is nothing else ""
+    return {item: tuple(drawer for drawer in MENU[item] if drawer[0] != unused) for item in _ITEMS[role]}
 
 
 @cache
 def drawers(role: Role) -> tuple[tuple[str, str], ...]:
     """The key and title of each drawer that a role may open."""
-    return tuple(drawer for item in menu(role).values() for drawer in item)
+    return tuple(drawer for item in _ITEMS[role] for drawer in MENU[item])
 
 
 def contents(game: AnyGame, table: Table[Any], actor: Actor, opened: str) -> tuple[Section, ...]:

@@ -39,7 +39,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "window": html.LOG_WINDOW,
         "slots": {name: Markup(html.Renderer().slot(panels)) for name, panels in screen.items()},
         "entries": html.entries(load.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
-        "menu": menu(actor.role),
+        "menu": menu(game, actor.role),
         "seen": seat.seen if seat.seen < head.seq and reading.absence(seat) > reading.PRESENT_FOR else 0,
         "long_away": reading.absence(seat) > reading.LONG_ABSENCE,
         "advise": getattr(request.user, "is_guest", False) and not seat.advised,
