@@ -10,6 +10,6 @@ T = TypeVar("T")
 
 
 def with_progress(items: Iterable[T], label: str, length: int | None = None) -> Iterator[T]:
-    """`length` is for items that do not know theirs. Without a terminal, only the label is printed."""
-    with click.progressbar(items, length, label, file=sys.stderr) as bar:
+    """`length` is for items that do not know theirs. A script that runs the command sees nothing."""
+    with click.progressbar(items, length, label, file=sys.stderr, hidden=not sys.stderr.isatty()) as bar:
         yield from bar

@@ -27,7 +27,7 @@ def migrate() -> None:
     try:
         with locks.hold(locks.UPGRADE, exclusive=True, refusal=busy, timeout=120) if on_sqlite else _postgres_lock():
             _apply_migrations()
-            rebuild_outdated(lambda due: with_progress(due, "Rebuilding each table's history") if due else ())
+            rebuild_outdated(_rebuilding)
     except Error as error:
         where = connection.settings_dict["NAME"] if on_sqlite else "in DATABASE_URL"
         raise click.ClickException(f"Cannot use the database {where}: {str(error).strip().splitlines()[0]}") from error
@@ -57,6 +57,12 @@ def _apply_each_with_its_record() -> None:
         # SQLite cannot suspend its checks once a transaction has begun.
         with connection.constraint_checks_disabled(), transaction.atomic() if migration.atomic else nullcontext():
             state = executor.apply_migration(state, migration)
+
+
+def _rebuilding(campaigns: list[int]) -> Iterator[int]:
+    if campaigns:
+        click.echo("Rebuilding each table's history.", err=True)  # A service's log says why it has yet to start.
+        yield from with_progress(campaigns, "Tables")
 
 
 def refuse_newer(applied: Iterable[tuple[str, str]]) -> None:

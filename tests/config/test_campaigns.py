@@ -1,8 +1,12 @@
+import os
+import pty
 import re
+import subprocess
 from contextlib import closing
 
+from tests.support.processes import ROOT
 from tests.support.seat import Seat, press_first_buttons
-from tests.support.server import smallhours
+from tests.support.server import SMALLHOURS, clean_environment, smallhours
 
 
 def seat_paths(result):
@@ -78,3 +82,19 @@ def test_an_import_seats_nobody_and_names_each_gms_link(server, sit):
     assert list(links) == ["Gail", "Ben"]
     with closing(Seat(server.url)) as ben:
         assert "<bdi>Ben</bdi>’s seat" in ben.get(links["Ben"]).text
+
+
+def test_an_import_shows_its_progress_on_a_terminal_and_none_to_a_script(server, sit, tmp_path):
+    file = tmp_path / "campaign.json"
+    assert server.run("export", sit(server).path, file).stderr == ""
+    screen, terminal = pty.openpty()
+    command = [*SMALLHOURS, "import", file, "--data-dir", server.data_dir]
+    subprocess.run(command, cwd=ROOT, env=clean_environment() | server.env, stderr=terminal, check=True)
+    shown = os.read(screen, 4096).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert re.findall(r"(?:Reading|Checking|Storing)[a-z ]*?(?= +\[#+\] +100%)", shown) == [
+        "Reading the log",
+        "Checking it",
+        "Storing it",
+    ]
