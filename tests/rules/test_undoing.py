@@ -54,7 +54,10 @@ def test_undoing_any_move_restores_the_table_before_it_and_strikes_out_what_it_s
         promised = play.log[undoable(play.table, play.actor(a_gm(play.table))).seq - 1].summary
         play.undo(a_gm(play.table))
         lasting = tuple(event for event in step.events if event.lasting)
-        assert play.table == replay(step.before, [Record(step.seq, step.seat, lasting)]), step.command
+        # What outlives the move, such as a seat's leaving, may end a suggestion. The undo then withdraws it.
+        _, *withdrawn = play.log[-1].events
+        assert all(lasting and not event.drawn and not any(event.held.values()) for event in withdrawn), step.command
+        assert play.table == replay(step.before, [Record(step.seq, step.seat, (*lasting, *withdrawn))]), step.command
         lines = marked(play.log)[step.seq - 1].lines
         assert next(line for line in lines if line.struck and not line.audience).text.startswith(promised.rstrip("…"))
         standing = [replace(line, source=None) for line in lines if not line.struck]
