@@ -1,23 +1,24 @@
-"""The command behind `scripts/screenshots`. The dice are seeded, so each run shows the same nights."""
+"""The command behind `scripts/screenshots`. The pictures are of the demo campaigns."""
 
+import os
+import re
 from base64 import b64decode, b64encode
-from random import Random
+from datetime import UTC, datetime
 from tempfile import TemporaryDirectory
 
+import django
+from msgspec.structs import replace
 from playwright.sync_api import sync_playwright
 
-from tests.browser.screens import PLAIN_NAMES, Party
-from tests.support.browser import DESKTOP, PHONE, Visitors
+from rules.registry import GAMES
+from tests.browser.screens import laid_out
+from tests.support.browser import DESKTOP, PHONE, Visitors, wait_online
 from tests.support.processes import ROOT, program
-from tests.support.seat import settle
 from tests.support.server import Server
 
 FOLDER = ROOT / "docs" / "screenshots"
-# The campaign's name, a line of table talk, the seed, and how many times play goes round the table first.
-SCENES = {
-    "nightcrawl": ("Graveyard Shift", "Two blocks out. Nobody touch my story.", 3, 10),
-    "nightbeasts": ("Velvet and Bone", "I only meant to frighten him.", 3, 5),
-}
+# Whose screen it is, and words from the first step of the script that is yet to be played.
+MOMENTS = {"nightcrawl": ("Malik", "ODILE"), "nightbeasts": ("Ines", "sit with her")}
 PHONES = """<style>
 body { display: flex; gap: 48px; justify-content: center; align-items: center; height: 100vh; margin: 0;
   background: linear-gradient(#141033, #5a2350 65%, #d9703c) }
@@ -25,12 +26,30 @@ img { width: 360px; border: 8px solid #05050b; border-radius: 32px; box-shadow: 
 </style>"""
 
 
-def play(party, seats, whim):
-    """Each takes the natural next step, but chooses among its variants, so that the crew does not move as one."""
-    for seat in seats:
-        settle(*party.seats)
-        if moves := seat.page.moves():
-            seat.play(whim.choice([move for move in moves if move["move"] == moves[0]["move"]]))
+def link_in_mid_story(server, game):
+    from tables.transfers.demo import script, storing
+
+    story, (player, words) = script.read(game), MOMENTS[game.slug]
+    stop = next(place for place, step in enumerate(story.steps) if words in str(step))
+    file = storing.as_file(*script.perform(game, replace(story, steps=story.steps[:stop])), datetime.now(UTC))
+    return seat_links(server, server.run("import", "-", answer=b"".join(file).decode()), player)[0]
+
+
+def seat_links(server, printed, player):
+    return [server.url + path for path in re.findall(rf"(/seat/\w+/)  {player}", printed.stdout)]
+
+
+def sit(page, link):
+    page.goto(link)
+    page.locator("main").get_by_role("button").first.click()
+    wait_online(page)
+    laid_out(page)
+    return page
+
+
+def open_book(page, chapter):
+    page.goto(f"{page.url}history/book/#{chapter}")
+    return page
 
 
 def picture(page):
@@ -48,29 +67,23 @@ def save(page, name):
 
 
 def main():
-    FOLDER.mkdir(exist_ok=True)
+    django.setup()
     with TemporaryDirectory() as folder, Server(folder) as server, sync_playwright() as playwright:
         visitor = Visitors(playwright.chromium.launch(executable_path=program("chromium")))
+
+        def laptop():
+            return visitor(DESKTOP, reduced_motion="reduce")
 
         def phone():
             return visitor(PHONE, device_scale_factor=2, reduced_motion="reduce")
 
-        home = phone()
-        home.goto(server.url)
-        phones = [picture(home)]
-        for game, (name, talk, seed, rounds) in SCENES.items():
-            server.dice.reseed(seed)
-            with Party(server.url, game, PLAIN_NAMES[:6]) as party:
-                party.gm.play("rename_campaign", name=name)
-                whim = Random(seed)
-                for _ in range(rounds - 1):
-                    play(party, party.seats, whim)
-                play(party, party.seats[:-2], whim)
-                party.seats[2].say(talk)
-                play(party, party.seats[-2:], whim)
-                save(party.show(visitor(DESKTOP, reduced_motion="reduce"), party.seats[-1]), game)
-                phones.append(picture(party.show(phone(), party.seats[-1])))
-        page = visitor(DESKTOP)
+        links = {slug: link_in_mid_story(server, game) for slug, game in GAMES.items()}
+        save(sit(laptop(), links["nightcrawl"]), "table")
+        phones = [picture(sit(phone(), link)) for link in links.values()]
+        crawl, beasts = seat_links(server, server.run("demo"), "Ines")
+        phones.append(picture(open_book(sit(phone(), crawl), "night-2")))
+        save(open_book(sit(laptop(), beasts), "night-2"), "book")
+        page = laptop()
         page.set_content(
             PHONES + "".join(f'<img src="data:image/png;base64,{b64encode(png).decode()}">' for png in phones)
         )
@@ -79,4 +92,5 @@ def main():
 
 
 if __name__ == "__main__":
+    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"
     main()
