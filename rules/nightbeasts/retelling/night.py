@@ -114,7 +114,7 @@ class NightbeastsRetelling(KitRetelling):
             attempt = self.vary(*phrases.ATTEMPTS[event.hunger_roll is not None])
         outcome = self.vary(*phrases.OUTCOMES[event.outcome])
         if times > 1:
-            told = f"{attempt}, and {self.vary(*phrases.LAST)} {outcome}"
+            told = f"{attempt}, and in the end {outcome}"
         else:
             told = f"{attempt}, {'but' if event.outcome is Outcome.FAILURE else 'and'} {outcome}"
         self.say(who, told, weight=0.2 + 2 * bool(want) + 1.5 * bool(event.power), want=want, power=event.power)

@@ -160,7 +160,6 @@ ATTEMPTS = {
 }
 WANTS = ("{they:tries} to {want}", "{they:sets} out to {want}", "{they:does} {their} best to {want}")
 WANTS_BY_POWER = ("{they:calls} on {power} to {want}", "{they:uses} {power} to {want}")
-LAST = ("in the end", "at last")
 OUTCOMES = {
     Outcome.FAILURE: ("it is not enough", "it goes wrong", "the night is against it"),
     Outcome.COST: (

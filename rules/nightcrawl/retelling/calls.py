@@ -197,7 +197,7 @@ class CallRetelling(KitRetelling):
         who, another = event.who, event.who.id in self._hindered
         self._hindered.add(who.id)
         if event.scene:
-            leads = () if obstacle.written else phrases.OBSTACLE[another]
+            leads = () if obstacle.written and not another else phrases.OBSTACLE[another]
             self._quote_once(who, event.scene, *(leads if self.is_telling(who) else phrases.OBSTACLE_FOR))
         elif not obstacle.written:
             self.say(who, "{they:runs} into {trouble}", trouble=phrases.TROUBLE[event.card.suit])

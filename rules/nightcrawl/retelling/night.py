@@ -74,6 +74,8 @@ class NightcrawlRetelling(CallRetelling):
 
     def _at_any_hour(self, beat: Beat) -> bool:
         match event := beat.event:
+            case RelationshipChanged(who=who, after=Standing.GOOD) if self._just_met(beat, event):
+                self.say(who, *phrases.HIT_IT_OFF)
             case RelationshipChanged(who=who):
                 steps = list(Standing)
                 better = event.before is None or steps.index(event.after) > steps.index(event.before)
@@ -106,6 +108,12 @@ class NightcrawlRetelling(CallRetelling):
             case _:
                 return False
         return True
+
+    def _just_met(self, beat: Beat, event: RelationshipChanged) -> bool:
+        """Whether the last thing told was the start of this relationship."""
+        earlier = (each for each in self.scene.beats[::-1] if each.seq < beat.seq and each.about == beat.about)
+        last = next((each.event for each in earlier if each.lines), None)
+        return isinstance(last, RelationshipChanged) and last.name == event.name and last.before is None
 
     def _all_of_theirs(self, event: C) -> list[C]:
         """One character's events of this kind in the scene, given the first of them, and otherwise none."""

@@ -142,6 +142,7 @@ NEW_TIE = (
     "{name} comes into {their} life",
     "{they:adds} a name to {their} book: {name}",
 )
+HIT_IT_OFF = ("The two of them hit it off", "It goes well between them")
 # By the new standing, and whether it is an improvement.
 TIES = {
     (Standing.GOOD, True): ("Things are good now between {them} and {name}", "{they:puts} things right with {name}"),
