@@ -9,6 +9,7 @@ from rules.engine.refusal import Refusal
 from rules.shared.writing.captions import Part
 from tables.campaigns import access
 from tables.chronicle.reading import from_seat, number
+from tables.drafts import confirming_draft
 from tables.pages import form_page
 from tables.play.submitting import play_as
 
@@ -32,4 +33,4 @@ def caption(request: HttpRequest, slug: str) -> HttpResponse:
         except Refusal as refusal:
             return reading.page(request, "caption", problem=str(refusal), typed=typed, night=night, about=about)
         del typed[part]
-    return redirect(back)
+    return redirect(confirming_draft(request, back))

@@ -69,6 +69,20 @@ def test_a_recap_is_copied_as_it_downloads_and_times_are_in_the_readers_zone(vis
     assert page.evaluate("navigator.clipboard.readText()") == download.value.path().read_text(encoding="utf-8")
 
 
+def test_a_summary_outlives_a_reload_until_it_is_saved(visitor, server):
+    page = visitor()
+    start_table(page, server.url)
+    page.goto(f"{page.url}history/nights/1/")
+    page.get_by_text("Add a title and a summary").click()
+    page.get_by_label("Summary").fill("It rained.")
+    page.reload()
+    expect(page.get_by_label("Summary")).to_have_value("It rained.")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".framing")).to_contain_text("It rained.")
+    page.wait_for_load_state()
+    assert "It rained." not in page.evaluate("JSON.stringify(localStorage)")
+
+
 def test_a_sheet_prints_in_black_with_no_controls(visitor, demo):
     page = sit(visitor(), demo["nightbeasts"])
     page.goto(f"{page.url}history/characters/1/sheet/")
