@@ -5,10 +5,12 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
+from rules.engine.commands import Turn
+from rules.engine.dice import Dice
 from rules.engine.record import Record, marked, replay
 from rules.engine.refusal import Refusal
 from rules.engine.rolls import DiceThrown, PhysicalDiceUsed
-from rules.engine.table import Role, Table, actors
+from rules.engine.table import STRANGER, Role, Table, actors
 from rules.engine.undo import TakeBackRoll, ThrowAgain, undoable
 from rules.registry import GAMES
 from rules.shared.writing.talk import Say
@@ -54,10 +56,10 @@ def test_undoing_any_move_restores_the_table_before_it_and_strikes_out_what_it_s
         promised = play.log[undoable(play.table, play.actor(a_gm(play.table))).seq - 1].summary
         play.undo(a_gm(play.table))
         lasting = tuple(event for event in step.events if event.lasting)
-        # What outlives the move, such as a seat's leaving, may end a suggestion. The undo then withdraws it.
-        _, *withdrawn = play.log[-1].events
-        assert all(lasting and not event.drawn and not any(event.held.values()) for event in withdrawn), step.command
-        assert play.table == replay(step.before, [Record(step.seq, step.seat, (*lasting, *withdrawn))]), step.command
+        kept = Turn(game, replay(step.before, [Record(step.seq, step.seat, lasting)]), STRANGER, Dice(play.chance))
+        if lasting:  # a seat's leaving or a written scene changes which suggestions are on offer
+            game.settle(kept)
+        assert play.table == kept.table, step.command
         lines = marked(play.log)[step.seq - 1].lines
         assert next(line for line in lines if line.struck and not line.audience).text.startswith(promised.rstrip("…"))
         standing = [replace(line, source=None) for line in lines if not line.struck]
