@@ -72,6 +72,7 @@ def test_a_recap_is_copied_as_it_downloads_and_times_are_in_the_readers_zone(vis
 def test_a_summary_outlives_a_reload_until_it_is_saved(visitor, server):
     page = visitor()
     start_table(page, server.url)
+    press_first(page)
     page.goto(f"{page.url}history/nights/1/")
     page.get_by_text("Add a title and a summary").click()
     page.get_by_label("Summary").fill("It rained.")
@@ -89,7 +90,8 @@ def test_a_sheet_prints_in_black_with_no_controls(visitor, demo):
     page.emulate_media(media="print")
     for text in (page.get_by_role("heading", level=1), page.locator("dd").first):
         expect(text).to_have_css("color", "rgb(0, 0, 0)")
-    expect(page.get_by_role("button").or_(page.get_by_role("link"))).to_have_count(0)
+    links = page.get_by_role("link").and_(page.locator(":not(.mention)"))  # a mention is part of what was written
+    expect(page.get_by_role("button").or_(links)).to_have_count(0)
 
 
 def test_previously_arrives_with_the_next_night_and_stays_dismissed(visitor, server):
