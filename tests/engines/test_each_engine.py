@@ -97,8 +97,8 @@ def test_drafts_outlast_a_reload_until_they_are_sent_and_can_then_be_edited(wind
     assert (window.value("Message"), times_logged(window, DRAFT)) == ("", 1)
 
     window.click("Edit", within=window.entry(DRAFT))
-    window.type("Your words", Keys.SHIFT, Keys.ENTER, Keys.ENTER, Keys.NULL, "It opens.")
-    window.type("Your words", Keys.ENTER)
+    window.type("Your words", Keys.SHIFT, Keys.ENTER, Keys.ENTER)
+    window.type("Your words", "It opens.", Keys.ENTER)
     paragraphs = window.entry("It opens.").find_elements("css selector", ".by-narrator p")
     assert [paragraph.get_property("textContent") for paragraph in paragraphs] == [DRAFT, "It opens."]
 
