@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import IO
 
-from rules.engine.refusal import require
+from rules.core.refusal import require
 
 # Characters. No value may be longer, and about twice as many are held at once.
 VALUE_LIMIT = 1_000_000

@@ -12,7 +12,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from tables.accounts.receipts import View, once
 from tables.limits.quotas import TooMany
 

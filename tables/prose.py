@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup, escape
 from msgspec import Struct
 
-from rules.engine.story import INLINE_DICE, InlineRoll, Line
+from rules.core.story import INLINE_DICE, InlineRoll, Line
 
 # Each sign costs the parser time, and a page shows hundreds of messages.
 EMPHASIS_SIGN_LIMIT = 200

@@ -10,8 +10,8 @@ from config.cli.files import atomic_write
 from config.cli.links import find_campaign, link_to, print_address_advice
 from config.cli.progress import with_progress
 from config.cli.startup import with_database
-from rules.engine.refusal import Refusal
-from rules.engine.text import printable
+from rules.core.refusal import Refusal
+from rules.core.text import printable
 from rules.registry import GAMES
 
 if TYPE_CHECKING:

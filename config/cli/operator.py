@@ -13,8 +13,8 @@ from django.utils import timezone
 from config.cli import backup_file
 from config.cli.links import find_campaign, link_to, print_address_advice
 from config.cli.startup import with_database
-from rules.engine.refusal import Refusal
-from rules.engine.text import count, folded, printable
+from rules.core.refusal import Refusal
+from rules.core.text import count, folded, printable
 
 
 def campaigns() -> "QuerySet[Any]":

@@ -7,12 +7,12 @@ from typing import Any
 
 import msgspec
 
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.text import shortened, tidy
 from rules.engine.commands import Access, Command
 from rules.engine.events import Event
 from rules.engine.game import AnyGame
-from rules.engine.refusal import Refusal
-from rules.engine.table import Table
-from rules.engine.text import shortened, tidy
 
 
 class Codec:

@@ -10,12 +10,12 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from msgspec import Struct
 
-from rules.engine.dice import Dice
+from rules.core.dice import Dice
+from rules.core.refusal import found
+from rules.core.sheets import C, Sheet, SheetField, Status
+from rules.core.story import Phases
+from rules.core.table import Actor, Table
 from rules.engine.events import Event
-from rules.engine.refusal import found
-from rules.engine.sheets import C, Sheet, SheetField, Status
-from rules.engine.story import Phases
-from rules.engine.table import Actor, Table
 
 S = TypeVar("S")
 

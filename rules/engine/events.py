@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.engine.story import Line, Who
-from rules.engine.table import Table
+from rules.core.story import Line, Who
+from rules.core.table import Table
 
 S = TypeVar("S")
 

@@ -8,13 +8,13 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from rules.engine.cards import Card
+from rules.core.cards import Card
+from rules.core.sheets import C
+from rules.core.table import Actor, Table
 from rules.engine.commands import Command, Ruleset, S, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Offer, Panel, Prompt, Section
 from rules.engine.retelling import Retelling
-from rules.engine.sheets import C
-from rules.engine.table import Actor, Table
 
 V = TypeVar("V")
 K = TypeVar("K", Command, Event)

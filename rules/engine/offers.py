@@ -6,9 +6,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.engine.cards import Card
+from rules.core.cards import Card
+from rules.core.story import Die
 from rules.engine.commands import Command
-from rules.engine.story import Die
 
 
 class Choice(Struct, frozen=True):

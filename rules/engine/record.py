@@ -7,10 +7,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.story import Kind, Line, Source
+from rules.core.table import Actor, Table
+from rules.core.text import isolated, shortened
 from rules.engine.events import Event
-from rules.engine.story import Kind, Line, Source
-from rules.engine.table import Actor, Table
-from rules.engine.text import isolated, shortened
 from rules.engine.undo import undone_by, update_undoable
 
 SUMMARY_LENGTH = 120

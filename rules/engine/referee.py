@@ -9,16 +9,16 @@ from typing import Any
 from msgspec import DecodeError, json
 from msgspec.structs import replace
 
+from rules.core.dice import Dice, read_faces
+from rules.core.refusal import Refusal, found, require
+from rules.core.table import STRANGER, Actor, Role, Table, actors
+from rules.core.text import count
 from rules.engine.commands import Access, Command, Turn
-from rules.engine.dice import Dice, read_faces
 from rules.engine.events import Event
 from rules.engine.game import AnyGame
 from rules.engine.record import Record
-from rules.engine.refusal import Refusal, found, require
 from rules.engine.revising import bears_on_play, reworded_command
 from rules.engine.rolls import DiceThrown, PhysicalDiceUsed
-from rules.engine.table import STRANGER, Actor, Role, Table, actors
-from rules.engine.text import count
 from rules.engine.undo import ThrowAgain, Undone
 
 NO_CHANGE = "That would change nothing."

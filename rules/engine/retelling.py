@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from rules.core.naming import TOGETHER, filled, short_name
+from rules.core.pronouns import Pronouns, pronouns
+from rules.core.story import Kind, Line, Who
+from rules.core.text import isolated, listed, sentence
 from rules.engine.events import Event
-from rules.engine.naming import TOGETHER, filled, short_name
-from rules.engine.pronouns import Pronouns, pronouns
 from rules.engine.scenes import Beat, Highlight, Paragraph, Scene, Span
-from rules.engine.story import Kind, Line, Who
-from rules.engine.text import isolated, listed, sentence
 
 ACT_LIMIT = 5_000  # events held at a time; a longer act is told in pieces
 LONG_ENOUGH = 520  # characters, past which a paragraph takes no further move

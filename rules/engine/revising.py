@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from msgspec import DecodeError, Meta, json
 from msgspec.structs import replace
 
+from rules.core.text import one_line, sentence
 from rules.engine.codec import write
 from rules.engine.commands import Command, Turn
 from rules.engine.events import Event
 from rules.engine.record import Record, Revised
 from rules.engine.rolls import DiceThrown
-from rules.engine.text import one_line, sentence
 
 Place = tuple[int, int]  # an entry's seq, and an event's index in it
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.story import Kind, Line
+from rules.core.table import Table
+from rules.core.text import listed
 from rules.engine.events import Event
-from rules.engine.story import Kind, Line
-from rules.engine.table import Table
-from rules.engine.text import listed
 
 
 class DiceThrown(Event, frozen=True, tag="dice_thrown"):

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from rules.core.story import Kind, Line
 from rules.engine.events import Event
-from rules.engine.story import Kind, Line
 
 
 class Beat(Struct, frozen=True):

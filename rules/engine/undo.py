@@ -5,13 +5,13 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, found, require
+from rules.core.story import Kind, Line
+from rules.core.table import Actor, Table, Undoable
+from rules.core.text import Phrase, count, isolated
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event, GameEvent
-from rules.engine.refusal import STALE, found, require
 from rules.engine.rolls import DiceThrown
-from rules.engine.story import Kind, Line
-from rules.engine.table import Actor, Table, Undoable
-from rules.engine.text import Phrase, count, isolated
 
 
 class Undone(Event, frozen=True, tag="undone"):

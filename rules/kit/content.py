@@ -11,10 +11,10 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct, ValidationError, convert, to_builtins
 
-from rules.engine.dealer import Amendment, Dealer
-from rules.engine.dealer import ContentLine as ContentLine
-from rules.engine.refusal import Refusal
-from rules.engine.text import folded, shortened
+from rules.core.dealer import Amendment, Dealer
+from rules.core.dealer import ContentLine as ContentLine
+from rules.core.refusal import Refusal
+from rules.core.text import folded, shortened
 from rules.shared.themes import THEMES, Subject, subject
 
 L = TypeVar("L", bound=ContentLine)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import product
 
-from rules.engine.dice import Dice
+from rules.core.dice import Dice
 
 ROLLS = tuple(product(range(1, 7), repeat=2))
 

@@ -13,13 +13,13 @@ from typing import Any, Generic, Protocol, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.dealer import Dealer, Dealing, Holding, with_dealer
+from rules.core.refusal import STALE, found, require
+from rules.core.table import Table
+from rules.core.text import folded, isolated
 from rules.engine.commands import Access, Command, Turn
-from rules.engine.dealer import Dealer, Dealing, Holding, with_dealer
 from rules.engine.events import Event
 from rules.engine.offers import Button
-from rules.engine.refusal import STALE, found, require
-from rules.engine.table import Table
-from rules.engine.text import folded, isolated
 from rules.kit.content import PLACEHOLDER, ContentTable, Indexed, L
 from rules.shared.themes import Subject, crossed, subject, veil_mark
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
+from rules.core.refusal import STALE, found, require
+from rules.core.sheets import FALLEN, C, SheetField
+from rules.core.text import Name, folded, isolated, one_line
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer
-from rules.engine.refusal import STALE, found, require
-from rules.engine.sheets import FALLEN, C, SheetField
-from rules.engine.text import Name, folded, isolated, one_line
 from rules.kit.piles import without
 from rules.shared.corrections import Correction, correction_form, log_correction
 

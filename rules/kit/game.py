@@ -10,14 +10,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.dealer import Dealing
+from rules.core.sheets import C, Figure, Sheet, Status
+from rules.core.table import Actor, Role, Table
+from rules.core.text import listed
 from rules.engine.commands import S, Turn
-from rules.engine.dealer import Dealing
 from rules.engine.events import Event
 from rules.engine.game import Game, V, nothing
 from rules.engine.offers import Button, Offer, Prompt, Section
-from rules.engine.sheets import C, Figure, Sheet, Status
-from rules.engine.table import Actor, Role, Table
-from rules.engine.text import listed
 from rules.kit import dealing, fields, house_rules
 from rules.kit.content import ContentTable
 from rules.kit.house_rules import HouseRule, OwnTable

@@ -7,10 +7,10 @@ from typing import Any, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
+from rules.core.refusal import found, require
+from rules.core.text import NAME_LIMIT, Document, folded, isolated, listed, shortened
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Field, Offer, Section
-from rules.engine.refusal import found, require
-from rules.engine.text import NAME_LIMIT, Document, folded, isolated, listed, shortened
 from rules.kit.pasted import pasted_list, pasted_table
 from rules.shared.corrections import REASON, Correction, log_correction
 

@@ -9,8 +9,8 @@ from itertools import dropwhile, pairwise
 
 from msgspec import Struct
 
-from rules.engine.refusal import require
-from rules.engine.text import folded, one_line, shortened, tidy
+from rules.core.refusal import require
+from rules.core.text import folded, one_line, shortened, tidy
 from rules.kit.pasted_labels import D66, NARROWEST, by_label, unwrapped, wraps, wrong_count
 
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))

@@ -7,10 +7,10 @@ from itertools import dropwhile, product
 
 from msgspec import Struct
 
-from rules.engine.cards import DECK, Suit
-from rules.engine.dealer import WEIGHT_LIMIT
-from rules.engine.refusal import Refusal, require
-from rules.engine.text import count, listed, shortened
+from rules.core.cards import DECK, Suit
+from rules.core.dealer import WEIGHT_LIMIT
+from rules.core.refusal import Refusal, require
+from rules.core.text import count, listed, shortened
 
 Labels = tuple[tuple[str, ...], ...]  # for each place in a list, the ways to write its label
 

@@ -5,11 +5,11 @@ from typing import Any, Generic, Protocol, TypeVar, cast
 
 from msgspec import Struct
 
+from rules.core.refusal import require
+from rules.core.sheets import C, Tie
+from rules.core.text import Name, folded, isolated, one_line
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
-from rules.engine.refusal import require
-from rules.engine.sheets import C, Tie
-from rules.engine.text import Name, folded, isolated, one_line
 from rules.shared.corrections import Correction, correction_form, log_correction
 from rules.shared.writing.people import meet
 

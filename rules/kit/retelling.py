@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
+from rules.core.text import isolated, listed
 from rules.engine.retelling import Retelling
 from rules.engine.scenes import Beat
-from rules.engine.text import isolated, listed
 from rules.shared.writing.threads import ThreadMoved, ThreadWritten
 
 _NOUN_PHRASE = re.compile(r"(an?|the|no|one|two|some) ", re.IGNORECASE)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import TypeVar
 
-from rules.engine.text import folded
+from rules.core.text import folded
 
 T = TypeVar("T")
 

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from rules.engine.sheets import Figure
+from rules.core.sheets import Figure
 from rules.nightbeasts.content import GLOSSES
 from rules.nightbeasts.rolls import LastRoll, Question
 

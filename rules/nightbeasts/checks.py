@@ -1,7 +1,7 @@
 """What is always true of a Nightbeasts table."""
 
-from rules.engine.refusal import require
-from rules.engine.sheets import Status
+from rules.core.refusal import require
+from rules.core.sheets import Status
 from rules.nightbeasts.beast import STARVATION, TOO_MANY_CONDITIONS, Beast
 from rules.nightbeasts.gm.house_rules import POWERS_TABLE
 from rules.nightbeasts.play.presence import at_rest

@@ -1,7 +1,7 @@
 """Commands that carry a beast's count of moves, so that one sent late or twice is refused."""
 
+from rules.core.refusal import STALE, found, require
 from rules.engine.commands import Access, Command
-from rules.engine.refusal import STALE, found, require
 from rules.nightbeasts.beast import Beast, Stakes
 from rules.nightbeasts.state import Phase, State
 

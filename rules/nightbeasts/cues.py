@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from rules.engine.table import Table, players
-from rules.engine.text import folded, sentence
+from rules.core.table import Table, players
+from rules.core.text import folded, sentence
 from rules.kit.dealing import Cue
 from rules.nightbeasts.additions.aftermath import SUGGESTIONS
 from rules.nightbeasts.beast import Beast, Nature

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
+from rules.core.story import Line, Who
 from rules.engine.events import GameEvent
-from rules.engine.story import Line, Who
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.rolls import LastRoll
 from rules.nightbeasts.state import State

@@ -1,6 +1,6 @@
 """Nightbeasts, declared for the table."""
 
-from rules.engine.story import Phases
+from rules.core.story import Phases
 from rules.kit.d66 import d66_labels
 from rules.kit.game import KitGame
 from rules.nightbeasts import checks

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from rules.engine.story import Die, Who
+from rules.core.story import Die, Who
 
 
 class Result(StrEnum):

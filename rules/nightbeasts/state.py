@@ -5,10 +5,10 @@ from enum import StrEnum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.engine.dealer import Dealing
-from rules.engine.refusal import found, require
-from rules.engine.story import Who
-from rules.engine.text import folded
+from rules.core.dealer import Dealing
+from rules.core.refusal import found, require
+from rules.core.story import Who
+from rules.core.text import folded
 from rules.nightbeasts.beast import Beast, Stakes
 from rules.nightbeasts.content import POWERS
 from rules.nightbeasts.rolls import LastRoll

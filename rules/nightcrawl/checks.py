@@ -2,8 +2,8 @@
 
 from collections import Counter
 
-from rules.engine.cards import DECK
-from rules.engine.refusal import require
+from rules.core.cards import DECK
+from rules.core.refusal import require
 from rules.nightcrawl.content import INCIDENTS
 from rules.nightcrawl.gm.street_corrections import CALL_LIMIT
 from rules.nightcrawl.play.character import all_types

@@ -9,7 +9,7 @@ over, and {thread} an open thread from an earlier night.
 from collections.abc import Iterator
 from typing import Any
 
-from rules.engine.table import Table, Thread
+from rules.core.table import Table, Thread
 from rules.kit.dealing import Cue
 from rules.nightcrawl.content import OBSTACLES, PEOPLE, PERSONAL, PRACTICAL, SEQUELS, TWISTS
 from rules.nightcrawl.state import Character, City, Pole, Stage, Standing, State

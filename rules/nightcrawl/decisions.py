@@ -4,11 +4,11 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, found, require
+from rules.core.story import Who
+from rules.core.text import listed
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
-from rules.engine.refusal import STALE, found, require
-from rules.engine.story import Who
-from rules.engine.text import listed
 from rules.nightcrawl.state import Character, City, State
 
 

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from rules.engine.cards import DECK, Card
+from rules.core.cards import DECK, Card
+from rules.core.story import Kind, Line
 from rules.engine.commands import Turn
 from rules.engine.events import GameEvent
-from rules.engine.story import Kind, Line
 from rules.kit.piles import without
 from rules.nightcrawl.state import State
 

@@ -1,6 +1,6 @@
 """Nightcrawl, declared for the table."""
 
-from rules.engine.story import Phases
+from rules.core.story import Phases
 from rules.kit.game import KitGame
 from rules.nightcrawl import checks, content, cues
 from rules.nightcrawl.gm import house_rules, sheet, street_corrections

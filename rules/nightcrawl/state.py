@@ -4,10 +4,10 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from rules.engine.cards import DECK, Card, Suit
-from rules.engine.dealer import Dealing
-from rules.engine.sheets import Figure
-from rules.engine.text import isolated
+from rules.core.cards import DECK, Card, Suit
+from rules.core.dealer import Dealing
+from rules.core.sheets import Figure
+from rules.core.text import isolated
 from rules.nightcrawl.content import INCIDENTS
 
 ROAD = (Suit.HEARTS, Suit.SPADES, Suit.CLUBS, Suit.DIAMONDS)

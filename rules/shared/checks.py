@@ -4,11 +4,11 @@ from typing import Any
 
 from msgspec import json
 
-from rules.engine.dealer import Dealing
+from rules.core.dealer import Dealing
+from rules.core.refusal import require
+from rules.core.table import Role, Table, at_table
+from rules.core.text import folded
 from rules.engine.game import AnyGame
-from rules.engine.refusal import require
-from rules.engine.table import Role, Table, at_table
-from rules.engine.text import folded
 from rules.shared.safety import BOUNDARY_LIMIT
 from rules.shared.seating.cast import CHARACTER_LIMIT
 from rules.shared.seating.seats import SEAT_LIMIT

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from rules.core.refusal import require
+from rules.core.story import Kind, Line, Who
+from rules.core.text import Phrase, isolated
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Field, Offer
-from rules.engine.refusal import require
-from rules.engine.story import Kind, Line, Who
-from rules.engine.text import Phrase, isolated
 
 T = TypeVar("T")
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.engine.cards import DECK, Card
+from rules.core.cards import DECK, Card
+from rules.core.refusal import STALE, found, require
+from rules.core.story import Audience, Kind, Line
+from rules.core.table import Actor, FreeDeck, Role, Table
+from rules.core.text import Name, count, isolated, listed
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section
-from rules.engine.refusal import STALE, found, require
-from rules.engine.story import Audience, Kind, Line
-from rules.engine.table import Actor, FreeDeck, Role, Table
-from rules.engine.text import Name, count, isolated, listed
 
 
 def undrawn(deck: FreeDeck) -> list[Card]:

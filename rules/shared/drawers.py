@@ -6,10 +6,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.sheets import FALLEN, Figure
+from rules.core.table import Actor, Role, Table
 from rules.engine.game import AnyGame, nothing
 from rules.engine.offers import Picker, Section
-from rules.engine.sheets import FALLEN, Figure
-from rules.engine.table import Actor, Role, Table
 from rules.shared import deck, free_dice, physical, safety
 from rules.shared.seating import campaign, lending, roles
 

@@ -10,7 +10,7 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.engine.story import Die
+from rules.core.story import Die
 
 EXPLOSION_LIMIT = 20  # for each die; even a d2 gets this far only once in a million
 

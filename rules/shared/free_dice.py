@@ -5,11 +5,11 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
+from rules.core.story import Audience, Die, Kind, Line
+from rules.core.text import Phrase, count, isolated, listed
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Field, Offer, Section
-from rules.engine.story import Audience, Die, Kind, Line
-from rules.engine.text import Phrase, count, isolated, listed
 from rules.shared.formula import Notation
 from rules.shared.notation import EXAMPLES, read_notation
 

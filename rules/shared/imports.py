@@ -1,7 +1,7 @@
 """The log's notice that a campaign was imported from a file that lacked other people's secrets."""
 
+from rules.core.story import Kind, Line
 from rules.engine.events import Event
-from rules.engine.story import Kind, Line
 
 
 class ImportedWithoutSecrets(Event, frozen=True, tag="imported_without_secrets"):

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 
-from rules.engine.refusal import Refusal, found, require
-from rules.engine.text import one_line, shortened
+from rules.core.refusal import Refusal, found, require
+from rules.core.text import one_line, shortened
 from rules.shared.formula import D66, Formula, Notation, Pool, Product, Sum, Target, largest
 
 DICE_LIMIT = 100

@@ -2,16 +2,16 @@
 
 from typing import Any
 
+from rules.core.dice import read_faces
+from rules.core.refusal import require
+from rules.core.story import Kind, Line
+from rules.core.table import Actor, Table, Undoable, players
+from rules.core.text import Phrase, count, isolated, listed
 from rules.engine.commands import Access, Command, Turn
-from rules.engine.dice import read_faces
 from rules.engine.events import Event
 from rules.engine.game import AnyGame
 from rules.engine.offers import Button, Field, Offer, Section
-from rules.engine.refusal import require
 from rules.engine.rolls import with_entered
-from rules.engine.story import Kind, Line
-from rules.engine.table import Actor, Table, Undoable, players
-from rules.engine.text import Phrase, count, isolated, listed
 from rules.engine.undo import TakeBackRoll, ThrowAgain
 from rules.shared.seating.seats import playing, seat_choices
 

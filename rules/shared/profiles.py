@@ -9,17 +9,17 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.story import Audience, Kind, Line, Who
+from rules.core.table import Profile, Table
+from rules.core.text import NAME_LIMIT, Name, Prose, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.game import AnyGame, Question
 from rules.engine.offers import Field
 from rules.engine.record import Record
-from rules.engine.refusal import require
 from rules.engine.revising import Revision
 from rules.engine.rolls import DiceThrown
-from rules.engine.story import Audience, Kind, Line, Who
-from rules.engine.table import Profile, Table
-from rules.engine.text import NAME_LIMIT, Name, Prose, one_line
 from rules.shared.writing.edits import Edit
 
 LOOK = Question("look", "Look", "What do people notice first?")

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any, Generic, TypeVar
 
+from rules.core.refusal import Refusal
+from rules.core.table import STRANGER, Actor, Role, Table, actors
 from rules.engine.commands import Command
 from rules.engine.events import Event
 from rules.engine.game import Game
 from rules.engine.offers import Prompt
 from rules.engine.record import Record, marked, replay
 from rules.engine.referee import decide, finish_undo
-from rules.engine.refusal import Refusal
-from rules.engine.table import STRANGER, Actor, Role, Table, actors
 from rules.engine.undo import undone_by
 from rules.shared.seating.campaign import StartCampaign
 from rules.shared.seating.seats import TakeSeat

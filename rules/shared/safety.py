@@ -4,14 +4,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.dealer import with_dealer
+from rules.core.refusal import STALE, require
+from rules.core.story import Kind, Line
+from rules.core.table import Actor, Table
+from rules.core.text import Phrase, folded, isolated, one_line
 from rules.engine.commands import Access, Command, Turn
-from rules.engine.dealer import with_dealer
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section, by_name
-from rules.engine.refusal import STALE, require
-from rules.engine.story import Kind, Line
-from rules.engine.table import Actor, Table
-from rules.engine.text import Phrase, folded, isolated, one_line
 from rules.shared.themes import THEMES
 
 BOUNDARY_LIMIT = 200

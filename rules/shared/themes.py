@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from rules.engine.text import isolated
-from rules.engine.words import searchable
+from rules.core.text import isolated
+from rules.core.words import searchable
 
 
 class Theme(Struct, frozen=True):

@@ -3,7 +3,7 @@ from typing import ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
-from rules.engine.text import folded
+from rules.core.text import folded
 
 
 class UserManager(BaseUserManager["User"]):

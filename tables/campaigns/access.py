@@ -5,7 +5,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest
 from django.urls import reverse
 
-from rules.engine.table import Actor, Role
+from rules.core.table import Actor, Role
 from tables.campaigns.models import Seat
 
 

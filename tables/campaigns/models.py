@@ -4,8 +4,8 @@ from django.conf import settings
 from django.db import models
 from django.utils.text import slugify
 
+from rules.core.table import Role
 from rules.engine.game import AnyGame
-from rules.engine.table import Role
 from rules.registry import GAMES
 
 

@@ -8,7 +8,7 @@ from django.db.models import F, QuerySet, Sum
 from django.db.models.functions import Greatest
 from msgspec import Struct
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from tables.campaigns.models import Campaign
 
 logger = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
+from rules.core.refusal import Refusal
 from rules.engine.codec import codec
-from rules.engine.refusal import Refusal
 from rules.shared.writing.captions import Part
 from tables.campaigns import access
 from tables.chronicle.reading import from_seat, number

@@ -4,8 +4,8 @@ from collections.abc import Container
 
 from msgspec import Struct
 
-from rules.engine.story import Kind, Line
-from rules.engine.table import STRANGER
+from rules.core.story import Kind, Line
+from rules.core.table import STRANGER
 from rules.shared.writing.captions import Captioned, Part
 from tables.campaigns.models import Campaign
 from tables.chronicle.reading import Reading

@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Count, QuerySet
 from msgspec import Struct
 
-from rules.engine.sheets import SheetField
+from rules.core.sheets import SheetField
 from tables.chronicle.sheets import DatedChange
 from tables.play.models import Entry
 

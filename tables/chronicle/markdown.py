@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 
+from rules.core.story import Line
+from rules.core.text import one_line
 from rules.engine.scenes import Paragraph, Span
-from rules.engine.story import Line
-from rules.engine.text import one_line
 from tables.campaigns.models import Campaign
 from tables.chronicle import captions, recaps, wording
 from tables.chronicle.captions import Captions

@@ -15,11 +15,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from msgspec import Struct
 
+from rules.core.story import Kind, Line
+from rules.core.table import STRANGER, Actor, Role
+from rules.core.text import one_line
 from rules.engine.codec import codec
 from rules.engine.record import Record
-from rules.engine.story import Kind, Line
-from rules.engine.table import STRANGER, Actor, Role
-from rules.engine.text import one_line
 from tables.campaigns import access
 from tables.campaigns.models import Campaign
 from tables.characters.models import Character

@@ -9,12 +9,12 @@ from django.db.models.functions import Coalesce
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.story import Kind, Line
+from rules.core.table import STRANGER
+from rules.core.text import isolated
 from rules.engine.game import AnyGame
 from rules.engine.retelling import Member, Retelling
 from rules.engine.scenes import Beat, Highlight, Scene
-from rules.engine.story import Kind, Line
-from rules.engine.table import STRANGER
-from rules.engine.text import isolated
 from rules.shared.corrections import Corrected
 from tables.characters.models import Character
 from tables.chronicle import wording

@@ -6,9 +6,9 @@ from django.db.models import QuerySet
 from markupsafe import Markup
 from msgspec import Struct
 
-from rules.engine.story import Kind
-from rules.engine.table import Actor
-from rules.engine.words import occurrences, search_words, searchable
+from rules.core.story import Kind
+from rules.core.table import Actor
+from rules.core.words import occurrences, search_words, searchable
 from tables.chronicle.reading import Passage, Reading
 from tables.play.models import Entry, concerning
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 from msgspec import Struct
 
+from rules.core.sheets import Tie
 from rules.engine.game import AnyGame
-from rules.engine.sheets import Tie
 from tables.chronicle.reading import read_changes
 from tables.chronicle.wording import Fact
 from tables.play.log.changes import ENDED, Change, Scope, StoredValue

@@ -10,8 +10,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from rules.engine.story import Line
-from rules.engine.text import folded, one_line
+from rules.core.story import Line
+from rules.core.text import folded, one_line
 from tables.characters.models import Character
 from tables.chronicle import captions, recaps, sheets
 from tables.chronicle.markdown import night_blocks, plain

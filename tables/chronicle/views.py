@@ -6,8 +6,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from rules.engine.sheets import PRESENT
-from rules.engine.text import one_line, tidy
+from rules.core.sheets import PRESENT
+from rules.core.text import one_line, tidy
 from tables.campaigns import access
 from tables.characters.models import Relationship
 from tables.chronicle import captions, charts, lives, markdown, recaps, search, sheets, web, wording

@@ -9,8 +9,8 @@ from collections.abc import Collection, Mapping
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.engine.sheets import Figure
-from rules.engine.text import folded
+from rules.core.sheets import Figure
+from rules.core.text import folded
 from tables.characters.models import Relationship
 from tables.chronicle.sheets import DatedChange
 from tables.play.log.changes import ENDED

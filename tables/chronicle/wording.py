@@ -6,9 +6,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from rules.core.sheets import SheetField
+from rules.core.text import isolated
 from rules.engine.game import AnyGame
-from rules.engine.sheets import SheetField
-from rules.engine.text import isolated
 from tables.play.log.changes import Change, Scope
 
 

@@ -16,8 +16,8 @@ from limits.storage import MemoryStorage, RedisStorage
 from limits.strategies import FixedWindowRateLimiter
 from msgspec import Struct
 
-from rules.engine.refusal import Refusal
-from rules.engine.text import count, folded
+from rules.core.refusal import Refusal
+from rules.core.text import count, folded
 from tables.limits.addresses import household
 
 logger = logging.getLogger(__name__)

@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from rules.engine.refusal import Refusal
-from rules.engine.text import isolated
+from rules.core.refusal import Refusal
+from rules.core.text import isolated
 from tables.accounts.models import User
 from tables.campaigns.access import origin, seat_link
 from tables.limits import quotas

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from rules.engine.refusal import require
+from rules.core.refusal import require
 from rules.shared.together.evening import SetEvening
 from tables.campaigns import access
 from tables.campaigns.models import Campaign

@@ -5,7 +5,7 @@ from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.password_validation import validate_password
 from django.http import HttpRequest
 
-from rules.engine.text import NAME_LIMIT, folded, one_line, tidy
+from rules.core.text import NAME_LIMIT, folded, one_line, tidy
 from rules.registry import GAMES
 from tables.accounts.models import User
 from tables.limits import quotas

@@ -9,7 +9,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
-from rules.engine.text import count
+from rules.core.text import count
 from rules.shared.seating.campaign import ArchiveCampaign, RenameCampaign
 from tables.accounts.models import User
 from tables.accounts.sessions import sign_out_other_devices

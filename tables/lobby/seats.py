@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.http import HttpRequest
 
+from rules.core.table import Role
+from rules.core.text import NAME_LIMIT
 from rules.engine.game import AnyGame
-from rules.engine.table import Role
-from rules.engine.text import NAME_LIMIT
 from rules.shared.seating.campaign import StartCampaign
 from rules.shared.seating.seats import ReissueSeat, TakeSeat
 from tables.accounts.guests import known_as

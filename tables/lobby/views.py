@@ -5,7 +5,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from rules.engine.table import Role
+from rules.core.table import Role
 from rules.registry import GAMES
 from tables.campaigns.access import held_seat, my_seat, origin, reader
 from tables.campaigns.models import Campaign, Seat

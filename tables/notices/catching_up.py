@@ -7,8 +7,8 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from rules.engine.story import Kind
-from rules.engine.table import actors
+from rules.core.story import Kind
+from rules.core.table import actors
 from tables.campaigns import access
 from tables.notices import attention
 from tables.play.log import load

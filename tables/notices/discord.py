@@ -10,10 +10,10 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
+from rules.core.story import Kind, Line
+from rules.core.table import STRANGER
+from rules.core.text import listed
 from rules.engine.codec import codec
-from rules.engine.story import Kind, Line
-from rules.engine.table import STRANGER
-from rules.engine.text import listed
 from rules.shared.together.waiting import waited_for
 from rules.shared.writing.captions import Captioned
 from tables.chronicle import markdown

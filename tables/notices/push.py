@@ -16,7 +16,7 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from msgspec import json
 from py_vapid import Vapid02
 
-from rules.engine.text import listed
+from rules.core.text import listed
 from rules.shared.together.waiting import waited_for
 from tables.accounts.sessions import user_of
 from tables.notices import attention, outbound

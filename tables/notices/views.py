@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from rules.engine.refusal import Refusal, found, require
+from rules.core.refusal import Refusal, found, require
 from tables.campaigns import access
 from tables.campaigns.models import Campaign, Holder
 from tables.chronicle.markdown import plain

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs
 
 import httpx
 
-from rules.engine.refusal import found, require
+from rules.core.refusal import found, require
 from tables.notices import outbound
 from tables.notices.outbound import Failure
 

@@ -17,7 +17,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 from msgspec import Meta, Struct
 
-from rules.engine.refusal import Refusal, require
+from rules.core.refusal import Refusal, require
 from tables.campaigns import space
 from tables.campaigns.models import Campaign
 from tables.pictures import converter

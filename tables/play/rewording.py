@@ -9,11 +9,11 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from msgspec.structs import replace
 
+from rules.core.refusal import Refusal
+from rules.core.table import Actor, Role, actors
 from rules.engine.codec import codec
 from rules.engine.offers import Choice
 from rules.engine.record import Record
-from rules.engine.refusal import Refusal
-from rules.engine.table import Actor, Role, actors
 from rules.shared.writing import voices
 from rules.shared.writing.revisions import line_showing
 from rules.shared.writing.talk import Said

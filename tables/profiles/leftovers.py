@@ -3,8 +3,8 @@
 from django.db import transaction
 from msgspec import Struct
 
-from rules.engine.story import Who
-from rules.engine.table import Actor
+from rules.core.story import Who
+from rules.core.table import Actor
 from rules.shared.profiles import Described, ForgetProfile, NotedPrivately, Presented
 from rules.shared.seating.cast import CharacterClaimed
 from tables.campaigns.models import Campaign

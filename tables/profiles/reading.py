@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from django.db.models import Q
 from msgspec import Struct
 
+from rules.core.table import Actor
 from rules.engine.codec import codec
 from rules.engine.events import Event
 from rules.engine.game import Question
-from rules.engine.table import Actor
 from rules.shared.profiles import NOTES, Described, NotedPrivately
 from rules.shared.seating.cast import CharacterClaimed
 from tables.campaigns.models import Campaign

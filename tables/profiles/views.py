@@ -7,9 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from rules.engine.refusal import Refusal, found, require
-from rules.engine.table import Actor
-from rules.engine.text import DOCUMENT_LIMIT, NAME_LIMIT, one_line, tidy
+from rules.core.refusal import Refusal, found, require
+from rules.core.table import Actor
+from rules.core.text import DOCUMENT_LIMIT, NAME_LIMIT, one_line, tidy
 from rules.shared.profiles import NOTES
 from rules.shared.writing.edits import Edit
 from tables.campaigns import access

@@ -9,8 +9,8 @@ from typing import IO, Annotated, Any
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from rules.engine.refusal import Refusal, require
-from rules.engine.text import shortened
+from rules.core.refusal import Refusal, require
+from rules.core.text import shortened
 from rules.registry import GAMES
 from tables.json_reader import VALUE_LIMIT, JsonReader, TooLong
 from tables.pictures.album import PICTURE_LIMIT, PackedPicture

@@ -5,9 +5,9 @@ from random import Random
 
 from msgspec import Raw
 
+from rules.core.table import Actor
 from rules.engine.codec import codec, write
 from rules.engine.record import Record
-from rules.engine.table import Actor
 from tables.campaigns.models import Campaign
 from tables.pictures import album
 from tables.play.models import Entry

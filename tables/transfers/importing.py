@@ -11,12 +11,12 @@ from django.db import Error, transaction
 from django.utils import timezone
 from msgspec import Raw
 
+from rules.core.refusal import Refusal, require
+from rules.core.table import Actor, Role
+from rules.core.text import shortened
 from rules.engine.codec import codec, write
 from rules.engine.game import AnyGame
 from rules.engine.record import Record
-from rules.engine.refusal import Refusal, require
-from rules.engine.table import Actor, Role
-from rules.engine.text import shortened
 from rules.registry import GAMES
 from rules.shared.checks import check
 from rules.shared.drawers import drawers

@@ -10,8 +10,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from msgspec.structs import replace
 
-from rules.engine.refusal import found, require
-from rules.engine.text import count
+from rules.core.refusal import found, require
+from rules.core.text import count
 from tables.chronicle.captions import premise
 from tables.limits.quotas import Quota
 from tables.pages import download, form_action, reporting

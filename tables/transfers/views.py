@@ -10,8 +10,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from rules.engine.refusal import Refusal, found, require
-from rules.engine.table import Role
+from rules.core.refusal import Refusal, found, require
+from rules.core.table import Role
 from tables.campaigns import access
 from tables.campaigns.models import Seat
 from tables.limits import quotas

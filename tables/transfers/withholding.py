@@ -12,13 +12,13 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from rules.engine.cards import DECK, Card
+from rules.core.cards import DECK, Card
+from rules.core.refusal import require
+from rules.core.story import Line
+from rules.core.table import Actor, Table
 from rules.engine.events import Event, GameEvent
 from rules.engine.game import AnyGame
 from rules.engine.record import Record
-from rules.engine.refusal import require
-from rules.engine.story import Line
-from rules.engine.table import Actor, Table
 from rules.shared.deck import DeckEvent, FreeCardLaid, FreeCardTaken, undrawn
 
 Place = tuple[int, int]  # an entry's seq, and an event's index in it

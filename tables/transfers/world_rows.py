@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
-from rules.engine.refusal import require
-from rules.engine.table import Progress
+from rules.core.refusal import require
+from rules.core.table import Progress
 from tables.campaigns.models import Campaign
 from tables.world.models import BATCH, NAME_LIMIT, Alias, Kind, Origin, Page, Tie, Version, lookup
 

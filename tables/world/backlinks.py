@@ -3,10 +3,10 @@
 from django.db.models import Q
 from msgspec import Struct
 
+from rules.core.story import Line
+from rules.core.text import folded
 from rules.engine.codec import codec, write
 from rules.engine.record import Record
-from rules.engine.story import Line
-from rules.engine.text import folded
 from rules.shared.writing.people import PersonMet
 from rules.shared.writing.threads import ThreadOpened
 from tables.play.models import Entry

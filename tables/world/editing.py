@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import Max, Q
 from msgspec import Struct
 
-from rules.engine.refusal import require
-from rules.engine.text import DOCUMENT_LIMIT, one_line
+from rules.core.refusal import require
+from rules.core.text import DOCUMENT_LIMIT, one_line
 from rules.shared.writing.merging import merge
 from tables.campaigns import space
 from tables.campaigns.models import Campaign

@@ -8,12 +8,12 @@ from hashlib import blake2b
 from django.db.models import Q
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.text import folded, shortened
 from rules.engine.codec import codec, write
 from rules.engine.events import Event
 from rules.engine.game import AnyGame
 from rules.engine.record import Record
-from rules.engine.refusal import require
-from rules.engine.text import folded, shortened
 from rules.shared.writing.notes import NoteDeleted, NoteSaved
 from rules.shared.writing.people import PersonNoted, PersonRemoved
 from tables.campaigns.models import Campaign

@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db.models import Q
 
-from rules.engine.table import Person, Table, Thread
-from rules.engine.text import one_line, shortened
+from rules.core.table import Person, Table, Thread
+from rules.core.text import one_line, shortened
 from tables.play.log.projections import Transition
 from tables.world import from_notes
 from tables.world.editing import remember_name

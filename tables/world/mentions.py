@@ -16,7 +16,7 @@ from markupsafe import Markup
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.engine.story import Line
+from rules.core.story import Line
 from tables.characters.models import Character
 from tables.prose import MENTION, Mention
 from tables.world.models import Page, lookup, mentionable

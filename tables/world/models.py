@@ -3,8 +3,8 @@ import secrets
 from django.db import models
 from django.utils import timezone
 
-from rules.engine.text import one_line
-from rules.engine.words import searchable
+from rules.core.text import one_line
+from rules.core.words import searchable
 from tables.campaigns.models import Campaign
 
 NAME_LIMIT = 120

@@ -4,10 +4,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, found, require
+from rules.core.table import Progress
+from rules.core.text import PROSE_LIMIT
 from rules.engine.commands import Command
-from rules.engine.refusal import STALE, found, require
-from rules.engine.table import Progress
-from rules.engine.text import PROSE_LIMIT
 from rules.shared.writing.threads import MoveThread
 from rules.shared.writing.world import ChangeWorld, PlayScene
 from tables.play import submitting

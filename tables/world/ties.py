@@ -3,8 +3,8 @@
 from django.db.models import Q, QuerySet
 from msgspec import Struct
 
-from rules.engine.refusal import require
-from rules.engine.text import NAME_LIMIT, one_line
+from rules.core.refusal import require
+from rules.core.text import NAME_LIMIT, one_line
 from tables.campaigns import space
 from tables.world.editing import ROW_SIZE
 from tables.world.models import Page, Tie

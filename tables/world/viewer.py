@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 from msgspec import Struct
 
-from rules.engine.table import Actor, Role
+from rules.core.table import Actor, Role
 from tables.campaigns.models import Campaign
 from tables.world.models import Alias, Page, Tie, Version
 

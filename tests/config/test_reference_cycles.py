@@ -4,7 +4,7 @@ import gc
 
 import pytest
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.registry import GAMES
 from rules.shared.writing.talk import Say
 from tables.play.log import load

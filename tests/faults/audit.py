@@ -10,8 +10,8 @@ django.setup()
 from django.apps import apps  # noqa: E402
 from msgspec.structs import replace  # noqa: E402
 
+from rules.core.table import actors  # noqa: E402
 from rules.engine.codec import codec  # noqa: E402
-from rules.engine.table import actors  # noqa: E402
 from rules.shared.checks import check  # noqa: E402
 from rules.shared.profiles import Presented  # noqa: E402
 from tables.campaigns.models import Campaign  # noqa: E402

@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rules.core.refusal import Refusal
 from rules.engine.codec import codec
 from rules.engine.commands import Command
-from rules.engine.refusal import Refusal
 from rules.registry import GAMES
 from tables.play.live import frames
 from tables.play.live.consumer import BROKEN, UNREADABLE

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from rules.engine.refusal import Refusal
-from rules.engine.table import Table, actors, players
+from rules.core.refusal import Refusal
+from rules.core.table import Table, actors, players
 from rules.engine.undo import Undo, undoable
 from rules.shared.drawers import contents, drawers
 from rules.shared.physical import EnterDice

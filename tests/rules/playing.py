@@ -5,7 +5,7 @@ from random import Random
 
 import msgspec
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.shared.checks import check
 from tests.rules.rehearsing import Rehearsal
 

@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
+from rules.core.refusal import Refusal
+from rules.core.table import STRANGER, Role
 from rules.engine.codec import codec
 from rules.engine.referee import decide, guard
-from rules.engine.refusal import Refusal
-from rules.engine.table import STRANGER, Role
 from rules.registry import GAMES
 from rules.shared.safety import Pause
 from rules.shared.seating.campaign import ArchiveCampaign

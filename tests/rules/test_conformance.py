@@ -7,13 +7,13 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
+from rules.core.refusal import Refusal
+from rules.core.sheets import Status
+from rules.core.table import Role, Table, actors
 from rules.engine.codec import codec, write
 from rules.engine.commands import Ruleset
 from rules.engine.record import Record, marked, replay
 from rules.engine.referee import decide
-from rules.engine.refusal import Refusal
-from rules.engine.sheets import Status
-from rules.engine.table import Role, Table, actors
 from rules.registry import GAMES
 from rules.shared.checks import check
 from rules.shared.physical import ClearDice

@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.core.sheets import Tie
 from rules.engine.codec import write
-from rules.engine.sheets import Tie
 from rules.engine.undo import TakeBackRoll
 from rules.kit.content import ContentLine, parse_tables
 from rules.kit.dealing import allowed, another, held, stand_in

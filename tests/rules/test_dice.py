@@ -5,9 +5,9 @@ from random import Random, SystemRandom
 
 import pytest
 
-from rules.engine.cards import DECK
-from rules.engine.dice import Dice
-from rules.engine.refusal import Refusal
+from rules.core.cards import DECK
+from rules.core.dice import Dice
+from rules.core.refusal import Refusal
 from rules.shared.notation import read_notation
 from tables.play.log import chance
 

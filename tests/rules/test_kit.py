@@ -2,9 +2,9 @@
 
 import pytest
 
-from rules.engine.refusal import STALE
-from rules.engine.sheets import Status
-from rules.engine.table import Role
+from rules.core.refusal import STALE
+from rules.core.sheets import Status
+from rules.core.table import Role
 from rules.kit.fields import AddItem, CorrectNumber, CorrectText, RemoveItem
 from rules.kit.house_rules import SetAmount, SetSwitch
 from rules.kit.relationships import CorrectRelationship

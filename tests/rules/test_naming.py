@@ -1,7 +1,7 @@
 import pytest
 
-from rules.engine.naming import TOGETHER, filled, short_name
-from rules.engine.pronouns import pronouns
+from rules.core.naming import TOGETHER, filled, short_name
+from rules.core.pronouns import pronouns
 from rules.kit.retelling import left_with, rid_of
 
 TEMPLATE = "{they:empties} {their} pockets, and {v:has} {what}"

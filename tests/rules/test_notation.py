@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.shared.formula import EXPLOSION_LIMIT, Notation, Pool, Product, Sum
 from rules.shared.notation import DICE_LIMIT, SIDES_LIMIT, read_notation
 from tests.rules.playing import Loaded

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.kit.pasted import Pasted, pasted_list, pasted_table
 
 DISTRICTS = ("Old Town", "10 Downing Street", "Docks, east side", "Чертаново")

@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import astuple
 
-from rules.engine.pronouns import pronouns
+from rules.core.pronouns import pronouns
 
 NAMED = "Ada Ada Ada's Ada's Ada"
 FORMS = {

@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rules.core.dealer import ContentLine
+from rules.core.dice import Dice
+from rules.core.refusal import Refusal
+from rules.core.text import one_line
 from rules.engine.codec import codec, write
-from rules.engine.dealer import ContentLine
-from rules.engine.dice import Dice
-from rules.engine.refusal import Refusal
-from rules.engine.text import one_line
 from rules.kit.content import read_written
 from rules.kit.d66 import ROLLS, d66_labels, roll_d66
 from rules.kit.house_rules import SetTable

@@ -5,12 +5,12 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from rules.engine.cards import DECK
-from rules.engine.dice import Dice
+from rules.core.cards import DECK
+from rules.core.dice import Dice
+from rules.core.refusal import Refusal
+from rules.core.table import actors
 from rules.engine.record import Record, replay
 from rules.engine.referee import decide
-from rules.engine.refusal import Refusal
-from rules.engine.table import actors
 from rules.engine.undo import undoable
 from rules.registry import GAMES
 from rules.shared.deck import undrawn

@@ -1,4 +1,4 @@
-from rules.engine.text import folded, isolated, printable, tidy
+from rules.core.text import folded, isolated, printable, tidy
 
 
 def test_spellings_that_look_alike_compare_alike():

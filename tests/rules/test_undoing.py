@@ -5,12 +5,12 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
+from rules.core.dice import Dice
+from rules.core.refusal import Refusal
+from rules.core.table import STRANGER, Role, Table, actors
 from rules.engine.commands import Turn
-from rules.engine.dice import Dice
 from rules.engine.record import Record, marked, replay
-from rules.engine.refusal import Refusal
 from rules.engine.rolls import DiceThrown, PhysicalDiceUsed
-from rules.engine.table import STRANGER, Role, Table, actors
 from rules.engine.undo import TakeBackRoll, ThrowAgain, undoable
 from rules.registry import GAMES
 from rules.shared.writing.talk import Say

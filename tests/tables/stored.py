@@ -2,7 +2,7 @@
 
 from secrets import token_hex
 
-from rules.engine.table import Role
+from rules.core.table import Role
 from rules.registry import GAMES
 from tables.lobby import seats
 from tables.play.log import commit, load

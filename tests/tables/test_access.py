@@ -8,7 +8,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, reverse
 
-from rules.engine.table import Role
+from rules.core.table import Role
 from rules.shared.seating.roles import RemoveSeat
 from rules.shared.together.evening import SetEvening
 from rules.shared.writing.talk import Say

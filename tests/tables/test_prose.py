@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from rules.engine.story import InlineRoll, Line, Voice, Writing
+from rules.core.story import InlineRoll, Line, Voice, Writing
 from tables.prose import as_html, as_markdown, as_text
 
 LINK = '<a href="{0}" target="_blank" rel="noreferrer nofollow">{0}</a>'

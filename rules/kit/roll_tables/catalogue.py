@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 
+from rules.core.dealer import ContentLine, RollTable
+from rules.core.table import Table
+from rules.core.text import folded
 from rules.engine.commands import Turn
-from rules.engine.dealer import ContentLine, RollTable
 from rules.engine.offers import Offer
-from rules.engine.table import Table
-from rules.engine.text import folded
 from rules.kit.content import ContentTable
 from rules.kit.house_rules import OwnTable
 from rules.kit.roll_tables.editing import amendment_form, own_form

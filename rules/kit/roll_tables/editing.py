@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 from msgspec.structs import replace
 
+from rules.core.dealer import WEIGHT_LIMIT, Amendment, ContentLine, RollTable, with_dealer
+from rules.core.refusal import Refusal, found, require
+from rules.core.story import Kind, Line
+from rules.core.table import Table
+from rules.core.text import PHRASE_LIMIT, Document, Name, count, folded, isolated, listed, one_line, shortened
 from rules.engine.commands import Access, Command, Turn
-from rules.engine.dealer import WEIGHT_LIMIT, Amendment, ContentLine, RollTable, with_dealer
 from rules.engine.events import Event
 from rules.engine.offers import Button, Field, Offer
-from rules.engine.refusal import Refusal, found, require
-from rules.engine.story import Kind, Line
-from rules.engine.table import Table
-from rules.engine.text import PHRASE_LIMIT, Document, Name, count, folded, isolated, listed, one_line, shortened
 from rules.kit.content import PLACEHOLDER, ContentTable
 from rules.kit.pasted import pasted_table
 from rules.shared.checks import check_roll_tables

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlencode
 
+from rules.core.text import NAME_LIMIT, shortened
 from rules.engine.offers import Offer, Section
-from rules.engine.text import NAME_LIMIT, shortened
 from rules.kit.content import ContentTable
 from rules.kit.dealing import another, held
 

@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from rules.core.story import Line
+from rules.core.text import Phrase, isolated, one_line, percent
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section
-from rules.engine.story import Line
-from rules.engine.text import Phrase, isolated, one_line, percent
 from rules.kit.roll_tables.rolling import told
 
 # By how many faces of the first die say yes.

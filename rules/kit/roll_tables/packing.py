@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from rules.core.dealer import Amendment, ContentLine, RollTable
+from rules.core.refusal import Refusal
+from rules.core.table import Table
+from rules.core.text import NAME_LIMIT, folded, one_line, shortened, tidy
 from rules.engine.commands import Access, Command, Turn
-from rules.engine.dealer import Amendment, ContentLine, RollTable
-from rules.engine.refusal import Refusal
-from rules.engine.table import Table
-from rules.engine.text import NAME_LIMIT, folded, one_line, shortened, tidy
 from rules.kit.content import WrittenTable
 from rules.kit.house_rules import SetTable
 from rules.kit.roll_tables.catalogue import plain

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from rules.core.refusal import found, require
+from rules.core.story import Audience, Kind, Line
+from rules.core.table import Actor, Table
+from rules.core.text import Phrase, isolated, sentence
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section
-from rules.engine.refusal import found, require
-from rules.engine.story import Audience, Kind, Line
-from rules.engine.table import Actor, Table
-from rules.engine.text import Phrase, isolated, sentence
 from rules.kit.content import PLACEHOLDER
 from rules.kit.roll_tables.catalogue import NEW, catalogue
 from rules.kit.roll_tables.editing import GONE, TableChosen, game_of

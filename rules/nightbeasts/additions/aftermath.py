@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, require
+from rules.core.story import Line
+from rules.core.text import Prose, isolated, sentence
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Field, Offer
-from rules.engine.refusal import STALE, require
-from rules.engine.story import Line
-from rules.engine.text import Prose, isolated, sentence
 from rules.kit.dealing import another, held
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.content import COSTS, EXTRAS

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from rules.engine import sheets
+from rules.core import sheets
+from rules.core.refusal import STALE, found, require
+from rules.core.story import Line
+from rules.core.text import Name, folded, isolated, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
-from rules.engine.refusal import STALE, found, require
-from rules.engine.story import Line
-from rules.engine.text import Name, folded, isolated, one_line
 from rules.kit.dealing import allowed, another, held
 from rules.kit.relationships import Relationships, including, named
 from rules.kit.suggesting import unused

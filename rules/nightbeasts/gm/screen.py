@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from rules.core.text import isolated
 from rules.engine.offers import Section
-from rules.engine.text import isolated
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.state import View
 

@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.sheets import FALLEN, SheetField, Status
+from rules.core.text import Name, folded, listed, one_line
 from rules.engine.commands import Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section, by_name
-from rules.engine.refusal import require
-from rules.engine.sheets import FALLEN, SheetField, Status
-from rules.engine.text import Name, folded, listed, one_line
 from rules.kit.dealing import allowed
 from rules.kit.fields import ListField, NumberField, TextField
 from rules.kit.relationships import named

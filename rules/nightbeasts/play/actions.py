@@ -4,11 +4,11 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.story import Die, Kind, Line
+from rules.core.text import isolated, sentence
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Offer
-from rules.engine.refusal import require
-from rules.engine.story import Die, Kind, Line
-from rules.engine.text import isolated, sentence
 from rules.nightbeasts.beast import Beast, Pool, Stakes
 from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.events import BeastRoll

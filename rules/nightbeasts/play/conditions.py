@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, found, require
+from rules.core.sheets import Status
+from rules.core.story import Kind, Line
+from rules.core.text import Name, folded, isolated, listed, sentence
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Choice, Field, Offer
-from rules.engine.refusal import STALE, found, require
-from rules.engine.sheets import Status
-from rules.engine.story import Kind, Line
-from rules.engine.text import Name, folded, isolated, listed, sentence
 from rules.kit.dealing import another, held
 from rules.nightbeasts.beast import TOO_MANY_CONDITIONS, Beast, Harm, Stakes
 from rules.nightbeasts.commands import StakesCommand

@@ -3,15 +3,15 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.dice import Dice
+from rules.core.refusal import STALE, Refusal, require
+from rules.core.story import Die, Kind, Line, Who
+from rules.core.table import Actor
+from rules.core.text import Name, Phrase, Prose, isolated, listed
 from rules.engine.commands import Access, Command, Turn
-from rules.engine.dice import Dice
 from rules.engine.events import GameEvent
 from rules.engine.game import Question
 from rules.engine.offers import Button, Choice, Field, Offer
-from rules.engine.refusal import STALE, Refusal, require
-from rules.engine.story import Die, Kind, Line, Who
-from rules.engine.table import Actor
-from rules.engine.text import Name, Phrase, Prose, isolated, listed
 from rules.kit.d66 import roll_d66
 from rules.kit.dealing import another, held, stand_in
 from rules.kit.suggesting import unused

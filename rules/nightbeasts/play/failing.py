@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, require
+from rules.core.story import Kind, Line
+from rules.core.text import Phrase, isolated, sentence
 from rules.engine.commands import Access, Turn
 from rules.engine.offers import Button, Field, Offer
-from rules.engine.refusal import STALE, require
-from rules.engine.story import Kind, Line
-from rules.engine.text import Phrase, isolated, sentence
 from rules.kit.dealing import another, held
 from rules.nightbeasts.beast import Beast, Stakes
 from rules.nightbeasts.commands import BeastCommand, StakesCommand

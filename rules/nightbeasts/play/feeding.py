@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.story import Die, Kind, Line, Who
+from rules.core.text import Name, folded, isolated, one_line, percent
 from rules.engine.commands import Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer, by_name
-from rules.engine.refusal import require
-from rules.engine.story import Die, Kind, Line, Who
-from rules.engine.text import Name, folded, isolated, one_line, percent
 from rules.kit.dealing import allowed, another, held
 from rules.nightbeasts.beast import Beast, Nature, Victim
 from rules.nightbeasts.commands import BeastCommand

@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, require
+from rules.core.story import Line
+from rules.core.text import Name, isolated, listed, sentence
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Choice, Field, Offer
-from rules.engine.refusal import STALE, require
-from rules.engine.story import Line
-from rules.engine.text import Name, isolated, listed, sentence
 from rules.kit.piles import without
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.commands import BeastCommand

@@ -3,12 +3,12 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.sheets import Status
+from rules.core.story import Die, Kind, Line
+from rules.core.text import Name, isolated, percent
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Offer
-from rules.engine.refusal import require
-from rules.engine.sheets import Status
-from rules.engine.story import Die, Kind, Line
-from rules.engine.text import Name, isolated, percent
 from rules.nightbeasts.beast import STARVATION, Beast
 from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.events import BeastRoll

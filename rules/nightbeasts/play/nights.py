@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, require
+from rules.core.story import Kind, Line, Voice, Writing
+from rules.core.text import Prose, listed
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer
-from rules.engine.refusal import STALE, require
-from rules.engine.story import Kind, Line, Voice, Writing
-from rules.engine.text import Prose, listed
 from rules.kit.dealing import another, held
 from rules.nightbeasts.beast import NO_STAKES
 from rules.nightbeasts.content import SCENES

@@ -5,7 +5,7 @@ from enum import StrEnum
 from functools import cache
 from itertools import product
 
-from rules.engine.text import percent
+from rules.core.text import percent
 
 
 class Outcome(StrEnum):

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.sheets import PRESENT, Status
+from rules.core.story import Kind, Line
 from rules.engine.commands import Turn
-from rules.engine.refusal import require
-from rules.engine.sheets import PRESENT, Status
-from rules.engine.story import Kind, Line
 from rules.nightbeasts.beast import Beast
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.state import State

@@ -2,12 +2,12 @@
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, found, require
+from rules.core.story import Die, Kind, Line, Who
+from rules.core.text import Name, folded, isolated, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer, Section
-from rules.engine.refusal import STALE, found, require
-from rules.engine.story import Die, Kind, Line, Who
-from rules.engine.text import Name, folded, isolated, one_line
 from rules.kit.relationships import named
 from rules.kit.suggesting import unused
 from rules.nightbeasts.additions.ties import TieMade

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.story import Die, Kind, Line, Who
+from rules.core.text import Phrase, isolated, sentence
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
-from rules.engine.refusal import require
-from rules.engine.story import Die, Kind, Line, Who
-from rules.engine.text import Phrase, isolated, sentence
 from rules.kit.dealing import allowed
 from rules.kit.suggesting import in_turn
 from rules.nightbeasts.beast import Beast

@@ -4,11 +4,11 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, require
+from rules.core.story import Kind, Line
+from rules.core.text import Name, Phrase, folded, isolated, sentence
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Field, Offer, by_name
-from rules.engine.refusal import STALE, require
-from rules.engine.story import Kind, Line
-from rules.engine.text import Name, Phrase, folded, isolated, sentence
 from rules.kit.dealing import another, held
 from rules.nightbeasts.beast import NO_STAKES, Beast, Pool, Stakes
 from rules.nightbeasts.commands import BeastCommand

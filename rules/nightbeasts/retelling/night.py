@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from itertools import groupby
 
+from rules.core.sheets import Status
+from rules.core.story import Kind, Who
+from rules.core.text import isolated, listed
 from rules.engine.events import Event
 from rules.engine.retelling import Member, gathered
 from rules.engine.scenes import Beat, Scene
-from rules.engine.sheets import Status
-from rules.engine.story import Kind, Who
-from rules.engine.text import isolated, listed
 from rules.kit.retelling import KitRetelling, left_with, rid_of
 from rules.nightbeasts.additions import ties
 from rules.nightbeasts.additions.aftermath import RollAnswered

@@ -1,6 +1,6 @@
 """Templates for `Retelling.say`. Those in a tuple are taken in turn, and none claims more than the dice decided."""
 
-from rules.engine.sheets import Status
+from rules.core.sheets import Status
 from rules.nightbeasts.play.outcomes import Outcome
 
 # What a beast does with each printed Power. Any other is "called on".

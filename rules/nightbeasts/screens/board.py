@@ -8,10 +8,10 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.story import Line, Who
+from rules.core.table import Actor
+from rules.core.text import isolated, sentence
 from rules.engine.offers import Panel
-from rules.engine.story import Line, Who
-from rules.engine.table import Actor
-from rules.engine.text import isolated, sentence
 from rules.nightbeasts.beast import NO_STAKES, STARVATION, Age, Beast, Stakes
 from rules.nightbeasts.content import GLOSSES
 from rules.nightbeasts.play.hunger import on_the_brink

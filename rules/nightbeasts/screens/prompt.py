@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from rules.core.table import Actor
+from rules.core.text import isolated, listed
 from rules.engine.offers import Offer, Prompt
-from rules.engine.table import Actor
-from rules.engine.text import isolated, listed
 from rules.nightbeasts.additions.aftermath import question_offer
 from rules.nightbeasts.additions.leading import lead_offers
 from rules.nightbeasts.additions.ties import tie_offers

@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.story import Kind, Line, Who
+from rules.core.text import listed
 from rules.engine.commands import Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Offer
-from rules.engine.refusal import require
-from rules.engine.story import Kind, Line, Who
-from rules.engine.text import listed
 from rules.nightcrawl.content import mid_sentence
 from rules.nightcrawl.decisions import CarEvent, Decision, car, changed, character_in, key
 from rules.nightcrawl.state import Character, City, State

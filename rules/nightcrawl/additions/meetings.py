@@ -1,8 +1,8 @@
 """Cars that come to one call meet there."""
 
+from rules.core.story import Line, Who
+from rules.core.text import listed
 from rules.engine.commands import Turn
-from rules.engine.story import Line, Who
-from rules.engine.text import listed
 from rules.kit.dealing import Cue, draw
 from rules.nightcrawl.content import MEETINGS
 from rules.nightcrawl.decisions import CarEvent, car

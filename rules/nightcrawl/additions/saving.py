@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, found, require
+from rules.core.sheets import Status
+from rules.core.story import Line
+from rules.core.text import Name, Prose, one_line, sentence
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Field, Offer, by_name
-from rules.engine.refusal import STALE, found, require
-from rules.engine.sheets import Status
-from rules.engine.story import Line
-from rules.engine.text import Name, Prose, one_line, sentence
 from rules.kit.dealing import allowed
 from rules.kit.suggesting import suggestion
 from rules.nightcrawl.content import GOALS, mid_sentence

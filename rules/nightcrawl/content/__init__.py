@@ -4,8 +4,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from rules.engine.cards import Suit
-from rules.engine.text import isolated
+from rules.core.cards import Suit
+from rules.core.text import isolated
 from rules.kit.content import ContentLine, ContentTable, read_tables
 
 

@@ -4,11 +4,11 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.text import PHRASE_LIMIT, Document, Name, folded, isolated, listed, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer
-from rules.engine.refusal import require
-from rules.engine.text import PHRASE_LIMIT, Document, Name, folded, isolated, listed, one_line
 from rules.kit.house_rules import Amount, OwnTable, Switch
 from rules.kit.pasted import pasted_list
 from rules.kit.roll_tables.catalogue import Family

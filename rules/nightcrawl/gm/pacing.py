@@ -4,14 +4,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, require
+from rules.core.sheets import Status
+from rules.core.story import Kind, Line
+from rules.core.table import Actor
+from rules.core.text import isolated, listed
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Offer
-from rules.engine.refusal import STALE, require
-from rules.engine.sheets import Status
-from rules.engine.story import Kind, Line
-from rules.engine.table import Actor
-from rules.engine.text import isolated, listed
 from rules.nightcrawl.content import mid_sentence
 from rules.nightcrawl.decisions import CarEvent, car, changed
 from rules.nightcrawl.play import calls, dawn

@@ -3,9 +3,9 @@
 from functools import partial
 from typing import Any, Literal
 
+from rules.core.sheets import SheetField
 from rules.engine.commands import Turn
 from rules.engine.offers import by_name
-from rules.engine.sheets import SheetField
 from rules.kit.fields import ListField, NumberField, TextField
 from rules.kit.piles import without
 from rules.nightcrawl.additions import saving

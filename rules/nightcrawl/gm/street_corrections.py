@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.engine.cards import Card, Suit
+from rules.core.cards import Card, Suit
+from rules.core.refusal import STALE, found, require
+from rules.core.text import Name, count, listed
 from rules.engine.commands import Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer, Section
-from rules.engine.refusal import STALE, found, require
-from rules.engine.text import Name, count, listed
 from rules.kit.piles import without
 from rules.nightcrawl.content import TROUBLE
 from rules.nightcrawl.decisions import CarEvent, CharacterEvent, Decided, car, character_in

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.engine.cards import Card, Suit
+from rules.core.cards import Card, Suit
+from rules.core.refusal import STALE, found, require
+from rules.core.story import Kind, Line, Who
+from rules.core.text import Name, count, isolated, listed, one_line, sentence
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer
-from rules.engine.refusal import STALE, found, require
-from rules.engine.story import Kind, Line, Who
-from rules.engine.text import Name, count, isolated, listed, one_line, sentence
 from rules.kit import dealing
 from rules.kit.content import ContentLine, ContentTable
 from rules.kit.dealing import Cue

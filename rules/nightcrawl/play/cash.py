@@ -4,11 +4,11 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
+from rules.core.refusal import STALE, require
+from rules.core.story import Kind, Line
+from rules.core.text import Phrase, sentence
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Field, Offer
-from rules.engine.refusal import STALE, require
-from rules.engine.story import Kind, Line
-from rules.engine.text import Phrase, sentence
 from rules.nightcrawl.decisions import CharacterEvent, character_in
 from rules.nightcrawl.state import Character, State
 

@@ -4,15 +4,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, require
+from rules.core.sheets import Status
+from rules.core.story import Kind, Line, Who
+from rules.core.table import Actor
+from rules.core.text import Name, Prose, folded, isolated, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.game import Question
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
-from rules.engine.refusal import STALE, require
-from rules.engine.sheets import Status
-from rules.engine.story import Kind, Line, Who
-from rules.engine.table import Actor
-from rules.engine.text import Name, Prose, folded, isolated, one_line
 from rules.kit.suggesting import suggestion, unused
 from rules.nightcrawl.additions import cars
 from rules.nightcrawl.content import CHARACTERS, TRADES, TYPES, mid_sentence

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from rules.core.story import Line
+from rules.core.text import Name, Phrase, isolated, one_line, sentence
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer
-from rules.engine.story import Line
-from rules.engine.text import Name, Phrase, isolated, one_line, sentence
 from rules.kit.dealing import Dealt, another, held
 from rules.nightcrawl.content import PERSONAL, PRACTICAL, SEQUELS, Complication, mid_sentence
 from rules.nightcrawl.cues import moment_of, open_threads

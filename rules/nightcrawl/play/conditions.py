@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import Any
 
+from rules.core.refusal import found, require
+from rules.core.story import Line
+from rules.core.text import folded, one_line, sentence
 from rules.engine.commands import Turn
 from rules.engine.offers import Choice
-from rules.engine.refusal import found, require
-from rules.engine.story import Line
-from rules.engine.text import folded, one_line, sentence
 from rules.nightcrawl.content import mid_sentence
 from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.state import Character, State

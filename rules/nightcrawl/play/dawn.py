@@ -4,11 +4,11 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.story import Line, Voice, Writing
+from rules.core.text import Name, Prose, count
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Field, Offer
-from rules.engine.refusal import require
-from rules.engine.story import Line, Voice, Writing
-from rules.engine.text import Name, Prose, count
 from rules.nightcrawl.additions import saving
 from rules.nightcrawl.content import mid_sentence
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key

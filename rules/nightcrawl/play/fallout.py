@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from rules.core.story import Line
+from rules.core.text import isolated, listed, sentence
 from rules.engine.commands import Turn
-from rules.engine.story import Line
-from rules.engine.text import isolated, listed, sentence
 from rules.kit.dealing import Dealt
 from rules.kit.relationships import named
 from rules.nightcrawl.content import Obstacle, Stake, mid_sentence

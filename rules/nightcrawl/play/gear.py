@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from rules.core.refusal import STALE, found, require
+from rules.core.story import Line
+from rules.core.text import Name, count, percent
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer
-from rules.engine.refusal import STALE, found, require
-from rules.engine.story import Line
-from rules.engine.text import Name, count, percent
 from rules.kit.piles import without
 from rules.nightcrawl.content import mid_sentence
 from rules.nightcrawl.decisions import CharacterEvent, Decision, key

@@ -5,13 +5,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.engine.cards import Card
+from rules.core.cards import Card
+from rules.core.refusal import STALE, found, require
+from rules.core.story import Kind, Line
+from rules.core.text import NAME_LIMIT, Name, Phrase, Prose, listed, one_line, sentence
 from rules.engine.commands import Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer
-from rules.engine.refusal import STALE, found, require
-from rules.engine.story import Kind, Line
-from rules.engine.text import NAME_LIMIT, Name, Phrase, Prose, listed, one_line, sentence
 from rules.kit.dealing import Dealt, another, held
 from rules.kit.piles import without
 from rules.nightcrawl.additions.meetings import others_at

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from rules.core.story import Die, Kind, Line
+from rules.core.text import percent
 from rules.engine.commands import Turn
-from rules.engine.story import Die, Kind, Line
-from rules.engine.text import percent
 from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.state import Character, HouseRules, Pole, Roll, State, Target
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rules.core.refusal import found, require
+from rules.core.sheets import Tie
+from rules.core.story import Line
+from rules.core.text import isolated, one_line
 from rules.engine.commands import Turn
 from rules.engine.offers import Choice
-from rules.engine.refusal import found, require
-from rules.engine.sheets import Tie
-from rules.engine.story import Line
-from rules.engine.text import isolated, one_line
 from rules.kit.relationships import Relationships, including, named
 from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.state import Character, Relationship, Standing, State

@@ -4,13 +4,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.engine.cards import Card
+from rules.core.cards import Card
+from rules.core.refusal import STALE, require
+from rules.core.story import Kind, Line, Who
+from rules.core.text import listed
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Offer
-from rules.engine.refusal import STALE, require
-from rules.engine.story import Kind, Line, Who
-from rules.engine.text import listed
 from rules.kit.dealing import Cue, draw, veil
 from rules.nightcrawl.content import TWISTS, mid_sentence
 from rules.nightcrawl.cues import open_threads

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from rules.engine.cards import Suit
+from rules.core.cards import Suit
+from rules.core.refusal import require
+from rules.core.story import Kind, Line
+from rules.core.text import Name, Prose, count, sentence
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
-from rules.engine.refusal import require
-from rules.engine.story import Kind, Line
-from rules.engine.text import Name, Prose, count, sentence
 from rules.kit.dealing import another, held
 from rules.kit.suggesting import unused
 from rules.nightcrawl.content import GEAR, PEOPLE, mid_sentence

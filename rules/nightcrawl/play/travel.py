@@ -4,12 +4,12 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from rules.engine.cards import Card, Suit
+from rules.core.cards import Card, Suit
+from rules.core.refusal import STALE, found, require
+from rules.core.story import Kind, Line
+from rules.core.text import Name, count, listed
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Field, Offer, by_name
-from rules.engine.refusal import STALE, found, require
-from rules.engine.story import Kind, Line
-from rules.engine.text import Name, count, listed
 from rules.kit.dealing import allowed
 from rules.kit.suggesting import unused
 from rules.nightcrawl.additions.meetings import meet_others

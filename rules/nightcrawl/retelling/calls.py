@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from rules.core.story import Who
+from rules.core.text import listed
 from rules.engine.retelling import Member
 from rules.engine.scenes import Beat
-from rules.engine.story import Who
-from rules.engine.text import listed
 from rules.kit.retelling import KitRetelling, left_with, uncapitalised
 from rules.nightcrawl.additions.cars import CallAbandoned
 from rules.nightcrawl.additions.meetings import CarsMet

@@ -2,11 +2,11 @@
 
 from typing import TypeVar
 
+from rules.core.sheets import Status
+from rules.core.story import Who
+from rules.core.text import isolated, listed
 from rules.engine.retelling import gathered
 from rules.engine.scenes import Beat, Scene
-from rules.engine.sheets import Status
-from rules.engine.story import Who
-from rules.engine.text import isolated, listed
 from rules.kit.retelling import rid_of
 from rules.nightcrawl.additions import saving
 from rules.nightcrawl.content import mid_sentence

@@ -1,7 +1,7 @@
 """Templates for `Retelling.say`. Those in a tuple are taken in turn, and none claims more than the dice decided."""
 
-from rules.engine.cards import Suit
-from rules.engine.sheets import Status
+from rules.core.cards import Suit
+from rules.core.sheets import Status
 from rules.nightcrawl.state import Pole, Stage, Standing
 
 HOURS = {

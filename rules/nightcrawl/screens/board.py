@@ -4,9 +4,9 @@ from itertools import combinations
 
 from msgspec import Struct
 
-from rules.engine.cards import Suit
+from rules.core.cards import Suit
+from rules.core.table import Actor
 from rules.engine.offers import Panel
-from rules.engine.table import Actor
 from rules.nightcrawl.content import TROUBLE
 from rules.nightcrawl.play.rewards import worth
 from rules.nightcrawl.play.sunset import QUARTERS

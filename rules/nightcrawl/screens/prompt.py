@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from rules.core.table import Actor
+from rules.core.text import listed
 from rules.engine.offers import Offer, Prompt
-from rules.engine.table import Actor
-from rules.engine.text import listed
 from rules.nightcrawl.additions import cars, saving
 from rules.nightcrawl.gm import pacing
 from rules.nightcrawl.play import calls, cash, complications, dawn, gear, obstacles, sunset, travel

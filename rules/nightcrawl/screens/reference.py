@@ -1,7 +1,7 @@
 """The tables that the rules page prints, made from what the game plays by."""
 
-from rules.engine.cards import Card, Suit
-from rules.engine.text import percent
+from rules.core.cards import Card, Suit
+from rules.core.text import percent
 from rules.nightcrawl.content import INCIDENTS, TYPES
 from rules.nightcrawl.play import poles
 from rules.nightcrawl.state import NUMBERS, HouseRules, Pole

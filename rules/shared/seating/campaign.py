@@ -4,13 +4,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, require
+from rules.core.story import Kind, Line
+from rules.core.table import Role, Table
+from rules.core.text import Name, isolated, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Field, Offer, Section
-from rules.engine.refusal import STALE, require
-from rules.engine.story import Kind, Line
-from rules.engine.table import Role, Table
-from rules.engine.text import Name, isolated, one_line
 from rules.shared.seating.seats import SeatTaken
 
 

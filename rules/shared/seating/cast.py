@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.story import Who
+from rules.core.table import Casting, Profile, Table
+from rules.core.text import one_line
 from rules.engine.commands import Turn
 from rules.engine.events import Event
-from rules.engine.refusal import require
-from rules.engine.story import Who
-from rules.engine.table import Casting, Profile, Table
-from rules.engine.text import one_line
 
 CHARACTER_LIMIT = 500
 

@@ -5,15 +5,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.sheets import PRESENT, Figure, Sheet, Status
+from rules.core.story import Kind, Line, Who
+from rules.core.table import Actor, Casting, Table, played_by, players
+from rules.core.text import isolated
 from rules.engine.commands import Access, Command, Ruleset, Turn
 from rules.engine.events import Event
 from rules.engine.game import AnyGame
 from rules.engine.offers import Button, Field, Offer, Section
-from rules.engine.refusal import require
-from rules.engine.sheets import PRESENT, Figure, Sheet, Status
-from rules.engine.story import Kind, Line, Who
-from rules.engine.table import Actor, Casting, Table, played_by, players
-from rules.engine.text import isolated
 from rules.shared.seating.seats import playing, seat_choices
 
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from rules.core.refusal import require
+from rules.core.sheets import Status
+from rules.core.story import Kind, Line
+from rules.core.table import Actor, Role, Seat, Table, at_table, players
+from rules.core.text import isolated
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Field, Offer, Section
-from rules.engine.refusal import require
-from rules.engine.sheets import Status
-from rules.engine.story import Kind, Line
-from rules.engine.table import Actor, Role, Seat, Table, at_table, players
-from rules.engine.text import isolated
 from rules.shared.deck import without_hand
 from rules.shared.seating.lending import sheet_of
 from rules.shared.seating.seats import RenameSeat, seated, with_seat

@@ -4,13 +4,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import found, require
+from rules.core.story import Kind, Line
+from rules.core.table import Role, Seat, Table, at_table, players
+from rules.core.text import Name, folded, isolated, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Choice
-from rules.engine.refusal import found, require
-from rules.engine.story import Kind, Line
-from rules.engine.table import Role, Seat, Table, at_table, players
-from rules.engine.text import Name, folded, isolated, one_line
 
 SEAT_LIMIT = 50
 EVER_SEATED_LIMIT = 1_000

@@ -6,10 +6,10 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from rules.core.table import Actor, Table, at_table, played_by
+from rules.core.text import folded
 from rules.engine.game import AnyGame
 from rules.engine.record import Record
-from rules.engine.table import Actor, Table, at_table, played_by
-from rules.engine.text import folded
 from rules.shared.together.claims import ClaimAnswered, SeatClaimed
 from rules.shared.together.evening import EveningSet
 from rules.shared.together.waiting import Nudged

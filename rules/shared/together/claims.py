@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import found
+from rules.core.story import Audience, Kind, Line
+from rules.core.table import Claim, Table, at_table
+from rules.core.text import Name, folded, isolated
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
-from rules.engine.refusal import found
-from rules.engine.story import Audience, Kind, Line
-from rules.engine.table import Claim, Table, at_table
-from rules.engine.text import Name, folded, isolated
 
 CLAIMS_KEPT = 10
 

@@ -5,12 +5,12 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.story import Kind, Line
+from rules.core.table import Evening, Reply, Table
+from rules.core.text import isolated
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
-from rules.engine.refusal import require
-from rules.engine.story import Kind, Line
-from rules.engine.table import Evening, Reply, Table
-from rules.engine.text import isolated
 
 # Seconds since 1970, up to the year 3000. Zero is no evening.
 Moment = Annotated[int, Meta(ge=0, le=32_503_680_000)]

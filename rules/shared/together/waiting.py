@@ -5,14 +5,14 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.story import Kind, Line
+from rules.core.table import Table, actors
+from rules.core.text import isolated, listed
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.game import AnyGame
 from rules.engine.offers import Prompt
-from rules.engine.refusal import require
-from rules.engine.story import Kind, Line
-from rules.engine.table import Table, actors
-from rules.engine.text import isolated, listed
 
 
 def waited_for(game: AnyGame, table: Table[Any], prompts: Mapping[int, Prompt] | None = None) -> tuple[int, ...]:

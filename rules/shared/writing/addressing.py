@@ -6,11 +6,11 @@ from typing import Any
 
 from msgspec import Struct
 
+from rules.core.refusal import Refusal, found, require
+from rules.core.sheets import PRESENT, Status
+from rules.core.table import Role, at_table, played_by
+from rules.core.text import NAME_LIMIT, folded, isolated, listed
 from rules.engine.commands import Turn
-from rules.engine.refusal import Refusal, found, require
-from rules.engine.sheets import PRESENT, Status
-from rules.engine.table import Role, at_table, played_by
-from rules.engine.text import NAME_LIMIT, folded, isolated, listed
 from rules.shared.seating.seats import SEAT_LIMIT
 
 _AND = r"[&＆+/]|(?<!\w)and\b|(?=@)"

@@ -3,11 +3,11 @@
 from enum import StrEnum
 from typing import Any
 
+from rules.core.refusal import require
+from rules.core.story import Kind, Line, Voice, Who, Writing
+from rules.core.text import NAME_LIMIT, Prose, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
-from rules.engine.refusal import require
-from rules.engine.story import Kind, Line, Voice, Who, Writing
-from rules.engine.text import NAME_LIMIT, Prose, one_line
 
 
 class Part(StrEnum):

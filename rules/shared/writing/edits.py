@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from rules.engine.refusal import require
-from rules.engine.text import DOCUMENT_LIMIT
+from rules.core.refusal import require
+from rules.core.text import DOCUMENT_LIMIT
 from rules.shared.writing.merging import merge
 
 

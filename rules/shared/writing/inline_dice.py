@@ -3,8 +3,8 @@
 import re
 from random import Random
 
-from rules.engine.refusal import require
-from rules.engine.story import INLINE_DICE, InlineRoll
+from rules.core.refusal import require
+from rules.core.story import INLINE_DICE, InlineRoll
 from rules.shared.free_dice import rolled
 from rules.shared.notation import read_notation
 

@@ -1,8 +1,8 @@
 """Notes, as logs from before the World hold them. `tables.world` makes pages of these events."""
 
+from rules.core.story import Audience, Kind, Line
+from rules.core.text import isolated
 from rules.engine.events import Event
-from rules.engine.story import Audience, Kind, Line
-from rules.engine.text import isolated
 
 
 def _notice(by: str, did: str, note: int, title: str) -> tuple[Line, ...]:

@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import require
+from rules.core.story import Kind, Line, Who
+from rules.core.table import Person, Table
+from rules.core.text import folded, isolated, one_line
 from rules.engine.commands import Turn
 from rules.engine.events import Event
-from rules.engine.refusal import require
-from rules.engine.story import Kind, Line, Who
-from rules.engine.table import Person, Table
-from rules.engine.text import folded, isolated, one_line
 
 PEOPLE_LIMIT = 2_000
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+from rules.core.story import Line, Voice, Who, Writing
+from rules.core.text import folded
 from rules.engine.commands import Turn
 from rules.engine.events import Event
-from rules.engine.story import Line, Voice, Who, Writing
-from rules.engine.text import folded
 
 
 class Wrote(Event, frozen=True, tag="wrote"):

@@ -2,14 +2,14 @@
 
 from typing import Any
 
+from rules.core.refusal import found, require
+from rules.core.story import Line, Who
+from rules.core.table import Actor, actors
+from rules.core.text import PROSE_LIMIT, Name, Prose
 from rules.engine.commands import Access, Turn
 from rules.engine.events import Event
 from rules.engine.record import Record
-from rules.engine.refusal import found, require
 from rules.engine.revising import Revision
-from rules.engine.story import Line, Who
-from rules.engine.table import Actor, actors
-from rules.engine.text import PROSE_LIMIT, Name, Prose
 from rules.shared.writing.edits import Edit
 from rules.shared.writing.inline_dice import asked_for
 from rules.shared.writing.prose import Wrote

@@ -5,12 +5,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import found, require
+from rules.core.story import Audience, InlineRoll, Kind, Line, Voice, Who, Writing
+from rules.core.table import Actor, Role
+from rules.core.text import Name, Prose, folded, from_first_visible, isolated, listed, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
-from rules.engine.refusal import found, require
-from rules.engine.story import Audience, InlineRoll, Kind, Line, Voice, Who, Writing
-from rules.engine.table import Actor, Role
-from rules.engine.text import Name, Prose, folded, from_first_visible, isolated, listed, one_line
 from rules.shared.free_dice import roll_freely
 from rules.shared.writing.addressing import addressed
 from rules.shared.writing.inline_dice import roll_inline

@@ -4,12 +4,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, found, require
+from rules.core.story import Line, Who
+from rules.core.table import Progress, Table, Thread
+from rules.core.text import isolated
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
-from rules.engine.refusal import STALE, found, require
-from rules.engine.story import Line, Who
-from rules.engine.table import Progress, Table, Thread
-from rules.engine.text import isolated
 
 
 class ThreadOpened(Event, frozen=True, tag="thread_opened"):

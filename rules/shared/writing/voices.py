@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec import Struct
 
+from rules.core.sheets import PRESENT
+from rules.core.table import Actor, Role, Table, players
 from rules.engine.commands import Ruleset
 from rules.engine.offers import Choice
-from rules.engine.sheets import PRESENT
-from rules.engine.table import Actor, Role, Table, players
 
 # The values of a form's `voice`. A character's is "character:3".
 TALK, NARRATOR, NPC = "talk", "narrator", "npc"

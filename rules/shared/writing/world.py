@@ -4,10 +4,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from rules.core.table import Table
+from rules.core.text import Prose
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
-from rules.engine.table import Table
-from rules.engine.text import Prose
 from rules.shared.writing.prose import record_answer
 
 

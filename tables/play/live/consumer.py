@@ -11,8 +11,8 @@ from django.conf import settings
 from django.db import Error
 from django.http import QueryDict
 
+from rules.core.refusal import Refusal
 from rules.engine.codec import codec
-from rules.engine.refusal import Refusal
 from rules.shared.safety import Pause
 from tables.accounts.sessions import moved_session
 from tables.campaigns.models import Seat

@@ -1,6 +1,6 @@
 """How far one page has been brought. Catching up and live delivery both send the difference from the latest version."""
 
-from rules.engine.table import Actor
+from rules.core.table import Actor
 from tables.campaigns.access import invite_link
 from tables.play.live import database
 from tables.play.live.room import Room

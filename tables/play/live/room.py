@@ -4,10 +4,10 @@ import asyncio
 import time
 from typing import Protocol
 
+from rules.core.refusal import Refusal
 from rules.engine.codec import codec
 from rules.engine.offers import Panel
 from rules.engine.record import Record
-from rules.engine.refusal import Refusal
 from rules.engine.revising import Revision
 from rules.engine.undo import Undo
 from tables.play.live import database

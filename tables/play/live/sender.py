@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable
 
 from django.db import Error
 
+from rules.core.table import Actor
 from rules.engine.codec import write
-from rules.engine.table import Actor
 from tables.campaigns.models import Seat
 from tables.limits import pace
 from tables.play.live.cursor import Cursor

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.engine.sheets import Sheet
+from rules.core.sheets import Sheet
 from tables.play.log.load import Version
 
 # A list is stored as a count of each item, since a long life can hold one condition hundreds of times.

@@ -9,15 +9,15 @@ from django.utils import timezone
 from msgspec import Struct, json
 from msgspec.structs import replace
 
+from rules.core.refusal import Refusal
+from rules.core.table import STRANGER, Actor, actors
+from rules.core.words import searchable
 from rules.engine.codec import write
 from rules.engine.commands import Access, Command
 from rules.engine.record import Record
 from rules.engine.referee import decide, finish_undo
-from rules.engine.refusal import Refusal
 from rules.engine.revising import Revision
-from rules.engine.table import STRANGER, Actor, actors
 from rules.engine.undo import undone_by
-from rules.engine.words import searchable
 from rules.shared.checks import check
 from tables.campaigns.space import Full
 from tables.play.log import chance, load, overwriting, projections, quota

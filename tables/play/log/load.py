@@ -8,10 +8,10 @@ from django.db.models import OuterRef, Subquery
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.core.table import Table
 from rules.engine.codec import codec, write
 from rules.engine.game import AnyGame
 from rules.engine.record import Record, replay
-from rules.engine.table import Table
 from tables.play.log.sql import insert
 from tables.play.models import Entry, Snapshot
 

@@ -6,12 +6,12 @@ from django.db import connection
 from django.db.models import Q
 from msgspec.structs import replace
 
+from rules.core.dice import Dice
+from rules.core.refusal import found
+from rules.core.table import Actor
 from rules.engine.commands import Turn
-from rules.engine.dice import Dice
 from rules.engine.record import Record, Revised
-from rules.engine.refusal import found
 from rules.engine.revising import Revision, bears_on_play, replaced_words, with_copies_reworded
-from rules.engine.table import Actor
 from rules.engine.undo import Undone
 from tables.play.log import chance, load
 from tables.play.log.load import Version

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from rules.core.table import Actor
 from rules.engine.record import Record
-from rules.engine.table import Actor
 from tables.play.log.load import Version
 from tables.play.render import html
 from tables.play.render.html import Renderer

@@ -6,9 +6,9 @@ from operator import ne
 
 from markupsafe import Markup
 
+from rules.core.table import Actor
 from rules.engine.offers import Panel
 from rules.engine.record import Record
-from rules.engine.table import Actor
 from tables.templating import macro
 
 Screen = dict[str, tuple[Panel, ...]]

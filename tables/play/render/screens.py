@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec import Struct
 
+from rules.core.story import Phases
+from rules.core.table import Actor, Role, Table, actors
 from rules.engine.offers import Offer, Panel, Prompt
-from rules.engine.story import Phases
-from rules.engine.table import Actor, Role, Table, actors
 from rules.engine.undo import undoable
 from rules.shared import drawers
 from rules.shared.profiles import faces

@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
+from rules.core.table import Actor, Reply, at_table
 from rules.engine.offers import Panel
-from rules.engine.table import Actor, Reply, at_table
 from rules.shared.together.claims import standing
 from rules.shared.together.waiting import may_nudge
 from tables.play.log.load import Version

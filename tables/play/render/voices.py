@@ -1,5 +1,5 @@
+from rules.core.table import Actor
 from rules.engine.offers import Panel
-from rules.engine.table import Actor
 from rules.shared.writing.voices import offered
 from tables.play.log.load import Version
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from msgspec import Struct, convert, to_builtins
 
-from rules.engine.cards import DECK
+from rules.core.cards import DECK
+from rules.core.refusal import Refusal, require
 from rules.engine.codec import codec
 from rules.engine.commands import Command
 from rules.engine.game import AnyGame
-from rules.engine.refusal import Refusal, require
 from rules.shared.rehearsal import GM_SEAT, Rehearsal
 from tables.campaigns.models import Seat
 from tables.transfers.demo.storing import store

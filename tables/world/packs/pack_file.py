@@ -9,8 +9,8 @@ from typing import IO, Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from rules.engine.refusal import Refusal, require
-from rules.engine.text import Document, Name, Prose, shortened
+from rules.core.refusal import Refusal, require
+from rules.core.text import Document, Name, Prose, shortened
 from rules.kit.content import read_written
 from rules.kit.roll_tables.packing import Tables
 from tables.json_reader import VALUE_LIMIT, JsonReader, TooLong

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 from django.db import transaction
 
+from rules.core.refusal import Refusal, require
+from rules.core.text import NAME_LIMIT, PROSE_LIMIT, one_line, shortened, tidy
 from rules.engine.referee import NO_CHANGE
-from rules.engine.refusal import Refusal, require
-from rules.engine.text import NAME_LIMIT, PROSE_LIMIT, one_line, shortened, tidy
 from rules.kit.roll_tables.packing import AddTables, packed
 from rules.shared.writing.captions import Part, WriteCaption
 from rules.shared.writing.world import ChangeWorld

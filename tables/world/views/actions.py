@@ -7,8 +7,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from rules.engine.refusal import STALE, found, require
-from rules.engine.table import Progress
+from rules.core.refusal import STALE, found, require
+from rules.core.table import Progress
 from tables.pages import form_action, reporting
 from tables.world import editing, mentions, running, ties
 from tables.world.editing import Words

@@ -8,9 +8,9 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from rules.engine.refusal import Refusal, require
-from rules.engine.story import Line
-from rules.engine.text import one_line, shortened, tidy
+from rules.core.refusal import Refusal, require
+from rules.core.story import Line
+from rules.core.text import one_line, shortened, tidy
 from rules.shared.writing.world import ChangeWorld
 from tables.campaigns import access
 from tables.limits import pace

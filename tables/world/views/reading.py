@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from msgspec.structs import asdict
 
-from rules.engine.words import search_words
+from rules.core.words import search_words
 from tables.pictures import album
 from tables.play.log import load
 from tables.world import backlinks, mentions, running, ties

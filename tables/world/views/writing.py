@@ -8,8 +8,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from rules.engine.refusal import Refusal, found, require
-from rules.engine.table import Role
+from rules.core.refusal import Refusal, found, require
+from rules.core.table import Role
 from tables.pages import form_action, form_page, reporting
 from tables.pictures import album
 from tables.world import editing

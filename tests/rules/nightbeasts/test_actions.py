@@ -3,9 +3,9 @@ from itertools import product
 
 import pytest
 
+from rules.core.refusal import STALE, Refusal
+from rules.core.sheets import Status
 from rules.engine.codec import codec
-from rules.engine.refusal import STALE, Refusal
-from rules.engine.sheets import Status
 from rules.nightbeasts.beast import Pool
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.play.actions import RollAction

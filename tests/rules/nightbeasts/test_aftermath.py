@@ -1,7 +1,7 @@
 import pytest
 
+from rules.core.refusal import STALE
 from rules.engine.codec import codec
-from rules.engine.refusal import STALE
 from rules.nightbeasts.beast import Pool
 from rules.nightbeasts.play.failing import DescribeFailure
 from rules.nightbeasts.play.stakes import SetStakes

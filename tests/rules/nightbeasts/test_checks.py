@@ -1,9 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.engine.refusal import Refusal
-from rules.engine.sheets import Status
-from rules.engine.story import Who
+from rules.core.refusal import Refusal
+from rules.core.sheets import Status
+from rules.core.story import Who
 from rules.nightbeasts.beast import Age, Nature, Pool, Power, Stakes, Tie
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.state import Grave, HouseRules, Phase

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.engine.refusal import STALE
-from rules.engine.sheets import Status
+from rules.core.refusal import STALE
+from rules.core.sheets import Status
 from rules.nightbeasts.beast import Pool
 from rules.nightbeasts.play.conditions import GiveCondition, HarmThreatened, ImposeCondition, WarnBeast, WarnOfCondition
 from rules.nightbeasts.play.failing import RuleOnThreat

@@ -1,8 +1,8 @@
 import pytest
 
-from rules.engine.refusal import STALE
-from rules.engine.sheets import Status
-from rules.engine.story import Kind
+from rules.core.refusal import STALE
+from rules.core.sheets import Status
+from rules.core.story import Kind
 from rules.kit.fields import AddItem, CorrectNumber, CorrectText, RemoveItem
 from rules.nightbeasts.beast import Age
 from rules.nightbeasts.game import NIGHTBEASTS

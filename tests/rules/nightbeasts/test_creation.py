@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from rules.engine.refusal import STALE
+from rules.core.refusal import STALE
 from rules.kit.house_rules import SetSwitch
 from rules.nightbeasts.beast import Age
 from rules.nightbeasts.game import NIGHTBEASTS

@@ -1,8 +1,8 @@
 import pytest
 
+from rules.core.refusal import STALE
+from rules.core.sheets import Status, Tie
 from rules.engine.codec import write
-from rules.engine.refusal import STALE
-from rules.engine.sheets import Status, Tie
 from rules.kit.dealing import held
 from rules.nightbeasts.additions.ties import MakeTie
 from rules.nightbeasts.beast import Age, Victim

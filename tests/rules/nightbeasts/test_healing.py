@@ -1,8 +1,8 @@
 import pytest
 
+from rules.core.refusal import STALE
+from rules.core.sheets import Status
 from rules.engine.codec import codec
-from rules.engine.refusal import STALE
-from rules.engine.sheets import Status
 from rules.kit.house_rules import SetSwitch
 from rules.nightbeasts.play.healing import GrantSleep, Heal, SleepOff
 from tests.rules.nightbeasts.coven import FACES, ILSE, OSRIC, Coven

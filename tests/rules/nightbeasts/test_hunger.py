@@ -1,8 +1,8 @@
 import pytest
 
+from rules.core.refusal import STALE
+from rules.core.sheets import Status
 from rules.engine.codec import write
-from rules.engine.refusal import STALE
-from rules.engine.sheets import Status
 from rules.nightbeasts.beast import Pool
 from rules.nightbeasts.play.feeding import Feed
 from rules.nightbeasts.play.hunger import UsePower

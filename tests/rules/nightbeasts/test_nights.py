@@ -1,5 +1,5 @@
-from rules.engine.refusal import STALE
-from rules.engine.story import Kind
+from rules.core.refusal import STALE
+from rules.core.story import Kind
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.play.hunger import UsePower
 from rules.nightbeasts.play.nights import BeginNight, EndNight, SetScene

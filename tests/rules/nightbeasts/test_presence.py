@@ -1,6 +1,6 @@
 import pytest
 
-from rules.engine.sheets import Status
+from rules.core.sheets import Status
 from rules.nightbeasts.play.conditions import WarnBeast
 from rules.shared.seating.lending import SetStatus
 from rules.shared.seating.roles import LeaveTable, RemoveSeat

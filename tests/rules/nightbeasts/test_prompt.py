@@ -1,7 +1,7 @@
 import pytest
 
-from rules.engine.sheets import Status
-from rules.engine.table import Role
+from rules.core.sheets import Status
+from rules.core.table import Role
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.shared.seating.lending import SetStatus
 from tests.rules.nightbeasts.coven import ILSE, Coven

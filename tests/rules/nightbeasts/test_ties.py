@@ -1,4 +1,4 @@
-from rules.engine.sheets import Tie
+from rules.core.sheets import Tie
 from rules.nightbeasts.additions.ties import EndTie, MakeTie
 from rules.nightbeasts.beast import Nature
 from rules.nightbeasts.game import NIGHTBEASTS

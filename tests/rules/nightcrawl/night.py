@@ -1,7 +1,7 @@
 """A table of Nightcrawl with a stacked deck. The host has no character; Vic is Ann's and Mo is Ben's."""
 
-from rules.engine.cards import Card, Suit
-from rules.engine.dealer import Holding
+from rules.core.cards import Card, Suit
+from rules.core.dealer import Holding
 from rules.kit.dealing import Cue, LinesDealt
 from rules.kit.fields import AddItem, CorrectNumber
 from rules.kit.relationships import CorrectRelationship

@@ -1,7 +1,7 @@
-from rules.engine.cards import DECK
+from rules.core.cards import DECK
+from rules.core.refusal import STALE
+from rules.core.table import Table
 from rules.engine.record import Record, marked, replay
-from rules.engine.refusal import STALE
-from rules.engine.table import Table
 from rules.engine.undo import Undo, Undone
 from rules.nightcrawl.content import JOBS, SCENES
 from rules.nightcrawl.play.calls import AnswerCall, MeetAtCall, RedrawCall

@@ -1,4 +1,4 @@
-from rules.engine.refusal import STALE
+from rules.core.refusal import STALE
 from rules.nightcrawl.additions.cars import Leave, RideWith
 from rules.nightcrawl.content import OBSTACLES
 from rules.nightcrawl.gm.street_corrections import MoveCar

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.engine.refusal import STALE
-from rules.engine.sheets import Status
+from rules.core.refusal import STALE
+from rules.core.sheets import Status
 from rules.engine.undo import undoable
 from rules.nightcrawl.content import TYPES
 from rules.nightcrawl.play.cash import TradeCash

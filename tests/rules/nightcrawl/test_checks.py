@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.nightcrawl.checks import check
 from rules.nightcrawl.decisions import changed
 from rules.nightcrawl.state import Deck, Job, Pole, Roll, Target

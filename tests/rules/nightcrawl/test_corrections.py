@@ -1,6 +1,6 @@
 import pytest
 
-from rules.engine.refusal import STALE
+from rules.core.refusal import STALE
 from rules.kit.fields import CorrectNumber
 from rules.nightcrawl.gm.street_corrections import CorrectCallObstacles
 from rules.nightcrawl.state import Standing

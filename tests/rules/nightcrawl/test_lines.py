@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from rules.engine.cards import Suit
+from rules.core.cards import Suit
 from rules.kit.content import PLACEHOLDER
 from rules.nightcrawl.content import INCIDENTS, JOBS, OBSTACLES, PERSONAL, PRACTICAL, ROAD_CONDITIONS, SCENES, TABLES
 

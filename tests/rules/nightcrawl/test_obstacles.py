@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.engine.refusal import STALE
+from rules.core.refusal import STALE
 from rules.nightcrawl.content import OBSTACLES
 from rules.nightcrawl.state import Effect, Standing
 from tests.rules.nightcrawl.night import CLEAN, NONE, ONE, Night

@@ -1,4 +1,4 @@
-from rules.engine.refusal import STALE
+from rules.core.refusal import STALE
 from rules.nightcrawl.gm.pacing import MoveOn
 from rules.nightcrawl.state import Stage
 from tests.rules.nightcrawl.night import CLEAN, NONE, Night

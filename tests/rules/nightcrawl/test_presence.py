@@ -1,6 +1,6 @@
 import pytest
 
-from rules.engine.sheets import Status
+from rules.core.sheets import Status
 from rules.shared.drawers import contents
 from rules.shared.seating.lending import SetStatus
 from rules.shared.seating.roles import LeaveTable

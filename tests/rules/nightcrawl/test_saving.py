@@ -1,7 +1,7 @@
 import pytest
 
-from rules.engine.refusal import STALE
-from rules.engine.sheets import Status
+from rules.core.refusal import STALE
+from rules.core.sheets import Status
 from rules.nightcrawl.additions.saving import EndGoal, PutBy
 from tests.rules.nightcrawl.night import VIC, Night
 from tests.rules.playing import ANN

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.engine.refusal import STALE
+from rules.core.refusal import STALE
 from rules.nightcrawl.play.sunset import Connect, NameGear, Prepare, SpendConnection
 from rules.nightcrawl.state import Stage, Standing
 from tests.rules.nightcrawl.night import CLEAN, NONE, SPADES, Night

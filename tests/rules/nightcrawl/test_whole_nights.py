@@ -3,11 +3,11 @@ from statistics import mean
 import pytest
 from msgspec.structs import replace
 
+from rules.core.refusal import STALE, Refusal
+from rules.core.sheets import Status
+from rules.core.table import Table
 from rules.engine.codec import write
 from rules.engine.record import marked, replay
-from rules.engine.refusal import STALE, Refusal
-from rules.engine.sheets import Status
-from rules.engine.table import Table
 from rules.nightcrawl.decisions import Decision
 from rules.nightcrawl.game import NIGHTCRAWL
 from tests.rules.playing import GM, NAMES, Playing

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.shared.seating.roles import LeaveTable
 from rules.shared.seating.seats import RenameSeat

@@ -1,9 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.engine.cards import DECK
-from rules.engine.refusal import Refusal
-from rules.engine.table import Casting, FreeDeck, Person, Role, Seat
+from rules.core.cards import DECK
+from rules.core.refusal import Refusal
+from rules.core.table import Casting, FreeDeck, Person, Role, Seat
 from rules.shared.checks import check
 from tests.rules.playing import ANN
 

@@ -1,4 +1,4 @@
-from rules.engine.cards import DECK, Card, Suit
+from rules.core.cards import DECK, Card, Suit
 from rules.shared.deck import DrawFreeCard, GatherFreeDeck, PlayFreeCard, undrawn
 from tests.rules.playing import ANN, BEN, GM
 

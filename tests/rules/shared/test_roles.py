@@ -1,9 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.core.sheets import Status
+from rules.core.table import Casting, Role
 from rules.engine.record import marked
-from rules.engine.sheets import Status
-from rules.engine.table import Casting, Role
 from rules.shared.deck import DrawFreeCard
 from rules.shared.seating.lending import GiveCharacter, LendCharacter, SetStatus
 from rules.shared.seating.roles import HandOver, LeaveTable, RemoveSeat, SetRole

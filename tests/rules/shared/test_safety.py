@@ -1,5 +1,5 @@
+from rules.core.table import Role
 from rules.engine.codec import write
-from rules.engine.table import Role
 from rules.shared.safety import LiftBoundary, Pause, Resume, SetBoundary
 from rules.shared.writing.world import PlayScene
 from tests.rules.playing import ANN, BEN, GM

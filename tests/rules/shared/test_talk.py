@@ -1,9 +1,9 @@
 import pytest
 
+from rules.core.refusal import Refusal
+from rules.core.sheets import Status
+from rules.core.table import Role
 from rules.engine.codec import codec
-from rules.engine.refusal import Refusal
-from rules.engine.sheets import Status
-from rules.engine.table import Role
 from rules.nightcrawl.game import NIGHTCRAWL
 from rules.nightcrawl.play.character import MakeCharacter
 from rules.shared.physical import EnterDice

@@ -1,5 +1,5 @@
-from rules.engine.refusal import STALE
-from rules.engine.sheets import Status
+from rules.core.refusal import STALE
+from rules.core.sheets import Status
 from rules.engine.undo import Undo, undoable
 from rules.shared.deck import DrawFreeCard
 from rules.shared.seating.lending import GiveCharacter, LendCharacter, SetStatus

@@ -1,7 +1,7 @@
 import pytest
 
-from rules.engine.story import Kind, Voice
-from rules.engine.table import Role
+from rules.core.story import Kind, Voice
+from rules.core.table import Role
 from rules.shared.safety import Pause
 from rules.shared.writing.talk import Say
 from rules.shared.writing.voices import offered

@@ -9,14 +9,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from rules.core.dealer import Dealing
+from rules.core.refusal import STALE, require
+from rules.core.sheets import Figure, Status, Tie
+from rules.core.story import Die, Line, Who
+from rules.core.text import Name, Phrase
 from rules.engine.commands import Access, Command
-from rules.engine.dealer import Dealing
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer, Prompt
-from rules.engine.refusal import STALE, require
-from rules.engine.sheets import Figure, Status, Tie
-from rules.engine.story import Die, Line, Who
-from rules.engine.text import Name, Phrase
 from rules.kit.content import ContentLine, read_tables
 from rules.kit.dealing import Cue, another, draw, held
 from rules.kit.fields import ListField, NumberField

@@ -2,8 +2,8 @@
 
 import re
 
-from rules.engine.sheets import SheetField
-from rules.engine.table import Role
+from rules.core.sheets import SheetField
+from rules.core.table import Role
 from rules.kit.fields import CorrectNumber, CorrectText
 from rules.nightbeasts.additions.ties import MakeTie
 from rules.nightbeasts.beast import Nature

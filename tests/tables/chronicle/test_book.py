@@ -7,8 +7,8 @@ from zipfile import ZipFile
 import pytest
 from markdown_it import MarkdownIt
 
-from rules.engine.refusal import Refusal
-from rules.engine.table import Role
+from rules.core.refusal import Refusal
+from rules.core.table import Role
 from rules.nightcrawl.play.character import RenameCharacter
 from rules.registry import GAMES
 from rules.shared.writing.captions import Part, WriteCaption

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from rules.engine.text import one_line
+from rules.core.text import one_line
 from rules.shared.seating.campaign import RenameCampaign
 from tables.chronicle.markdown import DISCORD_MESSAGE, for_discord, messages, plain
 from tests.tables.readers import Reader, play_until

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from rules.engine.sheets import Status
+from rules.core.sheets import Status
 from rules.nightcrawl.play.calls import CallAnswered
 from rules.nightcrawl.play.cash import TradeCash
 from rules.nightcrawl.play.character import MakeCharacter, RenameCharacter

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 
-from rules.engine.sheets import SheetField
+from rules.core.sheets import SheetField
 from rules.nightbeasts.additions.ties import EndTie, MakeTie
 from rules.registry import GAMES
 from rules.shared.writing.talk import Say

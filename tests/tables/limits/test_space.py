@@ -1,6 +1,6 @@
 import pytest
 
-from rules.engine.table import Role
+from rules.core.table import Role
 from rules.registry import GAMES
 from rules.shared.safety import Pause, Resume
 from rules.shared.seating.campaign import ArchiveCampaign

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from tables.notices import outbound, push, webhook
 
 HOOK = "/api/webhooks/1234/aB-c_9"

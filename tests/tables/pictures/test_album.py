@@ -2,7 +2,7 @@ import msgspec
 import pytest
 from django.http import Http404
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from tables.campaigns.models import Campaign
 from tables.lobby import seats
 from tables.pictures import album, converter

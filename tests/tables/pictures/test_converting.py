@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from tables.pictures import album, converter
 from tests.tables.photos import BLUE, RED, looks, noise, phone_photo, plain, saved
 

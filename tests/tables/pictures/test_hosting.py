@@ -1,6 +1,6 @@
 """Portraits on real servers."""
 
-from rules.engine.text import one_line
+from rules.core.text import one_line
 from tests.support.seat import Seat
 from tests.tables.photos import BLUE, looks, noise, plain
 

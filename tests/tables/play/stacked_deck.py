@@ -4,7 +4,7 @@ import os
 from random import Random
 
 from config.cli import main
-from rules.engine.cards import DECK
+from rules.core.cards import DECK
 from tables.play.log import chance
 
 

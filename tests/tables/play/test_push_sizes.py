@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.engine import text
+from rules.core import text
 from rules.kit.fields import CorrectNumber
 from rules.nightbeasts.beast import Nature, Tie
 from rules.nightbeasts.content import STRANGERS

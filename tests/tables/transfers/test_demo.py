@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from rules.engine.story import Voice
+from rules.core.story import Voice
 from rules.registry import GAMES
 from tables.transfers.demo import script
 from tests.tables.readers import Reader

@@ -12,8 +12,8 @@ from django.db import DatabaseError
 from django.test import Client
 from django.utils import timezone
 
-from rules.engine.refusal import Refusal
-from rules.engine.table import Role
+from rules.core.refusal import Refusal
+from rules.core.table import Role
 from rules.registry import GAMES
 from rules.shared.deck import DrawFreeCard
 from rules.shared.safety import Pause, Resume

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from rules.engine.cards import DECK
+from rules.core.cards import DECK
 from rules.engine.record import marked
 from rules.registry import GAMES
 from rules.shared.checks import check

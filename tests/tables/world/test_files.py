@@ -6,7 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from rules.engine.refusal import Refusal
+from rules.core.refusal import Refusal
 from rules.registry import GAMES
 from tables.campaigns.models import Campaign
 from tables.play.log import load

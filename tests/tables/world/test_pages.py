@@ -3,7 +3,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from rules.engine.text import DOCUMENT_LIMIT
+from rules.core.text import DOCUMENT_LIMIT
 from rules.shared.seating.campaign import ArchiveCampaign
 from rules.shared.writing.talk import Say
 from tables.pictures.models import Picture

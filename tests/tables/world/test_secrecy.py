@@ -4,7 +4,7 @@ import re
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from rules.engine.table import Role
+from rules.core.table import Role
 from rules.shared.writing.people import PersonMet
 from rules.shared.writing.talk import Say
 from tables.lobby import seats

@@ -5,9 +5,9 @@ from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
-from rules.engine.cards import Card
-from rules.engine.dealer import RollTable
-from rules.engine.story import Audience
+from rules.core.cards import Card
+from rules.core.dealer import RollTable
+from rules.core.story import Audience
 
 S = TypeVar("S")
 

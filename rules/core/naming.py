@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 
-from rules.engine.pronouns import Pronouns
-from rules.engine.text import folded, isolated, sentence
+from rules.core.pronouns import Pronouns
+from rules.core.text import folded, isolated, sentence
 
 TOGETHER = Pronouns("they", "them", "their", "theirs", "themselves", plural=True)  # of several people
 

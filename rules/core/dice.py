@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import TypeVar
 
-from rules.engine.refusal import require
-from rules.engine.text import count, folded
+from rules.core.refusal import require
+from rules.core.text import count, folded
 
 T = TypeVar("T")
 

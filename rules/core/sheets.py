@@ -7,7 +7,7 @@ from typing import Generic, TypeVar
 
 from msgspec import Struct
 
-from rules.engine.story import Who
+from rules.core.story import Who
 
 Value = int | str | tuple[str, ...]
 

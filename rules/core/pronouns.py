@@ -5,7 +5,7 @@ import re
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.engine.text import folded, isolated
+from rules.core.text import folded, isolated
 
 _PLURALS = {"is": "are", "was": "were", "has": "have", "isn't": "aren't", "hasn't": "haven't", "doesn't": "don't"}
 

@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rules.engine.cards import Card
-from rules.engine.text import isolated
+from rules.core.cards import Card
+from rules.core.text import isolated
 
 
 class Who(Struct, frozen=True, array_like=True):
