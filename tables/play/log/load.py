@@ -17,7 +17,7 @@ from tables.play.models import Entry, Snapshot
 
 # A checksum of all that is derived from the stored test campaigns. A test says when it has to change, and the next
 # start then rebuilds every campaign. Snapshots of another shape are ignored.
-SHAPE = "unset"
+SHAPE = "188b9b5005d2"
 CHUNK = 500  # entries
 
 
