@@ -21,7 +21,8 @@ pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 WRITTEN = ("way_home", "reflection", "scene", "note")
 WORDS = "Nobody else would have written this"
 # Pressing these twice means doing them twice.
-REPEATABLE = {"roll_on_table", "ask_oracle", "say", "roll_dice", "draw_free_card"}
+# Free rolls and writing are meant each time, and choosing which beast leads gives the same table twice.
+REPEATABLE = {"roll_on_table", "ask_oracle", "roll_dice", "draw_free_card", "say", "answer_roll", "take_lead"}
 
 
 def every_step(game):
