@@ -29,6 +29,10 @@ return named.find((one) => one.checkVisibility()) ?? null"""
 
 _FIRST_BUTTON = "return [...arguments[0].querySelectorAll('button')].find((one) => one.checkVisibility()) ?? null"
 
+_LOG = """const log = document.querySelector("[role=log]").cloneNode(true);
+for (const tools of log.querySelectorAll(".word-tools")) tools.remove();
+return [...log.querySelectorAll("li")].map((entry) => entry.textContent)"""
+
 _INK = """const [screenshot, element] = arguments;
 const png = new Blob([Uint8Array.from(atob(screenshot), (byte) => byte.charCodeAt(0))]);
 return createImageBitmap(png).then((picture) => {
@@ -187,8 +191,8 @@ class Window:
 
     @property
     def log(self):
-        """The text of each entry."""
-        return self.run("return [...document.querySelectorAll('[role=log] li')].map((entry) => entry.textContent)")
+        """The text of each entry, without the tools that differ from seat to seat."""
+        return self.run(_LOG)
 
     def entry(self, text=""):
         """The newest entry, or the newest that holds this text, once there is one."""
