@@ -173,6 +173,7 @@ def test_no_button_lies_over_a_field_or_a_heading_on_the_shortest_phone(server, 
                 """(moves) => {
                   for (const fold of moves.querySelectorAll("details")) fold.open = true;
                   return [...moves.querySelectorAll("h3, summary, input, select, textarea")].filter((part) => {
+                    if (part.closest("#beside .verdict")) return false; // On a phone it is only for screen readers.
                     part.scrollIntoView({ block: "end" });
                     const { left, right, top, bottom } = part.getBoundingClientRect();
                     return !part.contains(document.elementFromPoint((left + right) / 2, (top + bottom) / 2));
