@@ -133,10 +133,11 @@ def test_an_edit_is_discarded_only_once_that_is_confirmed(page, editor):
     assert page.evaluate("localStorage.length") == 0
 
 
-@pytest.mark.parametrize(("action", "left"), [("Use as a message", "Fog on the quay. A bell."), ("Discard", "")])
+@pytest.mark.parametrize(("action", "left"), [("Use as a message", "Fog on the quay.\nA bell."), ("Discard", "")])
 def test_writing_that_play_moves_on_from_is_shown_but_writing_that_was_sent_is_not(server, visitor, action, left):
     with Party(server.url, "nightbeasts", ["Gail", "Ann"]) as party:
         page = party.show(visitor(PHONE), party.gm)
+        page.get_by_text("Write a scene").click()
         page.get_by_label("Opening scene").fill("Fog on the quay.\nA bell.")
         party.gm.play(party.gm.page.moves()[0])
         page.reload()
@@ -146,9 +147,10 @@ def test_writing_that_play_moves_on_from_is_shown_but_writing_that_was_sent_is_n
         unsent(page).get_by_role("button", name=action).click()
         expect(message(page)).to_have_value(left)
         press(page, "End the night")
+        page.get_by_text("Write a scene").click()
         page.get_by_label("Opening scene").fill("Rain.")
         press(page, "Begin the night")
-        expect(page.get_by_role("log")).to_contain_text("The scene: Rain.")
+        expect(page.get_by_role("log")).to_contain_text("Rain.")
         expect(unsent(page)).to_be_empty()
 
 

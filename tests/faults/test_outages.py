@@ -135,11 +135,11 @@ def test_a_subscription_that_falls_silent_is_replaced(redis, wire_to, settings, 
     monkeypatch.setattr(relay, "PATIENCE", 0.5)
 
     async def news_arrives(listener, heard):
-        """From another worker, after as many rounds of mending as that takes."""
+        """From another worker, after as many rounds of resubscribing as that takes."""
         heard.clear()
         for _ in range(30):
-            await listener.mend([7])
-            news = {"worker": "another", "told": b'[[7, {"type": "Changed"}]]'}
+            await listener.resubscribe([7])
+            news = {"worker": "another", "messages": b'[[7, {"type": "Changed"}]]'}
             await relay._attempt(lambda layer, news=news: layer.group_send(relay._group(7), news))
             await asyncio.sleep(0.2)
             if heard:
