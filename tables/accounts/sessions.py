@@ -1,12 +1,14 @@
 """Finding a browser's session, and keeping it alive. A guest has nothing else to hold a seat by."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from django.conf import settings
 from django.contrib.auth import HASH_SESSION_KEY, get_user
 from django.contrib.sessions.backends.base import UpdateError
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
+from django.db import OperationalError
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
@@ -46,6 +48,11 @@ class LastingSessions(MiddlewareMixin):
     """Accepts a moved session, and renews a session on each day's first page, since it expires from its last change."""
 
     def process_view(self, request: HttpRequest, *_: object) -> None:
+        # Raised here it would be a server error. The view meets the same outage, and that is explained.
+        with suppress(OperationalError):
+            self._find_and_renew(request)
+
+    def _find_and_renew(self, request: HttpRequest) -> None:
         # The other cookie is left as it is, because its own server may still be running.
         if not request.session.keys() and (key := moved_session(request.COOKIES)):
             request.session = SessionStore(key)

@@ -154,11 +154,11 @@ PANELS = """async (fresh) => {
 
 def test_what_i_typed_outlasts_a_new_suggestion_and_a_new_place_on_the_page(pair):
     gail, ann = pair
-    your_move(gail).get_by_role("textbox").first.fill("Vic Marrow")
+    your_move(gail).get_by_label("Character name").fill("Vic Marrow")
     form = gail.locator("#" + your_move(gail).locator("form").first.get_attribute("id"))
     while press_first(ann):
         pass
     hear(ann, gail)
     press(gail, your_move(gail).get_by_role("button", name="Deal the flop"))
-    expect(your_move(gail).get_by_role("textbox")).to_have_count(0)
-    expect(form.get_by_role("textbox").first).to_have_value("Vic Marrow")
+    expect(your_move(gail).get_by_label("Character name")).to_have_count(0)
+    expect(form.get_by_label("Character name")).to_have_value("Vic Marrow")

@@ -258,11 +258,11 @@ def test_a_complication_being_written_outlasts_the_hosts_moving_on(server, visit
             ann.play(ann.page.moves()[0])
         page = party.show(visitor(), ann)
         page.get_by_text("Write your own").click()
-        page.get_by_label("What happens").fill("The van is tow")
+        page.get_by_label("What goes wrong?").fill("The van is tow")
         buttons = your_move(page).get_by_role("button").all_inner_texts()
         gail.play("move_on", night=1, stage="flop", regardless=True)
         party.catch_up(page)
         page.keyboard.type("ed")
         assert your_move(page).get_by_role("button").all_inner_texts() == buttons
         press(page, "Make it so")
-        expect(page.get_by_role("log")).to_contain_text("The van is towed.")
+        expect(page.get_by_role("log")).to_contain_text("The van is towed")

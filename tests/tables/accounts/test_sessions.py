@@ -73,3 +73,15 @@ def test_a_restored_session_is_found_behind_the_cookie_of_the_database_that_it_r
     guest.client.cookies.load({name: "a" * 32, "smallhours_session_before": key})
     page = guest.get(guest.table)
     assert (page.status_code, page.cookies[name].value) == (200, key)
+
+
+def test_a_database_that_drops_while_the_session_is_read_is_explained(db):
+    ann = Reader(Stored().campaign, 2)
+
+    def drop(execute, sql, *arguments):
+        if "django_session" in sql:
+            raise OperationalError("server closed the connection unexpectedly")
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(drop):
+        assert ann.get(ann.table).status_code == 503
