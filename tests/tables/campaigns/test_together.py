@@ -9,6 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from rules.nightcrawl.gm.pacing import MoveOn
 from rules.shared.seating.campaign import RenameCampaign
 from rules.shared.seating.lending import LendCharacter
 from rules.shared.seating.seats import RenameSeat
@@ -241,9 +242,8 @@ def test_the_card_shows_a_call_that_was_forfeited(lent):
     if lent:
         stored.move(2, LendCharacter(1, 3))
     left = stored.head.seq
-    while stored.game.phases(stored.state).current != "Dawn":
-        offers = [offer for offer in stored.offers(1) if offer.buttons]
-        stored.move(1, offers[0].buttons[0].command)
+    while stored.state.stage.is_night:
+        stored.move(1, MoveOn(stored.state.night, stored.state.stage, regardless=True))
     ann = Reader(stored.campaign, 2)
     assert "out of time on the call" in ann.text(f"{ann.table}since/", after=left)
 
