@@ -94,7 +94,7 @@
 
   // Cards
 
-  byId("stage").addEventListener("click", (event) => {
+  byId("play").addEventListener("click", (event) => {
     const { target } = event;
     if (target.closest("#advice") && target.matches("a, button")) tableSocket.tell({ advised: true });
     if (target.matches("[data-dismiss]")) target.closest(".aside").remove();
