@@ -51,10 +51,10 @@ def test_the_table_page_and_a_socket_ask_the_same_at_any_length(client, played):
     assert statements(lambda: admission.admit([admission.Caller(session, stored.campaign.slug)] * 9)) == 3
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="Postgres scans a table this small whatever its indexes.")
 def test_a_characters_entries_are_found_without_reading_the_others():
     entries = Stored().press(6).campaign.entries.all()
     theirs = concerning(entries, 1).order_by("seq")
     assert 0 < len(theirs) == entries.filter(about__contains=",1,").count() < len(entries)
-    assert "COVERING INDEX entries_by_night" in theirs.explain()
-    assert "(campaign_id=? AND seq=?)" in theirs.explain()
+    if connection.vendor == "sqlite":  # Postgres scans a table this small whatever its indexes.
+        assert "COVERING INDEX entries_by_night" in theirs.explain()
+        assert "(campaign_id=? AND seq=?)" in theirs.explain()
