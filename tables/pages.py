@@ -7,7 +7,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
@@ -51,6 +51,13 @@ def status(form: forms.BaseForm) -> int:
 
 def problems(form: forms.BaseForm) -> list[str]:
     return [str(problem) for field in form.errors.values() for problem in field]
+
+
+def whole_number(asked: str) -> int:
+    """A number from an address or a form, small enough for any database. Anything else is not found."""
+    if not (asked.isascii() and asked.isdigit() and len(asked) <= 9):
+        raise Http404
+    return int(asked)
 
 
 def may_start_tables(request: HttpRequest) -> bool:

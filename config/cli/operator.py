@@ -20,11 +20,11 @@ from rules.core.text import count, folded, printable
 def campaigns() -> "QuerySet[Any]":
     """All campaigns, latest first, with `played`, the time of the last move or message, and `size` in bytes."""
     from tables.campaigns.models import Campaign
-    from tables.lobby.activity import last_played
+    from tables.play.log.load import of_latest_entry
 
     whole = Campaign.objects.exclude(seats=None)  # One with no seats is an unfinished import.
     size = F("log_size") + Sum("pictures__size", default=0)
-    return whole.annotate(played=Coalesce(last_played("pk"), "created"), size=size).order_by("-played")
+    return whole.annotate(played=Coalesce(of_latest_entry("at", "pk"), "created"), size=size).order_by("-played")
 
 
 def describe(campaign: Any) -> str:

@@ -6,7 +6,6 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import urlencode
 
-import msgspec
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -24,7 +23,8 @@ from tables.campaigns import access
 from tables.campaigns.models import Campaign
 from tables.characters.models import Character
 from tables.chronicle.models import SharedLink
-from tables.play.log.changes import Change
+from tables.pages import whole_number
+from tables.play.log.changes import Change, read_changes
 from tables.play.models import Entry
 from tables.prose import as_text
 from tables.world import mentions
@@ -36,8 +36,6 @@ P = ParamSpec("P")
 SHARED_KINDS = frozenset({Kind.CHAPTER, Kind.STORY, Kind.CAPTION, Kind.ROLL, Kind.DETAIL})
 
 EXCERPT = 240  # characters
-
-read_changes = msgspec.json.Decoder(list[Change]).decode
 
 
 class Passage(Struct, frozen=True):
@@ -179,10 +177,6 @@ def one_of(cast: Mapping[int, Character], which: int) -> Character:
 
 
 def number(request: HttpRequest, name: str) -> int | None:
-    """A whole number from the query, small enough for any database."""
+    """A whole number from the query, if it has one."""
     asked = request.GET.get(name, "").strip()
-    if not asked:
-        return None
-    if not (asked.isascii() and asked.isdigit() and len(asked) <= 9):
-        raise Http404
-    return int(asked)
+    return whole_number(asked) if asked else None

@@ -7,9 +7,8 @@ from msgspec import Struct
 
 from rules.core.sheets import Tie
 from rules.engine.game import AnyGame
-from tables.chronicle.reading import read_changes
 from tables.chronicle.wording import Fact
-from tables.play.log.changes import ENDED, Change, Scope, StoredValue
+from tables.play.log.changes import ENDED, Change, Scope, StoredValue, read_changes
 from tables.play.models import Entry, concerning
 
 

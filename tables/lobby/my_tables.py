@@ -2,16 +2,14 @@
 
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 from msgspec import Struct
 
 from tables.campaigns.models import Seat
 from tables.characters.models import Character
-from tables.lobby.activity import last_played
 from tables.notices import digests
 from tables.notices.models import Digest
-from tables.play.models import Entry
+from tables.play.log.load import of_latest_entry
 
 FIRST_PAGE = 24
 # An evening is shown until it has been going on for this long.
@@ -41,9 +39,9 @@ def my_tables(user: int | None, everything: bool) -> tuple[list[Listed], int]:
     """Those that wait for the user come first, then the most recently played. Also returns how many are left off."""
     if user is None:
         return [], 0
-    latest = Subquery(Entry.objects.filter(campaign=OuterRef("campaign")).order_by("-seq").values("seq")[:1])
+    played, latest = (of_latest_entry(column, "campaign") for column in ("at", "seq"))
     held = Seat.objects.filter(holder__user=user).select_related("campaign")
-    seats = list(held.annotate(played=last_played("campaign"), latest=latest).order_by("campaign__archived", "-played"))
+    seats = list(held.annotate(played=played, latest=latest).order_by("campaign__archived", "-played"))
     known = digests.of([(seat, seat.latest) for seat in seats])
     tables = [Listed(seat, seat.played, known.get(seat.pk) or Digest()) for seat in seats]
     tables.sort(key=lambda table: not (table.my_move and table.played > timezone.now() - DORMANT))

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.http import Http404, HttpRequest, JsonResponse
+from django.http import HttpRequest, JsonResponse
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from tables.campaigns import access
 from tables.campaigns.models import Campaign
+from tables.pages import whole_number
 
 # A page that has missed more entries than this is read again, whatever they are.
 LOOKED_AT = 100
@@ -22,11 +23,9 @@ SAVING = timedelta(seconds=2)
 def stale(request: HttpRequest, slug: str = "", token: str = "") -> JsonResponse:
     """The page gives its age in seconds, so that the two clocks need not agree."""
     campaign = access.my_seat(request, slug).campaign if slug else get_object_or_404(Campaign, shared_link__token=token)
-    age = request.GET.get("age", "0")
-    if not (age.isascii() and age.isdigit() and len(age) <= 9):
-        raise Http404
+    age = whole_number(request.GET.get("age", "0"))
     latest = campaign.entries.order_by("-seq").values("pk")[:LOOKED_AT]
-    missed = campaign.entries.filter(pk__in=latest, at__gte=timezone.now() - timedelta(seconds=int(age)) - SAVING)
+    missed = campaign.entries.filter(pk__in=latest, at__gte=timezone.now() - timedelta(seconds=age) - SAVING)
     events = missed.values_list("events", flat=True)
     revised = any('"event":"revised"' in each or '"event":"world_changed"' in each for each in events)
     return JsonResponse({"stale": revised or len(events) == LOOKED_AT})

@@ -10,7 +10,6 @@ from typing import Any, Protocol, cast
 from asgiref.sync import async_to_sync
 from django.conf import settings
 from django.db import Error, transaction
-from django.db.models import OuterRef, Subquery
 
 from tables.campaigns.models import Campaign, Seat
 from tables.limits import pace
@@ -23,7 +22,6 @@ from tables.play.live.relay import Changed, Message, Online, Relay, Saved, Spent
 from tables.play.live.room import Room, Subscriber
 from tables.play.live.writer import writer
 from tables.play.log import load
-from tables.play.models import Entry
 
 logger = logging.getLogger(__name__)
 
@@ -254,6 +252,5 @@ def announce(campaigns: Iterable[int]) -> None:
 
 
 def _stored(campaigns: list[int]) -> dict[int, tuple[int, str | None]]:
-    head = Entry.objects.filter(campaign=OuterRef("pk")).order_by("-seq").values("seq")[:1]
-    rows = Campaign.objects.filter(pk__in=campaigns).annotate(head=Subquery(head))
+    rows = Campaign.objects.filter(pk__in=campaigns).annotate(head=load.of_latest_entry("seq", "pk"))
     return {campaign: (seq, invite) for campaign, seq, invite in rows.values_list("pk", "head", "invite")}

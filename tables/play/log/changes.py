@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from rules.core.sheets import Sheet
 from tables.play.log.load import Version
@@ -65,3 +65,6 @@ def _values(sheet: Sheet) -> dict[tuple[Scope, str], StoredValue]:
         **{("field", key): dict(Counter(v)) if isinstance(v, tuple) else v for key, v in sheet.values.items()},
         **{("tie", tie.name): ENDED if tie.over else tie.standing for tie in sheet.ties},
     }
+
+
+read_changes = json.Decoder(list[Change]).decode

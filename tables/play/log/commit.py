@@ -6,7 +6,7 @@ from secrets import token_hex
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
-from msgspec import Struct, json
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
@@ -21,7 +21,7 @@ from rules.engine.undo import undone_by
 from rules.shared.checks import check
 from tables.campaigns.space import Full
 from tables.play.log import chance, load, overwriting, projections, quota
-from tables.play.log.changes import Change, changes, revisions
+from tables.play.log.changes import changes, read_changes, revisions
 from tables.play.log.load import Version
 from tables.play.log.projections import Transition
 from tables.play.log.sql import Row, insert, update
@@ -34,8 +34,6 @@ SNAPSHOT_EVERY = 100
 SNAPSHOTS_THINNED_BY = 4
 # Each lost race means that another move was saved, so a table this contended is not stuck, only busy.
 ATTEMPTS = 20
-
-_read_changes = json.Decoder(list[Change]).decode
 
 
 class Submission(Struct, frozen=True):
@@ -153,7 +151,7 @@ def told_columns(record: Record, changed: str) -> Row:
     about = {character for event in record.events for character in event.about()}
     return {
         "kinds": _tags({line.kind for line in lines}),
-        "about": _tags(about.union(change.character for change in (_read_changes(changed) if changed else ()))),
+        "about": _tags(about.union(change.character for change in (read_changes(changed) if changed else ()))),
         "words": searchable(" ".join(f"{line.speaker} {line.text}" for line in lines)),
         "faces": "".join([str(die.face) for die in dice if die.fresh and die.sides == 6]),
         "changes": changed,

@@ -61,6 +61,11 @@ def milliseconds(at: datetime) -> int:
     return int(at.timestamp() * 1000)
 
 
+def of_latest_entry(column: str, campaign_field: str) -> Subquery:
+    """A column of the latest entry, to annotate rows that name a campaign in this field."""
+    return Subquery(Entry.objects.filter(campaign=OuterRef(campaign_field)).order_by("-seq").values(column)[:1])
+
+
 def latest_seq(campaign: int) -> int:
     return Entry.objects.filter(campaign=campaign).order_by("-seq").values_list("seq", flat=True).first() or 0
 

@@ -83,12 +83,16 @@ class Screens:
                 "move": _offers(prompt.offers) if prompt.offers else (_part("waiting", prompt.waiting),),
                 "extras": _offers(prompt.extras) if prompt.extras else (),
                 "undo": (_part("undo", self.head.undoable[move.seq]),) if move and not table.archived else (),
-            } | together(self.head, actor, waited_for(game, table, self._prompts))
+            } | together(self.head, actor, self._waited_for)
         return self._own[seat]
 
     @cached_property
     def _prompts(self) -> dict[int, Prompt]:
         return {seat: self.head.game.prompt(self._view(one.is_gm)[0], one) for seat, one in self.actors.items()}
+
+    @cached_property
+    def _waited_for(self) -> tuple[int, ...]:
+        return waited_for(self.head.game, self.head.table, self._prompts)
 
     def presence(self, online: frozenset[int]) -> tuple[Panel, ...]:
         titles = {Role.GM: self.head.game.gm_title, Role.PLAYER: "", Role.SPECTATOR: "watching"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from rules.core.refusal import Refusal, require
@@ -14,6 +14,7 @@ from rules.core.text import one_line, shortened, tidy
 from rules.shared.writing.world import ChangeWorld
 from tables.campaigns import access
 from tables.limits import pace
+from tables.pages import whole_number
 from tables.prose import as_text
 from tables.world import mentions, running, ties
 from tables.world.models import Kind, Page
@@ -36,10 +37,7 @@ def typed(request: HttpRequest, name: str) -> str:
 
 
 def number(request: HttpRequest, name: str) -> int:
-    asked = typed(request, name) or "0"
-    if not (asked.isascii() and asked.isdigit() and len(asked) <= 9):
-        raise Http404
-    return int(asked)
+    return whole_number(typed(request, name) or "0")
 
 
 def respond(request: HttpRequest, viewer: Viewer, template: str, status: int = 200, **context: Any) -> HttpResponse:
