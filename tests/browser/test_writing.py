@@ -87,13 +87,14 @@ def test_moves_on_a_dead_line_show_as_pending_and_outlive_a_killed_tab(page, edi
     assert second.evaluate("localStorage.length") == 0
 
 
-def test_a_press_from_hours_ago_is_dropped_but_a_message_is_sent(page, wire):
+def test_a_press_from_hours_ago_is_named_and_not_sent_but_a_message_is(page, wire):
     drop(page, wire)
     page.get_by_role("button", name="Pause").click()
     message(page).fill("back soon")
     page.keyboard.press("Enter")
     page.clock.fast_forward("02:00:00")
     page.reload()
+    expect(page.locator("#refusal")).to_contain_text("You pressed “Pause” over an hour ago")
     mend(page, wire)
     expect(log_entries(page).last).to_contain_text("back soon")
     expect(page.get_by_role("button", name="Resume")).to_have_count(0)

@@ -104,7 +104,10 @@ const moves = (() => {
     refuse,
     isPending,
     start() {
-      for (const [id, { at, fields }] of stored.entries()) if (Date.now() - at > MOMENT_PASSED && !drafts.writingIn(fields)) stored.put(id);
+      const late = inOrder().filter(([, { at, fields }]) => Date.now() - at > MOMENT_PASSED && !drafts.writingIn(fields));
+      for (const [id] of late) stored.put(id);
+      const labels = late.map(([, { label }]) => `“${label}”`).join(", ");
+      if (labels) refuse(`You pressed ${labels} over an hour ago and had no answer. If it is not in the log, press it again.`, late[0][1].form);
       sendAll();
       show();
     },
