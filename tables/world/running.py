@@ -2,14 +2,15 @@
 
 from django.db import transaction
 from django.db.models import QuerySet
-from msgspec.structs import replace
 
 from rules.core.refusal import STALE, found, require
 from rules.core.table import Progress
 from rules.core.text import PROSE_LIMIT
 from rules.engine.commands import Command
+from rules.shared.writing.revisions import DeleteWords
 from rules.shared.writing.threads import MoveThread
 from rules.shared.writing.world import ChangeWorld, PlayScene
+from tables.campaigns.models import new_token
 from tables.play import submitting
 from tables.play.log import commit, load
 from tables.world import editing, mentions
@@ -19,10 +20,10 @@ from tables.world.viewer import Viewer
 HERE = 12  # the most pages that the GM's screen lists as being in a scene
 
 
-def play(viewer: Viewer, command: Command) -> None:
-    """Commit a move, or raise its `Refusal`."""
+def play(viewer: Viewer, command: Command, mark: str = "") -> None:
+    """Commit a move, or raise its `Refusal`. Its entry's command id begins with `mark`."""
     seat = None if isinstance(command, ChangeWorld) else viewer.actor.seat
-    submitting.play(viewer.campaign, replace(commit.from_server(command), seat=seat))
+    submitting.play(viewer.campaign, commit.Submission(command, seat, mark + new_token()))
 
 
 def threads_of(page: Page) -> tuple[int, ...]:
@@ -55,7 +56,7 @@ def who_is_in(viewer: Viewer, scene: Page) -> list[Page]:
 def start(viewer: Viewer, scene: Page) -> None:
     """Its table part becomes the scene, the page is revealed, and its picture goes on the table."""
     require(len(scene.text) <= PROSE_LIMIT, f"To start it, cut what the table reads to {PROSE_LIMIT:,} characters.")
-    play(viewer, PlayScene(scene.text or scene.name))
+    play(viewer, PlayScene(scene.text or scene.name), _start_mark(scene))
     with editing.changing(viewer.campaign):
         scene = found(queue(viewer).filter(pk=scene.pk).first(), "That scene is not in the queue. Queue it again.")
         playing(viewer).update(progress="closed", shown=False)
@@ -66,11 +67,25 @@ def start(viewer: Viewer, scene: Page) -> None:
             show(viewer, scene)
 
 
-def take_back(scene: Page) -> None:
-    """For a scene that was started by mistake. It returns to its place in the queue."""
-    require(scene.kind == Kind.SCENE, STALE)
-    scene.progress = "open"
-    editing.hide(scene)
+@transaction.atomic
+def take_back(viewer: Viewer, scene: Page) -> None:
+    """For a scene that was started by mistake. Its words leave the log, and it returns to its place in the queue."""
+    campaign = viewer.campaign
+    starts = campaign.entries.filter(command_id__startswith=_start_mark(scene)).order_by("-seq")
+    if seq := starts.values_list("seq", flat=True).first():
+        (record,) = load.records(campaign.pk, campaign.rules, seq - 1, seq)
+        for index, event in enumerate(record.events):
+            for field in event.own_words():
+                play(viewer, DeleteWords(seq, index, field))
+    with editing.changing(campaign):
+        scene = found(playing(viewer).filter(pk=scene.pk).first(), STALE)
+        scene.progress = "open"
+        editing.hide(scene)
+
+
+def _start_mark(scene: Page) -> str:
+    """No id that a browser sends can hold a colon."""
+    return f"scene:{scene.key}:"
 
 
 def show(viewer: Viewer, page: Page) -> None:

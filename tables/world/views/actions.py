@@ -40,6 +40,8 @@ def act(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         with telling_the_table(viewer, page, *others):
             if action == "start":
                 running.start(viewer, page)
+            elif action == "take-back":
+                running.take_back(viewer, page)
             elif action == "progress":
                 require(argument in get_args(Progress), STALE)
                 running.progress(viewer, page, cast(Progress, argument))
@@ -68,8 +70,6 @@ def _change(request: HttpRequest, viewer: Viewer, action: str, argument: str, pa
             running.show(viewer, page)
         case "put-away":
             viewer.pages.filter(pk=page.pk).update(shown=False)
-        case "take-back":
-            running.take_back(page)
         case "earlier":
             running.move_up(viewer, page)
         case "fill":

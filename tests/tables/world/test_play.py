@@ -127,7 +127,8 @@ def test_the_table_is_shown_a_handout_and_the_open_clocks(stored, gm, ann):
 def test_a_scene_that_was_started_by_mistake_returns_hidden_to_its_place(stored, gm, ann):
     first, _ = (gm.make(name, "scene", text="Fog.", hidden="on") for name in ("Ambush", "Wake"))
     gm.do(first, "start")
-    assert "Take it back" in gm.text("screen/") and "Ambush" in ann.text()
+    assert "Take it back" in gm.text("screen/") and "Ambush" in ann.text() and "Fog." in ann.text(ann.table)
     assert (ann.do(first, "take-back"), gm.do(first, "take-back")) == (403, "")
     assert "Ambush" not in ann.text() and "This scene" not in gm.text("screen/")
+    assert "Fog." not in ann.text(ann.table) + ann.text(f"{ann.history}log/") and "Fog." in gm.page(first)
     assert gm.text("screen/").index("Ambush") < gm.text("screen/").index("Wake")
