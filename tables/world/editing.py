@@ -129,6 +129,10 @@ def absorb(viewer: Viewer, page: Page, other: Page) -> None:
     require(page != other, "Choose another page to merge it with.")
     require(other.hidden or not page.hidden, "That would hide a page that the table has read. Reveal the other first.")
     concealed = other.hidden and not page.hidden
+    require(
+        not (other.picture and (page.picture or concealed)),
+        "Merging would lose this page’s picture, since the other has one or is in the open. Remove it first.",
+    )
     text = _joined(page.text, "" if concealed else other.text)
     write(viewer, page, Words(page.name, text, _joined(page.secret, other.text if concealed else "", other.secret)))
     for name, secret in [*other.aliases.values_list("name", "secret"), (other.name, False)]:
@@ -143,11 +147,10 @@ def absorb(viewer: Viewer, page: Page, other: Page) -> None:
     secrecy = {"secret": True} if concealed else {}
     Tie.objects.filter(page=other).update(page=page, **secrecy)
     Tie.objects.filter(other=other).update(other=page, **secrecy)
-    if other.picture and not page.picture and not concealed:
+    if other.picture:
         album.move(page.campaign_id, other.owner, page.owner)
         page.picture = other.picture
         page.save()
-    album.remove(page.campaign_id, other.owner)
     other.delete()
 
 

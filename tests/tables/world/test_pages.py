@@ -126,6 +126,15 @@ def test_merging_keeps_words_ties_and_mentions_and_what_was_hidden_stays_secret(
     assert ann.get("names/", name="Nadia").json() == {}
 
 
+def test_a_merge_moves_a_picture_or_is_refused_and_never_loses_one(gm):
+    sal, kit, bare, spy = gm.make("Sal"), gm.make("Kit"), gm.make("Bare"), gm.make("Spy", hidden="on")
+    for page in (sal, kit, spy):
+        gm.post(f"{page.key}/picture/", picture=SimpleUploadedFile("a.png", photos.plain()))
+    assert "would lose" in gm.do(sal, "merge", other="Kit") and "would lose" in gm.do(spy, "merge", other="Bare")
+    assert gm.do(sal, "merge", other="Bare") == ""
+    assert set(Picture.objects.values_list("owner", flat=True)) == {bare.owner, kit.owner, spy.owner}
+
+
 def test_a_tie_can_be_removed(gm, ann):
     sal, kit = ann.make("Sal"), ann.make("Kit")
     ann.do(sal, "tie", other="Kit", label="owes money to")
