@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from rules.core.refusal import require
-from rules.shared.together.evening import SetEvening
+from rules.shared.together.evening import EveningSet, SetEvening
 from tables.campaigns import access
 from tables.campaigns.models import Campaign
 from tables.pages import download, form_page, reporting
@@ -47,12 +47,15 @@ def calendar(request: HttpRequest, slug: str) -> HttpResponse:
     if not (start := _start(campaign)):
         raise Http404
     link = access.origin(request) + reverse("table", args=[slug])
+    first, changes = _first_planned(campaign)
     lines = (
         "BEGIN:VCALENDAR",
         "VERSION:2.0",
         "PRODID:-//Small Hours//EN",
         "BEGIN:VEVENT",
-        f"UID:{slug}-{start}@smallhours",
+        # With the same UID and a higher SEQUENCE, a calendar moves the event that it has.
+        f"UID:{slug}-{first}@smallhours",
+        f"SEQUENCE:{changes}",
         f"DTSTAMP:{timezone.now():%Y%m%dT%H%M%SZ}",
         f"DTSTART:{datetime.fromtimestamp(start, UTC):%Y%m%dT%H%M%SZ}",
         f"DURATION:{LENGTH}",
@@ -68,6 +71,18 @@ def calendar(request: HttpRequest, slug: str) -> HttpResponse:
 
 def _start(campaign: Campaign) -> int:
     return load.latest(campaign.pk, campaign.rules).table.evening.start
+
+
+def _first_planned(campaign: Campaign) -> tuple[int, int]:
+    """The start that the next evening was first given, and how often it has been moved since."""
+    seqs = campaign.entries.filter(events__contains='"event":"evening_set"').values_list("seq", flat=True)
+    starts: list[int] = []
+    for record in load.records(campaign.pk, campaign.rules, 0, 0, also=list(seqs)):
+        for event in record.events:
+            if isinstance(event, EveningSet) and event.start:
+                moved = starts and record.at < starts[-1] * 1000
+                starts = [*starts, event.start] if moved else [event.start]
+    return starts[0], len(starts) - 1
 
 
 def _future(typed: str) -> int:

@@ -24,9 +24,11 @@ class Report(Struct, frozen=True):
 
 @transaction.atomic
 def save(reports: Sequence[Report]) -> list[None]:
+    # Rounded up, because an exact time would tell who had just pressed a safety tool.
+    active = timezone.now().replace(second=0, microsecond=0) + timedelta(minutes=1)
     for report in sorted(reports, key=lambda report: report.seat):
         seen, advised = Greatest(F("seen"), report.seen), report.advised or F("advised")
-        Seat.objects.filter(pk=report.seat).update(active=timezone.now(), seen=seen, advised=advised)
+        Seat.objects.filter(pk=report.seat).update(active=active, seen=seen, advised=advised)
     return [None] * len(reports)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.core.refusal import found
+from rules.core.refusal import found, require
 from rules.core.story import Audience, Kind, Line
 from rules.core.table import Claim, Table, at_table
 from rules.core.text import Name, folded, isolated
@@ -49,6 +49,12 @@ class ClaimSeat(Command, frozen=True, tag="claim_seat"):
         seats = {folded(seat.name): number for number, seat in at_table(turn.table).items()}
         seat = found(
             seats.get(folded(self.name)), "Nobody at this table has that name. Type the one that you sat down with."
+        )
+        # Otherwise anyone with the invitation could push a real request out of those that are kept.
+        oldest = standing(turn.table).get(next(iter(turn.table.claims), ""))
+        require(
+            len(turn.table.claims) < CLAIMS_KEPT or not oldest or oldest.admitted,
+            f"Earlier requests are still waiting. Ask your {turn.game.gm_title} to answer them, then try again.",
         )
         taken = {claim.code for claim in turn.table.claims.values()}
         code = turn.dice.pick([code for code in range(1_000, 10_000) if code not in taken])

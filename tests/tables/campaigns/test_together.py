@@ -144,6 +144,23 @@ def test_a_new_evening_asks_everyone_again_and_downloads_for_a_calendar():
     assert {"DTSTART:20330518T033320Z", "SUMMARY:Rain\\; sleet\\, " + "é" * 60} <= set(lines)
 
 
+def test_a_moved_evening_is_the_same_calendar_event_and_the_one_after_it_is_another():
+    stored = Stored()
+    ann = Reader(stored.campaign, 2)
+
+    def event_after(*starts):
+        for start in starts:
+            stored.move(1, SetEvening(start))
+        return re.search(
+            r"UID:\w+-(\d+)@smallhours\r\nSEQUENCE:(\d+)", ann.get(f"{ann.table}evening.ics").text
+        ).groups()
+
+    assert event_after(1000) == ("1000", "0")
+    assert event_after(NEXT_WEEK) == (str(NEXT_WEEK), "0")
+    assert event_after(NEXT_WEEK + 3600) == (str(NEXT_WEEK), "1")
+    assert event_after(0, NEXT_WEEK - 3600) == (str(NEXT_WEEK), "2")
+
+
 def test_an_invitations_preview_names_the_table_and_no_person_or_link(client):
     stored = Stored()
     stored.move(1, RenameCampaign('The "Late" Shift'))
@@ -191,6 +208,23 @@ def test_a_claim_lapses_with_a_new_link_and_needs_a_name_that_is_at_the_table():
     assert not ann.is_let_in()
     stored.move(3, RenameSeat("Benedict"))
     assert "Nobody at this table has that name" in Asker(stored, "Ben").page.text
+
+
+def test_no_number_of_requests_pushes_out_one_that_waits():
+    stored = Stored()
+    ann = Asker(stored, "Ann")
+    *_, tenth, eleventh = (Asker(stored, "Ben") for _ in range(10))
+    assert "Tell your host this number" in tenth.page.text and "Ask your host to answer them" in eleventh.page.text
+    stored.move(1, AnswerClaim(ann.claim_in(stored), admit=True))
+    stored.move(1, AnswerClaim(tenth.claim_in(stored), admit=False))
+    assert ann.is_let_in() and "Tell your host this number" in Asker(stored, "Ben").page.text
+
+
+def test_a_seats_last_activity_is_stored_to_the_minute_and_it_counts_as_present():
+    seats = Stored().campaign.seats
+    reading.save([reading.Report(seats.get(number=2).pk)])
+    ann = seats.get(number=2)
+    assert (ann.active.second, ann.active.microsecond) == (0, 0) and reading.present_until(ann)
 
 
 def test_a_gm_is_warned_of_a_claim_to_their_own_seat():
