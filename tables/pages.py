@@ -8,7 +8,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import Http404, HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
@@ -58,6 +58,12 @@ def whole_number(asked: str) -> int:
     if not (asked.isascii() and asked.isdigit() and len(asked) <= 9):
         raise Http404
     return int(asked)
+
+
+def local_address(request: HttpRequest, name: str) -> str:
+    """The page of this site that the query names to return to, or "" if it names none, or another site."""
+    address = request.GET.get(name, "")
+    return address if address.startswith("/") and url_has_allowed_host_and_scheme(address, None) else ""
 
 
 def may_start_tables(request: HttpRequest) -> bool:

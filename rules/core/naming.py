@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from rules.core.pronouns import Pronouns
-from rules.core.text import folded, isolated, sentence
+from rules.core.text import capitalised, folded, isolated, sentence
 
 TOGETHER = Pronouns("they", "them", "their", "theirs", "themselves", plural=True)  # of several people
 
@@ -49,5 +49,5 @@ def filled(template: str, name: str, pronouns: Pronouns, known: bool, values: Ma
 
     text = _FIELD.sub(fill, template)
     if not (name and text.startswith(name)):
-        text = text[:1].upper() + text[1:]
+        text = capitalised(text)
     return text if template.endswith(":") else sentence(text)

@@ -76,6 +76,15 @@ def sentence(text: str) -> str:
     return text if text.endswith((".", "!", "?", "…", "”", '"', "。")) else f"{text}."
 
 
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun.lower().startswith(tuple('aeiou')) else 'a'} {noun}"
+
+
 def count(number: int, one: str, many: str = "") -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 

@@ -31,6 +31,11 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
         """
         return False
 
+    @property
+    def changes_state(self) -> bool:
+        """False for a kind that only tells something, such as talk or a free roll."""
+        return type(self).apply_to is not Event.apply_to
+
     def apply_to(self, table: Table[Any]) -> Table[Any]:
         return table
 

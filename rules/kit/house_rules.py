@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from msgspec import Struct
 
@@ -11,8 +11,12 @@ from rules.core.refusal import found, require
 from rules.core.text import NAME_LIMIT, Document, folded, isolated, listed, shortened
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Field, Offer, Section
+from rules.kit.declared import game_of
 from rules.kit.pasted import pasted_list, pasted_table
 from rules.shared.corrections import REASON, Correction, log_correction
+
+if TYPE_CHECKING:
+    from rules.kit.game import KitGame
 
 FEW = 4  # lines of a table that the log names in full
 
@@ -94,20 +98,12 @@ class OwnTable(HouseRule, frozen=True, kw_only=True):
         return f"one with {listed(named)}" if own else "our own"
 
 
-class HasHouseRules(Protocol):
-    @property
-    def settings(self) -> tuple[HouseRule, ...]: ...
-
-    @property
-    def rules_in_force(self) -> Callable[[Any], object]: ...
-
-
 R = TypeVar("R", bound=HouseRule)
 
 
 def _declared(turn: Turn[Any], kind: type[R], key: str) -> tuple[R, Any]:
     """A house rule of the game being played, and its present value."""
-    game = cast(HasHouseRules, turn.game)
+    game = game_of(turn)
     rule = next((rule for rule in game.settings if rule.key == key and isinstance(rule, kind)), None)
     return found(rule, "There is no such house rule."), getattr(game.rules_in_force(turn.state), key)
 
@@ -148,7 +144,7 @@ class SetTable(Correction, frozen=True, tag="set_table"):
         rule.store(turn, after)
 
 
-def sections(game: HasHouseRules, view: Any) -> tuple[Section, ...]:
+def sections(game: "KitGame[Any, Any, Any]", view: Any) -> tuple[Section, ...]:
     """The switches and amounts. Tables are changed where they are rolled."""
     rules = (rule for rule in game.settings if not isinstance(rule, OwnTable))
     offers = tuple(offer for rule in rules for offer in rule.offers(getattr(game.rules_in_force(view), rule.key)))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rules.core.text import isolated, listed
+from rules.core.text import isolated, listed, with_article
 from rules.engine.retelling import Retelling
 from rules.engine.scenes import Beat
 from rules.shared.writing.threads import ThreadMoved, ThreadWritten
@@ -77,7 +77,7 @@ def _as_noun(condition: str) -> str:
         return isolated(condition)
     lowered = condition[:1].lower() + condition[1:]
     if _COUNTABLE.fullmatch(condition):
-        return f"{'an' if lowered[0] in 'aeiou' else 'a'} {lowered}"
+        return with_article(lowered)
     return lowered if _UNCOUNTED.fullmatch(condition) and lowered.islower() else ""
 
 

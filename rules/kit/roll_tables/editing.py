@@ -1,9 +1,7 @@
 """Writing a GM's own tables, and a group's own lines for the game's. Players see a line only once it comes up."""
 
-from __future__ import annotations
-
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -11,26 +9,31 @@ from rules.core.dealer import WEIGHT_LIMIT, Amendment, ContentLine, RollTable, w
 from rules.core.refusal import Refusal, found, require
 from rules.core.story import Kind, Line
 from rules.core.table import Table
-from rules.core.text import PHRASE_LIMIT, Document, Name, count, folded, isolated, listed, one_line, shortened
+from rules.core.text import (
+    NAME_LIMIT,
+    PHRASE_LIMIT,
+    Document,
+    Name,
+    count,
+    folded,
+    isolated,
+    listed,
+    one_line,
+    shortened,
+)
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Field, Offer
 from rules.kit.content import PLACEHOLDER, ContentTable
+from rules.kit.declared import game_of
 from rules.kit.pasted import pasted_table
 from rules.shared.checks import check_roll_tables
 from rules.shared.writing.merging import merge
-
-if TYPE_CHECKING:
-    from rules.kit.game import KitGame
 
 Lines = tuple[ContentLine, ...]
 
 GONE = "That table is no longer here."
 _HINT = "One a line, typed or pasted. A range such as 1-4 makes a line likelier."
-
-
-def game_of(turn: Turn[Any]) -> KitGame[Any, Any, Any]:
-    return cast("KitGame[Any, Any, Any]", turn.game)
 
 
 class TableChosen(Event, frozen=True, tag="table_chosen"):
@@ -145,7 +148,7 @@ class SaveRollTable(Command, frozen=True, tag="save_roll_table"):
     def decide(self, turn: Turn[Any]) -> None:
         before = turn.table.roll_tables.get(self.number)
         pasted_title, lines = _edited(before.lines if before else (), self.base if before else "", self.lines)
-        title = one_line(self.title) or shortened(pasted_title, 80)
+        title = one_line(self.title) or shortened(pasted_title, NAME_LIMIT)
         number = write_own(turn, self.number if before else 0, RollTable(title, lines))
         turn.emit(TableChosen(turn.actor.seat, f"own-{number}"))
 

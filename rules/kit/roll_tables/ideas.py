@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlencode
 
-from rules.core.text import NAME_LIMIT, shortened
+from rules.core.text import NAME_LIMIT, capitalised, shortened
 from rules.engine.offers import Offer, Section
 from rules.kit.content import ContentTable
 from rules.kit.dealing import another, held
@@ -23,7 +23,7 @@ def _new_page(kind: str, idea: str) -> str:
     name, _, rest = idea.partition(": ")
     if not rest or len(name) > NAME_LIMIT:
         name, rest = shortened(idea.rstrip("."), NAME_LIMIT), idea
-    return "world/new/?" + urlencode({"kind": kind, "name": name, "secret": rest[0].upper() + rest[1:]})
+    return "world/new/?" + urlencode({"kind": kind, "name": name, "secret": capitalised(rest)})
 
 
 def _offer(view: Any, table: ContentTable[Any]) -> Offer:

@@ -13,9 +13,10 @@ from rules.core.table import Table
 from rules.core.text import NAME_LIMIT, folded, one_line, shortened, tidy
 from rules.engine.commands import Access, Command, Turn
 from rules.kit.content import WrittenTable
+from rules.kit.declared import game_of
 from rules.kit.house_rules import SetTable
 from rules.kit.roll_tables.catalogue import plain
-from rules.kit.roll_tables.editing import amend, game_of, write_own
+from rules.kit.roll_tables.editing import amend, write_own
 
 if TYPE_CHECKING:
     from rules.engine.game import AnyGame

@@ -12,8 +12,9 @@ from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section
 from rules.kit.content import PLACEHOLDER
+from rules.kit.declared import game_of
 from rules.kit.roll_tables.catalogue import NEW, catalogue
-from rules.kit.roll_tables.editing import GONE, TableChosen, game_of
+from rules.kit.roll_tables.editing import GONE, TableChosen
 from rules.shared.themes import crossed, subject, veil_mark
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rules.core.sheets import Status
 from rules.core.story import Kind, Who
-from rules.core.text import isolated, listed
+from rules.core.text import isolated, listed, with_article
 from rules.engine.events import Event
 from rules.engine.retelling import Member, gathered
 from rules.engine.scenes import Beat, Scene
@@ -62,7 +62,7 @@ class NightbeastsRetelling(KitRetelling):
             case nights.DawnBroke():
                 self.say((), *phrases.DAWN)
             case BeastMade(who=who):
-                age = f"{'an' if event.age[0] in 'AEIOU' else 'a'} {event.age.lower()}"
+                age = with_article(event.age.lower())
                 self.say(who, *phrases.WOKE, weight=0.01, age=age, powers=listed(map(isolated, event.powers)))
             case Acted():
                 self._act(event, beat)

@@ -4,7 +4,7 @@ from typing import TypeVar
 
 from rules.core.sheets import Status
 from rules.core.story import Who
-from rules.core.text import isolated, listed
+from rules.core.text import isolated, listed, with_article
 from rules.engine.retelling import gathered
 from rules.engine.scenes import Beat, Scene
 from rules.kit.retelling import rid_of
@@ -48,8 +48,7 @@ class NightcrawlRetelling(CallRetelling):
     def _at_home(self, beat: Beat) -> bool:
         match event := beat.event:
             case character.CharacterMade(who=who):
-                trade = event.type.lower()
-                self.say(who, *phrases.JOINED, trade=f"{'an' if trade[:1] in 'aeiou' else 'a'} {trade}")
+                self.say(who, *phrases.JOINED, trade=with_article(event.type.lower()))
             case sunset.Prepared(who=who):
                 if every := self._all_of_theirs(event):
                     gear = min(sum(each.gear for each in every), 2)
