@@ -21,14 +21,14 @@ def read_faces(typed: str) -> tuple[int, ...]:
 
 
 class Dice:
-    """The chance available to one move. Faces entered from physical dice stand in for its open rolls."""
+    """One move's six-sided dice and draws. Faces entered from physical dice stand in for its open rolls."""
 
     def __init__(self, source: Random, entered: Sequence[int] = ()) -> None:
         self.source = source
         self.entered = entered
         self.rolled: tuple[int, ...] = ()  # every face so far, but for secret dice
 
-    def roll(self, dice: int = 1, sides: int = 6) -> tuple[int, ...]:
+    def roll(self, dice: int = 1) -> tuple[int, ...]:
         if self.entered:
             needed = len(self.rolled) + dice
             faces = tuple(self.entered[len(self.rolled) : needed])
@@ -37,9 +37,8 @@ class Dice:
                 f"This roll needs {count(needed, 'die', 'dice')}, not the {len(self.entered)} entered for it. "
                 "They must be entered again, or cleared.",
             )
-            require(max(faces) <= sides, f"A die was entered as {max(faces)}, but this one has {sides} sides.")
         else:
-            faces = tuple(self.source.randint(1, sides) for _ in range(dice))
+            faces = tuple(self.source.randint(1, 6) for _ in range(dice))
         self.rolled += faces
         return faces
 
@@ -47,11 +46,11 @@ class Dice:
         return self.roll()[0]
 
     def secret_die(self) -> int:
-        """A die that the mover must not know, so never one of their physical dice."""
+        """A die that never uses up a physical one, whose face the mover would know."""
         return self.source.randint(1, 6)
 
     def seed(self) -> int:
-        """For an order that is worked out later. Never 0."""
+        """A seed for shuffling. It is never 0, which means that there is none yet."""
         return self.source.getrandbits(48) + 1
 
     def pick(self, options: Sequence[T]) -> T:

@@ -219,9 +219,8 @@ def gathered(beats: list[Beat], strand: Callable[[Beat], Hashable] = lambda beat
     """
     ordered: list[Beat] = []
     for _, run in groupby(beats, _stands_alone):
-        stretch = list(run)
         strands: dict[Hashable, list[Beat]] = {}
-        for beat in stretch:
+        for beat in run:
             strands.setdefault(None if _stands_alone(beat) else strand(beat), []).append(beat)
         ordered += [beat for each in strands.values() for beat in each]
     return ordered

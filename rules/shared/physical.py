@@ -13,6 +13,7 @@ from rules.engine.game import AnyGame
 from rules.engine.offers import Button, Field, Offer, Section
 from rules.engine.rolls import with_entered
 from rules.engine.undo import TakeBackRoll, ThrowAgain
+from rules.shared.corrections import REASON
 from rules.shared.seating.seats import playing, seat_choices
 
 
@@ -82,7 +83,7 @@ def _physical(table: Table[Any], actor: Actor) -> Section:
     fields = (
         Field("seat", "Who rolls", "select", seat_choices(seats)),
         Field("faces", "Faces", hint="In the order that the game names its dice, like this: 3 5."),
-        Field("reason", "Reason (optional)"),
+        REASON,
     )
     roller = next((number for number in seats if number != actor.seat), actor.seat)
     enter = Offer("enter-dice", (Button("Enter the dice", EnterDice(roller, "")),), fields=fields)

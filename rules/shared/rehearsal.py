@@ -34,7 +34,6 @@ class Rehearsal(Generic[S]):
     ) -> None:
         self.game = game
         self.chance = Random(seed)
-        self.whim = Random(f"choices {seed}")  # apart from the dice, so that forcing one leaves the other alone
         self.table = Table(game.start())
         self.log: list[Record] = []
         self.move(None, StartCampaign(name, "Gwen"))

@@ -1,5 +1,7 @@
 """A table in memory that can look at any seat's screen, and press its buttons."""
 
+from random import Random
+
 from msgspec.structs import replace
 
 from rules.engine.undo import Undo, undoable
@@ -11,6 +13,10 @@ _WORDS = ("Marlowe", "the night nurse", "Odile", "a borrowed coat", "Rain on the
 
 
 class Rehearsal(rehearsal.Rehearsal):
+    def __init__(self, *args, seed=0, **options):
+        self.whim = Random(f"choices {seed}")  # apart from the dice, so that forcing one leaves the other alone
+        super().__init__(*args, seed=seed, **options)
+
     def undo(self, seat=GM_SEAT):
         last = undoable(self.table, self.actor(seat))
         self.move(seat, Undo(last.seq if last else 0))

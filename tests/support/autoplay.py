@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import cycle
-from typing import Any
 
 from msgspec.structs import replace
 
 from rules.engine.commands import Command
 from rules.engine.game import AnyGame
 from rules.engine.offers import Offer
-from rules.shared.rehearsal import GM_SEAT, Rehearsal
+from rules.shared.rehearsal import GM_SEAT
 from rules.shared.writing.talk import Say
 from tables.campaigns.models import Seat
 from tables.transfers.demo.storing import store
+from tests.rules.rehearsing import Rehearsal
 
 PLAYERS = ("Ines", "Malik", "Noor")
 # The chance, at each move, of something other than the first button.
@@ -43,7 +43,7 @@ class Autoplayer:
     """Plays every seat: usually its first button, and sometimes a random one."""
 
     def __init__(self, game: AnyGame, players: Sequence[str] = PLAYERS, seed: int = 0) -> None:
-        self.rehearsal: Rehearsal[Any] = Rehearsal(game, players, name=f"{game.title} demo", seed=seed)
+        self.rehearsal = Rehearsal(game, players, name=f"{game.title} demo", seed=seed)
         self.nights: list[int] = []  # of each entry
         self._talk, self._prose = cycle(_TALK), cycle(_PROSE)
 

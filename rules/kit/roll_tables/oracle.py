@@ -47,7 +47,7 @@ class AskOracle(Command, frozen=True, tag="ask_oracle"):
 
     def decide(self, turn: Turn[Any]) -> None:
         # Physical dice are kept for the game's next roll.
-        answer, twist = (turn.dice.source.randint(1, 6) for _ in range(2))
+        answer, twist = turn.dice.secret_die(), turn.dice.secret_die()
         yes, more = answer > 6 - self.odds, {1: "but", 6: "and"}.get(twist, "")
         turn.emit(OracleAsked(turn.actor.name, one_line(self.question), self.odds, yes, more, self.secret))
 

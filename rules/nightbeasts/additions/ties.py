@@ -12,7 +12,7 @@ from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.kit.dealing import allowed, another, held
 from rules.kit.relationships import Relationships, including, named
-from rules.kit.suggesting import unused
+from rules.kit.suggesting import suggestion, unused
 from rules.nightbeasts.beast import Beast, Nature, Tie
 from rules.nightbeasts.content import MORTAL_NAMES, STANDINGS
 from rules.nightbeasts.events import BeastEvent
@@ -100,7 +100,7 @@ def tie_offers(view: View, beast: Beast, key: str) -> tuple[Offer, ...]:
     if len(beast.ties) < TIE_LIMIT:
         dealt, standings = held(view, MORTAL_NAMES, beast.id), allowed(view, STANDINGS) or ("",)
         name = unused((dealt.text or "Someone",), 0, (beast.name, *tied))
-        make = MakeTie(beast.id, name, standing=standings[(beast.id + len(beast.ties)) % len(standings)])
+        make = MakeTie(beast.id, name, standing=suggestion(standings, beast.id + len(beast.ties)))
         standing = Field("standing", "How it stands", choices=by_name(standings))
         offers.append(
             Offer(

@@ -25,10 +25,10 @@ class CharacterClaimed(Event, frozen=True, tag="character_claimed"):
         return replace(table, cast={**table.cast, self.who.id: Casting(self.seat)})
 
 
-def claim(turn: Turn[Any], name: str, seat: int | None = None) -> Who:
-    """Number a new character and give it to a seat, by default the mover's."""
+def claim(turn: Turn[Any], name: str) -> Who:
+    """Number a new character and give it to the mover's seat."""
     require(name, "A character needs a name.")
     require(len(turn.table.cast) < CHARACTER_LIMIT, f"A campaign holds at most {CHARACTER_LIMIT} characters.")
     who = Who(max(turn.table.cast, default=0) + 1, one_line(name))
-    turn.emit(CharacterClaimed(who, seat or turn.actor.seat))
+    turn.emit(CharacterClaimed(who, turn.actor.seat))
     return who

@@ -1,12 +1,11 @@
 """Characters across the weeks: lent, given away, sitting out and retired."""
 
-from collections.abc import Callable
 from typing import Any
 
 from msgspec.structs import replace
 
 from rules.core.refusal import require
-from rules.core.sheets import PRESENT, Figure, Sheet, Status
+from rules.core.sheets import PRESENT, Figure, Status
 from rules.core.story import Kind, Line, Who
 from rules.core.table import Actor, Casting, Table, played_by, players
 from rules.core.text import isolated
@@ -39,10 +38,6 @@ class CharacterGiven(Event, frozen=True, tag="character_given"):
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"{self.who} now belongs to {isolated(self.name)}.", Kind.TABLE),)
-
-
-def sheet_of(turn: Turn[Any], character: int) -> Sheet:
-    return turn.game.sheet(turn.character(character))
 
 
 def _owns(actor: Actor, casting: Casting) -> bool:
@@ -115,7 +110,7 @@ class GiveCharacter(Command, frozen=True, tag="give_character"):
 
 def own_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
     offers, notices = [], []
-    for character in _cast(game, table, lambda casting: actor.seat in (casting.owner, casting.borrower)):
+    for character in _owned_or_borrowed(game, table, actor.seat):
         if held_back := _held_back(game, table, actor, character):
             notices.append(held_back)
         if standing := _standing(table, actor, character, bool(held_back)):
@@ -134,10 +129,10 @@ def gm_section(table: Table[Any], actor: Actor, character: Figure) -> Section:
     return Section(f"cast-{character.id}", title, offers, folded=True)
 
 
-def _cast(game: AnyGame, table: Table[Any], wanted: Callable[[Casting], bool]) -> list[Figure]:
+def _owned_or_borrowed(game: AnyGame, table: Table[Any], seat: int) -> list[Figure]:
     """Those still in the story come first."""
     characters = game.characters(table.play)
-    chosen = (characters[number] for number, casting in table.cast.items() if wanted(casting))
+    chosen = (characters[number] for number, casting in table.cast.items() if seat in (casting.owner, casting.borrower))
     return sorted(chosen, key=lambda character: not character.present)
 
 

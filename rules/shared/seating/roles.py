@@ -11,7 +11,6 @@ from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Field, Offer, Section
 from rules.shared.deck import without_hand
-from rules.shared.seating.lending import sheet_of
 from rules.shared.seating.seats import RenameSeat, seated, with_seat
 
 
@@ -61,7 +60,7 @@ def _change(turn: Turn[Any], event: RoleChanged | SeatRemoved) -> None:
         return
     for character, part in turn.table.cast.items():
         theirs = {part.owner, part.player}
-        if event.seat in theirs and theirs.isdisjoint(able) and sheet_of(turn, character).status is Status.PLAYING:
+        if event.seat in theirs and theirs.isdisjoint(able) and turn.character(character).playing:
             turn.game.set_status(turn, character, Status.AWAY)
 
 

@@ -1,6 +1,5 @@
 """What a player writes as part of a move. It is an event of its own, so that undoing the move leaves it."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from rules.core.story import Line, Voice, Who, Writing
@@ -27,11 +26,9 @@ class Wrote(Event, frozen=True, tag="wrote"):
         return (Line(self.text, speaker=speaker, writing=writing),) if self.text else ()
 
 
-def record_answer(
-    turn: Turn[Any], who: Who | None, question: str, text: str, suggested: Iterable[str] = (), narrated: bool = False
-) -> bool:
-    """Keeps an optional answer, unless it is empty or a text that the table suggested. Returns whether it was kept."""
-    if folded(text) in ("", *map(folded, suggested)):
+def record_answer(turn: Turn[Any], who: Who | None, question: str, text: str, narrated: bool = False) -> bool:
+    """Logs the answer to an optional question, if there is one. Returns whether there was."""
+    if not folded(text):
         return False
     turn.emit(Wrote(who, text, question, narrated, turn.actor.seat, turn.actor.name))
     return True
