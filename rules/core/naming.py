@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from rules.core.pronouns import Pronouns
 from rules.core.text import capitalised, folded, isolated, sentence
 
-TOGETHER = Pronouns("they", "them", "their", "theirs", "themselves", plural=True)  # of several people
+TOGETHER = Pronouns("they", "them", "their", plural=True)  # of several people
 
 _FIELD = re.compile(r"\{(\w+)(?::([^}]+))?\}")
 _TWO_NAMES = re.compile(r"([^\W\d_]{3,}) [^\W\d_][\w'’-]+")
