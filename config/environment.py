@@ -17,6 +17,7 @@ from django.db import connections
 DATABASE_FILE = "smallhours.sqlite3"
 SECRET_KEY_FILE = "secret-key"
 DEFAULT_PORTS = {"http": 80, "https": 443}
+_ON, _OFF = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
 
 def variable(name: str) -> str:
@@ -81,6 +82,13 @@ def table_starters() -> str:
     if choice not in ("anyone", "allowed"):
         raise ImproperlyConfigured(f"SMALLHOURS_TABLE_STARTERS should be 'anyone' or 'allowed', not {choice!r}.")
     return choice
+
+
+def switch(name: str, default: bool) -> bool:
+    typed = variable(name)
+    if typed and typed.lower() not in _ON + _OFF:
+        raise ImproperlyConfigured(f"{name} should be 'on' or 'off', not {typed!r}.")
+    return typed.lower() in _ON if typed else default
 
 
 def number(name: str, default: float) -> float:

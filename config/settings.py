@@ -14,7 +14,7 @@ DATA_DIR = environment.data_directory()
 SECRET_KEY = environment.secret_key(DATA_DIR)
 TABLE_STARTERS = environment.table_starters()
 LIMIT_SCALE = environment.number("SMALLHOURS_LIMIT_SCALE", 1)
-NOTICES = environment.variable("SMALLHOURS_NOTICES").lower() not in ("0", "false", "no", "off")
+NOTICES = environment.switch("SMALLHOURS_NOTICES", default=True)
 # Quotas on disk space, in megabytes.
 SPACE = {
     name: environment.number(name, default)
@@ -141,7 +141,7 @@ POLICY_HEADERS = {
 
 # Logs
 
-ACCESS_LOG = environment.variable("SMALLHOURS_ACCESS_LOG").lower() in ("1", "true", "yes", "on")
+ACCESS_LOG = environment.switch("SMALLHOURS_ACCESS_LOG", default=False)
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

@@ -80,3 +80,15 @@ def test_the_wifi_address_comes_before_bridges_and_vpns():
     found = ["127.0.0.1", "169.254.3.4", "172.17.0.1", "192.168.56.1", "100.101.1.2", "10.8.0.6", "192.168.1.23"]
     ranked = ["192.168.1.23", "10.8.0.6", "100.101.1.2", "192.168.56.1", "172.17.0.1", "169.254.3.4"]
     assert lan.likeliest_first(found) == ranked
+
+
+@pytest.mark.parametrize(("typed", "on"), [("", True), (" OFF ", False), ("0", False), ("false", False), ("Yes", True)])
+def test_a_switch_is_read_as_people_spell_it(monkeypatch, typed, on):
+    monkeypatch.setenv("SMALLHOURS_NOTICES", typed)
+    assert environment.switch("SMALLHOURS_NOTICES", default=True) is on
+
+
+def test_a_switch_that_cannot_be_read_is_not_left_on(monkeypatch):
+    monkeypatch.setenv("SMALLHOURS_NOTICES", "disabled")
+    with pytest.raises(ImproperlyConfigured, match="SMALLHOURS_NOTICES should be 'on' or 'off', not 'disabled'"):
+        environment.switch("SMALLHOURS_NOTICES", default=True)
