@@ -22,6 +22,7 @@ _CONTROLS = dict.fromkeys(
 )
 # Left in a name, these would reach past its end and turn the rest of the sentence around.
 _DIRECTION_CONTROLS = dict.fromkeys((*range(0x202A, 0x202F), *range(0x2066, 0x206A)))
+_ENDINGS = tuple('.!?…”"。！？؟')
 
 
 def tidy(text: str) -> str:
@@ -73,7 +74,8 @@ def isolated(name: str) -> str:
 
 
 def sentence(text: str) -> str:
-    return text if text.endswith((".", "!", "?", "…", "”", '"', "。")) else f"{text}."
+    """With a full stop, unless it has an ending already, even one inside an `isolated` phrase."""
+    return text if text.rstrip("\N{POP DIRECTIONAL ISOLATE}").endswith(_ENDINGS) else f"{text}."
 
 
 def capitalised(text: str) -> str:

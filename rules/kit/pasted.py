@@ -17,6 +17,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _DIE = re.compile(r"(?i)\(?\b\d?d(?:\d+\b|%)\)?")
 _BULLET = re.compile(r"(?:[-*+–—>]\s|[•◦▪‣·●○■]|\d+[.)]\s)\s*(?:\[[ x]\]\s)?")
+_SEPARATOR = re.compile("sep=?$")  # what `_rows` leaves of the "sep=;" that opens a CSV for Excel
 _COLUMN = "\t"
 
 
@@ -57,7 +58,7 @@ def _read(text: str, expected: int, what: str) -> Pasted:
 
 
 def _title(lines: list[str]) -> str:
-    titles = (_DIE.sub("", line).strip("#*_:,;\t -") for line in lines if not line.startswith("sep"))
+    titles = (_DIE.sub("", line).strip("#*_:,;\t -") for line in lines if not _SEPARATOR.match(line))
     return next((title for title in titles if title), "").replace(_COLUMN, " ")
 
 
@@ -97,7 +98,8 @@ def _rows(text: str) -> list[str]:
 
 def _is_title(line: str, what: str) -> bool:
     headings = (folded(what), folded(what).removesuffix("s"))
-    return bool(re.match(r"#+ \D|sep=?$", line)) or line.endswith(":") or folded(line).strip("*_") in headings
+    marked = bool(re.match(r"#+ \D", line) or _SEPARATOR.match(line)) or line.endswith(":")
+    return marked or folded(line).strip("*_") in headings
 
 
 def _unfolded(lines: list[str], expected: int) -> list[str]:

@@ -217,3 +217,8 @@ def test_any_text_gives_a_table_or_a_refusal(lines):
 def test_a_paragraph_above_a_table_is_neither_dropped_nor_rolled():
     with pytest.raises(Refusal, match="4 lines come before the first label"):
         pasted_table("\n".join(["Roll", "Once", "Each", "Night", *typed("{n} {item}", EVENTS)]))
+
+
+def test_a_spreadsheet_s_separator_line_is_not_a_title_but_a_word_like_it_is():
+    assert pasted_table("sep=;\n1;Rats\n2;Fog\n3;Damp").title == ""
+    assert pasted_table("sepulchres:\n1. Rats\n2. Fog\n3. Damp").title == "sepulchres"

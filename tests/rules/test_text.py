@@ -1,4 +1,4 @@
-from rules.core.text import folded, isolated, printable, tidy
+from rules.core.text import folded, isolated, printable, sentence, tidy
 
 
 def test_spellings_that_look_alike_compare_alike():
@@ -19,3 +19,9 @@ def test_text_that_shows_nothing_is_empty_and_marks_within_text_stay():
 
 def test_a_terminal_is_given_one_line_and_no_commands():
     assert printable("Late\nShift\x1b[2J\x9b1A\u202e Zoë") == "Late Shift[2J1A Zoë"
+
+
+def test_a_sentence_ends_with_one_stop_in_any_script():
+    for ended in ("Who is it?", "誰だ？", "逃げろ！", "من هناك؟", isolated("מי שם?"), isolated("שלום.")):
+        assert sentence(ended) == ended
+    assert sentence(isolated("שלום")) == f"{isolated('שלום')}."
