@@ -6,8 +6,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from rules.core.table import Actor, Table, at_table, played_by
-from rules.core.text import folded
+from rules.core.table import Actor, Role, Table, at_table, played_by
+from rules.core.text import one_line
+from rules.core.words import searchable
 from rules.engine.game import AnyGame
 from rules.engine.record import Record
 from rules.shared.together.claims import ClaimAnswered, SeatClaimed
@@ -45,18 +46,25 @@ def addressed_to(reader: Actor, game: AnyGame, table: Table[Any], records: Itera
         for line in record.lines:
             if not (line.writing and line.audience is None and "@" in line.text):
                 continue
-            if any(reader.seat in names[bracketed or bare] for bracketed, bare in mention.findall(folded(line.text))):
+            if any(
+                reader.seat in names[bracketed or bare] for bracketed, bare in mention.findall(_spelling(line.text))
+            ):
                 yield Address(record.seq, "mention", line.writing.by or line.speaker)
+
+
+def _spelling(text: str) -> str:
+    """Ignores accents, as the links of mentions do. Apostrophes stay, so that "@Jo's" is still for Jo."""
+    return one_line("'".join(map(searchable, re.split("['’]", text))))
 
 
 def _seats_by_name(game: AnyGame, table: Table[Any]) -> dict[str, set[int]]:
     """A seat answers to its name and its characters', and to a first word of one that is nobody's whole name."""
     seats, players = at_table(table), played_by(table)
-    named = [(folded(seat.name), number) for number, seat in seats.items()]
-    named += [(folded(one.name), players[one.id]) for one in game.characters(table.play).values() if one.present]
+    named = [(_spelling(seat.name), number) for number, seat in seats.items()]
+    named += [(_spelling(one.name), players[one.id]) for one in game.characters(table.play).values() if one.present]
     whole: dict[str, set[int]] = {}
     short = {
-        folded(title): {number for number, seat in seats.items() if seat.role == "gm"}
+        _spelling(title): {number for number, seat in seats.items() if seat.role is Role.GM}
         for title in ("gm", game.gm_title)
     }
     for name, seat in named:

@@ -12,8 +12,8 @@ from rules.core.text import Name, Prose, folded, from_first_visible, isolated, l
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.shared.free_dice import roll_freely
-from rules.shared.writing.addressing import addressed
 from rules.shared.writing.inline_dice import roll_inline
+from rules.shared.writing.recipients import read_whisper
 from rules.shared.writing.voices import NARRATOR, NPC, TALK, own_characters
 
 ROLL = ("roll", "r")
@@ -120,7 +120,7 @@ class Say(Command, frozen=True, tag="say"):
         if word in VOICES:
             return self._say(turn, rest, self._voice_after(turn, word), action=word == "me")
         if word in WHISPER:
-            hearers, message = addressed(turn, rest)
+            hearers, message = read_whisper(turn, rest)
             names = tuple(turn.table.seats[seat].name for seat in hearers)
             message, rolls = _with_dice(turn, message)
             return turn.emit(Whispered(turn.actor.seat, turn.actor.name, message, hearers, names, rolls))

@@ -81,13 +81,15 @@ def test_home_makes_as_many_queries_for_forty_tables_as_for_two():
         ("@Jo Lee?", {3}),
         ("@[Jo Lee] and @ZOË", {3, 4}),
         ("@host", {1}),
+        ("@zoe, is that @Jo's car?", {2, 4}),
+        ("@O’Neil", {6}),
         ("@[Jo Street] https://example.org/@jo", set()),
         ("jo@jo.example, @Jon, Jo", set()),
         ("/w Zoë: tell @Jo", {4}),
     ],
 )
 def test_a_mention_reaches_the_seat_that_it_names(said, reached):
-    stored = Stored(players=("Jo", "Jo Lee", "Zoë Marsh", "Writer"))
+    stored = Stored(players=("Jo", "Jo Lee", "Zoë Marsh", "Writer", "O'Neil"))
     stored.move(5, Say(said))
     records = load.records(stored.campaign.pk, stored.game, stored.head.seq - 1)
     addressed = {

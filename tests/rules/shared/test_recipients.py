@@ -132,3 +132,11 @@ def test_a_whisper_reaches_exactly_whom_its_writer_meant_or_nobody(first, change
         assert set(outcome[0].to_seats) == {seat for seat, _ in meant}
     everyone = ", ".join(f'"{name}"' for name in present.values())
     assert whisper(play, f"{everyone}: psst", GM) == (tuple(present.values()), "psst")
+
+
+def test_a_phone_s_curly_apostrophe_names_the_same_person_unless_both_are_seated(play):
+    play.join("O'Neil")
+    assert whisper(play, "O’Neil x") == (("O'Neil",), "x")
+    play.join("O’Neil")
+    assert "could mean two people" in whisper(play, "O’Neil x")
+    assert whisper(play, '"O’Neil" x') == (("O’Neil",), "x")

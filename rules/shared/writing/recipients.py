@@ -45,7 +45,10 @@ class Directory:
                 self.first_words[opening] += self.named(name)
 
     def _add(self, name: str, former_names: tuple[str, ...], seats: tuple[int, ...]) -> None:
-        self.current[folded(name)] = Addressee(isolated(name), seats)
+        key = folded(name)
+        self.current[key] = Addressee(isolated(name), seats)
+        for retyped in {key.replace("'", "’"), key.replace("’", "'")} - {key}:  # Phones curl apostrophes.
+            self.others[retyped].append(self.current[key])
         for former in set(former_names):
             self.others[folded(former)].append(Addressee(f"{isolated(name)} (once {isolated(former)})", seats))
 
@@ -106,7 +109,7 @@ class Directory:
         return min(readings, key=lambda reading: len(reading[1]), default=None)
 
 
-def addressed(turn: Turn[Any], typed: str) -> tuple[tuple[int, ...], str]:
+def read_whisper(turn: Turn[Any], typed: str) -> tuple[tuple[int, ...], str]:
     """The seats that a whisper names, and its message."""
     directory = Directory(turn)
     names = listed((isolated(seat.name) for seat in at_table(turn.table).values()), "or")
