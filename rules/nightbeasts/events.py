@@ -18,6 +18,8 @@ class BeastEvent(GameEvent[State], frozen=True):
         return beast
 
     def apply(self, state: State) -> State:
+        if self.lasting and self.who.id not in state.beasts:  # the beast's making has been undone
+            return state
         return state.with_beasts(self.change(state.beasts[self.who.id]))
 
 

@@ -39,9 +39,6 @@ class RollAnswered(BeastEvent, frozen=True, tag="roll_answered"):
     def change(self, beast: Beast) -> Beast:
         return replace(beast, question=None) if _is_open(beast, self.asked, self.roll) else beast
 
-    def apply(self, state: State) -> State:
-        return super().apply(state) if self.who.id in state.beasts else state  # its making may have been undone
-
     def tell(self) -> tuple[Line, ...]:
         lead = "The cost to" if self.asked is Asked.COST else "And more, for"
         return (Line(f"{lead} {self.who}: {sentence(self.suggestion)}"),) if self.suggestion else ()

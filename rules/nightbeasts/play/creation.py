@@ -58,7 +58,7 @@ def roll_powers(dice: Dice, view: View, wanted: int, chosen: tuple[str, ...]) ->
     table = view.house_rules.powers
     barred = {power for power in table if stand_in(view, POWER_LINES, power) != power}
     if len(table) - len(barred) < wanted:
-        raise Refusal("The table's lines leave too few Powers. The GM can list others under House rules.")
+        raise Refusal("The table's lines leave too few Powers. The GM can list others under Dice, Tables.")
     known, rolls = set(chosen), []
     while len(known) < wanted:
         tens, units, power = roll_d66(dice, table)
@@ -153,9 +153,6 @@ class PowerNoted(BeastEvent, frozen=True, tag="power_noted"):
     power: str
     note: str
     lasting: bool = False
-
-    def apply(self, state: State) -> State:
-        return super().apply(state) if self.who.id in state.beasts else state  # its making may have been undone
 
     def change(self, beast: Beast) -> Beast:
         powers = (Power(self.power, self.note) if power.name == self.power else power for power in beast.powers)

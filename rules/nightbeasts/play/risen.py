@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from rules.core.refusal import STALE, found, require
 from rules.core.story import Die, Kind, Line, Who
-from rules.core.text import Name, folded, isolated, one_line
+from rules.core.text import Name, capitalised, folded, isolated, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import GameEvent
 from rules.engine.offers import Button, Field, Offer, Section
@@ -21,10 +21,6 @@ from rules.shared.writing.threads import open_thread
 RISEN_KEPT = 6  # how many are offered as characters; earlier ones remain NPCs
 
 
-def _proper(name: str) -> str:
-    return name[:1].upper() + name[1:]
-
-
 class VictimRose(GameEvent[State], frozen=True, tag="victim_rose"):
     reveals = True
     who: Who  # the killer
@@ -34,8 +30,8 @@ class VictimRose(GameEvent[State], frozen=True, tag="victim_rose"):
     name: str
     same_person: bool = False  # whether ties to the victim become ties to the vampire
 
-    def _told(self, beast: Beast) -> Beast:
-        """The beast, knowing of it."""
+    def _updated(self, beast: Beast) -> Beast:
+        """With its tie to the victim renamed and, for the killer, the victim marked as risen."""
         key = folded(self.victim)
         if self.same_person and (old := named(beast.ties, key)):
             ties = (tie for tie in beast.ties if tie is old or folded(tie.name) != folded(self.name))
@@ -49,12 +45,12 @@ class VictimRose(GameEvent[State], frozen=True, tag="victim_rose"):
     def apply(self, state: State) -> State:
         graves = (grave for grave in state.graves if (grave.killer.id, grave.feeding) != (self.who.id, self.feeding))
         risen = (*state.risen, Risen(self.who, self.feeding, self.name, state.night))
-        state = state.with_beasts(*map(self._told, state.beasts.values()))
+        state = state.with_beasts(*map(self._updated, state.beasts.values()))
         return replace(state, graves=tuple(graves), risen=risen[-RISEN_KEPT:])
 
     def tell(self) -> tuple[Line, ...]:
-        renamed = "" if self.name == _proper(self.victim) else f", and goes by {isolated(self.name)}"
-        victim = f"{isolated(_proper(self.victim))}, whom {self.who} killed on night {self.killed_on}"
+        renamed = "" if self.name == capitalised(self.victim) else f", and goes by {isolated(self.name)}"
+        victim = f"{isolated(capitalised(self.victim))}, whom {self.who} killed on night {self.killed_on}"
         return (Line(f"A grave is empty. {victim}, has risen as a vampire{renamed}.", tone="bad"),)
 
     def confined(self) -> bool:
@@ -70,7 +66,7 @@ class RevealRisen(Command, frozen=True, tag="reveal_risen"):
     def decide(self, turn: Turn[State]) -> None:
         rising = {(grave.killer.id, grave.feeding): grave for grave in turn.state.graves if grave.rises}
         grave = found(rising.get((self.killer, self.feeding)), "That victim is not waiting to rise.")
-        who, name = turn.state.beast(self.killer).who, one_line(self.name) or _proper(grave.victim)
+        who, name = turn.state.beast(self.killer).who, one_line(self.name) or capitalised(grave.victim)
         renamed = folded(name) != folded(grave.victim)
         require(not (renamed and turn.state.named(name)), "A beast has that name. Pick another.")
         turn.emit(VictimRose(who, grave.feeding, grave.victim, grave.night, name, folded(grave.victim) != ANYONE))
@@ -129,8 +125,8 @@ def risen_offer(view: View, risen: Risen, key: str) -> Offer:
 def _reveal_offer(grave: Grave) -> Offer:
     return Offer(
         f"reveal-{grave.killer.id}-{grave.feeding}",
-        (Button("Reveal to the table", RevealRisen(grave.killer.id, grave.feeding, _proper(grave.victim))),),
-        f"{isolated(_proper(grave.victim))} will rise",
+        (Button("Reveal to the table", RevealRisen(grave.killer.id, grave.feeding, capitalised(grave.victim))),),
+        f"{isolated(capitalised(grave.victim))} will rise",
         f"Killed by {grave.killer} on night {grave.night}. Nobody else knows until you say so.",
         (Field("name", "Rises under the name"),),
         dice=(Die(grave.die, colour="black"),),
@@ -144,7 +140,7 @@ def secrets(view: View) -> tuple[Section, ...]:
     # Before 0.3 one victim could be killed twice.
     will_rise = {folded(grave.victim) for grave in graves if grave.rises} - {ANYONE}
     quiet = tuple(
-        f"{isolated(_proper(grave.victim))} ({grave.killer}, night {grave.night}) rolled {grave.die}."
+        f"{isolated(capitalised(grave.victim))} ({grave.killer}, night {grave.night}) rolled {grave.die}."
         for grave in reversed(graves)
         if not grave.rises and folded(grave.victim) not in will_rise
     )

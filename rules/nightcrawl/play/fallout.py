@@ -3,7 +3,7 @@
 from typing import Any
 
 from rules.core.story import Line
-from rules.core.text import isolated, listed, sentence
+from rules.core.text import capitalised, isolated, listed, sentence
 from rules.engine.commands import Turn
 from rules.kit.dealing import Dealt
 from rules.kit.relationships import named
@@ -26,8 +26,7 @@ def price(fallout: Fallout) -> str:
 
 
 def hint(fallout: Fallout) -> str:
-    words = price(fallout)
-    return words[0].upper() + words[1:]
+    return capitalised(price(fallout))
 
 
 def described(stakes: tuple[Fallout, ...]) -> str:

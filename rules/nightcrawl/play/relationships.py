@@ -22,6 +22,10 @@ class RelationshipChanged(CharacterEvent, frozen=True, tag="relationship_changed
     before: Standing | None
     after: Standing
 
+    @property
+    def better(self) -> bool:
+        return self.before is None or _STEPS.index(self.after) > _STEPS.index(self.before)
+
     def changes(self, character: Character) -> dict[str, Any]:
         return {"relationships": including(character.relationships, Relationship(self.name, self.after))}
 
@@ -31,9 +35,8 @@ class RelationshipChanged(CharacterEvent, frozen=True, tag="relationship_changed
             return (Line(f"{self.who} has someone new: {name}. Things between them are {self.after}."),)
         if self.after is Standing.OVER:
             return (Line(f"It is over between {self.who} and {name}.", tone="bad"),)
-        better = _STEPS.index(self.after) > _STEPS.index(self.before)
         text = f"Things between {self.who} and {name} go from {self.before} to {self.after}."
-        return (Line(text, tone="good" if better else "bad"),)
+        return (Line(text, tone="good" if self.better else "bad"),)
 
 
 def _ties(character: Character) -> Iterator[Tie]:

@@ -136,10 +136,8 @@ class CallRetelling(KitRetelling):
                 *_, twist = event.twist, *(swap.twist for swap in self.events(TwistSwapped) if swap.who.id == who.id)
                 self.quote(who, twist, *phrases.TWIST)
                 self.highlight(3.5, who, "A twist for {them}. {twist}", twist=twist)
-            case TwistSwapped():
-                pass
-            case CallPaid():
-                pass  # It closes the scene, after whatever is written there.
+            case TwistSwapped() | CallPaid():
+                pass  # A swap is told with the reward, and the pay closes the scene, after whatever is written there.
             case _:
                 return False
         return True
@@ -247,10 +245,8 @@ class CallRetelling(KitRetelling):
 
     def _complicate(self, event: ComplicationArose, beat: Beat) -> None:
         """Of the suggested ones that cost nothing, only a character's first in a scene is told, and none in a crowd."""
-        who, matters = (
-            event.who,
-            event.own_words() or beat.beside(ConditionGained, RelationshipChanged, ThreadMoved, ThreadOpened),
-        )
+        who = event.who
+        matters = event.own_words() or beat.beside(ConditionGained, RelationshipChanged, ThreadMoved, ThreadOpened)
         if trip := self._trips.get(who.id):
             trip.eventful = True
         if ((self._brief or who.id in self._troubled) and not matters) or (beat.beside_writing and not event.text):

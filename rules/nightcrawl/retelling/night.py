@@ -76,10 +76,8 @@ class NightcrawlRetelling(CallRetelling):
             case RelationshipChanged(who=who, after=Standing.GOOD) if self._just_met(beat, event):
                 self.say(who, *phrases.HIT_IT_OFF)
             case RelationshipChanged(who=who):
-                steps = list(Standing)
-                better = event.before is None or steps.index(event.after) > steps.index(event.before)
                 new = phrases.TALKED if beat.beside_writing else phrases.NEW_TIE
-                told = new if event.before is None else phrases.TIES[event.after, better]
+                told = new if event.before is None else phrases.TIES[event.after, event.better]
                 weight = 4.5 if event.after is Standing.OVER else 1.5 if event.before is None else 2.5
                 self.say(who, *told, weight=weight, name=event.name)
             case cash.CashChanged(who=who):
