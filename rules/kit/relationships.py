@@ -1,7 +1,7 @@
 """A character's relationships: a list of people by name, each with a standing."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, Generic, Protocol, TypeVar, cast
+from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
@@ -10,6 +10,7 @@ from rules.core.sheets import C, Tie
 from rules.core.text import Name, folded, isolated, one_line
 from rules.engine.commands import Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
+from rules.kit.declared import game_of
 from rules.shared.corrections import Correction, correction_form, log_correction
 from rules.shared.writing.people import meet
 
@@ -53,17 +54,13 @@ class Relationships(Struct, Generic[C], frozen=True):
             )
 
 
-class HasRelationships(Protocol):
-    relationships: Relationships[Any]
-
-
 class CorrectRelationship(Correction, frozen=True, tag="correct_relationship"):
     character: int
     name: Name
     standing: str
 
     def decide(self, turn: Turn[Any]) -> None:
-        declared, character = cast(HasRelationships, turn.game).relationships, turn.character(self.character)
+        declared, character = game_of(turn).relationships, turn.character(self.character)
         require(self.name, "A relationship needs a name.")
         require(self.standing in declared.standings, "There is no such standing in this game.")
         known = named(declared.read(character), self.name)

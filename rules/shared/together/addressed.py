@@ -46,9 +46,8 @@ def addressed_to(reader: Actor, game: AnyGame, table: Table[Any], records: Itera
         for line in record.lines:
             if not (line.writing and line.audience is None and "@" in line.text):
                 continue
-            if any(
-                reader.seat in names[bracketed or bare] for bracketed, bare in mention.findall(_spelling(line.text))
-            ):
+            mentioned = (bracketed or bare for bracketed, bare in mention.findall(_spelling(line.text)))
+            if any(reader.seat in names[name] for name in mentioned):
                 yield Address(record.seq, "mention", line.writing.by or line.speaker)
 
 
