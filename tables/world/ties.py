@@ -41,8 +41,9 @@ def tie(viewer: Viewer, page: Page, other: Page, label: str, secret: bool) -> No
     require(len(label) <= NAME_LIMIT, f"Say how they are tied in up to {NAME_LIMIT} characters.")
     room = all(of(viewer, end).count() < TIE_LIMIT for end in (page, other))
     require(room, f"A page can have {TIE_LIMIT} ties. Remove one first.")
-    space.spend(page.campaign_id, ROW_SIZE)
-    Tie.objects.get_or_create(page=page, other=other, label=label, secret=secret and viewer.gm)
+    _, new = Tie.objects.get_or_create(page=page, other=other, label=label, secret=secret and viewer.gm)
+    if new:
+        space.spend(page.campaign_id, ROW_SIZE)
     Page.objects.filter(pk__in=(page.pk, other.pk)).update(untouched=False)
 
 

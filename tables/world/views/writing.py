@@ -1,17 +1,20 @@
 """The form that makes or edits a page. Whatever goes wrong, it comes back with what was typed."""
 
-import re
 from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from rules.core.refusal import Refusal, found, require
 from rules.core.table import Role
+from tables.drafts import confirming_draft
 from tables.pages import form_action, form_page, reporting
 from tables.pictures import album
+from tables.pictures.uploads import posted_picture
+from tables.play.log.overwriting import empty_write_ahead_log
 from tables.world import editing
 from tables.world.editing import Words
 from tables.world.models import SEGMENTS, Kind, Page, lookup
@@ -77,12 +80,13 @@ def set_picture(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     if not viewer.may_edit(page):
         raise PermissionDenied
     with reporting(request), telling_the_table(viewer, page):
-        upload = None if "remove" in request.POST else found(request.FILES.get("picture"), "Choose a picture first.")
-        converted = album.convert(upload) if upload else None
+        converted = None if "remove" in request.POST else posted_picture(request)
         with editing.changing(viewer.campaign):
             album.remove(page.campaign_id, page.owner)
             version = album.keep(page.campaign_id, page.owner, converted).version if converted else ""
             require(viewer.pages.filter(pk=page.pk).update(picture=version, untouched=False), "That page has gone.")
+            if page.picture:
+                transaction.on_commit(empty_write_ahead_log, robust=True)
     return redirect(viewer.link(page))
 
 
@@ -124,6 +128,4 @@ def _form(
 
 
 def _saved(request: HttpRequest, viewer: Viewer, page: Page) -> HttpResponse:
-    """The fragment tells the browser which draft it may now forget."""
-    draft = re.sub(r"\W", "", typed(request, "draft"), flags=re.ASCII)[:40]
-    return redirect(viewer.link(page) + (f"#saved-{draft}" if draft else ""))
+    return redirect(confirming_draft(request, viewer.link(page)))

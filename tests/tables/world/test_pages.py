@@ -146,3 +146,13 @@ def test_a_tie_can_be_removed(gm, ann):
 def test_a_page_at_its_limits_opens_in_under_100_kb(gm):
     page = gm.make("Tome", text="word " * (DOCUMENT_LIMIT // 5), secret="word " * (DOCUMENT_LIMIT // 5))
     assert all(len(gm.get(f"{page.key}/{part}").content) < 100_000 for part in ("", "edit/"))
+
+
+def test_a_tie_that_is_made_twice_takes_room_once(gm):
+    sal, sizes = gm.make("Sal"), []
+    gm.make("Kit")
+    for _ in range(2):
+        gm.do(sal, "tie", other="Kit", label="owes")
+        gm.campaign.refresh_from_db()
+        sizes.append(gm.campaign.log_size)
+    assert sizes[0] == sizes[1]
