@@ -23,7 +23,7 @@ def form_page(view: View) -> View:
 
 
 def form_action(view: View) -> View:
-    """The same, for an address that only takes a form."""
+    """For an address that takes a form but has no page. The form becomes safe to send twice."""
     return require_POST(once(view))
 
 

@@ -1,4 +1,4 @@
-"""Saying no to a move."""
+"""Refusing a move, with a sentence that says why."""
 
 from typing import TypeVar
 

@@ -1,4 +1,4 @@
-"""A character in terms that any game shares, for rosters, history and print."""
+"""What every game's characters have in common, for rosters, history and print."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping

@@ -11,7 +11,7 @@ from rules.core.text import isolated
 
 
 class Who(Struct, frozen=True, array_like=True):
-    """A character as an event names it, so that the event can be told without the state."""
+    """A character's number and name, stored in an event so that its lines can be made without the state."""
 
     id: int
     name: str

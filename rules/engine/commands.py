@@ -49,7 +49,7 @@ class Ruleset(ABC, Generic[S, C]):
     gm_title: str = "GM"
     fields: tuple[SheetField[C], ...] = ()
     phases: Callable[[S], Phases] = lambda state: Phases(1, ("Play",), "Play")
-    # Of a state or a view: every character there has been. One that a move left alone is the same object after it.
+    # Every character there has been, given a state or a view. One that a move leaves alone must stay the same object.
     characters: Callable[[Any], Mapping[int, C]] = lambda state: state.characters
     # Sits a character out, retires it or brings it back, at any point of play, leaving nobody stuck.
     set_status: Callable[[Turn[S], int, Status], None]

@@ -27,7 +27,7 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
     def lasting(self) -> bool:
         """Whether it outlives an undo. Such an event must still apply once the moves before it are voided.
 
-        A kind whose stored events do not all last has a field of this name.
+        A subclass sets `lasting = True`, or has a field of this name if only some of its events last.
         """
         return False
 
@@ -40,11 +40,11 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
         return table
 
     def tell(self) -> tuple[Line, ...]:
-        """All that any reader ever learns of this event."""
+        """Its lines in the log. No reader is shown anything else of an event."""
         return ()
 
     def own_words(self) -> dict[str, str]:
-        """By field. A kind that can hold a text which the table suggested leaves that out."""
+        """The texts that a person typed, by field. Override it to leave out a suggestion that was only accepted."""
         return {
             field: text for field, blank in self.written.items() if (text := getattr(self, field)) not in ("", blank)
         }
@@ -53,7 +53,7 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
         return replace(self, **{field: text}, **({"edited": True} if hasattr(self, "edited") else {}))
 
     def requoted(self, requote: Callable[[str], str]) -> "Event":
-        """With each text that may quote another event passed through `requote`. A suggestion that was taken may."""
+        """A copy with `requote` applied to the `quoted` fields and to accepted suggestions, which can quote too."""
         fields = {*self.quoted, *self.written}.difference(self.own_words())
         texts = {field: old for field in fields if isinstance(old := getattr(self, field), str)}
         return replace(self, **{field: new for field, old in texts.items() if (new := requote(old)) != old})

@@ -33,14 +33,14 @@ Party = Who | Sequence[Who]
 
 
 class Member(Struct, frozen=True):
-    """One of the cast."""
+    """A character, as far as a sentence needs to know."""
 
     name: str
     pronouns: str = ""  # as typed
 
 
 class Retelling:
-    """An act runs from one event that `opens` to the next, and is made of whole scenes."""
+    """Retells one night. `opens` cuts its events into acts, and `divide` cuts each act into scenes."""
 
     def __init__(self, night: int, cast: Mapping[int, Member]) -> None:
         self.night = night
@@ -70,7 +70,7 @@ class Retelling:
         return [Scene(self.hour, beats=gathered(act))]
 
     def tell(self, beat: Beat) -> None:
-        """Says what the table has to say of an event. What people wrote in it follows by itself."""
+        """Adds the generated sentences for one event. What people wrote in it is added afterwards by the caller."""
         for line in beat.lines:
             if line.kind is Kind.STORY and line not in beat.written:
                 self._turn_to(beat.about)
@@ -79,10 +79,10 @@ class Retelling:
                 self._topic = ()
 
     def finish(self) -> None:
-        """Says whatever was held back until the end of a scene."""
+        """Called at the end of each scene, to add any sentence that was held back."""
 
     def scenes(self, beats: Iterable[Beat], character: int | None = None) -> Iterator[Scene]:
-        """Of the whole night, or of one character's part in it."""
+        """The scenes of the whole night, or of one character's part in it."""
         for act in self._acts(beats):
             for scene in self.divide(act):
                 self.scene = scene
@@ -107,7 +107,7 @@ class Retelling:
             self._topic = ()
 
     def quote(self, party: Party, text: str, *leads: str) -> None:
-        """Adds what the game put to a player, or what they typed in its place, after one of the `leads`."""
+        """Adds a suggestion as it was shown, or what a player typed in its place, after one of the `leads`."""
         self._turn_to(tuple(who.id for who in _people(party)))
         if leads and not self._addressed and _SECOND_PERSON.search(text):
             leads, self._addressed = VIEWPOINTS, True
@@ -124,12 +124,12 @@ class Retelling:
         self.scene.highlights.append(Highlight(weight, Line(text), tuple(who.id for who in people)))
 
     def vary(self, *choices: str) -> str:
-        """Each in turn, starting from a different one each night."""
+        """The next of these choices in rotation, starting from a different one each night."""
         self._used[choices] += 1
         return choices[(self.night + self._used[choices] - 2) % len(choices)]
 
     def name(self, who: Who) -> str:
-        """In full the first time tonight."""
+        """A character's name: in full the first time tonight, and then shortened."""
         if who in self._names:
             return self._names[who]
         others = (member.name for number, member in self.cast.items() if number != who.id)
@@ -137,7 +137,7 @@ class Retelling:
         return str(who)
 
     def is_telling(self, who: Who) -> bool:
-        """Whether the reader knows that what comes next is about them alone."""
+        """Whether the last sentence was about this character alone, so that the next need not say whose it is."""
         return self._subject == (who.id,)
 
     def events(self, kind: type[E]) -> list[E]:
@@ -191,7 +191,7 @@ class Retelling:
         self.finish()
 
     def _turn_to(self, about: tuple[int, ...]) -> None:
-        """Other people get a paragraph of their own, and so does the next move once a paragraph is long."""
+        """Starts a paragraph when the story turns to other characters, or to a new move after a long paragraph."""
         seq, before = self._told
         long = seq != self._seq and self._paragraph and _length(self._paragraph) > LONG_ENOUGH
         if long or set(about).isdisjoint(before):

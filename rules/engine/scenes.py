@@ -1,4 +1,4 @@
-"""A night as a chronicle has it: scenes, made of what people wrote and of the table's own paragraphs."""
+"""What a retelling makes of a night: scenes, of people's own writing and of generated paragraphs."""
 
 from msgspec import Struct
 
@@ -7,7 +7,7 @@ from rules.engine.events import Event
 
 
 class Beat(Struct, frozen=True):
-    """An event that stands, and that tells something in the open."""
+    """An event to retell: one that was not undone, and has no secret line."""
 
     seq: int
     event: Event
@@ -24,7 +24,7 @@ class Beat(Struct, frozen=True):
 
     @property
     def beside_writing(self) -> bool:
-        """Whether someone wrote about the same move, so that the table need say less."""
+        """Whether someone wrote about the same move, so that less need be generated."""
         return any(line.writing for event in self.move for line in event.tell())
 
     def beside(self, *kinds: type[Event]) -> bool:
@@ -34,11 +34,11 @@ class Beat(Struct, frozen=True):
 
 class Span(Struct, frozen=True):
     text: str
-    quoted: bool = False  # as the game put it to a player, who may be its "you"
+    quoted: bool = False  # a suggestion, word for word; it may call the player "you"
 
 
 class Paragraph(Struct):
-    """Someone's words if it has a `line`, and otherwise the table's."""
+    """Someone's own words if it has a `line`, and otherwise generated `spans`."""
 
     seq: int
     spans: list[Span] = []

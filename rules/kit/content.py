@@ -79,7 +79,7 @@ class ContentTable(Generic[L]):
         return frozenset().union(*(entry.placeholders for entry in self.by_key.values()))
 
     def in_force(self, dealer: Dealer) -> dict[str, Indexed[L]]:
-        """Its lines at one table, by key."""
+        """Its lines by key, with any that this campaign has added or put in their place."""
         amendment = dealer.amendments.get(self.name)
         return _amended(self, amendment) if amendment else self.by_key
 

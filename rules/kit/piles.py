@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def without(pile: Iterable[T], *gone: T) -> tuple[T, ...]:
-    """Less one copy of each that is there."""
+    """The pile with one copy of each of these removed. One that is not in it is ignored."""
     left = list(pile)
     for item in gone:
         if item in left:

@@ -72,7 +72,7 @@ def _is_adjective(condition: str) -> bool:
 
 
 def _as_noun(condition: str) -> str:
-    """ "a bad knee" for "Bad knee", or nothing if it has no form that is known to fit a sentence."""
+    """A condition as a noun, "a bad knee" for "Bad knee", or "" if no form is known to fit a sentence."""
     if _NOUN_PHRASE.match(condition):
         return isolated(condition)
     lowered = condition[:1].lower() + condition[1:]

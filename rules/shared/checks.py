@@ -14,10 +14,10 @@ from rules.shared.seating.cast import CHARACTER_LIMIT
 from rules.shared.seating.seats import SEAT_LIMIT
 
 ROLL_TABLE_LIMIT = 100
-# Of all that a group has written in tables. Every worker holds it, and every snapshot.
+# Bytes, of all the lines that a group has written for tables. They are in the state, so every snapshot holds them.
 TABLE_TEXT_LIMIT = 300_000
 
-# Each becomes a page in one transaction. Play makes a handful a night.
+# People and threads. An import makes a page for each in one transaction; play makes a handful a night.
 MADE_BY_PLAY_LIMIT = 30_000
 
 

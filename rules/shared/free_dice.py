@@ -25,7 +25,7 @@ class DiceRolled(Event, frozen=True, tag="dice_rolled"):
     result: int
     secret: bool = False
 
-    # What was compared with a target. A roll stored without this shows that it was counted only by its dice's marks.
+    # What was compared with a target. Early logs lack this, and show a counted roll only by its dice's marks.
     compared: Literal["", "dice", "total"] = ""
     met: bool = False  # whether a compared total met the target
 
@@ -55,7 +55,7 @@ class DiceRolled(Event, frozen=True, tag="dice_rolled"):
 
 
 def rolled(notation: Notation, chance: Random) -> DiceRolled:
-    """A roll that is nobody's yet."""
+    """Rolls the dice. The caller fills in the seat and its name."""
     dice, result = notation.roll(chance)
     roll = DiceRolled(0, "", str(notation), notation.label, dice, result)
     if notation.counts:

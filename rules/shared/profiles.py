@@ -57,7 +57,7 @@ class Described(Event, frozen=True, tag="described"):
 
 
 class NotedPrivately(Event, frozen=True, tag="noted_privately"):
-    """Its line is a secret, and that keeps the whole event out of anyone else's export."""
+    """One seat's notes on a character. Exports drop an event whose only line is another's secret, as here."""
 
     lasting = True
     who: Who
@@ -159,13 +159,13 @@ class EditProfile(Revision, frozen=True, tag="edit_profile"):
 
 
 class EraseProfile(EditProfile, frozen=True, tag="erase_profile"):
-    """An edit that only empties texts."""
+    """An edit that only empties texts, and so is allowed when the campaign has no room left."""
 
     while_full = True
 
 
 class ForgetProfile(Revision, frozen=True, tag="forget_profile"):
-    """Empties an entry of what no profile shows: replaced pronouns, or all that an undone character left there."""
+    """Erases replaced pronouns from an entry, or everything about a character whose making was undone."""
 
     access = Access.SERVER
     while_archived = while_full = True

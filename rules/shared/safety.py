@@ -51,7 +51,7 @@ class Resume(SafetyCommand, frozen=True, tag="resume"):
         turn.emit(Paused(False))
 
 
-def _listed(table: Table[Any], text: str, *, line: bool = False, veil: bool = False) -> Table[Any]:
+def _with_boundary(table: Table[Any], text: str, *, line: bool = False, veil: bool = False) -> Table[Any]:
     """The table with this subject as a line, as a veil, or as neither."""
     lines = tuple(other for other in table.lines if folded(other) != folded(text)) + (text,) * line
     veils = tuple(other for other in table.veils if folded(other) != folded(text)) + (text,) * veil
@@ -64,7 +64,7 @@ class BoundarySet(Event, frozen=True, tag="boundary_set"):
     veil: bool
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return _listed(table, self.text, line=not self.veil, veil=self.veil)
+        return _with_boundary(table, self.text, line=not self.veil, veil=self.veil)
 
     def tell(self) -> tuple[Line, ...]:
         rule = "A new veil, to happen only off screen" if self.veil else "A new line, to stay out of the story"
@@ -96,7 +96,7 @@ class BoundaryLifted(Event, frozen=True, tag="boundary_lifted"):
     text: str
 
     def apply_to(self, table: Table[Any]) -> Table[Any]:
-        return _listed(table, self.text)
+        return _with_boundary(table, self.text)
 
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"No longer a line or a veil: “{isolated(self.text)}”.", Kind.TABLE),)

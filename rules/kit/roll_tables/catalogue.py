@@ -33,7 +33,7 @@ class Family(Struct, frozen=True):
 
 
 class Listing(Struct, frozen=True):
-    """Its lines and forms are made only for the one table that is asked for."""
+    """A table in the GM's list. Its lines and forms are functions, since only the chosen table's are needed."""
 
     title: str
     lines: Callable[[], Sequence[ContentLine]]

@@ -37,7 +37,7 @@ _HINT = "One a line, typed or pasted. A range such as 1-4 makes a line likelier.
 
 
 class TableChosen(Event, frozen=True, tag="table_chosen"):
-    """Which table a GM's drawer has to hand. It holds one at a time, so that it stays small."""
+    """Which table a GM has selected. Their drawer holds the forms of that one alone, so that it stays small."""
 
     lasting = True
     seat: int
@@ -83,7 +83,7 @@ def _weighted(lines: Lines) -> tuple[tuple[str, int], ...]:
 
 
 def typed_out(lines: Lines) -> str:
-    """As the editor shows them: bare, unless that would read back as something else."""
+    """The lines as text for the editor. They are numbered only if bare lines would be read back differently."""
     bare = "\n".join(line.text for line in lines)
     try:
         if pasted_table(bare).lines == _weighted(lines):
@@ -110,7 +110,7 @@ def _check(lines: Lines) -> None:
 
 
 def write_own(turn: Turn[Any], number: int, written: RollTable) -> int:
-    """A `number` of 0 makes a new table. Gives its number."""
+    """Saves one of the GM's own tables, or a new one if `number` is 0, and returns its number."""
     require(written.lines, "Type or paste the table's lines first.")
     require(written.title, "Give the table a name.")
     _check(written.lines)

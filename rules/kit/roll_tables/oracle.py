@@ -9,7 +9,7 @@ from rules.core.text import Phrase, isolated, one_line, percent
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section
-from rules.kit.roll_tables.rolling import told
+from rules.kit.roll_tables.rolling import roll_lines
 
 # By how many faces of the first die say yes.
 ODDS = {5: "Very likely", 4: "Likely", 3: "Even", 2: "Unlikely", 1: "Very unlikely"}
@@ -36,7 +36,7 @@ class OracleAsked(Event, frozen=True, tag="oracle_asked"):
     def tell(self) -> tuple[Line, ...]:
         question = f" “{isolated(self.question)}”" if self.question else ""
         asked = f"{isolated(self.name)} asks the oracle{question} ({ODDS[self.odds].lower()}):"
-        return told(self.name, f"{asked} {_ANSWERS[self.yes, self.turn]}", self.secret)
+        return roll_lines(self.name, f"{asked} {_ANSWERS[self.yes, self.turn]}", self.secret)
 
 
 class AskOracle(Command, frozen=True, tag="ask_oracle"):

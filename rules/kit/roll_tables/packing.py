@@ -25,7 +25,7 @@ Tables = dict[str, WrittenTable[ContentLine]]
 
 
 def packed(any_game: AnyGame, table: Table[Any]) -> Tables:
-    """All that the group wrote. Only a GM may be given it."""
+    """Every table that the group wrote or changed. Only a GM may be given them."""
     game: Any = any_game
     view = game.view(table.play, True)
     tables = {f"own-{number}": WrittenTable(one.lines, one.title) for number, one in table.roll_tables.items()}
@@ -46,7 +46,7 @@ def add_tables(turn: Turn[Any], tables: Tables) -> None:
         title = shortened(_clean(written.title) or _clean(name), NAME_LIMIT - 4)
         lines = tuple(replace(line, text=_clean(line.text)) for line in written.lines)
         try:
-            if not _joins_the_game(turn, name, lines, written.replaces):
+            if not _add_to_game(turn, name, lines, written.replaces):
                 _add_own(turn, title, lines)
         except Refusal as refusal:
             raise Refusal(f"The table “{title}” cannot be added. {refusal}") from refusal
@@ -56,8 +56,8 @@ def _clean(text: str) -> str:
     return tidy(one_line(text))
 
 
-def _joins_the_game(turn: Turn[Any], name: str, lines: tuple[ContentLine, ...], replaces: bool) -> bool:
-    """False if the game has no such table, or the group has its own version of one that cannot be added to."""
+def _add_to_game(turn: Turn[Any], name: str, lines: tuple[ContentLine, ...], replaces: bool) -> bool:
+    """Returns False, adding nothing, if the game has no such table or the group's version would be overwritten."""
     game = game_of(turn)
     view, texts = game.view(turn.state, True), tuple(line.text for line in lines)
     numbered = "\n".join(f"{place}. {text}" for place, text in enumerate(texts, 1))

@@ -21,7 +21,8 @@ if TYPE_CHECKING:
     from rules.kit.game import KitGame
 
 
-def told(name: str, text: str, secret: bool) -> tuple[Line, ...]:
+def roll_lines(name: str, text: str, secret: bool) -> tuple[Line, ...]:
+    """A GM's roll in the log. Of a secret one, players learn only that it was made."""
     if not secret:
         return (Line(text, Kind.ROLL),)
     return Line(f"{isolated(name)} rolls in secret.", Kind.ROLL), Line(text, Kind.ROLL, audience=Audience(gms=True))
@@ -37,7 +38,7 @@ class TableRolled(Event, frozen=True, tag="table_rolled"):
 
     def tell(self) -> tuple[Line, ...]:
         text = f"{isolated(self.name)} rolls on “{isolated(self.title)}”: {sentence(isolated(self.text))}"
-        return told(self.name, f"{text} {veil_mark(self.veil)}".rstrip(), self.secret)
+        return roll_lines(self.name, f"{text} {veil_mark(self.veil)}".rstrip(), self.secret)
 
 
 def _choose(turn: Turn[Any], table: str, editing: bool) -> None:

@@ -10,7 +10,7 @@ from rules.nightcrawl.state import Call, Character, City, State
 
 
 class CarsMet(CarEvent, frozen=True, tag="cars_met"):
-    """It is about the car that arrives, so that it stands in the way of nobody else's undo."""
+    """`car` is the one that arrives. The others are only named, so that they can still undo their own moves."""
 
     others: tuple[Who, ...]
     call: int

@@ -65,7 +65,7 @@ class GoalEnded(CharacterEvent, frozen=True, tag="goal_ended"):
 
 
 def put_by(turn: Turn[State], character: Character, amount: int) -> None:
-    """Never more than the goal still needs."""
+    """Moves cash into savings, but never more than the goal still needs."""
     goal = found(character.goal, STALE)
     if amount := min(amount, goal.needed):
         spend(turn, character, amount)

@@ -42,7 +42,7 @@ class Trip(Struct):
 
 
 class Obstacle(Struct):
-    """The one that a character is facing."""
+    """The obstacle that a character is facing, and how much of it has been told."""
 
     untold: ObstacleMet | None = None  # it waits to see whether anything comes of it
     repeated: bool = False  # another car's has been described in the same words
@@ -172,7 +172,7 @@ class CallRetelling(KitRetelling):
         return trip
 
     def _end_trip(self, occupant: int, place: str = "") -> None:
-        """With no place, the car never arrived."""
+        """Tells a car's whole drive. `place` is where it arrived, or "" if it never did."""
         if not (trip := self._trips.get(occupant)):
             return
         self._trips = {number: other for number, other in self._trips.items() if other is not trip}

@@ -7,7 +7,7 @@ from rules.nightcrawl.play.calls import CallAnswered, CallDealt, CallWithdrawn, 
 
 
 def scenes_of(hour: str, beats: list[Beat]) -> list[Scene]:
-    """The first holds what happens away from any call. A call that was redrawn is never named, so it goes there."""
+    """The first scene holds what happens away from any call, and at a redrawn call, which must not be named."""
     between = Scene(hour)
     redrawn = {beat.event.call for beat in beats if isinstance(beat.event, CallWithdrawn)}
     calls: dict[int, Scene] = {}

@@ -47,13 +47,14 @@ class SeatRemoved(Event, frozen=True, tag="seat_removed"):
         return (Line(text, Kind.TABLE),)
 
 
-def _run_without(table: Table[Any], seat: int) -> bool:
+def _has_another_gm(table: Table[Any], seat: int) -> bool:
     return any(person.role is Role.GM and number != seat for number, person in players(table).items())
 
 
 def _change(turn: Turn[Any], event: RoleChanged | SeatRemoved) -> None:
+    """Emits the event, and sits out any character that it leaves with nobody to play it."""
     title = turn.game.gm_title
-    require(_run_without(turn.table, event.seat), f"A table needs a {title}. Make someone else {title} first.")
+    require(_has_another_gm(turn.table, event.seat), f"A table needs a {title}. Make someone else {title} first.")
     turn.emit(event)
     able = players(turn.table)
     if event.seat in able:
@@ -119,7 +120,7 @@ def sections(table: Table[Any], actor: Actor, gm_title: str) -> tuple[Section, S
         everyone = Section("seats", "At the table", items=tuple(labels.values()))
     rename = (Button("Change my name", RenameSeat(actor.name)),)
     own = [Offer("rename-seat", rename, fields=(Field("name", "My name"),))]
-    if _run_without(table, actor.seat):
+    if _has_another_gm(table, actor.seat):
         sure = "Give up your seat? To come back you will need an invitation."
         going = [Button("Leave the table", LeaveTable(), tone="danger", confirm=sure)]
         if actor.is_gm:

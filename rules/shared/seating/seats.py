@@ -51,7 +51,7 @@ class SeatTaken(Event, frozen=True, tag="seat_taken"):
 
 
 class TakeSeat(Command, frozen=True, tag="take_seat"):
-    """The new seat has the highest number."""
+    """Adds a seat after the last, so the caller finds it as the highest number."""
 
     access = Access.SERVER
     while_paused = True

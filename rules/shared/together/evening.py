@@ -29,7 +29,7 @@ class EveningSet(Event, frozen=True, tag="evening_set"):
 
 
 class SetEvening(Command, frozen=True, tag="set_evening"):
-    """A new time asks everyone again."""
+    """Clears the replies, so that everyone is asked about the new time."""
 
     access = Access.GM
     while_paused = True

@@ -12,6 +12,7 @@ class Edit(Struct, frozen=True):
     typed: str
 
     def onto(self, saved: str, limit: int = DOCUMENT_LIMIT) -> str:
+        """The text to store: this edit, merged with whatever has been saved since it began."""
         merged = merge(self.base, saved, self.typed).strip()
         require(
             len(merged) <= limit,

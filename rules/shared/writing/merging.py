@@ -36,7 +36,7 @@ def merge(base: str, saved: str, typed: str) -> str:
 
 
 def _beyond(saved: list[str], typed: list[str], old: list[str]) -> list[str]:
-    """Without the new lines at its start that are saved already, as when the answer to an earlier save was lost."""
+    """`typed`, less any new lines at its start that `saved` has too, as after a save whose answer was lost."""
     added = {*saved} - {*old, ""}
     repeated = list(takewhile(lambda line: not line or line in added, typed))
     while repeated and not repeated[-1]:

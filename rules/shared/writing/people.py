@@ -41,12 +41,12 @@ class PersonMet(Event, frozen=True, tag="person_met"):
 
 
 def meet(turn: Turn[Any], name: str, link: str, who: Who | None = None, formerly: str = "") -> None:
-    """Someone whom play brings in. A full list never holds up a move."""
+    """Records that play has brought someone in. It ignores `PEOPLE_LIMIT`, so that it never refuses a move."""
     turn.emit(PersonMet(one_line(name), link, who, formerly))
 
 
 def require_room(table: Table[Any], name: str) -> None:
-    """For a move that does nothing but add someone."""
+    """Enforces `PEOPLE_LIMIT`, for a move that does nothing but add someone."""
     room = folded(name) in table.people or len(table.people) < PEOPLE_LIMIT
     require(room, f"Play has brought in {PEOPLE_LIMIT:,} people. Make a page in the World for this one.")
 

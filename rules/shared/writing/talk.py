@@ -43,7 +43,7 @@ class Said(Event, frozen=True, tag="said"):
 
     @property
     def chosen_voice(self) -> str:
-        """As a form names it."""
+        """The value of the `voice` field that would choose this message's voice."""
         return f"character:{self.who.id}" if self.who else NPC if self.npc else self.voice.value
 
     def tell(self) -> tuple[Line, ...]:
@@ -97,7 +97,7 @@ class Whispered(Event, frozen=True, tag="whispered"):
 
 
 def _dice_alone(name: str, rolls: tuple[InlineRoll, ...], audience: Audience | None = None) -> tuple[Line, ...]:
-    """What is left of a deleted message."""
+    """The rolls of a deleted message, which stay in the log."""
     return tuple(
         Line(f"{isolated(name)} rolls {roll.notation}: {roll.outcome}.", Kind.ROLL, roll.dice, audience=audience)
         for roll in rolls

@@ -19,7 +19,7 @@ class Offered(Struct, frozen=True):
 
 
 def own_characters(game: Ruleset[Any, Any], table: Table[Any], actor: Actor) -> dict[str, Any]:
-    """By their voice. Those who have left play come last: they can still have a last word."""
+    """A seat's characters, keyed by the value of their voice. Those who have left play come last."""
     characters = [game.characters(table.play)[number] for number in actor.characters]
     return {f"character:{one.id}": one for one in sorted(characters, key=lambda one: one.status not in PRESENT)}
 
