@@ -17,6 +17,9 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b"))
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _DIE = re.compile(r"(?i)\(?\b\d?d(?:\d+\b|%)\)?")
 _BULLET = re.compile(r"(?:[-*+–—>]\s|[•◦▪‣·●○■]|\d+[.)]\s)\s*(?:\[[ x]\]\s)?")
+_NUMBERED = re.compile(r"\d+(?: ?[-–] ?\d+)?[.)\t]")
+# A table of one line, with a range for its weight. "1-4 rats" is only text.
+_LONE_RANGE = re.compile(r"1 ?[-–] ?([1-9]\d{0,3})(?:[.):] +| +(?=[A-Z]))(.+)")
 _SEPARATOR = re.compile("sep=?$")  # what `_rows` leaves of the "sep=;" that opens a CSV for Excel
 _COLUMN = "\t"
 
@@ -39,6 +42,8 @@ def pasted_list(text: str, expected: int, what: str) -> tuple[str, ...]:
 
 def pasted_table(text: str, what: str = "lines") -> Pasted:
     """A table of any length. A line's weight is the number of rolls that give it."""
+    if lone := _LONE_RANGE.fullmatch(text.strip()):
+        return Pasted("", ((one_line(lone[2]), int(lone[1])),))
     return _read(text, 0, what)
 
 
@@ -98,8 +103,9 @@ def _rows(text: str) -> list[str]:
 
 def _is_title(line: str, what: str) -> bool:
     headings = (folded(what), folded(what).removesuffix("s"))
-    marked = bool(re.match(r"#+ \D", line) or _SEPARATOR.match(line)) or line.endswith(":")
-    return marked or folded(line).strip("*_") in headings
+    introduces = line.endswith(":") and not _NUMBERED.match(line)
+    marked = bool(re.match(r"#+ \D", line) or _SEPARATOR.match(line))
+    return marked or introduces or folded(line).strip("*_") in headings
 
 
 def _unfolded(lines: list[str], expected: int) -> list[str]:

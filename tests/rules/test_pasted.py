@@ -222,3 +222,15 @@ def test_a_paragraph_above_a_table_is_neither_dropped_nor_rolled():
 def test_a_spreadsheet_s_separator_line_is_not_a_title_but_a_word_like_it_is():
     assert pasted_table("sep=;\n1;Rats\n2;Fog\n3;Damp").title == ""
     assert pasted_table("sepulchres:\n1. Rats\n2. Fog\n3. Damp").title == "sepulchres"
+
+
+def test_a_numbered_first_line_that_ends_with_a_colon_is_not_a_title():
+    items = ("The note says:", *"abcdefg")
+    assert pasted_table("\n".join(typed("{n}. {item}", items))) == Pasted("", tuple((item, 1) for item in items))
+
+
+@pytest.mark.parametrize(
+    ("text", "line"), [("1-4 Fog\n", ("Fog", 4)), ("1–3. fog", ("fog", 3)), ("1-4 rats", ("1-4 rats", 1))]
+)
+def test_a_table_s_only_line_can_have_a_weight(text, line):
+    assert pasted_table(text).lines == (line,)

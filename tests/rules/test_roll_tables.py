@@ -86,7 +86,7 @@ def test_two_gms_edits_are_both_kept_and_a_save_outlives_a_deletion():
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(
     st.lists(
-        st.tuples(st.from_regex(r"[12Aa][12 Aa.:,-]{0,5}", fullmatch=True), st.integers(1, 12)), min_size=2, max_size=6
+        st.tuples(st.from_regex(r"[12Aa][12 Aa.:,-]{0,5}", fullmatch=True), st.integers(1, 12)), min_size=1, max_size=6
     )
 )
 def test_the_editor_shows_a_table_as_text_that_reads_back_the_same(written):

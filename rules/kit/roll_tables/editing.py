@@ -33,7 +33,7 @@ from rules.shared.writing.merging import merge
 Lines = tuple[ContentLine, ...]
 
 GONE = "That table is no longer here."
-_HINT = "One a line, typed or pasted. A range such as 1-4 makes a line likelier."
+_HINT = "One a line, typed or pasted. To make some likelier, number them all with ranges, such as 1-4, 5 and 6."
 
 
 class TableChosen(Event, frozen=True, tag="table_chosen"):
