@@ -58,6 +58,11 @@ _NAMED = {key: re.compile(rf"\b({theme.shown_by}|{theme.named_by})\b") for key, 
 _FILLER = re.compile(
     r"\b(no|not|nothing|never|any|anything|please|the|a|an|of|to|with|about|involving|on|in|i|dont|want|harm|scenes?)\b"
 )
+# Applied in order: "witches" and "witch" become "witch", "bodies" becomes "body", and "knives" and "knife" "knif".
+_PLURAL_ENDINGS = [
+    (re.compile(rf"{ending}\b"), stem)
+    for ending, stem in ((r"(?<=[^\Ws])s", ""), ("(?<=ch|sh|ss|.x)e", ""), ("ie", "y"), ("[fv]e", "f"))
+]
 
 
 class Subject(Struct, frozen=True):
@@ -71,14 +76,17 @@ def _plain(text: str) -> str:
     return " ".join(re.findall(r"\w+", searchable(text)))
 
 
-def _singular(words: str) -> frozenset[str]:
-    return frozenset(word.removesuffix("s") for word in words.split())
+def _stems(words: str) -> frozenset[str]:
+    """Each word in a form that its singular and its regular plural share."""
+    for ending, stem in _PLURAL_ENDINGS:
+        words = ending.sub(stem, words)
+    return frozenset(words.split())
 
 
 @lru_cache(4096)
 def subject(text: str, themes: tuple[str, ...] = ()) -> Subject:
     plain = _plain(text)
-    return Subject(frozenset(themes).union(key for key in THEMES if _SHOWN[key].search(plain)), _singular(plain))
+    return Subject(frozenset(themes).union(key for key in THEMES if _SHOWN[key].search(plain)), _stems(plain))
 
 
 @lru_cache(1024)
@@ -88,7 +96,7 @@ def _reach(boundary: str) -> tuple[frozenset[str], tuple[frozenset[str], ...]]:
         return frozenset({_LABELLED[boundary]}), ()
     parts = [_plain(part) for part in re.split(r"(?i)[,;/]|\b(?:and|or)\b", boundary)]
     plain = _plain(boundary)
-    things = (_singular(_FILLER.sub("", part)) for part in parts)
+    things = (_stems(_FILLER.sub("", part)) for part in parts)
     return frozenset(key for key in THEMES if _NAMED[key].search(plain)), tuple(filter(None, things))
 
 
