@@ -38,6 +38,9 @@ BETWEEN_REQUESTS = timedelta(seconds=3)
 # New writing joins a recap that has been posted once the table has been quiet for this long.
 QUIET = timedelta(seconds=30)
 REFUSED = 400
+# A message whose id is lost with Discord's answer can never be found or changed. So each is posted with this text, and
+# is given its words by an edit, which is safe to repeat.
+PLACEHOLDER = "*The night goes on…*"
 
 
 def deliver(receiver: Receiver) -> datetime:
@@ -102,12 +105,14 @@ def _update(receiver: Receiver, post: Post, head: Version) -> bool:
     pairs = enumerate(zip_longest(digests, (digest for _, digest in post.messages)))
     differing = [place for place, (wanted, sent) in pairs if wanted != sent]
     for place in differing[:1]:
+        text = parts[place] if place < len(parts) else ""
         id = post.messages[place][0] if place < len(post.messages) else ""
-        if id:  # If the answer is lost, nobody knows which text Discord has.
-            post.messages[place] = [id, ""]
+        if id := id or (text and _put(receiver.address, "", PLACEHOLDER)):
+            # If the answer is lost, nobody knows which text Discord has.
+            post.messages[place : place + 1] = [[id, ""]]
             post.save(update_fields=["messages"])
-        id = _put(receiver.address, id, parts[place] if place < len(parts) else "")
-        post.messages[place : place + 1] = [[id, digests[place]]] if place < len(parts) else []
+            id = _put(receiver.address, id, text)
+        post.messages[place : place + 1] = [[id, digests[place]]] if text else []
     post.outdated = len(differing) > 1
     post.urgent = post.urgent and post.outdated
     post.save(update_fields=["topics", "messages", "outdated", "urgent"])

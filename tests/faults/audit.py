@@ -66,6 +66,7 @@ def audit(campaign):
         "revised": [seq for record in records if record.revision for seq in record.alters],
         "words": [word for record in records for line in record.lines for word in WORD.findall(line.text)],
         "public": discord._text(receiver, Post(first=1, last=len(records), topics=receiver.topics)),
+        "placeholder": discord.PLACEHOLDER,
         "messages": [id for post in posts if post.night is None for id, _ in post.messages],
         "recaps": [id for post in posts if post.night is not None for id, _ in post.messages],
         "ids": list(campaign.entries.order_by("seq").values_list("command_id", flat=True)),

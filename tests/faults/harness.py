@@ -147,7 +147,7 @@ class Run:
         assert not uploader.saved or uploader.shown() == uploader.width, "the portrait is not the last one saved"
 
     def _check_discord(self, game, stored):
-        """A message whose id never came back is posted again, and nothing can edit or delete the first copy."""
+        """A message whose id never came back stays for good, so it must hold nobody's words."""
         messages = dict(self.rig.discords[game].messages)
         assert stored["messages"] == sorted(stored["messages"], key=int), "Discord's messages are out of order"
         story = "\n".join(messages[id] for id in stored["messages"])
@@ -155,16 +155,15 @@ class Run:
         assert WORD.findall(story) == stored["words"], "Discord's words are not the log's"
         known = "\n".join(messages.pop(id, "") for id in (*stored["messages"], *stored["recaps"]))
         assert self._erased(game).isdisjoint(WORD.findall(known)), "Discord still shows an erased word"
-        copies = "\n".join(messages.values())
-        assert not WHISPER.search(known + copies), "Discord was sent a whisper"
+        assert not WHISPER.search(known), "Discord was sent a whisper"
+        assert set(messages.values()) <= {stored["placeholder"]}, "Discord has words that no edit can reach"
         risks = sum(count for kind, count in self.struck.items() if kind not in HARMLESS_TO_NOTICES)
-        assert len(messages) <= risks, "Discord has copies that no fault explains"
+        assert len(messages) <= risks, "Discord has placeholders that no fault explains"
         self.notices.update(
             {
                 "lines on Discord, each in order": len(stored["public"].splitlines()),
                 "messages on Discord": len(stored["messages"]) + len(stored["recaps"]),
-                "messages posted twice": len(messages),
-                "erased words left in those copies": len(self._erased(game).intersection(WORD.findall(copies))),
+                "placeholders left by a lost answer": len(messages),
             }
         )
 

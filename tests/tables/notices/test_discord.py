@@ -10,6 +10,7 @@ from rules.shared.writing.captions import Part, WriteCaption
 from rules.shared.writing.revisions import DeleteWords, EditWords
 from rules.shared.writing.talk import Say
 from tables.notices import outbox, webhook
+from tables.notices.discord import PLACEHOLDER
 from tables.notices.models import Ping, Receiver
 from tests.support.stand_ins import LOST
 from tests.tables.readers import Reader, exported, play_until, words
@@ -124,7 +125,7 @@ def test_a_rate_limit_is_obeyed_and_loses_nothing(stored, connect, discord, late
 
 def test_a_message_that_is_refused_holds_up_no_other(stored, connect, discord, later):
     connect("story")
-    discord.answers.append((400, {"code": 200000}, {}))
+    discord.answers += [None, (400, {"code": 200000}, {})]
     for said in ("Filtered.", "Fine."):
         stored.move(2, Say(f"/narrate {said}"))
         later()
@@ -210,6 +211,18 @@ def test_words_are_taken_back_although_the_answer_to_their_edit_was_lost(stored,
     stored.move(2, EditWords(seq, 0, "text", "Rain."))
     later()
     assert discord.text == "Rain."
+
+
+@pytest.mark.parametrize("answers", [[LOST], [None, LOST]], ids=["to the post", "to its words"])
+def test_a_lost_answer_leaves_no_words_out_of_reach(stored, connect, discord, later, answers):
+    connect("story")
+    seq = narrate(stored, "Regretted.")
+    discord.answers += answers
+    later()
+    assert discord.text.count("Regretted.") == 1
+    stored.move(2, DeleteWords(seq, 0, "text"))
+    later()
+    assert list(discord.messages.values()) == [PLACEHOLDER] * (answers[0] == LOST)
 
 
 def test_a_channel_that_takes_nothing_is_reported_and_loses_nothing(stored, connect, discord, later, gm):
