@@ -80,6 +80,14 @@ EMBEDDED = not REDIS_URL
 # The list-based Redis layer drops messages in a burst without a word; publish and subscribe does not.
 REDIS_LAYER = {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
 CHANNEL_LAYERS = {} if EMBEDDED else {"default": REDIS_LAYER}
+if REDIS_URL:  # The cache holds only the progress of long work, which any worker may be asked for.
+    CACHES = {
+        "default": {
+            "BACKEND": "django.core.cache.backends.redis.RedisCache",
+            "LOCATION": [REDIS_URL],
+            "OPTIONS": {"socket_timeout": 1, "socket_connect_timeout": 1},
+        }
+    }
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [environment.bundled("static")]

@@ -14,8 +14,9 @@ import click
 from django.conf import settings
 
 from config.cli.files import atomic_write, flush_to_disk, scratch_folder
-from config.cli.progress import with_progress
+from config.cli.progress import progress_bars
 from config.environment import DATABASE_FILE, SECRET_KEY_FILE
+from tables.limits.long_work import steps
 
 BLOCK = 2**20
 
@@ -72,4 +73,5 @@ def unpack(source: Path, folder: Path) -> list[tuple[str, str]]:
 
 def _copy(source: IO[bytes], target: IO[bytes], size: int, label: str) -> None:
     blocks = iter(partial(source.read, BLOCK), b"")
-    target.writelines(with_progress(blocks, label, size // BLOCK + 1) if size > BLOCK else blocks)
+    with progress_bars():
+        target.writelines(steps(blocks, label, size // BLOCK + 1) if size > BLOCK else blocks)

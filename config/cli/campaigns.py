@@ -8,7 +8,7 @@ import click
 
 from config.cli.files import atomic_write
 from config.cli.links import find_campaign, link_to, print_address_advice
-from config.cli.progress import with_progress
+from config.cli.progress import progress_bars
 from config.cli.startup import with_database
 from rules.core.refusal import Refusal
 from rules.core.text import printable
@@ -32,15 +32,16 @@ def export(table: str, file: Path | None) -> None:
 
     campaign = find_campaign(table)
     if str(file) == "-":
-        sys.stdout.buffer.writelines(exporting.export(campaign))
+        with progress_bars():
+            sys.stdout.buffer.writelines(exporting.export(campaign))
         return
     if file is None or file.is_dir():
         file = (file or Path()) / campaign.file_name(f"{campaign.slug}-night-{campaign.night}.json")
     if file.exists():
         raise click.ClickException(f"{file} exists already. Name a new file.")
     try:
-        with atomic_write(file) as draft:
-            draft.writelines(with_progress(exporting.export(campaign), "Exporting", campaign.entries.count()))
+        with atomic_write(file) as draft, progress_bars():
+            draft.writelines(exporting.export(campaign))
     except OSError as error:
         raise click.ClickException(f"Cannot write {file} ({error.strerror}).") from error
     click.echo(f"Exported to {file}")
@@ -57,8 +58,8 @@ def import_campaign(file: Path) -> None:
     from tables.transfers import campaign_file, importing
 
     try:
-        with click.open_file(str(file), "rb") as source:
-            campaign = importing.restore(campaign_file.read(source), progress=with_progress).campaign
+        with click.open_file(str(file), "rb") as source, progress_bars():
+            campaign = importing.restore(campaign_file.read(source)).campaign
     except Refusal as refusal:
         raise click.ClickException(f"{printable(str(refusal))} Nothing was imported.") from refusal
     click.echo(f"Imported as table {campaign.slug}. Open the link to your own seat.")

@@ -22,7 +22,7 @@ def campaigns() -> "QuerySet[Any]":
     from tables.campaigns.models import Campaign
     from tables.play.log.load import of_latest_entry
 
-    whole = Campaign.objects.exclude(seats=None)  # One with no seats is an unfinished import.
+    whole = Campaign.objects.exclude(seats=None)  # One with no seats is an unfinished import or deletion.
     size = F("log_size") + Sum("pictures__size", default=0)
     return whole.annotate(played=Coalesce(of_latest_entry("at", "pk"), "created"), size=size).order_by("-played")
 
@@ -107,7 +107,7 @@ def prune(idle_days: int, yes: bool) -> None:
     Expired sessions, unfinished imports, and idle guests who have no seat go too.
     """
     from tables.lobby import seats
-    from tables.transfers import importing
+    from tables.play.log.discarding import clear_abandoned
 
     cutoff = timezone.now() - timedelta(days=idle_days)
     abandoned = campaigns().filter(played__lt=cutoff, archived=False)
@@ -123,10 +123,10 @@ def prune(idle_days: int, yes: bool) -> None:
         with transaction.atomic():
             # Someone may have come back to it while the question waited.
             if abandoned.filter(pk=campaign.pk).exists():
-                seats.delete(campaign)
+                seats.withdraw(campaign)
                 deleted += 1
     delete_idle_guests(cutoff)
-    importing.clear_abandoned()
+    clear_abandoned()
     click.echo(f"Deleted {count(deleted, 'table')} idle for {count(idle_days, 'day')} or more.")
 
 

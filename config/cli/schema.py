@@ -12,12 +12,13 @@ from django.db.migrations.loader import MigrationLoader
 
 from config import __version__
 from config.cli import backup_file, locks
-from config.cli.progress import with_progress
+from config.cli.progress import progress_bars
+from tables.limits.long_work import steps
 
-# Not the key of release 0.2, whose session lock a running PgBouncer may still hold.
 ADVISORY_LOCK = int.from_bytes(b"sh-migr8")
 
 
+@progress_bars()
 def migrate() -> None:
     """Servers that start together take turns, and the later ones find nothing to do."""
     from tables.play.log.rebuild import rebuild_outdated
@@ -27,7 +28,7 @@ def migrate() -> None:
     try:
         with locks.hold(locks.UPGRADE, exclusive=True, refusal=busy, timeout=120) if on_sqlite else _postgres_lock():
             _apply_migrations()
-            rebuild_outdated(_rebuilding)
+            rebuild_outdated(_announce_rebuild)
     except Error as error:
         where = connection.settings_dict["NAME"] if on_sqlite else "in DATABASE_URL"
         raise click.ClickException(f"Cannot use the database {where}: {str(error).strip().splitlines()[0]}") from error
@@ -53,16 +54,16 @@ def _apply_each_with_its_record() -> None:
     executor = MigrationExecutor(connection)
     executor.recorder.ensure_schema()
     state = executor.loader.project_state(list(executor.loader.applied_migrations))
-    for migration, _ in executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    for migration, _ in steps(plan, "Upgrading" if executor.loader.applied_migrations else ""):
         # SQLite cannot suspend its checks once a transaction has begun.
         with connection.constraint_checks_disabled(), transaction.atomic() if migration.atomic else nullcontext():
             state = executor.apply_migration(state, migration)
 
 
-def _rebuilding(campaigns: list[int]) -> Iterator[int]:
-    if campaigns:
-        click.echo("Rebuilding each table's history.", err=True)  # A service's log says why it has yet to start.
-        yield from with_progress(campaigns, "Tables")
+def _announce_rebuild() -> None:
+    """A service's log says why it has yet to start."""
+    click.echo("Rebuilding each table's history.", err=True)
 
 
 def refuse_newer(applied: Iterable[tuple[str, str]]) -> None:

@@ -109,12 +109,12 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def check_and_migrate() -> None:
-    from tables.transfers import importing
+    from tables.play.log.discarding import clear_abandoned
 
     if settings.REDIS_URL and (problem := health.redis_problem()):
         raise click.ClickException(f"Cannot reach the Redis in REDIS_URL: {problem}")
     schema.migrate()
-    importing.clear_abandoned()
+    clear_abandoned()
     refuse_another_key()
     assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
 

@@ -6,10 +6,11 @@ from typing import Any
 from django.conf import settings
 from django.template.loader import render_to_string
 
+from tables.campaigns.space import MEGABYTE
 from tables.limits.addresses import household
 from tables.limits.pace import REQUESTS
 from tables.pictures.album import UPLOAD_LIMIT
-from tables.transfers.campaign_file import MEGABYTE, SIZE_LIMIT
+from tables.transfers.campaign_file import SIZE_LIMIT
 from tables.world.packs import pack_file
 
 Receive = Callable[[], Awaitable[Any]]

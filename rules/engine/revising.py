@@ -51,6 +51,11 @@ class Rewording:
         words = write(one_line(self.old)[1:] or self.old)[1:-1]
         return [write(self.old), *(words + stop + close for stop in ("", ".") for close in '"”\u2069')]
 
+    def stem(self) -> str:
+        """This is in each of the `endings`."""
+        longest = max(one_line(self.old)[1:].split(), key=len, default="")
+        return write(one_line(self.old)[1:] if one_line(self.old) == self.old else longest)[1:-1]
+
     def requote(self, text: str) -> str:
         if text == self.old:
             return self.new

@@ -4,6 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 from tables.chronicle import captions, lives, recaps
 from tables.chronicle.reading import Reading, history_page, number, one_of
+from tables.limits.long_work import steps
 from tables.profiles.reading import public
 
 VOLUME = 30  # nights: as much as a browser lays out and prints with ease
@@ -23,7 +24,7 @@ def book(request: HttpRequest, reading: Reading) -> HttpResponse:
     nights = volumes[volume - 1]
     chapters = [
         recap
-        for recap in recaps.retold(reading, cast, nights, which)
+        for recap in steps(recaps.retold(reading, cast, nights, which))
         if any(scene.paragraphs for scene in recap.scenes)
     ]
     appearing = {character for recap in chapters for character in recap.characters}

@@ -16,6 +16,8 @@ from tables.characters.models import Character
 from tables.chronicle import captions, recaps, sheets
 from tables.chronicle.markdown import night_blocks, plain
 from tables.chronicle.reading import Reading, history_page, number, one_of
+from tables.limits.long_work import steps
+from tables.limits.progress import with_progress
 from tables.limits.quotas import Quota
 from tables.pages import download, reporting
 from tables.pictures import album
@@ -33,6 +35,7 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|(com|lpt)[\d¹²³])?", re.IGNORECASE)
 _BLOCK_SIGNS = re.compile(r"(?: *(?:#{1,6}|[-*+>]|\d{1,9}[.)]) )*")  # of headings, lists and quotations
 
 
+@with_progress
 @history_page
 def download_vault(request: HttpRequest, reading: Reading) -> HttpResponse:
     vault, packed = Vault(reading, number(request, "character")), BytesIO()
@@ -67,7 +70,8 @@ class Vault:
     def notes(self) -> Iterator[tuple[str, list[str]]]:
         """Each file's path and blocks. A night is let go before the next is read."""
         told: dict[int, set[int]] = {}  # who appears in each night
-        for recap in recaps.retold(self.reading, self.cast, self.nights, self.hero.number if self.hero else None):
+        retold = recaps.retold(self.reading, self.cast, self.nights, self.hero.number if self.hero else None)
+        for recap in steps(retold, "Retelling the nights", len(self.nights)):
             if any(scene.paragraphs for scene in recap.scenes):
                 told[recap.night] = recap.characters & self.cast.keys()
                 links = [_link(CONTENTS, f"../{CONTENTS}"), *(self._who(n, "../") for n in sorted(told[recap.night]))]
@@ -75,10 +79,10 @@ class Vault:
                 heading = f"# {plain(self.captions.heading(recap.night))}"
                 yield _night_path(recap.night), [heading, " · ".join(links), *story]
         appearing = sorted(set[int]().union(*told.values())) if self.hero else list(self.cast)
-        for character in appearing:
+        for character in steps(appearing, "Writing up the cast"):
             nights = [night for night, present in told.items() if character in present]
             yield self.paths[character], list(self._character(self.cast[character], nights))
-        for page in self.pages.only("name", "text").iterator():
+        for page in steps(self.pages.only("name", "text").iterator(), "Copying the World", len(self.page_paths)):
             if path := self.page_paths.get(page.pk):  # unless it was made meanwhile
                 yield path, [f"# {plain(page.name)}", "\n".join(map(self._page_line, page.text.splitlines()))]
         yield CONTENTS, list(self._contents(appearing, list(told)))

@@ -1,1 +1,1 @@
-"""Rate limits and quotas. docs/promises.md lists every limit, and SMALLHOURS_LIMIT_SCALE multiplies these."""
+"""Rate limits and quotas. docs/limits.md lists every limit, and SMALLHOURS_LIMIT_SCALE multiplies these."""

@@ -15,6 +15,7 @@ from tables.accounts.models import User
 from tables.accounts.sessions import sign_out_other_devices
 from tables.campaigns import access
 from tables.campaigns.models import Seat, new_token
+from tables.limits.progress import with_progress
 from tables.lobby import seats
 from tables.lobby.forms import RenameForm
 from tables.pages import explaining, form_action, form_page, problems, reporting
@@ -98,6 +99,7 @@ def reissued(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     return _show_link(request, seat, mine=False)
 
 
+@with_progress
 @form_page
 def delete(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_gm_seat(request, slug)

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.http import HttpRequest
+from django.utils import timezone
 
 from rules.core.table import Role
 from rules.core.text import NAME_LIMIT
@@ -10,8 +11,11 @@ from rules.shared.seating.campaign import StartCampaign
 from rules.shared.seating.seats import ReissueSeat, TakeSeat
 from tables.accounts.guests import known_as
 from tables.accounts.models import User
-from tables.campaigns.models import Campaign, Holder, LastSeat, OldInvite, Seat
+from tables.campaigns.models import Campaign, Holder, LastSeat, OldInvite, Seat, new_slug
+from tables.chronicle.models import SharedLink
+from tables.notices.models import Receiver
 from tables.play.live.rooms import announce
+from tables.play.log import discarding
 from tables.play.log.commit import from_server
 from tables.play.submitting import play
 
@@ -73,9 +77,16 @@ def set_invite(campaign: Campaign, token: str | None) -> None:
     announce([campaign.pk])
 
 
-@transaction.atomic
 def delete(campaign: Campaign) -> None:
-    # Locked first, or a move saved between the deletion of its entries and its own would make it fail.
-    Campaign.objects.select_for_update().filter(pk=campaign.pk).first()
+    withdraw(campaign)
+    discarding.discard(campaign.pk)
+
+
+@transaction.atomic
+def withdraw(campaign: Campaign) -> None:
+    """Close every way into a campaign at once, and leave its rows to be discarded."""
+    abandoned = timezone.now() - 2 * discarding.LEASE
+    Campaign.objects.filter(pk=campaign.pk).update(slug=new_slug(), invite=None, created=abandoned)
+    for way_in in (Seat, OldInvite, SharedLink, Receiver):
+        way_in.objects.filter(campaign=campaign).delete()
     announce([campaign.pk])
-    campaign.delete()

@@ -20,6 +20,7 @@ from msgspec import Meta, Struct
 from rules.core.refusal import Refusal, require
 from tables.campaigns import space
 from tables.campaigns.models import Campaign
+from tables.limits.long_work import one_at_a_time, steps
 from tables.pictures import converter
 from tables.pictures.converter import SIZES
 from tables.pictures.converter import Converted as Converted
@@ -47,18 +48,16 @@ def convert(upload: IO[bytes]) -> Converted:
     """Raises a `Refusal` that names the cause. It can take seconds, so call it outside any transaction."""
     if not connection.in_atomic_block:
         connection.close()  # Moves need the pool meanwhile.
-    require(_converting.acquire(timeout=QUEUE_SECONDS), "The server is busy with other pictures. Try again shortly.")
     try:
-        data = upload.read(UPLOAD_LIMIT + 1)
-        require(len(data) <= UPLOAD_LIMIT, f"A picture can be up to {UPLOAD_LIMIT // space.MEGABYTE} MB.")
-        program = [sys.executable, "-P", converter.__file__]
-        run = subprocess.run(program, input=data, stdout=subprocess.PIPE, timeout=CONVERSION_SECONDS, check=True)
+        with one_at_a_time(_converting, QUEUE_SECONDS, "The server is busy with other pictures. Try again shortly."):
+            data = upload.read(UPLOAD_LIMIT + 1)
+            require(len(data) <= UPLOAD_LIMIT, f"A picture can be up to {UPLOAD_LIMIT // space.MEGABYTE} MB.")
+            program = [sys.executable, "-P", converter.__file__]
+            run = subprocess.run(program, input=data, stdout=subprocess.PIPE, timeout=CONVERSION_SECONDS, check=True)
     except subprocess.TimeoutExpired:
         raise Refusal("That picture takes too long to read. Choose a smaller copy.") from None
     except subprocess.CalledProcessError:
         raise Refusal("That picture could not be read. It may be damaged, or too large for this server.") from None
-    finally:
-        _converting.release()
     converted: Converted | str = msgspec.msgpack.decode(run.stdout, type=Converted | str)
     if isinstance(converted, str):
         raise Refusal(converted)
@@ -74,21 +73,25 @@ def keep(campaign: int, owner: str, converted: Converted, version: str = "") -> 
     locked = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign)
     require(locked.first(), "This campaign has been deleted.")
     remove(campaign, owner)
-    size = sum(map(len, converted.files.values()))
-    own = Picture.objects.filter(campaign=campaign)
-    require(own.count() < PICTURE_LIMIT, f"A campaign holds at most {PICTURE_LIMIT} pictures. Remove one first.")
-    space.PICTURES.require_room(size, own, Picture.objects.all())
+    require_room(campaign, [converted])
     picture = Picture.objects.create(
         campaign_id=campaign,
         owner=owner,
         version=version or new_version(),
         width=converted.width,
         height=converted.height,
-        size=size,
+        size=_size(converted),
     )
     for name, content in converted.files.items():
         default_storage.save(picture.file_name(name), ContentFile(content))
     return picture
+
+
+def require_room(campaign: int, pictures: Collection[Converted]) -> None:
+    if pictures:
+        own, too_many = Picture.objects.filter(campaign=campaign), f"A campaign holds at most {PICTURE_LIMIT} pictures."
+        require(own.count() + len(pictures) <= PICTURE_LIMIT, f"{too_many} Remove one first.")
+        space.PICTURES.require_room(sum(map(_size, pictures)), own, Picture.objects.all())
 
 
 def new_version() -> str:
@@ -129,14 +132,18 @@ def unpack(pictures: Iterable[PackedPicture]) -> dict[str, Converted]:
     pictures = list(pictures)
     require(len(pictures) <= PICTURE_LIMIT, f"A campaign holds at most {PICTURE_LIMIT} pictures.")
     unpacked, size = {}, 0
-    for picture in pictures:
+    for picture in steps(pictures, "Checking the pictures"):
         try:
             converted = unpacked[picture.owner] = convert(BytesIO(picture.data))
         except Refusal as refusal:
             raise Refusal(f"This file's picture for {picture.owner} cannot be used. {refusal}") from None
-        size += sum(map(len, converted.files.values()))
+        size += _size(converted)
         space.PICTURES.require_room(size, Picture.objects.none(), Picture.objects.all())
     return unpacked
+
+
+def _size(converted: Converted) -> int:
+    return sum(map(len, converted.files.values()))
 
 
 def _read(picture: Picture, size: str) -> bytes:

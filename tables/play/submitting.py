@@ -1,7 +1,5 @@
 """Commits a move from a page or the command line, rather than from a socket. Each function raises its `Refusal`."""
 
-from django.db import transaction
-
 from rules.engine.commands import Command
 from tables.campaigns.models import Campaign, Seat, new_token
 from tables.play.live.rooms import announce
@@ -17,6 +15,5 @@ def play(campaign: Campaign, move: Submission) -> load.Version:
     return version
 
 
-@transaction.atomic
 def play_as(seat: Seat, command: Command) -> None:
     play(seat.campaign, Submission(command, seat.number, new_token(), seat.reissues))

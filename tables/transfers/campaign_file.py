@@ -1,6 +1,7 @@
-"""The campaign file: a header, the log, the World and the pictures, as JSON. docs/campaign-file.md describes it."""
+"""The campaign file: a header, the log, the World and the pictures, as JSON. docs/formats.md describes it."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -12,19 +13,22 @@ from msgspec import Meta, Raw, Struct
 from rules.core.refusal import Refusal, require
 from rules.core.text import shortened
 from rules.registry import GAMES
+from tables.campaigns.space import MEGABYTE
 from tables.json_reader import VALUE_LIMIT, JsonReader, TooLong
+from tables.limits.long_work import steps
 from tables.pictures.album import PICTURE_LIMIT, PackedPicture
 from tables.transfers import world_rows
 
 FORMAT = "smallhours-campaign"
 VERSION = 3  # Raise it whenever an earlier release could not read a new file, so that it says why.
-MEGABYTE = 1_000_000
 SIZE_LIMIT = 200 * MEGABYTE
 ENTRY_LIMIT = 500_000
 HEADER_LIMIT = 10_000  # bytes
 
 FOREIGN = "This is not a Small Hours campaign file. Choose the .json file that “Export campaign” gave you."
 UPGRADE = "Upgrade Small Hours on this server, then import it again."
+
+_ENTRY_COUNT = re.compile(rb'"entry_count":(\d{1,9})')
 
 Moment = Annotated[datetime, Meta(tz=True)]
 
@@ -122,7 +126,8 @@ def _scan(reader: JsonReader, fields: bytearray, entries: list[bytes], lists: di
             fields += b",%b:%b" % (key, _header_value(reader, fields))
             continue
         listed = True
-        for _ in reader.items("[", "]"):
+        promised = _ENTRY_COUNT.search(fields)
+        for _ in steps(reader.items("[", "]"), "Reading the file", int(promised[1]) if promised else 0):
             require(len(entries) < ENTRY_LIMIT, f"This campaign is too long: the limit is {ENTRY_LIMIT:,} entries.")
             read_entry(entry := reader.value())
             entries.append(entry)
@@ -132,7 +137,7 @@ def _scan(reader: JsonReader, fields: bytearray, entries: list[bytes], lists: di
 
 def _scan_list(reader: JsonReader, key: bytes) -> list[Any]:
     (read_item, limit), items = _LISTS[key], list[Any]()
-    for _ in reader.items("[", "]"):
+    for _ in steps(reader.items("[", "]")):
         require(len(items) < limit, f"This campaign is too large: {key.decode()} can hold {limit:,} items.")
         try:
             items.append(read_item(reader.value()))

@@ -9,6 +9,7 @@ from rules.core.table import Actor
 from rules.engine.codec import codec, write
 from rules.engine.record import Record
 from tables.campaigns.models import Campaign
+from tables.limits.long_work import steps
 from tables.pictures import album
 from tables.play.models import Entry
 from tables.transfers import withholding, world_rows
@@ -20,23 +21,25 @@ def export(campaign: Campaign, gm: Actor | None = None) -> Iterator[bytes]:
     world, pictures = list(world_rows.rows_of(campaign)), album.packed(campaign.pk)
     # One statement, so the file shows one moment whatever is played or undone meanwhile.
     log = Entry.objects.filter(campaign=campaign).order_by("seq")
-    rows = list(log.values_list("seq", "at", "seat", "events", "voided"))
+    stored = log.values_list("seq", "at", "seat", "events", "voided").iterator()
+    rows = list(steps(stored, "Reading the log", log.count()))
     header = Header(FORMAT, VERSION, campaign.game, campaign.created, bool(campaign.invite), len(rows))
-    entries = [FileEntry(seq, at, seat, Raw(events)) for seq, at, seat, events, _ in rows]
+    entries = [FileEntry(seq, at, seat, Raw(events)) for seq, at, seat, events, _ in steps(rows)]
     if gm is None:
-        return encode(header, entries, world, pictures)
+        return encode(header, steps(entries, "Writing the file"), world, pictures)
     read = codec(campaign.rules).read_events
 
-    def records() -> Iterator[Record]:
-        return (Record(seq, seat, read(events), voided) for seq, _, seat, events, voided in rows)
+    def records(label: str) -> Iterator[Record]:
+        return (Record(seq, seat, read(events), voided) for seq, _, seat, events, voided in steps(rows, label))
 
     # Seeded by nothing secret, so that exporting again gives the same file and no new clue.
-    swaps = withholding.plan_swaps(campaign.rules, records(), gm, Random(campaign.created.isoformat()))
+    chance = Random(campaign.created.isoformat())
+    swaps = withholding.plan_swaps(campaign.rules, records("Finding its secrets"), gm, chance)
     header.cards_dealt_afresh = bool(swaps)
     at = campaign.created
-    for entry, record in zip(entries, withholding.withheld(records(), gm, swaps), strict=True):
+    for entry, record in zip(entries, withholding.withheld(records("Leaving them out"), gm, swaps), strict=True):
         header.whispers_left_out |= len(record.events) < len(read(entry.events))
         if not record.events:  # An entry left empty says neither who whispered nor when.
             entry.at, entry.seat = at, None
         at, entry.events = entry.at, Raw(write(record.events))
-    return encode(header, entries, world, pictures)
+    return encode(header, steps(entries, "Writing the file"), world, pictures)

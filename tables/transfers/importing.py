@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import msgspec
 from django.db import Error, transaction
@@ -25,51 +25,47 @@ from rules.shared.seating.cast import CHARACTER_LIMIT
 from rules.shared.seating.seats import EVER_SEATED_LIMIT
 from tables.campaigns import space
 from tables.campaigns.models import Campaign, Seat, new_token
+from tables.campaigns.space import MEGABYTE
+from tables.limits.long_work import steps
 from tables.pictures import album
-from tables.play.log import commit, load, rebuild
+from tables.play.log import commit, load, projections, rebuild
+from tables.play.log.discarding import LEASE, clear_abandoned, discard
 from tables.play.log.load import Version
+from tables.play.log.projections import Transition
 from tables.play.log.sql import Row, insert
 from tables.play.models import Entry
 from tables.play.render import html
 from tables.play.render.screens import Screens
 from tables.templating import macro
 from tables.transfers import world_rows
-from tables.transfers.campaign_file import MEGABYTE, UPGRADE, CampaignFile, FileEntry, read_entry
+from tables.transfers.campaign_file import UPGRADE, CampaignFile, FileEntry, read_entry
 
 # Of the state that a log adds up to, which every worker holds whole. The limits on play keep it far smaller.
 STATE_LIMIT = 10 * MEGABYTE
 # How many times larger than the entries their recorded sheet changes may be. In play they are smaller.
 GROWTH_LIMIT = 10
-DELETED_AT_ONCE = 5_000  # entries
 EVENT_LIMIT = 5_000
 NIGHT_LIMIT = 20_000
 # Real play replays ten times faster than this. A file built so that each entry costs more than the last does not.
 SECONDS_ALLOWED, SECONDS_AN_ENTRY = 20, 0.002
-# Until it has seats, a campaign's `created` is when its import last wrote. One that stalls for longer than the lease
-# gives up, so one that is silent for twice as long can be deleted safely.
-LEASE = timedelta(minutes=1)
 
 CANNOT_FOLLOW = "that cannot follow from the entries before it."
 _NO_EVENTS = re.compile(rb'"events"\s*:\s*\[\s*\]')
 _NUL = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")  # which Postgres cannot store, and nobody can type
-
-# Passes on the entries that it is given, and may show how far the labelled step has come.
-Progress = Callable[[list[bytes], str], Iterable[bytes]]
 
 
 def restore(
     file: CampaignFile,
     admit: Callable[[], None] = lambda: None,
     hand_over: Callable[[Seat], None] = lambda seat: None,
-    progress: Progress = lambda entries, label: entries,
 ) -> Seat:
     """The first GM's seat in a new campaign, or a `Refusal` raised.
 
     `admit` may refuse a valid file before anything is stored. `hand_over` runs in the last transaction.
     """
     game, file = GAMES[file.header.game], _with_notice(file)
-    voided = _undone(game, progress(file.entries, "Reading the log"))
-    _validate(game, file, voided, progress)
+    voided = _undone(game, file.entries)
+    _validate(game, file, voided)
     with _damage_at("in its World"):
         world_rows.check(file.world)
     space.require_room(None, sum(map(len, file.entries)) + _size(file.world))
@@ -78,23 +74,19 @@ def restore(
     clear_abandoned()
     campaign = Campaign.objects.create(game=game.slug, invite=None)
     try:
-        recent = _write_log(load.empty(campaign.pk, game), file, voided, progress)
+        recent = _write_log(load.empty(campaign.pk, game), file, voided)
         _write_world(campaign, file, pictures)
+        _renew_lease(campaign.pk)
+        seating = rebuild.write_rows(recent)
         with transaction.atomic():
-            _open(recent, file)
+            _open(seating, file)
             seat = campaign.seats.filter(role=Role.GM, removed=False).earliest("number")
             hand_over(seat)
     except BaseException:
-        _discard(campaign)
+        discard(campaign.pk)
         raise
     seat.campaign.refresh_from_db()
     return seat
-
-
-def clear_abandoned() -> None:
-    """Delete what killed imports have left."""
-    for campaign in Campaign.objects.filter(seats=None, created__lt=timezone.now() - 2 * LEASE):
-        _discard(campaign)
 
 
 def _with_notice(file: CampaignFile) -> CampaignFile:
@@ -124,10 +116,10 @@ def _damage_at(where: str) -> Iterator[None]:
         raise Refusal(f"This file is damaged {where}: {CANNOT_FOLLOW}") from error
 
 
-def _read(game: AnyGame, entries: Iterable[bytes], voided: set[int]) -> Iterator[tuple[Record, datetime]]:
+def _read(game: AnyGame, entries: Iterable[tuple[int, bytes]], voided: set[int]) -> Iterator[tuple[Record, datetime]]:
     read_events = codec(game).read_events
     started = time.thread_time()
-    for seq, raw in enumerate(entries, 1):
+    for seq, raw in entries:
         allowed = SECONDS_ALLOWED + SECONDS_AN_ENTRY * seq
         require(time.thread_time() - started < allowed, f"This file takes too long to replay, by entry {seq}.")
         with _damage_at(f"at entry {seq}"):
@@ -137,9 +129,11 @@ def _read(game: AnyGame, entries: Iterable[bytes], voided: set[int]) -> Iterator
         yield read
 
 
-def _undone(game: AnyGame, entries: Iterable[bytes]) -> set[int]:
+def _undone(game: AnyGame, entries: list[bytes]) -> set[int]:
     voided: set[int] = set()
-    for record, _ in _read(game, entries, voided):
+    # JSON can spell any letter as an escape.
+    undos = ((seq, raw) for seq, raw in enumerate(steps(entries), 1) if b'"undone"' in raw or b"\\u00" in raw)
+    for record, _ in _read(game, undos, voided):
         for undone in record.undoes:
             with _damage_at(f"at entry {record.seq}"):
                 require(0 < undone < record.seq and undone not in voided, "it undoes an entry that is not standing")
@@ -147,12 +141,12 @@ def _undone(game: AnyGame, entries: Iterable[bytes]) -> set[int]:
     return voided
 
 
-def _validate(game: AnyGame, file: CampaignFile, voided: set[int], progress: Progress) -> None:
+def _validate(game: AnyGame, file: CampaignFile, voided: set[int]) -> None:
     """Replay in memory, and render everything that any seat could be shown."""
     head = load.empty(0, game)
     render_entry = macro("play/entry.html:entry")
     unmeasured = 0
-    for record, _ in _read(game, progress(file.entries, "Checking it"), voided):
+    for record, _ in _read(game, enumerate(steps(file.entries, "Checking it"), 1), voided):
         with _damage_at(f"at entry {record.seq}"):
             require(len(record.events) <= EVENT_LIMIT, f"an entry holds at most {EVENT_LIMIT:,} events")
             stored = write(record.events)
@@ -171,7 +165,7 @@ def _validate(game: AnyGame, file: CampaignFile, voided: set[int], progress: Pro
         check(game, head.table)
         require(all(0 < number <= CHARACTER_LIMIT for number in head.table.cast), "a character is misnumbered")
         screens = Screens(head)
-        for actor in screens.actors.values():
+        for actor in steps(screens.actors.values()):
             _render_screen(screens, actor)
 
 
@@ -181,13 +175,12 @@ def _render_screen(screens: Screens, actor: Actor) -> None:
         html.Renderer().slot(panels)
 
 
-def _write_log(start: Version, file: CampaignFile, voided: set[int], progress: Progress) -> list[Version]:
-    """Each chunk is a short transaction, so that other tables' moves get SQLite's write lock in between."""
+def _write_log(start: Version, file: CampaignFile, voided: set[int]) -> list[Version]:
     stored: dict[int, Row] = {}
     room = STATE_LIMIT + GROWTH_LIMIT * sum(map(len, file.entries))
 
     def records() -> Iterator[Record]:
-        for record, at in _read(start.game, progress(file.entries, "Storing it"), voided):
+        for record, at in _read(start.game, enumerate(steps(file.entries, "Storing it"), 1), voided):
             stored[record.seq] = commit.stored_columns(record, f"imported {record.seq}", at)
             yield record
 
@@ -195,9 +188,8 @@ def _write_log(start: Version, file: CampaignFile, voided: set[int], progress: P
         nonlocal room
         room -= sum(len(row["changes"]) for row in rows)
         require(room > 0, "This file's history would take far more room than any that was played.")
-        with transaction.atomic():
-            _renew_lease(start.campaign)
-            insert(Entry, [row | stored.pop(row["seq"]) for row in rows])
+        _renew_lease(start.campaign)
+        insert(Entry, [row | stored.pop(row["seq"]) for row in rows])
 
     try:
         return rebuild.derive(start, records(), store)
@@ -208,13 +200,12 @@ def _write_log(start: Version, file: CampaignFile, voided: set[int], progress: P
 
 
 def _size(world: list[world_rows.Row]) -> int:
-    return sum(len(msgspec.json.encode(row)) for row in world)
+    return sum(len(msgspec.json.encode(row)) for row in steps(world))
 
 
 def _write_world(campaign: Campaign, file: CampaignFile, pictures: dict[str, album.Converted]) -> None:
     """Before the log's rows are written, so that play's people and threads find the pages that they have."""
-    for _ in world_rows.store(campaign.pk, file.world):
-        _renew_lease(campaign.pk)
+    world_rows.store(campaign.pk, file.world, lambda: _renew_lease(campaign.pk))
     for owner, converted in pictures.items():
         _renew_lease(campaign.pk)
         version = album.keep(campaign.pk, owner, converted).version
@@ -227,17 +218,10 @@ def _renew_lease(campaign: int) -> None:
     require(renewed, "The server stalled during the import. Try again.")
 
 
-def _open(recent: list[Version], file: CampaignFile) -> None:
-    campaign = recent[-1].campaign
+def _open(seating: Transition, file: CampaignFile) -> None:
+    campaign = seating.after.campaign
     _renew_lease(campaign)
-    rebuild.write_rows(recent)
+    projections.write([seating])
     space.charge(campaign, _size(file.world))
     invite = new_token() if file.header.invitation_open else None
     Campaign.objects.filter(pk=campaign).update(created=file.header.created, invite=invite)
-
-
-def _discard(campaign: Campaign) -> None:
-    entries = Entry.objects.filter(campaign=campaign)
-    for after in reversed(range(0, entries.count(), DELETED_AT_ONCE)):
-        entries.filter(seq__gt=after).delete()
-    campaign.delete()

@@ -10,9 +10,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 from msgspec.structs import replace
 
-from rules.core.refusal import found, require
+from rules.core.refusal import found
 from rules.core.text import count
 from tables.chronicle.captions import premise
+from tables.limits.long_work import one_at_a_time
+from tables.limits.progress import with_progress
 from tables.limits.quotas import Quota
 from tables.pages import download, form_action, reporting
 from tables.world.packs import pack_file, packing
@@ -33,20 +35,18 @@ def packs(request: HttpRequest, slug: str) -> HttpResponse:
     return respond(request, viewer, "packs", starter=pack_file.starter(viewer.campaign.game))
 
 
+@with_progress
 @form_action
 def add(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = _gm(request, slug)
     with reporting(request):
         PACKS.use(slug)
-        require(_adding.acquire(timeout=QUEUE_SECONDS), "Another pack is being added. Try again in a minute.")
-        try:
+        with one_at_a_time(_adding, QUEUE_SECONDS, "Another pack is being added. Try again in a minute."):
             starter = pack_file.starter(viewer.campaign.game) if "starter" in request.POST else None
             pack = starter or pack_file.read(found(request.FILES.get("pack"), "Choose a pack file first."))
             if "hidden" in request.POST:
                 pack = replace(pack, pages=[replace(page, hidden=True) for page in pack.pages])
             added, skipped = packing.add(viewer, replace(pack, premise="") if premise(viewer.campaign) else pack)
-        finally:
-            _adding.release()
         left = f" Left out, since you have pages with their names: {skipped}." if skipped else ""
         messages.success(
             request, f"The pack is added: {count(added, 'page')}, {count(len(pack.tables), 'table')}.{left}"

@@ -10,11 +10,13 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from rules.core.refusal import Refusal, found, require
+from rules.core.refusal import Refusal, found
 from rules.core.table import Role
 from tables.campaigns import access
 from tables.campaigns.models import Seat
 from tables.limits import quotas
+from tables.limits.long_work import one_at_a_time
+from tables.limits.progress import with_progress
 from tables.lobby import seats
 from tables.pages import download, form_page, may_start_tables, reporting
 from tables.transfers import campaign_file, exporting, importing
@@ -31,6 +33,7 @@ UNSEATED = "imported"  # the session's key
 
 @require_safe
 @never_cache
+@with_progress
 def export(request: HttpRequest, slug: str) -> HttpResponse:
     seat = access.my_gm_seat(request, slug)
     campaign = seat.campaign
@@ -41,6 +44,7 @@ def export(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect("manage", slug)
 
 
+@with_progress
 @form_page
 def import_campaign(request: HttpRequest) -> HttpResponse:
     """Takes the file. If it has several GMs, the session remembers the campaign while the importer chooses a seat."""
@@ -66,12 +70,9 @@ def _restore(request: HttpRequest) -> Seat:
 
     upload = found(request.FILES.get("file"), "Choose a campaign file first.")
     IMPORTS.use(quotas.visitor(request))
-    require(_importing.acquire(timeout=QUEUE_SECONDS), "Another campaign is being imported. Try again in a minute.")
-    try:
+    with one_at_a_time(_importing, QUEUE_SECONDS, "Another campaign is being imported. Try again in a minute."):
         file = campaign_file.read(upload)
         return importing.restore(file, lambda: quotas.NEW_TABLES.use(quotas.visitor(request)), seat_only_gm)
-    finally:
-        _importing.release()
 
 
 def _choose_seat(request: HttpRequest) -> HttpResponse:

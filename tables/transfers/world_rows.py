@@ -1,6 +1,6 @@
 """The World as a campaign file holds it: a list of rows, each page before whatever refers to it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
@@ -10,7 +10,8 @@ from msgspec.structs import asdict
 from rules.core.refusal import require
 from rules.core.table import Progress
 from tables.campaigns.models import Campaign
-from tables.world.models import BATCH, NAME_LIMIT, Alias, Kind, Origin, Page, Tie, Version, lookup
+from tables.limits.long_work import in_batches, steps
+from tables.world.models import NAME_LIMIT, Alias, Kind, Origin, Page, Tie, Version, lookup
 
 ROW_LIMIT = 500_000
 
@@ -93,7 +94,7 @@ def rows_of(campaign: Campaign) -> Iterator[Row]:
 
 def check(rows: list[Row]) -> None:
     pages, origins = set[str](), set[str]()
-    for row in rows:
+    for row in steps(rows):
         if isinstance(row, PageRow | OriginRow):
             seen = pages if isinstance(row, PageRow) else origins
             require(row.key not in seen, f"it lists {row.key} twice")
@@ -104,16 +105,16 @@ def check(rows: list[Row]) -> None:
         require(not isinstance(row, VersionRow) or 1970 <= row.at.year < 9999, "a version has an impossible time")
 
 
-def store(campaign: int, rows: list[Row]) -> Iterator[None]:
-    """Stops after each batch, which is a transaction of its own, for the caller to renew its lease."""
+def store(campaign: int, rows: list[Row], renew_lease: Callable[[], None]) -> None:
     pks: dict[str | None, int] = {}
+
+    def write(made: list[Any]) -> None:
+        renew_lease()
+        type(made[0]).objects.bulk_create(made)
+        pks.update({page.key: page.pk for page in made if isinstance(page, Page)})
+
     for kind in (PageRow, VersionRow, AliasRow, TieRow, OriginRow):
-        wanted = [row for row in rows if isinstance(row, kind)]
-        for start in range(0, len(wanted), BATCH):
-            made: list[Any] = [_model(campaign, row, pks) for row in wanted[start : start + BATCH]]
-            type(made[0]).objects.bulk_create(made)
-            pks |= {page.key: page.pk for page in made if isinstance(page, Page)}
-            yield
+        in_batches((_model(campaign, row, pks) for row in steps(rows) if isinstance(row, kind)), write)
 
 
 def _model(campaign: int, row: Row, pks: dict[str | None, int]) -> Any:

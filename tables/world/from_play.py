@@ -6,11 +6,12 @@ from django.db.models import Q
 
 from rules.core.table import Person, Table, Thread
 from rules.core.text import one_line, shortened
+from tables.limits.long_work import in_batches
 from tables.play.log.projections import Transition
 from tables.world import from_notes
 from tables.world.editing import remember_name
 from tables.world.from_notes import person_key
-from tables.world.models import BATCH, NAME_LIMIT, Alias, Kind, Origin, Page, Version, lookup
+from tables.world.models import NAME_LIMIT, Alias, Kind, Origin, Page, Version, lookup
 
 
 def follow(transition: Transition, **_: Any) -> None:
@@ -31,8 +32,8 @@ def follow(transition: Transition, **_: Any) -> None:
         for number in before.threads.keys() - after.threads.keys():
             _take_back(campaign, f"thread:{number}")
     for revision in transition.revised:
-        if rebuilding or (revision.before and revision.before.name != revision.after.name):
-            former = transition.after.game.characters(after.play)[revision.character].former_names
+        former = transition.after.game.characters(after.play)[revision.character].former_names
+        if revision.before.name != revision.after.name if revision.before else former:
             _write_former_names(campaign, revision.character, former)
     if rebuilding and transition.after.seq > 1:
         from_notes.adopt(transition.after)
@@ -52,29 +53,28 @@ def _new_page(campaign: int, kind: Kind, text: str, progress: str = "open") -> P
 
 
 def _write_missing(campaign: int, table: Table[Any]) -> None:
-    """In batches, because an import or an upgrade holds SQLite's write lock meanwhile."""
     wanted = [(person_key(one.name), one.name, "\n".join(one.links), None) for one in table.people.values()]
     threads = [(f"thread:{number}", "", _opened_by(one), one) for number, one in table.threads.items()]
     if not wanted and not threads:
         return
-    known = {origin.key: origin for origin in Origin.objects.filter(campaign=campaign)}
-    origins, pages = [], []
-    for key, name, figures, thread in (*wanted, *threads):
-        origin = Origin(campaign_id=campaign, key=key, name=name, figures=figures)
-        if key not in known:
-            page = Page(campaign_id=campaign, kind=Kind.THREAD if thread else Kind.PERSON, untouched=True)
-            page.progress = thread.progress if thread else "open"
-            origin.page = _worded(page, thread.text if thread else name)
-            pages.append(page)
-        elif known[key].page_id:
-            origin.page_id = known[key].page_id
-        else:  # Its page was deleted.
-            continue
-        origins.append(origin)
-    Page.objects.bulk_create(pages, BATCH)
-    Origin.objects.bulk_create(
-        origins, BATCH, update_conflicts=True, unique_fields=("campaign", "key"), update_fields=("name", "figures")
-    )
+    known = dict(Origin.objects.filter(campaign=campaign).values_list("key", "page"))
+
+    def write(some: list[tuple[str, str, str, Thread | None]]) -> None:
+        origins, pages = [], []
+        for key, name, figures, thread in some:
+            origins.append(Origin(campaign_id=campaign, key=key, name=name, figures=figures, page_id=known.get(key)))
+            if key not in known:
+                page = Page(campaign_id=campaign, kind=Kind.THREAD if thread else Kind.PERSON, untouched=True)
+                page.progress = thread.progress if thread else "open"
+                origins[-1].page = _worded(page, thread.text if thread else name)
+                pages.append(page)
+        Page.objects.bulk_create(pages)
+        Origin.objects.bulk_create(
+            origins, update_conflicts=True, unique_fields=("campaign", "key"), update_fields=("name", "figures")
+        )
+
+    # One that is known and has no page has had it deleted.
+    in_batches((each for each in (*wanted, *threads) if known.get(each[0], True)), write)
 
 
 def _opened_by(thread: Thread) -> str:

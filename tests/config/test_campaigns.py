@@ -94,7 +94,7 @@ def test_an_import_shows_its_progress_on_a_terminal_and_none_to_a_script(server,
     os.close(screen)
     os.close(terminal)
     assert re.findall(r"(?:Reading|Checking|Storing)[a-z ]*?(?= +\[#+\] +100%)", shown) == [
-        "Reading the log",
+        "Reading the file",
         "Checking it",
         "Storing it",
     ]

@@ -25,6 +25,8 @@ class Threads:
 
 
 run = Threads(4).run
+# For work that may replay or search a whole log. Seats that join or catch up never queue behind it.
+run_long = Threads(4).run
 
 
 def _attempts(work: Callable[[], T]) -> T:

@@ -55,7 +55,7 @@ class Room:
             if isinstance(draft, Draft) and await self._save(draft):
                 return None
             # The head here may be stale, or the move a repeat, so the database has the last word.
-            latest, refusal = await database.run(commit.submit, head, move)
+            latest, refusal = await (database.run if draft else database.run_long)(commit.submit, head, move)
             await self._follow(latest)
             if latest.seq > head.seq:
                 self._publish_to_seated_workers(Saved(latest.seq))

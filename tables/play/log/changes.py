@@ -24,14 +24,14 @@ class Change(Struct, frozen=True, array_like=True):
     after: StoredValue | None
 
 
-class Revision(Struct, frozen=True):
+class SheetChange(Struct, frozen=True):
     character: int
     before: Sheet | None
     after: Sheet
     owners: tuple[int | None, int]  # their seats, before and after
 
 
-def revisions(before: Version, after: Version) -> list[Revision]:
+def sheet_changes(before: Version, after: Version) -> list[SheetChange]:
     """The sheets that differ between two versions of a table, and those whose player does."""
     game = after.game
     old = game.characters(before.table.play)
@@ -39,24 +39,25 @@ def revisions(before: Version, after: Version) -> list[Revision]:
     revised = []
     for number, character in game.characters(after.table.play).items():
         moved = recast and before.table.cast.get(number) != after.table.cast[number]
-        if moved or old.get(number) is not character:
+        # After an undo every character is a new object, and comparing two is quicker than making their sheets.
+        if moved or (old.get(number) is not character and old.get(number) != character):
             was = before.table.cast.get(number)
             owners = was.owner if was else None, after.table.cast[number].owner
-            revision = Revision(
+            change = SheetChange(
                 number, game.sheet(old[number]) if number in old else None, game.sheet(character), owners
             )
-            if moved or revision.before != revision.after:
-                revised.append(revision)
+            if moved or change.before != change.after:
+                revised.append(change)
     return revised
 
 
-def changes(revision: Revision) -> Iterator[Change]:
-    old, new = _values(revision.before) if revision.before else {}, _values(revision.after)
+def changes(change: SheetChange) -> Iterator[Change]:
+    old, new = _values(change.before) if change.before else {}, _values(change.after)
     for key in old | new:
         if old.get(key) != new.get(key):
-            yield Change(revision.character, *key, old.get(key), new.get(key))
-    if revision.owners[0] != revision.owners[1]:
-        yield Change(revision.character, "heading", "owner", *revision.owners)
+            yield Change(change.character, *key, old.get(key), new.get(key))
+    if change.owners[0] != change.owners[1]:
+        yield Change(change.character, "heading", "owner", *change.owners)
 
 
 def _values(sheet: Sheet) -> dict[tuple[Scope, str], StoredValue]:

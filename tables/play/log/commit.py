@@ -5,6 +5,7 @@ from datetime import datetime
 from secrets import token_hex
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.utils import timezone
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,12 +17,13 @@ from rules.engine.codec import write
 from rules.engine.commands import Access, Command
 from rules.engine.record import Record
 from rules.engine.referee import decide, finish_undo
-from rules.engine.revising import Revision
+from rules.engine.revising import Revision, Rewording
 from rules.engine.undo import undone_by
 from rules.shared.checks import check
 from tables.campaigns.space import Full
+from tables.limits import long_work
 from tables.play.log import chance, load, overwriting, projections, quota
-from tables.play.log.changes import changes, read_changes, revisions
+from tables.play.log.changes import changes, read_changes, sheet_changes
 from tables.play.log.load import Version
 from tables.play.log.projections import Transition
 from tables.play.log.sql import Row, insert, update
@@ -53,6 +55,8 @@ class Draft(Struct, frozen=True):
     transition: Transition
     while_full: bool = False  # it is saved even past a quota
     overwritten: Sequence[Row] = ()  # earlier entries, with their words edited or deleted
+    outdated: Q | None = None  # the snapshots that an undo or an edit makes wrong
+    mended: Sequence[Version] = ()  # those to write again
 
 
 def from_server(command: Command) -> Submission:
@@ -85,7 +89,7 @@ def draft(head: Version, move: Submission, seated: dict[int, Actor] | None = Non
         return Refusal(f"That cannot be undone, because the table before it breaks the rules. {problem}")
     made = replace(drafted(base, after, record, move.id, now), while_full=move.command.while_full)
     # History lists what an undo changes after voiding. The rows, though, still show the table from before it.
-    return replace(made, transition=transition(head, after)) if undone else made
+    return replace(made, transition=transition(head, after), outdated=Q(seq__gte=undone[0])) if undone else made
 
 
 def _revision(head: Version, actor: Actor, command: Revision, command_id: str, now: datetime) -> Draft:
@@ -93,19 +97,9 @@ def _revision(head: Version, actor: Actor, command: Revision, command_id: str, n
     log = Entry.objects.filter(campaign=head.campaign)
     changed = dict(log.filter(seq__in=records).values_list("seq", "changes"))
     base = replace(head, undoable={seq: records.get(seq, record) for seq, record in head.undoable.items()})
+    outdated, mended = None, list[Version]()
     if revised.replays:
-        # A sheet may have held the words, and then so do the lists of what changed on it.
-        stale = {
-            seq
-            for text in copied
-            for seq in log.filter(changes__contains=write(text)[1:-1]).values_list("seq", flat=True)
-        }
-
-        def derive_again(before: Version, record: Record, after: Version) -> None:
-            if record.seq in stale:
-                records[record.seq], changed[record.seq] = record, _changes(transition(before, after))
-
-        base = load.replayed(head, records.copy(), derive_again)
+        base, outdated, mended = _replay(head, records, copied, changed)
     rows = [
         {"campaign_id": head.campaign, "seq": seq, "events": write(record.events)} | told_columns(record, changed[seq])
         for seq, record in records.items()
@@ -113,11 +107,38 @@ def _revision(head: Version, actor: Actor, command: Revision, command_id: str, n
     record = Record(head.seq + 1, actor.seat or None, (revised,), at=load.milliseconds(now))
     after = base.after([record])
     entry = drafted(base, after, record, command_id, now).entry
-    return Draft(record, entry, transition(head, after), command.while_full, rows)
+    return Draft(record, entry, transition(head, after), command.while_full, rows, outdated, mended)
+
+
+def _replay(
+    head: Version, records: dict[int, Record], copied: list[Rewording], changed: dict[int, str]
+) -> tuple[Version, Q, list[Version]]:
+    """The head with these entries in their places, the snapshots that they outdate, and one that replaces those.
+
+    That one is where the next undo will start. Entries whose sheets held the words join `records` and `changed`.
+    """
+    first = min(records)
+    on_sheets = overwriting.sheets_holding(head, first, copied)
+    recent = load.snapshot_before(head, head.table.last_move.seq if head.table.last_move else head.seq)
+    version, outdated = None, Q(seq__gte=first)
+    if first <= recent.seq < min(on_sheets, default=head.seq + 1):
+        version = overwriting.skipped_to(recent, records, copied)
+    if version:
+        outdated &= Q(seq__gte=recent.seq) | Q(seq__in=overwriting.snapshots_holding(head, copied))
+    version, mended = version or load.snapshot_before(head, first), []
+    for seq in long_work.steps(sorted({*on_sheets, recent.seq} if first <= recent.seq else on_sheets)):
+        before = load.replayed(version, seq - 1, records)
+        version = load.replayed(before, seq, records)
+        if seq in on_sheets:
+            records[seq] = records.get(seq) or load.named(head, [seq])[0]
+            changed[seq] = _changes(transition(before, version))
+        if seq == recent.seq:
+            mended.append(version)
+    return load.replayed(version, head.seq, records), outdated, mended
 
 
 def transition(before: Version, after: Version) -> Transition:
-    return Transition(before, after, revisions(before, after))
+    return Transition(before, after, sheet_changes(before, after))
 
 
 def drafted(before: Version, after: Version, record: Record, command_id: str, at: datetime) -> Draft:
@@ -217,16 +238,17 @@ def _forbidden(head: Version) -> Refusal | None:
 
 
 def _update_snapshots(saved: Draft) -> None:
-    head, stale = saved.transition.after, saved.record.replays
-    if not stale and head.seq % SNAPSHOT_EVERY:
+    head = saved.transition.after
+    if not saved.outdated and head.seq % SNAPSHOT_EVERY:
         return
     snapshots = Snapshot.objects.filter(campaign=head.campaign)
-    if not stale:
-        snapshots.exclude(seq__in=snapshots_to_keep(snapshots.values_list("seq", flat=True), head.seq)).delete()
-    else:
+    if saved.outdated:
         Entry.objects.filter(campaign=head.campaign, seq__in=saved.record.undoes).update(voided=True)
-        snapshots.filter(seq__gte=stale[0]).delete()
-    load.snapshot(head)
+        snapshots.filter(saved.outdated).delete()
+    else:
+        snapshots.exclude(seq__in=snapshots_to_keep(snapshots.values_list("seq", flat=True), head.seq)).delete()
+    for version in (*saved.mended, head):
+        load.snapshot(version)
 
 
 def _tags(values: Collection[object]) -> str:

@@ -1,6 +1,6 @@
 """Reading a campaign's log, and the table that it adds up to."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -12,6 +12,7 @@ from rules.core.table import Table
 from rules.engine.codec import codec, write
 from rules.engine.game import AnyGame
 from rules.engine.record import Record, replay
+from tables.limits import long_work
 from tables.play.log.sql import insert
 from tables.play.models import Entry, Snapshot
 
@@ -77,8 +78,14 @@ def saved_at(campaign: int, seq: int) -> int | None:
 
 
 def latest(campaign: int, game: AnyGame) -> Version:
-    start, tail = _snapshot_and_tail(campaign, game)
-    return start.after(tail)
+    start = _stored(campaign, game)
+    read = records(campaign, game, start.seq, start.seq + CHUNK, also=_undoable(start.table))
+    tail = [record for record in read if record.seq > start.seq]
+    if len(tail) < CHUNK and not any(seq <= start.seq for record in tail for seq in record.replays):
+        return replace(start, undoable={record.seq: record for record in read if record.seq <= start.seq}).after(tail)
+    # There is no recent snapshot, or an undo or an edit has replaced it since it was read.
+    last = latest_seq(campaign)
+    return catch_up(replayed(snapshot_before(start, last + 1), last))
 
 
 def catch_up(head: Version) -> Version:
@@ -89,33 +96,29 @@ def catch_up(head: Version) -> Version:
     return latest(head.campaign, head.game)
 
 
-def stream(start: Version, up_to: int) -> Iterator[Record]:
-    """The entries after a version, of which only a chunk is in memory at a time."""
-    for seq in range(start.seq, up_to, CHUNK):
-        yield from records(start.campaign, start.game, seq, min(seq + CHUNK, up_to))
+def chunks(start: Version, up_to: int) -> Iterator[list[Record]]:
+    """The entries after a version, of which only so many are in memory at a time."""
+    for seq in long_work.steps(range(start.seq, up_to, CHUNK)):
+        yield records(start.campaign, start.game, seq, min(seq + CHUNK, up_to))
 
 
 def without(head: Version, undone: Sequence[int]) -> tuple[Version, Record]:
     """The same head with these entries voided, and the first of them."""
-    voided = [replace(record, voided=True) for record in _named(head, undone)]
-    return replayed(head, {record.seq: record for record in voided}), voided[0]
+    voided = {record.seq: replace(record, voided=True) for record in named(head, undone)}
+    return replayed(snapshot_before(head, undone[0]), head.seq, voided), voided[undone[0]]
 
 
-def replayed(
-    head: Version, instead: dict[int, Record], visit: Callable[[Version, Record, Version], None] = lambda *step: None
-) -> Version:
-    """The same head with these entries in their places. `visit` is shown each step, and may see one twice."""
-    before: int | None = min(instead)
-    while before:
-        start = _snapshot(head.campaign, head.game, before)
-        version = replace(start, undoable={record.seq: record for record in _named(start, _undoable(start.table))})
-        for stored in stream(start, head.seq):
-            if before := _stale_from(start, [stored]):
-                break
-            record = instead.get(stored.seq, stored)
-            previous, version = version, version.after([record])
-            visit(previous, record, version)
-    return version
+def replayed(start: Version, up_to: int, instead: Mapping[int, Record] = {}) -> Version:
+    """The version after a later entry, with these entries in the places of those that are stored."""
+    for chunk in chunks(start, up_to):
+        start = start.after([instead.get(record.seq, record) for record in chunk])
+    return start
+
+
+def snapshot_before(head: Version, seq: int) -> Version:
+    """An undo or an edit deletes the snapshots that it outdates, so this agrees with every entry saved so far."""
+    start = _stored(head.campaign, head.game, seq__lt=seq)
+    return replace(start, undoable={record.seq: record for record in named(start, _undoable(start.table))})
 
 
 def snapshot(head: Version) -> None:
@@ -123,12 +126,7 @@ def snapshot(head: Version) -> None:
     insert(Snapshot, [row], replacing=("campaign_id", "seq"))
 
 
-def _stale_from(head: Version, tail: list[Record]) -> int | None:
-    """The earliest move that the head holds and that has since been undone or reworded."""
-    return min((seq for record in tail for seq in record.replays if 0 < seq <= head.seq), default=None)
-
-
-def _named(head: Version, seqs: Sequence[int]) -> list[Record]:
+def named(head: Version, seqs: Sequence[int]) -> list[Record]:
     return records(head.campaign, head.game, head.seq, head.seq, also=seqs) if seqs else []
 
 
@@ -136,22 +134,11 @@ def _undoable(table: Table[Any]) -> list[int]:
     return [move.seq for move in (table.last_move, *table.retractable.values()) if move]
 
 
-def _snapshot_and_tail(campaign: int, game: AnyGame) -> tuple[Version, list[Record]]:
-    before = None
-    while True:
-        start = _snapshot(campaign, game, before)
-        read = records(campaign, game, start.seq, also=_undoable(start.table))
-        tail = [record for record in read if record.seq > start.seq]
-        if not (before := _stale_from(start, tail)):
-            return replace(start, undoable={record.seq: record for record in read if record.seq <= start.seq}), tail
-
-
-def _snapshot(campaign: int, game: AnyGame, before: int | None) -> Version:
-    snapshots = Snapshot.objects.filter(campaign=campaign).order_by("-seq")
-    if before is not None:
-        snapshots = snapshots.filter(seq__lt=before)
+def _stored(campaign: int, game: AnyGame, **where: int) -> Version:
+    """The latest such snapshot, without its undoable entries."""
+    prefix = f'["{SHAPE}",'
+    snapshots = Snapshot.objects.filter(campaign=campaign, table__startswith=prefix, **where).order_by("-seq")
     time = Entry.objects.filter(campaign=campaign, seq=OuterRef("seq")).values("at")
     for seq, stored, at in snapshots.values_list("seq", "table", Subquery(time))[:1]:
-        if stored.startswith(prefix := f'["{SHAPE}",'):
-            return Version(campaign, game, seq, codec(game).read_table(stored[len(prefix) : -1]), milliseconds(at))
+        return Version(campaign, game, seq, codec(game).read_table(stored[len(prefix) : -1]), milliseconds(at))
     return empty(campaign, game)

@@ -1,6 +1,7 @@
 """Finds every entry that an edit or a deletion has to overwrite, and clears the old words from SQLite's files."""
 
 import time
+from collections.abc import Iterable
 
 from django.db import connection
 from django.db.models import Q
@@ -9,39 +10,72 @@ from msgspec.structs import replace
 from rules.core.dice import Dice
 from rules.core.refusal import found
 from rules.core.table import Actor
+from rules.engine.codec import write
 from rules.engine.commands import Turn
 from rules.engine.record import Record, Revised
-from rules.engine.revising import Revision, bears_on_play, replaced_words, with_copies_reworded
+from rules.engine.revising import Revision, Rewording, bears_on_play, replaced_words, with_copies_reworded
 from rules.engine.undo import Undone
+from rules.shared.writing.threads import ThreadOpened
 from tables.play.log import chance, load
 from tables.play.log.load import Version
-from tables.play.models import Entry
+from tables.play.models import Entry, Snapshot
 
 # Every move waits while the write-ahead log is being emptied, so it is tried briefly, with pauses for them between.
 # A reader that outlasts all the tries, such as a backup, is not waited for.
 TRIES, MILLISECONDS_A_TRY, SECONDS_BETWEEN_TRIES = 15, 20, 0.05
 
 
-def overwritten(head: Version, actor: Actor, command: Revision) -> tuple[dict[int, Record], Revised, list[str]]:
-    """The entries as they are to be stored, the event that says so, and the old texts that play may have copied."""
+def overwritten(head: Version, actor: Actor, command: Revision) -> tuple[dict[int, Record], Revised, list[Rewording]]:
+    """The entries as they are to be stored, the event that says so, and the texts that play may have copied."""
     before = found(next(iter(_read(head, [command.seq])), None), "There is no such entry.")
     turn = Turn(head.game, head.table, actor, Dice(chance.source, ()))
     after = replace(before, events=command.rewrite(turn, before))
     stored, records, copied = {before.seq: before}, {after.seq: after}, []
     for index, change in replaced_words(before, after):
-        copied.append(change.old)
-        stored |= {record.seq: record for record in _read(head, _holding(head, *change.endings()))}
+        copied.append(change)
+        stored |= {record.seq: record for record in _read(head, _holding(head, change))}
         in_order = [records.get(seq, stored[seq]) for seq in sorted(stored)]
         reworded = with_copies_reworded(in_order, (before.seq, index), change)
         records = {record.seq: record for record in reworded if record != stored[record.seq]}
     changed = (pair for seq in records for pair in zip(stored[seq].events, records[seq].events, strict=False))
     replays = any(old != new and bears_on_play(old) for old, new in changed)
     for voided in [record for record in records.values() if record.voided]:
-        for undo in _read(head, _holding(head, f'"event":"undone","seq":{voided.seq},')):
+        later = Entry.objects.filter(campaign=head.campaign, seq__gt=voided.seq).order_by("seq")
+        undos = later.filter(events__contains=f'"event":"undone","seq":{voided.seq},')
+        for undo in _read(head, undos.values_list("seq", flat=True)[:1]):
             undo = records.get(undo.seq, undo)
             events = (replace(one, summary=voided.summary) if isinstance(one, Undone) else one for one in undo.events)
             records[undo.seq] = replace(undo, events=tuple(events))
     return records, Revised(tuple(sorted(records)), replays), copied
+
+
+def sheets_holding(head: Version, first: int, copied: list[Rewording]) -> list[int]:
+    """The entries whose lists of what changed on a sheet may hold the old words."""
+    entries = Entry.objects.filter(campaign=head.campaign, seq__gte=first)
+    held = (entries.filter(changes__contains=write(change.old)[1:-1]) for change in copied)
+    return sorted({seq for some in held for seq in some.values_list("seq", flat=True)})
+
+
+def skipped_to(recent: Version, records: dict[int, Record], copied: list[Rewording]) -> Version | None:
+    """A snapshot as a replay of these entries would make it, if that can be told without one.
+
+    Play copies words into the state unchanged, and most are gone within a night. Only a thread keeps them for good.
+    """
+    threads = dict(recent.table.threads)
+    for record in records.values():
+        for event in record.events:
+            if isinstance(event, ThreadOpened) and record.stands(event) and event.number in threads:
+                threads[event.number] = replace(threads[event.number], text=event.text)
+    table = replace(recent.table, threads=threads)
+    stored = write(table)
+    if not copied or any(ending in stored for change in copied for ending in change.endings()):
+        return None
+    return replace(recent, table=table, undoable={seq: records.get(seq, one) for seq, one in recent.undoable.items()})
+
+
+def snapshots_holding(head: Version, copied: list[Rewording]) -> list[int]:
+    held = Q(*(Q(table__contains=change.stem()) for change in copied), _connector=Q.OR)
+    return list(Snapshot.objects.filter(held, campaign=head.campaign).values_list("seq", flat=True))
 
 
 def empty_write_ahead_log() -> None:
@@ -49,6 +83,7 @@ def empty_write_ahead_log() -> None:
     if connection.vendor != "sqlite":
         return
     with connection.cursor() as cursor:
+        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")  # It does most of the work, and no move waits for it.
         (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
         cursor.execute(f"PRAGMA busy_timeout={MILLISECONDS_A_TRY}")
         try:
@@ -61,10 +96,12 @@ def empty_write_ahead_log() -> None:
             cursor.execute(f"PRAGMA busy_timeout={usual}")
 
 
-def _holding(head: Version, *stored: str) -> list[int]:
-    held = Q(*(Q(events__contains=each) for each in stored), _connector=Q.OR)
-    return list(Entry.objects.filter(held, campaign=head.campaign).values_list("seq", flat=True))
+def _holding(head: Version, change: Rewording) -> list[int]:
+    endings = Q(*(Q(events__contains=ending) for ending in change.endings()), _connector=Q.OR)
+    # The stem rules out nearly every entry in one search, where the endings would take seven.
+    entries = Entry.objects.filter(campaign=head.campaign, events__contains=change.stem()).filter(endings)
+    return list(entries.values_list("seq", flat=True))
 
 
-def _read(head: Version, seqs: list[int]) -> list[Record]:
-    return load.records(head.campaign, head.game, head.seq, head.seq, also=[seq for seq in seqs if seq <= head.seq])
+def _read(head: Version, seqs: Iterable[int]) -> list[Record]:
+    return load.named(head, [seq for seq in seqs if seq <= head.seq])

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tables.campaigns.models import Campaign, Holder, Seat, new_token
 from tables.characters.models import Character, Relationship
-from tables.play.log.changes import Revision
+from tables.play.log.changes import SheetChange
 from tables.play.log.load import Version
 from tables.play.log.sql import Row, execute_for_each, insert
 
@@ -25,7 +25,7 @@ class Transition(Struct, frozen=True):
 
     before: Version
     after: Version
-    revised: Sequence[Revision]
+    revised: Sequence[SheetChange]
 
 
 def write(transitions: Sequence[Transition]) -> None:
@@ -47,7 +47,7 @@ def write(transitions: Sequence[Transition]) -> None:
         written.send(None, transition=each)
 
 
-def _character(version: Version, revision: Revision) -> Row:
+def _character(version: Version, revision: SheetChange) -> Row:
     sheet, casting = revision.after, version.table.cast[revision.character]
     return {
         "campaign_id": version.campaign,
@@ -61,7 +61,7 @@ def _character(version: Version, revision: Revision) -> Row:
     }
 
 
-def _write_ties(campaign: int, revision: Revision) -> None:
+def _write_ties(campaign: int, revision: SheetChange) -> None:
     old, new = revision.before.ties if revision.before else (), revision.after.ties
     if old == new:
         return

@@ -1,6 +1,7 @@
 """Making a pack of a campaign's World, and adding one to it."""
 
 from collections import defaultdict
+from contextlib import suppress
 
 from django.db import transaction
 
@@ -11,10 +12,11 @@ from rules.kit.roll_tables.packing import AddTables, packed
 from rules.shared.writing.captions import Part, WriteCaption
 from rules.shared.writing.world import ChangeWorld
 from tables.campaigns import space
+from tables.limits.long_work import in_batches, steps
 from tables.pictures import album
 from tables.play.log import load
 from tables.world import editing, running
-from tables.world.models import BATCH, PAGE_LIMIT, Alias, Page, Tie, Version, lookup
+from tables.world.models import PAGE_LIMIT, Alias, Page, Tie, Version, lookup
 from tables.world.packs.pack_file import FORMAT, VERSION, Pack, PackedPage, PackedTie
 from tables.world.ties import TIE_LIMIT
 from tables.world.viewer import Viewer
@@ -39,7 +41,7 @@ def pack_of(viewer: Viewer, premise: str) -> Pack:
             tuple(ties[page.pk][:TIE_LIMIT]),
             page.owner if page.picture else "",
         )
-        for page in viewer.pages.order_by("position", "pk")
+        for page in steps(viewer.pages.order_by("position", "pk").iterator())
     ]
     tables = packed(campaign.rules, load.latest(campaign.pk, campaign.rules).table)
     pictures = list(album.packed(campaign.pk, {page.picture for page in pages}))
@@ -49,10 +51,18 @@ def pack_of(viewer: Viewer, premise: str) -> Pack:
 
 
 def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
-    """All of it or none. Returns how many pages were added, and how many were not because their names are taken."""
-    wanted = {page.picture for page in pack.pages}
+    """Returns how many pages were added, and how many were not because their names are taken.
+
+    A large pack takes many short transactions, so whatever could refuse it is checked before the first.
+    """
+    campaign = viewer.campaign
+    taken = {*viewer.pages.values_list("lookup", flat=True), *viewer.aliases.values_list("lookup", flat=True)}
+    made = [(each, _page(viewer, each)) for each in steps(pack.pages, "Checking its pages")]
+    new = [(each, page) for each, page in made if page.lookup not in taken]
+    wanted = {each.picture for each, _ in new}
     pictures = album.unpack(picture for picture in pack.pictures if picture.owner in wanted)
-    made = [(each, _page(viewer, each)) for each in pack.pages]
+    pictured = [(page, pictures[each.picture]) for each, page in new if each.picture in pictures]
+    size = sum(_size(each, page) for each, page in steps(new))
     with transaction.atomic():
         if pack.tables:
             try:
@@ -61,16 +71,20 @@ def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
                 require(str(refusal) == NO_CHANGE, str(refusal))
         if premise := tidy(pack.premise):
             running.play(viewer, WriteCaption(Part.PREMISE, premise))
-        if not all(page.hidden for page in pack.pages):
+        with editing.changing(campaign):
+            require(viewer.pages.count() + len(new) <= PAGE_LIMIT, f"A World holds at most {PAGE_LIMIT:,} pages.")
+            album.require_room(campaign.pk, [converted for _, converted in pictured])
+            space.spend(campaign.pk, size)
+    _store(viewer, new, taken)
+
+    def keep(some: list[tuple[Page, album.Converted]]) -> None:
+        for page, converted in some:
+            viewer.pages.filter(pk=page.pk).update(picture=album.keep(campaign.pk, page.owner, converted).version)
+
+    in_batches(pictured, keep)
+    if not all(page.hidden for page in pack.pages):
+        with suppress(Refusal):  # The pages are saved, and are seen at the next look.
             running.play(viewer, ChangeWorld())
-        with editing.changing(viewer.campaign):
-            taken = {*viewer.pages.values_list("lookup", flat=True), *viewer.aliases.values_list("lookup", flat=True)}
-            new = [(each, page) for each, page in made if page.lookup not in taken]
-            _store(viewer, new, taken)
-            for each, page in new:
-                if converted := pictures.get(each.picture):
-                    page.picture = album.keep(viewer.campaign.pk, page.owner, converted).version
-                    page.save()
     return len(new), len(made) - len(new)
 
 
@@ -83,18 +97,23 @@ def _page(viewer: Viewer, packed: PackedPage) -> Page:
     return page.indexed()
 
 
+def _size(packed: PackedPage, page: Page) -> int:
+    rows = 2 + len(packed.ties) + len(packed.formerly)
+    return rows * editing.ROW_SIZE + 2 * len(f"{page.name}{page.text}{page.secret}".encode())
+
+
 def _store(viewer: Viewer, new: list[tuple[PackedPage, Page]], taken: set[str]) -> None:
-    pages = [page for _, page in new]
-    require(viewer.pages.count() + len(pages) <= PAGE_LIMIT, f"A World holds at most {PAGE_LIMIT:,} pages.")
-    rows = sum(2 + len(each.ties) + len(each.formerly) for each, _ in new)
-    words = sum(len(f"{page.name}{page.text}{page.secret}".encode()) for page in pages)
-    space.spend(viewer.campaign.pk, rows * editing.ROW_SIZE + 2 * words)
+    pages, by = [page for _, page in new], viewer.actor.name
     for position, page in enumerate(pages, editing.end_of_queue(viewer)):
         page.position = position
-    Page.objects.bulk_create(pages, BATCH)
-    by = viewer.actor.name
-    versions = (Version(page=p, by=by, public=not p.hidden, name=p.name, text=p.text, secret=p.secret) for p in pages)
-    Version.objects.bulk_create(versions, BATCH)
+
+    def write(some: list[Page]) -> None:
+        Page.objects.bulk_create(some)
+        Version.objects.bulk_create(
+            Version(page=p, by=by, public=not p.hidden, name=p.name, text=p.text, secret=p.secret) for p in some
+        )
+
+    in_batches(steps(pages, "Adding them"), write, lambda page: 3 * len(page.text + page.secret))
     # Of two namesakes a tie takes the hidden one, and to a page from before it is secret: the pack may mean a secret.
     named = dict(viewer.pages.order_by("hidden").values_list("lookup", "pk"))
     added = {page.pk for page in pages}
@@ -104,11 +123,11 @@ def _store(viewer: Viewer, new: list[tuple[PackedPage, Page]], taken: set[str]) 
         for tie in each.ties
         if (other := named.get(lookup(tidy(tie.to)))) and other != page.pk
     )
-    Tie.objects.bulk_create(ties, BATCH)
+    in_batches(steps(ties), Tie.objects.bulk_create)
     aliases = (
         Alias(campaign=viewer.campaign, page=page, name=name, lookup=lookup(name))
         for each, page in new
         for name in map(tidy, each.formerly)
         if lookup(name) not in taken
     )
-    Alias.objects.bulk_create(aliases, BATCH)
+    in_batches(steps(aliases), Alias.objects.bulk_create)

@@ -20,7 +20,7 @@ from rules.shared.writing.edits import Edit
 from rules.shared.writing.revisions import DeleteWords, EditWords
 from rules.shared.writing.talk import Say
 from rules.shared.writing.world import PlayScene
-from tables.play.log import load
+from tables.play.log import commit, load
 from tables.play.log.rebuild import rebuild
 from tables.profiles import editing, reading
 from tests.tables.readers import Reader, exported, play_until
@@ -134,6 +134,24 @@ def test_a_thread_that_was_dealt_and_taken_again_follows_its_words(loaded_dice):
     assert not delete(stored, source)
     assert "xylophone" not in everywhere(stored)
     assert stored.campaign.pages.get(pk=page.pk).text == "The GM's own note."
+
+
+@pytest.mark.parametrize("keep", [False, True], ids=["told once", "kept as a thread"])
+def test_deleting_an_old_moves_words_and_then_undoing_read_only_the_end_of_the_log(loaded_dice, monkeypatch, keep):
+    monkeypatch.setattr(commit, "SNAPSHOT_EVERY", 10)
+    stored = Stored(players=("Ann",))
+    complicate = offered(stored, Complicate)
+    stored.move(ANN, Complicate(complicate.character, complicate.decision, "zanzibar quincunx", keep=keep))
+    (source,) = sources(stored, "zanzibar")
+    play_until(stored, 4)
+    stored.press(3)
+    starts, chunks = [], load.chunks
+    monkeypatch.setattr(load, "chunks", lambda start, up_to: starts.append(start.seq) or chunks(start, up_to))
+    assert not delete(stored, source)
+    stored.undo()
+    assert source.seq < stored.head.seq - 20 <= min(starts)
+    assert "zanzibar" not in everywhere(stored)
+    assert stored.load() == stored.head == load.replayed(load.empty(stored.campaign.pk, stored.game), stored.head.seq)
 
 
 def test_a_deleted_thread_stays_deleted_and_its_words_can_follow_it(loaded_dice):

@@ -6,7 +6,7 @@ from rules.registry import GAMES
 from rules.shared.safety import Pause
 from rules.shared.writing.talk import Say
 from tables.characters.models import Character, Relationship
-from tables.play.log import commit, load
+from tables.play.log import commit, load, rebuild
 from tables.play.log.commit import Submission
 from tables.play.models import Entry, Snapshot
 from tests.tables.stored import Stored
@@ -79,12 +79,16 @@ def test_a_snapshot_of_another_shape_is_passed_over(stored_as):
     assert stored.load() == stored.head
 
 
-def test_a_snapshot_written_late_does_not_bring_an_undone_move_back():
-    stored = Stored().press(6)
-    late = stored.head
-    stored.undo()
-    Snapshot.objects.all().delete()
-    load.snapshot(late)
+def test_a_snapshot_that_a_rebuild_writes_late_does_not_bring_an_undone_move_back(monkeypatch):
+    stored, write_rows = Stored().press(6), rebuild.write_rows
+
+    def after_an_undo(recent):
+        stored.undo()
+        Snapshot.objects.all().delete()
+        return write_rows(recent)
+
+    monkeypatch.setattr(rebuild, "write_rows", after_an_undo)
+    rebuild.rebuild(stored.campaign)
     stored.press(1)
     assert stored.load() == replayed(stored) == stored.head
     stored.undo()

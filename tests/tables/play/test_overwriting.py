@@ -24,7 +24,8 @@ def dice(head):
 
 @pytest.mark.django_db
 @pytest.mark.parametrize("fixture", fixtures(), ids=lambda fixture: fixture.name)
-def test_deleting_leaves_the_dice_and_what_a_replay_would_derive(fixture):
+def test_deleting_leaves_the_dice_and_what_a_replay_would_derive(fixture, monkeypatch):
+    monkeypatch.setattr(commit, "SNAPSHOT_EVERY", 10)
     campaign = imported(fixture.read_bytes())
     head = load.latest(campaign.pk, campaign.rules)
     gm, rolled = campaign.seats.filter(role="gm", removed=False)[0].number, dice(head)
@@ -37,6 +38,9 @@ def test_deleting_leaves_the_dice_and_what_a_replay_would_derive(fixture):
     assert not [line for line in lines(head) if line.source in sources]
     assert dice(head) == rolled
     check(head.game, head.table)
+    start = load.empty(campaign.pk, campaign.rules)
+    for seq in campaign.snapshots.values_list("seq", flat=True):
+        assert load.snapshot_before(head, seq + 1) == load.replayed(start, seq)
     kept = derived(campaign), load.latest(campaign.pk, campaign.rules).table
     rebuild.rebuild(campaign)
     assert (derived(campaign), load.latest(campaign.pk, campaign.rules).table) == kept

@@ -43,7 +43,7 @@ def test_the_shape_changes_with_anything_derived_from_the_stored_campaigns():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_an_upgrade_derives_what_play_stored_and_leaves_the_log_and_links_alone(game, monkeypatch):
-    monkeypatch.setattr(rebuild, "CHUNK", 7)
+    monkeypatch.setattr(load, "CHUNK", 7)
     stored = Stored(game)
     while stored.head.seq < 120:
         stored.play_randomly(20)
@@ -63,25 +63,37 @@ def test_an_upgrade_derives_what_play_stored_and_leaves_the_log_and_links_alone(
     assert campaign.snapshots.latest("seq").seq == stored.head.seq
 
 
-def test_an_interrupted_upgrade_resumes_and_a_finished_one_is_not_repeated():
+def test_an_interrupted_upgrade_resumes_and_a_finished_one_is_not_repeated(monkeypatch):
     campaigns = [Stored().press(3).campaign for _ in range(3)]
     played = list(map(derived, campaigns))
     as_an_earlier_release_left_it()
-    asked = []
+    rebuilt, whole = [], rebuild.rebuild
 
-    def cut_after_one(waiting):
-        asked.append(len(waiting))
-        yield waiting[0]
-        if waiting[1:]:
+    def cut_at_the_second(campaign):
+        rebuilt.append(campaigns.index(campaign))
+        if len(rebuilt) == 2:
             raise OperationalError
+        whole(campaign)
 
+    monkeypatch.setattr(rebuild, "rebuild", cut_at_the_second)
+    with pytest.raises(OperationalError):
+        rebuild.rebuild_outdated()
     for _ in range(2):
-        with pytest.raises(OperationalError):
-            rebuild.rebuild_outdated(cut_after_one)
-    for _ in range(2):
-        rebuild.rebuild_outdated(cut_after_one)
-    assert asked == [3, 2, 1]
+        rebuild.rebuild_outdated()
+    assert rebuilt == [0, 1, 1, 2]
     assert list(map(derived, campaigns)) == played
+
+
+def test_snapshots_of_another_shape_are_passed_over_and_a_long_tail_is_read_in_chunks(monkeypatch):
+    stored = Stored().press(12)
+    stored.undo()
+    stored.press(3)
+    Snapshot.objects.update(table="[2,{}]")
+    monkeypatch.setattr(load, "CHUNK", 4)
+    read, records = [], load.records
+    monkeypatch.setattr(load, "records", lambda *args, **more: read.append(records(*args, **more)) or read[-1])
+    assert stored.load() == stored.head
+    assert max(map(len, read)) == 4
 
 
 def test_one_damaged_log_does_not_hold_up_the_upgrade(caplog):

@@ -24,7 +24,7 @@ from tables.campaigns.models import Campaign
 from tables.characters.models import Relationship
 from tables.chronicle.models import SharedLink
 from tables.limits.quotas import Quota
-from tables.play.log import commit, load, rebuild
+from tables.play.log import commit, load
 from tables.play.models import Entry
 from tables.transfers import campaign_file, exporting, importing
 from tests.support.seat import field_value
@@ -102,7 +102,6 @@ def test_no_model_or_column_is_forgotten():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_export_import_export_gives_the_same_campaign_and_play_goes_on(game, monkeypatch):
-    monkeypatch.setattr(rebuild, "CHUNK", 7)
     monkeypatch.setattr(commit, "SNAPSHOT_EVERY", 10)
     stored = eventful(game)
     file = exported(stored.campaign)
@@ -128,7 +127,7 @@ def test_a_file_holds_no_credential_and_does_not_say_who_paused():
 
 
 def test_the_example_in_the_manual_imports():
-    manual = (Path(__file__).parents[3] / "docs" / "campaign-file.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "formats.md").read_text(encoding="utf-8")
     assert imported(re.search(r"```json(.*?)```", manual, re.S)[1].encode()).name == "Late Shift"
 
 
@@ -239,8 +238,8 @@ def test_there_is_no_way_in_while_the_log_is_written_and_a_failure_leaves_nothin
     file = exported(eventful().campaign)
     before, ways_in = counts(), []
 
-    def fail(recent, file):
-        half_made = Campaign.objects.get(pk=recent[-1].campaign)
+    def fail(seating, file):
+        half_made = Campaign.objects.get(pk=seating.after.campaign)
         ways_in.append((half_made.entries.exists(), half_made.invite, half_made.seats.count()))
         raise DatabaseError
 

@@ -1,0 +1,110 @@
+"""Long work goes in short steps, so that other tables never wait long behind it and its progress can be shown."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+from itertools import islice
+from operator import length_hint
+from threading import Lock
+from typing import TypeVar
+
+from django.db import connection, transaction
+
+from rules.core.refusal import require
+
+T = TypeVar("T")
+
+# Is told a step's label, how many of its items are done, and how many there are.
+Watcher = Callable[[str, int, int], None]
+
+# For this long a thread computes before others have their turn, or a batch holds SQLite's one write lock.
+TURN_SECONDS, LONGEST_TURN_SECONDS = 0.01, 0.1
+# A writer that finds SQLite locked tries again at growing intervals. It cannot miss a gap this many times as long.
+GAP = 2
+FIRST_BATCH, LARGEST_BATCH = 4, 250  # items
+BATCH_SIZE = 500_000  # characters
+
+_watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda label, done, total: None)
+_booking = Lock()
+_booked_until = {"interpreter": 0.0, "database": 0.0}
+
+
+@contextmanager
+def watched_by(watcher: Watcher) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def as_part(before: int, total: int) -> AbstractContextManager[None]:
+    """Report the steps inside as a stretch of one longer run, of which so many are done already."""
+    whole = _watcher.get()
+    return watched_by(lambda label, done, _: whole(label, before + done, total))
+
+
+def _report(label: str, done: int, total: int) -> None:
+    if label and total:
+        _watcher.get()(label, done, total)
+
+
+def steps(items: Iterable[T], label: str = "", total: int = 0) -> Iterator[T]:
+    """The same items. Threads take turns over them, so a move competes with one for the interpreter and not with all.
+
+    With a label, progress is reported. `total` is for items that do not know how many they are.
+    """
+    total, began, due = total or length_hint(items), time.thread_time(), time.monotonic() + TURN_SECONDS
+    _report(label, 0, total)
+    for done, item in enumerate(items, 1):
+        yield item
+        if time.monotonic() > due:
+            _report(label, min(done, total - 1), total)
+            _wait_for_turn("interpreter", min(time.thread_time() - began, LONGEST_TURN_SECONDS))
+            began, due = time.thread_time(), time.monotonic() + TURN_SECONDS
+    _report(label, total, total)
+
+
+def in_batches(
+    items: Iterable[T], write: Callable[[list[T]], object], size_of: Callable[[T], int] = lambda item: 0
+) -> None:
+    """Hand `write` as many items at a time as it can store in one short transaction."""
+    remaining, most, held = iter(items), FIRST_BATCH, 0.0
+    while batch := list(_within_size(islice(remaining, most), size_of)):
+        _wait_for_turn("database", min(held, LONGEST_TURN_SECONDS) * (1 + GAP))
+        with transaction.atomic():
+            began = time.perf_counter()
+            write(batch)
+            # Without the commit, which takes as long for one item as for many.
+            held = time.perf_counter() - began
+        most = max(min(int(len(batch) * TURN_SECONDS / held), 2 * most, LARGEST_BATCH), 1)
+
+
+@contextmanager
+def one_at_a_time(lock: Lock, seconds: float, refusal: str) -> Iterator[None]:
+    """For work that needs much memory. Raises the `Refusal` after waiting so long for its turn."""
+    require(lock.acquire(timeout=seconds), refusal)
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _within_size(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[T]:
+    size = 0
+    for item in items:
+        yield item
+        if (size := size + size_of(item)) > BATCH_SIZE:
+            return
+
+
+def _wait_for_turn(resource: str, seconds: float) -> None:
+    """A turn is booked rather than held, so a thread that blocks during its own keeps no other waiting."""
+    if connection.in_atomic_block:  # It may hold the very lock that others wait for.
+        return
+    with _booking:
+        now = time.monotonic()
+        start = max(_booked_until[resource], now)
+        _booked_until[resource] = start + seconds
+    time.sleep(start - now)

@@ -1,0 +1,46 @@
+"""Deletes a campaign that has no seats, in short transactions. If that is cut short, `clear_abandoned` finishes it."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.db import models, transaction
+from django.utils import timezone
+
+from tables.campaigns.models import Campaign
+from tables.limits import long_work
+from tables.play.log.overwriting import empty_write_ahead_log
+
+# Until it has seats, a campaign's `created` is when its import last wrote. One that stalls for longer than the lease
+# gives up, so one that is silent for twice as long can be deleted safely.
+LEASE = timedelta(minutes=1)
+
+
+def discard(campaign: int) -> None:
+    for model, path in _dependants(Campaign, "pk"):
+        _delete(model, path, campaign)
+    with transaction.atomic():
+        # Locked first, or a move that was on its way could be saved meanwhile and make this fail.
+        for row in Campaign.objects.select_for_update().filter(pk=campaign):
+            row.delete()
+        transaction.on_commit(empty_write_ahead_log, robust=True)
+
+
+def clear_abandoned() -> None:
+    """Delete what killed imports and deletions have left."""
+    for campaign in Campaign.objects.filter(seats=None, created__lte=timezone.now() - 2 * LEASE):
+        discard(campaign.pk)
+
+
+def _dependants(model: Any, path: str) -> Iterator[tuple[Any, str]]:
+    """Each model whose rows go with this one's, after its own dependants, and its lookup of the campaign."""
+    for relation in model._meta.related_objects:
+        if relation.on_delete is models.CASCADE:
+            dependant = relation.related_model, f"{relation.field.name}__{path}"
+            yield from _dependants(*dependant)
+            yield dependant
+
+
+def _delete(model: Any, path: str, campaign: int) -> None:
+    keys = list(model.objects.filter(**{path: campaign}).values_list("pk", flat=True))
+    long_work.in_batches(long_work.steps(keys, "Deleting"), lambda some: model.objects.filter(pk__in=some).delete())

@@ -1,0 +1,100 @@
+"""Long work, on a clock that the tests move."""
+
+from itertools import pairwise
+from types import SimpleNamespace
+
+import pytest
+from django.db import connection
+
+from tables.campaigns.models import Campaign
+from tables.chronicle.models import SharedLink
+from tables.limits import long_work
+from tables.lobby import seats
+from tables.play.log import discarding
+from tests.tables.readers import Reader
+from tests.tables.stored import Stored
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """`work` spends CPU, and sleeping only passes time."""
+    clock = SimpleNamespace(now=0.0, cpu=0.0)
+    clock.monotonic = clock.perf_counter = lambda: clock.now
+    clock.thread_time = lambda: clock.cpu
+    clock.sleep = lambda seconds: vars(clock).update(now=clock.now + seconds)
+    clock.work = lambda seconds: vars(clock).update(now=clock.now + seconds, cpu=clock.cpu + seconds)
+    monkeypatch.setattr(long_work, "time", clock)
+    monkeypatch.setattr(long_work, "_booked_until", dict.fromkeys(long_work._booked_until, 0.0))
+    return clock
+
+
+@pytest.mark.django_db(transaction=True)
+def test_batches_are_short_transactions_with_gaps_between_them(clock):
+    written, held = [], []
+
+    def write(some):
+        assert connection.in_atomic_block
+        began = clock.now
+        clock.work(0.001 * len(some))
+        written.extend(some)
+        held.append((began, clock.now))
+
+    long_work.in_batches(range(500), write)
+    assert written == list(range(500))
+    assert max(end - began for began, end in held) < 1.01 * long_work.TURN_SECONDS
+    assert all(later - end > 1.5 * (end - began) for (began, end), (later, _) in pairwise(held[3:]))
+
+
+@pytest.mark.django_db
+def test_a_batch_ends_early_at_large_items():
+    batches = []
+    long_work.in_batches([0, long_work.BATCH_SIZE + 1, 0], batches.append, size_of=int)
+    assert list(map(len, batches)) == [2, 1]
+
+
+def test_a_step_waits_for_the_turns_that_other_threads_have_booked(clock):
+    for _ in long_work.steps(range(5)):
+        clock.work(0.02)
+    assert clock.now == pytest.approx(0.1)
+    long_work._booked_until["interpreter"] = 1.0
+    for _ in long_work.steps(range(1)):
+        clock.work(0.02)
+    assert clock.now == pytest.approx(1.0)
+
+
+def test_parts_are_reported_as_one_run(clock):
+    reports = []
+    with long_work.watched_by(lambda *report: reports.append(report)):
+        for before in (0, 2):
+            with long_work.as_part(before, 4):
+                for _ in long_work.steps("ab", "Rebuilding"):
+                    clock.work(0.02)
+    assert list(dict.fromkeys(reports)) == [("Rebuilding", done, 4) for done in range(5)]
+
+
+@pytest.mark.django_db
+def test_a_page_can_follow_its_export(loaded_dice, monkeypatch):
+    gm, seen = Reader(Stored().press(3).campaign, 1), []
+
+    def look(*_):
+        seen.append(gm.client.get("/progress/?id=17").json())
+
+    monkeypatch.setattr(long_work, "TURN_SECONDS", -1)
+    monkeypatch.setattr(long_work, "_wait_for_turn", look)
+    assert gm.client.get(f"{gm.table}export/?progress=17").json()["entries"]
+    look()
+    assert (seen[0], seen[-1]) == ({"label": "Reading the log", "share": 0}, {"finished": True})
+    assert gm.client.get("/progress/?id=18").json() == {}
+
+
+@pytest.mark.django_db
+def test_a_deletion_that_is_cut_short_has_closed_every_way_in_and_is_finished_later(loaded_dice, client):
+    campaign = Stored().press(3).campaign
+    gm, shared = Reader(campaign, 1), SharedLink.objects.create(campaign=campaign)
+    ways_in = [f"/join/{campaign.invite}/", f"/seat/{campaign.seats.first().key}/", f"/chronicle/{shared.token}/"]
+    assert {client.get(path).status_code for path in ways_in} == {gm.client.get(gm.table).status_code} == {200}
+    seats.withdraw(campaign)
+    assert campaign.entries.exists()
+    assert {client.get(path).status_code for path in ways_in} == {gm.client.get(gm.table).status_code} == {404}
+    discarding.clear_abandoned()
+    assert not Campaign.objects.exists()
