@@ -1,21 +1,39 @@
 """The work that takes longest at a long campaign, and what it costs the table next door."""
 
 import asyncio
+import json
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from itertools import chain
+from pathlib import Path
+from statistics import median
 from time import perf_counter, sleep
 
-from tests.bench.load import seated, spread
+from msgspec.structs import replace
+
+from rules.engine.codec import codec, write
+from rules.engine.record import Record
+from rules.engine.revising import bears_on_play
+from rules.registry import GAMES
+from rules.shared.writing.threads import ThreadOpened
+from tests.bench.load import Run, seated, spread
 from tests.bench.long_campaigns import SHORT, library
 from tests.bench.photographs import photograph
 from tests.bench.plan import method, result
-from tests.bench.rig import SETUPS
+from tests.bench.rig import SETUPS, Rig
 from tests.bench.table import Refused
+from tests.support.processes import ROOT, wait_until
 from tests.support.seat import Seat
+from tests.support.server import Server, clean_environment
+from tests.support.stand_ins import Discord
 
-MESSAGES = 310
+MESSAGES, BOOKS, PACK_PAGES = 310, 6, 2_000
 REST_SECONDS = 0.02  # between the neighbour's moves
+TYPED = "Someone typed these words on the first night"
 
 
 def gm_at(server, booking):
@@ -25,6 +43,38 @@ def gm_at(server, booking):
     return gm.sit(gm.get(f"/t/{booking.slug}/"))
 
 
+def with_typed_words(file, game):
+    """A campaign file in which a move early in the log holds typed words, and where they are.
+
+    The move is one that opens a thread, if there is any, since the table's state then keeps the words for good.
+    """
+    lines, read, found = file.split(b"\n"), codec(GAMES[game]).read_events, []
+    for seq, line in enumerate(lines[1:1_000], 1):
+        if not line.startswith(b'{"seq"'):
+            break
+        entry = json.loads(line.removesuffix(b","))
+        events = read(json.dumps(entry["events"]))
+        threaded = [replace(event, text=TYPED) if isinstance(event, ThreadOpened) else event for event in events]
+        for index, event in enumerate(events):
+            for field in list(event.written)[:1] if bears_on_play(event) else ():
+                own = replace(event, suggested=False) if hasattr(event, "suggested") else event
+                worded = (*threaded[:index], own.reworded(field, TYPED), *threaded[index + 1 :])
+                if any(told.source and told.source.event == index for told in Record(seq, 1, worded).lines):
+                    line = json.dumps(entry | {"events": json.loads(write(worded))}).encode() + b","
+                    found.append((threaded == list(events), seq, index, field, line))
+    _, seq, index, field, lines[seq] = min(found)
+    return b"\n".join(lines), f"{seq}/{index}/{field}"
+
+
+def pack(pages):
+    text = "The lamps along the river go out one after another. " * 20
+    listed = [
+        {"kind": "place", "name": f"Street {n}", "text": text, "ties": [{"label": "leads to", "to": f"Street {n + 1}"}]}
+        for n in range(pages)
+    ]
+    return json.dumps({"format": "smallhours-pack", "version": 1, "pages": listed}).encode()
+
+
 def tasks(gm, booking):
     """Each task's name and its work. What prepares one is done before it is yielded."""
     addresses, kept = booking.addresses, {}
@@ -32,14 +82,18 @@ def tasks(gm, booking):
     def download(name):
         kept[name] = gm.get(addresses[name]).raise_for_status().content
 
-    def upload(name, **files):
-        landed = gm.post(addresses[name], files=files).raise_for_status()
-        if landed.url.path == addresses[name]:
-            raise RuntimeError(f"The upload was refused:\n{landed.text}")
+    def send(path, files=None, **fields):
+        kept["landed"] = landed = gm.post(path, files=files, **fields).raise_for_status()
+        if not landed.history or 'role="alert"' in landed.text:
+            raise RuntimeError(f"{path} refused:\n{landed.text}")
 
     def catch_up():
         gm.page.seq, gm.page.stamp = first
         gm.connect()
+
+    def books():
+        with ThreadPoolExecutor(BOOKS) as readers:
+            list(readers.map(download, ["history_book"] * BOOKS))
 
     first = gm.page.seq, gm.page.stamp
     for number in range(MESSAGES):
@@ -49,10 +103,16 @@ def tasks(gm, booking):
     yield f"catching up on {MESSAGES} entries", catch_up
     gm.disconnect()
     yield "the book", partial(download, "history_book")
+    yield f"{BOOKS} books at once", books
     yield "the Markdown zip", partial(download, "history_vault")
-    yield "a 12-megapixel upload", partial(upload, "set_page_picture", picture=photograph((4000, 3000)))
+    yield "a 12-megapixel upload", partial(send, addresses["set_page_picture"], {"picture": photograph((4000, 3000))})
     yield "export", partial(download, "export")
-    yield "import", partial(upload, "import", file=kept["export"])
+    file, words = with_typed_words(kept["export"], booking.game)
+    yield "import", partial(send, addresses["import"], {"file": file})
+    copy = kept["landed"].url.path.removesuffix("manage/")
+    yield "deleting an early move's words", partial(send, f"{copy}words/{words}/?delete=1&back=/account/")
+    yield f"a pack of {PACK_PAGES:,} pages", partial(send, f"{copy}world/packs/add/", {"pack": pack(PACK_PAGES)})
+    yield "deleting the campaign", partial(send, f"{copy}delete/")
 
 
 async def _beside(table, work):
@@ -72,20 +132,67 @@ async def _beside(table, work):
     return await working, waits
 
 
+async def beside_a_table(rig, long, plan):
+    neighbours = rig.book([(long.game, SHORT)], plan.whim())
+    with rig.server as server, closing(gm_at(server, long)) as gm:
+        async with seated(rig, neighbours, plan.seed) as [table]:
+            for name, work in chain([("nothing", partial(sleep, 1))], tasks(gm, long)):
+                seconds, waits = await _beside(table, work)
+                yield f"{name:32}{seconds * 1000:8,.0f} ms; next door {spread(waits)}"
+        long.seq = gm.page.seq
+
+
+async def upgrade(rig, long, plan):
+    command = [sys.executable, "-m", "tests.bench.outdating", rig.server.data_dir]
+    subprocess.run(command, cwd=ROOT, env=clean_environment() | rig.server.env, check=True)
+    began = perf_counter()
+    with rig.server as server:
+        started = perf_counter()
+        async with seated(rig, [long], plan.seed):
+            back = perf_counter() - started
+        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())
+    return (
+        f"the start rebuilds every campaign in {started - began:.1f} s; six seats of {long.game} then have their pages "
+        f"and sockets in {back:.2f} s; peak memory {int(peak[1]) / 1024:.0f} MiB"
+    )
+
+
+async def outbox(rig, long, plan):
+    seconds, rate, runs = plan.size(seconds=4, rate=25, runs=3)
+    for booking in (*rig.book([(long.game, SHORT)], plan.whim()), long):
+        with Discord() as discord:
+            server = Server(rig.server.folder, env=rig.server.env | {"STAND_INS": discord.origin})
+            rigged, moves, delays = Rig(server, rig.services), [], []
+            yield f"{long.game} from {booking.seq:,} entries"
+            with server, closing(gm_at(server, booking)) as gm:
+                async with seated(rigged, [booking], plan.seed) as tables:
+                    moves.append(await Run(rigged, tables, seconds, rate).play())
+                    gm.post(f"{gm.path}notices/discord/", address=discord.address, topics=["story", "rolls", "recaps"])
+                    for run in range(runs):
+                        began, line = perf_counter(), f"Line {run}."
+                        gm.say(f"/narrate {line}")
+                        await asyncio.to_thread(wait_until, lambda: line in discord.text, "a notice")  # noqa: B023
+                        delays.append(perf_counter() - began)
+                    moves.append(await Run(rigged, tables, seconds, rate).play())
+                gm.post(f"{gm.path}notices/discord/", remove="on")
+        yield f"  a line is on Discord after {median(delays):.1f} s, and at worst {max(delays):.1f} s"
+        for name, run in zip(("without", "with"), moves, strict=True):
+            yield f"  a move {name} a webhook: {spread(run.times)}; server CPU {run.cpu_ms():.2f} ms"
+
+
 async def long_work(plan):
-    """Undo, the book, the zip, an upload and more, beside a table at play."""
+    """Undo, the book, an import and more beside a table at play; the outbox; an upgrade."""
     method(
         "A long campaign's GM does each thing once, while another table on the same worker moves every "
-        f"{REST_SECONDS * 1000:.0f} ms. The time that it took, then the other table's times to its last seat."
+        f"{REST_SECONDS * 1000:.0f} ms. The time that it took, then the other table's times to its last seat. "
+        "The outbox posts to a stand-in on loopback, with its real waits; each line is written as the last arrives. "
+        "Before the upgrade, all derived data is marked as being of another shape."
     )
     for setup in plan.setups:
         rig, pairs = library(plan, setup)
         for _, long in pairs:
-            neighbours, lines = rig.book([(long.game, SHORT)], plan.whim()), []
-            with rig.server as server, closing(gm_at(server, long)) as gm:
-                async with seated(rig, neighbours, plan.seed) as [table]:
-                    for name, work in chain([("nothing", partial(sleep, 1))], tasks(gm, long)):
-                        seconds, waits = await _beside(table, work)
-                        lines.append(f"{name:30}{seconds * 1000:8,.0f} ms; next door {spread(waits)}")
-                long.seq = gm.page.seq
+            lines = [line async for line in beside_a_table(rig, long, plan)]
             result(f"{SETUPS[setup]}, {long.game}, {long.seq:,} entries", *lines)
+        _, long = pairs[0]
+        result(f"{SETUPS[setup]}, the outbox", *[line async for line in outbox(rig, long, plan)])
+        result(f"{SETUPS[setup]}, an upgrade", await upgrade(rig, long, plan))

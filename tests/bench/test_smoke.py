@@ -39,8 +39,9 @@ def test_the_load_presses_the_buttons_that_a_page_shows_and_every_page_is_reache
         uvloop.run(play_and_compare(rig, bookings))
         assert {"home", "join", "table", "history_character", "chronicle"} <= time_pages(rig, bookings[0], 1).keys()
         monkeypatch.setattr(long_work, "MESSAGES", 3)
+        monkeypatch.setattr(long_work, "PACK_PAGES", 3)
         with closing(long_work.gm_at(rig.server, bookings[0])) as gm:
-            assert [work() for _, work in long_work.tasks(gm, bookings[0])] == [None] * 7
+            assert [work() for _, work in long_work.tasks(gm, bookings[0])] == [None] * 11
 
 
 def test_the_load_finds_a_button_in_the_floors_frame():
