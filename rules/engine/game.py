@@ -64,8 +64,10 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     # The undrawn cards, and those lying face down that not even a GM may see.
     unseen: Callable[[S], tuple[Collection[Card], Collection[Card]]] = lambda state: ((), ())
 
-    board: Callable[[V, Actor], tuple[Panel, ...]] = nothing
-    crew: Callable[[V], tuple[Panel, ...]] = nothing  # a panel for each character at the table
+    # What `board` is given in place of the view. It is worked out once for all the seats that share a view.
+    layout: Callable[[V], Any] = lambda view: view
+    board: Callable[[Any, Actor], tuple[Panel, ...]] = nothing
+    crew: Callable[[V], tuple[Panel, ...]] = nothing  # a panel for each character at the table, from a player's view
     secrets: Callable[[V], tuple[Section, ...]] = nothing  # for the GM's drawer of that name
     gm_screen: Callable[[V], tuple[Section, ...]] = nothing  # each character at a glance, with nothing secret
     safety: Callable[[V], tuple[Offer, ...]] = nothing  # the game's own anonymous requests

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -56,19 +57,25 @@ class Offer(Struct, frozen=True):
     dice: tuple[Die, ...] = ()
     cards: tuple[Card, ...] = ()
     rule: str = ""  # an anchor on the game's rules page
-    fields_title: str = ""  # folds the fields away under this title; the buttons still send them
     folded: bool = False  # shows only its title until opened
     figure: "Panel | None" = None  # a picture above the title, drawn by one of the game's own macros
     fiction: str = ""  # what happens in the story; it is set large, between a small title and the price
     among_equals: bool = False  # a story choice, in which no button is highlighted
     links: tuple[tuple[str, str], ...] = ()  # beside the buttons: each a label, and an address relative to the table
 
-    def folds(self) -> list[tuple[str, list[Field]]]:
-        """Runs of fields, each with the title that it is folded under, or none."""
-        return [(title, list(run)) for title, run in groupby(self.fields, lambda one: one.fold or self.fields_title)]
+    @property
+    def folds(self) -> list[tuple[str, list[tuple[Field, object]]]]:
+        """Runs of fields with the values that they start at. Each has the title that it is folded under, or none."""
+        command, runs = self.buttons[0].command, groupby(self.fields, attrgetter("fold"))
+        return [(title, [(field, getattr(command, field.name)) for field in run]) for title, run in runs]
 
-    def prefilled(self, field: Field) -> object:
-        return getattr(self.buttons[0].command, field.name)
+    @property
+    def toned_buttons(self) -> list[tuple[Button, str]]:
+        """In the order that they are drawn. The first is "primary", unless it has a tone or is among equals."""
+        toned: list[tuple[Button, str]] = [(button, button.tone) for button in self.buttons if button.tone != "another"]
+        if toned and not (self.among_equals or toned[0][1]):
+            toned[0] = toned[0][0], "primary"
+        return toned + [(button, button.tone) for button in self.buttons if button.tone == "another"]
 
 
 class Prompt(Struct, frozen=True):

@@ -15,12 +15,19 @@ from rules.core.dealer import Amendment, Dealer
 from rules.core.dealer import ContentLine as ContentLine
 from rules.core.refusal import Refusal
 from rules.core.text import folded, shortened
-from rules.shared.themes import THEMES, Subject, subject
+from rules.shared.themes import THEMES, Subject, crossed, subject
 
 L = TypeVar("L", bound=ContentLine)
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _NOT_SHOWN = ("when", "themes", "stand_ins", "key")
+
+
+class Either(Struct, frozen=True):
+    """One item of a line's `when`. It holds if one of these tags is present, or one of those is absent."""
+
+    present: frozenset[str]
+    absent: frozenset[str]
 
 
 class Indexed(Struct, Generic[L], frozen=True):
@@ -30,12 +37,19 @@ class Indexed(Struct, Generic[L], frozen=True):
     key: str
     placeholders: frozenset[str]
     subject: Subject
-    when: tuple[tuple[str, ...], ...]  # one tag of each group must hold
+    when: tuple[Either, ...]
 
     def fits(self, tags: frozenset[str]) -> bool:
-        return not self.when or all(
-            any((tag.lstrip("!") in tags) != tag.startswith("!") for tag in either) for either in self.when
-        )
+        for either in self.when:  # noqa: SIM110 - a generator would treble the cost, for every line of every deal
+            if tags.isdisjoint(either.present) and either.absent <= tags:
+                return False
+        return True
+
+
+def _either(item: str) -> Either:
+    tags = set(map(folded, item.split("|")))
+    negated = {tag for tag in tags if tag.startswith("!")}
+    return Either(frozenset(tags - negated), frozenset(tag.lstrip("!") for tag in negated))
 
 
 def _strings(value: object) -> Iterator[str]:
@@ -53,7 +67,7 @@ def _indexed(line: L) -> Indexed[L]:
         blake2b((line.key or line.text).encode(), digest_size=4).hexdigest(),
         frozenset(PLACEHOLDER.findall(shown)),
         subject(PLACEHOLDER.sub("", shown), line.themes),
-        tuple(tuple(map(folded, tag.split("|"))) for tag in line.when),
+        tuple(map(_either, line.when)),
     )
 
 
@@ -82,6 +96,25 @@ class ContentTable(Generic[L]):
         """Its lines by key, with any that this campaign has added or put in their place."""
         amendment = dealer.amendments.get(self.name)
         return _amended(self, amendment) if amendment else self.by_key
+
+    def plain_texts(self, dealer: Dealer) -> tuple[str, ...]:
+        """Those that need no tag or fill and are not lined out, in this campaign's order."""
+        return _plain_texts(self, dealer.amendments.get(self.name), dealer.lines, dealer.seed)
+
+
+def luck(*parts: object) -> float:
+    """Between 0 and 1, and always the same for the same parts."""
+    return (int.from_bytes(blake2b(repr(parts).encode(), digest_size=6).digest()) + 1) / (2**48 + 1)
+
+
+@lru_cache(8192)
+def _plain_texts(
+    table: ContentTable[Any], amendment: Amendment | None, lines: tuple[str, ...], seed: int
+) -> tuple[str, ...]:
+    entries = (_amended(table, amendment) if amendment else table.by_key).values()
+    plain = (entry for entry in entries if not entry.placeholders and entry.fits(frozenset()))
+    kept = (entry for entry in plain if not crossed(lines, entry.subject))
+    return tuple(entry.line.text for entry in sorted(kept, key=lambda entry: luck(seed, entry.key)))
 
 
 @lru_cache(256)

@@ -6,7 +6,6 @@ order comes from the campaign's seed, so dealing uses none of a move's dice and 
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from hashlib import blake2b
 from math import log
 from typing import Any, Generic, Protocol, cast
 
@@ -20,7 +19,7 @@ from rules.core.text import folded, isolated
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button
-from rules.kit.content import PLACEHOLDER, ContentTable, Indexed, L
+from rules.kit.content import PLACEHOLDER, ContentTable, Indexed, L, luck
 from rules.shared.themes import Subject, crossed, subject, veil_mark
 
 GM = 0  # as a holder
@@ -38,12 +37,16 @@ class Cue(Struct, Generic[L], frozen=True):
     moment: int | str = ""  # the line stays for as long as this does
     tags: Collection[str] = ()
     fills: Mapping[str, Sequence[str]] = {}  # what each placeholder could be
-    nth: int = 0  # tells apart one holder's lines from one table
     anyone: bool = False  # whether any player may ask for another
 
     @property
     def slot(self) -> str:
-        return f"{self.table.name}/{self.holder}/{self.nth}"
+        return _slot(self.table, self.holder)
+
+
+def _slot(table: ContentTable[Any], holder: int) -> str:
+    """A stored name."""
+    return f"{table.name}/{holder}/0"
 
 
 class Dealt(Struct, Generic[L], frozen=True):
@@ -63,7 +66,7 @@ class Dealt(Struct, Generic[L], frozen=True):
             opens = not before or before.endswith((". ", "! ", "? "))
             return isolated(value[:1].upper() + value[1:] if opens else value)
 
-        return PLACEHOLDER.sub(filled, text)
+        return PLACEHOLDER.sub(filled, text) if self.fills else text
 
 
 class Shuffled(Event, frozen=True, tag="content_shuffled"):
@@ -103,39 +106,46 @@ class LinesDealt(Event, frozen=True, tag="lines_dealt", omit_defaults=True):
         return replace(table, play=with_dealer(table.play, dealt=dealt, held=held))
 
 
-def _luck(*parts: object) -> float:
-    """Between 0 and 1, and always the same for the same parts."""
-    return (int.from_bytes(blake2b(repr(parts).encode(), digest_size=6).digest()) + 1) / (2**48 + 1)
-
-
 def _mark(dealer: Dealer, *subjects: Subject) -> str:
     return veil_mark(next(filter(None, (crossed(dealer.veils, each) for each in subjects)), ""))
 
 
-def _shown(dealer: Dealer, cue: Cue[L], holding: Holding | None) -> Dealt[L] | None:
+def _subjects(entry: Indexed[Any], holding: Holding) -> list[Subject]:
+    return [entry.subject, *map(subject, holding.fills.values())]
+
+
+def _entry(dealer: Dealer, table: ContentTable[L], holding: Holding) -> Indexed[L] | None:
     """Nothing, if the line has left its table or has been lined out."""
-    entry = holding and cue.table.in_force(dealer).get(holding.key)
-    if not holding or not entry or not entry.placeholders <= holding.fills.keys():
+    entry = table.in_force(dealer).get(holding.key)
+    if not entry or not entry.placeholders.issubset(holding.fills):
         return None
-    subjects = entry.subject, *map(subject, holding.fills.values())
-    if any(crossed(dealer.lines, each) for each in subjects):
+    lined_out = dealer.lines and any(crossed(dealer.lines, each) for each in _subjects(entry, holding))
+    return None if lined_out else entry
+
+
+def _shown(dealer: Dealer, table: ContentTable[L], slot: str, holding: Holding | None) -> Dealt[L] | None:
+    if not holding or not (entry := _entry(dealer, table, holding)):
         return None
-    return Dealt(cue.slot, entry.key, entry.line, holding.fills, _mark(dealer, *subjects))
+    veil = _mark(dealer, *_subjects(entry, holding)) if dealer.veils else ""
+    return Dealt(slot, entry.key, entry.line, holding.fills, veil)
+
+
+def _usable(dealer: Dealer, values: Iterable[str]) -> list[str]:
+    return [value for value in values if value and not (dealer.lines and crossed(dealer.lines, subject(value)))]
 
 
 def _next(dealer: Dealer, cue: Cue[Any]) -> Holding | None:
     """A line that fits: one never dealt, or else one of those dealt longest ago."""
     name, tags = cue.table.name, frozenset(map(folded, cue.tags))
-    fills = {
-        placeholder: usable
-        for placeholder, values in cue.fills.items()
-        if (usable := [value for value in values if value and not crossed(dealer.lines, subject(value))])
-    }
+    fills = {placeholder: usable for placeholder, values in cue.fills.items() if (usable := _usable(dealer, values))}
+    fillable = frozenset(fills)
     fitting = {
         key: entry
         for key, entry in cue.table.in_force(dealer).items()
-        if entry.placeholders <= fills.keys() and entry.fits(tags) and not crossed(dealer.lines, entry.subject)
+        if entry.placeholders <= fillable and (not entry.when or entry.fits(tags))
     }
+    if dealer.lines:
+        fitting = {key: entry for key, entry in fitting.items() if not crossed(dealer.lines, entry.subject)}
     taken = {holding.key for slot, holding in dealer.held.items() if slot.startswith(f"{name}/")}
     free = fitting.keys() - taken or fitting.keys()
     dealt = dealer.dealt.get(name, ())
@@ -143,25 +153,28 @@ def _next(dealer: Dealer, cue: Cue[Any]) -> Holding | None:
     pool = free - set(dealt) or stale[: (len(stale) + 1) // 2]
     if not pool:
         return None
-    salt = _luck(dealer.seed, cue.slot, dealt)
+    salt = luck(dealer.seed, cue.slot, dealt)
 
     def wait(entry: Indexed[Any]) -> float:
         weight = entry.line.weight * (APT if entry.when or entry.placeholders else 1)
-        return float(-log(_luck(salt, entry.key)) / weight)
+        return float(-log(luck(salt, entry.key)) / weight)
 
     chosen = min((fitting[key] for key in pool), key=wait)
-    values = {each: min(fills[each], key=lambda value: _luck(salt, value)) for each in sorted(chosen.placeholders)}
+    values = {each: min(fills[each], key=lambda value: luck(salt, value)) for each in sorted(chosen.placeholders)}
     return Holding(chosen.key, str(cue.moment), values)
 
 
 def _or_blank(dealer: Dealer, cue: Cue[L], holding: Holding | None) -> Dealt[L]:
-    return _shown(dealer, cue, holding) or Dealt(cue.slot, "", cue.table.kind(text=""))
+    return _shown(dealer, cue.table, cue.slot, holding) or Dealt(cue.slot, "", cue.table.kind(text=""))
 
 
-def held(view: Dealing, table: ContentTable[L], holder: int = GM, nth: int = 0) -> Dealt[L]:
+def held(view: Dealing, table: ContentTable[L], holder: int = GM) -> Dealt[L]:
     """The line on offer. Until the next move deals one, as after an upgrade, a plain line stands in."""
-    dealer, cue = view.dealer, Cue(table, holder, nth=nth)
-    return _shown(dealer, cue, dealer.held.get(cue.slot)) or _or_blank(dealer, cue, _next(dealer, cue))
+    dealer, slot = view.dealer, _slot(table, holder)
+    if shown := _shown(dealer, table, slot, dealer.held.get(slot)):
+        return shown
+    cue = Cue(table, holder)
+    return _or_blank(dealer, cue, _next(dealer, cue))
 
 
 def draw(turn: Turn[Any], cue: Cue[L], *, lasting: bool = False) -> Dealt[L]:
@@ -173,11 +186,7 @@ def draw(turn: Turn[Any], cue: Cue[L], *, lasting: bool = False) -> Dealt[L]:
 
 
 def allowed(view: Dealing, table: ContentTable[Any]) -> tuple[str, ...]:
-    """The texts that need no tag or fill and are not lined out, in this campaign's order."""
-    dealer = view.dealer
-    plain = (entry for entry in table.in_force(dealer).values() if not entry.placeholders and entry.fits(frozenset()))
-    entries = (entry for entry in plain if not crossed(dealer.lines, entry.subject))
-    return tuple(entry.line.text for entry in sorted(entries, key=lambda entry: _luck(dealer.seed, entry.key)))
+    return table.plain_texts(view.dealer)
 
 
 def _about(table: ContentTable[Any], text: str) -> tuple[Subject, tuple[str, ...]]:
@@ -188,6 +197,8 @@ def _about(table: ContentTable[Any], text: str) -> tuple[Subject, tuple[str, ...
 
 def stand_in(view: Dealing, table: ContentTable[Any], text: str) -> str:
     """The text, unless it is lined out: then the first of its stand-ins, or of the table's lines, that is not."""
+    if not view.dealer.lines:
+        return text
     about, stand_ins = _about(table, text)
     if not crossed(view.dealer.lines, about):
         return text
@@ -200,14 +211,10 @@ def veil(view: Dealing, table: ContentTable[Any], text: str) -> str:
     return _mark(view.dealer, _about(table, text)[0]) if view.dealer.veils else ""
 
 
-def _stays(dealer: Dealer, cue: Cue[Any]) -> bool:
-    holding = dealer.held.get(cue.slot)
-    return (
-        holding is not None
-        and holding.moment == str(cue.moment)
-        and all(value in cue.fills.get(name, ()) for name, value in holding.fills.items())
-        and _shown(dealer, cue, holding) is not None
-    )
+def _stays(dealer: Dealer, cue: Cue[Any], holding: Holding) -> bool:
+    if holding.moment != str(cue.moment) or not _entry(dealer, cue.table, holding):
+        return False
+    return not holding.fills or all(value in cue.fills.get(name, ()) for name, value in holding.fills.items())
 
 
 def settle(turn: Turn[Any], cues: Iterable[Cue[Any]]) -> None:
@@ -218,7 +225,8 @@ def settle(turn: Turn[Any], cues: Iterable[Cue[Any]]) -> None:
     changes: dict[str, Holding | None] = {slot: None for slot in table.play.dealer.held if slot not in slots}
     for slot, cue in slots.items():
         dealer = table.play.dealer
-        if not _stays(dealer, cue) and ((holding := _next(dealer, cue)) or slot in dealer.held):
+        had = dealer.held.get(slot)
+        if not (had and _stays(dealer, cue, had)) and ((holding := _next(dealer, cue)) or had):
             changes[slot] = holding
             table = LinesDealt({slot: holding}).apply_to(table)
     if changes:
@@ -242,11 +250,13 @@ class Another(Command, frozen=True, tag="another"):
             cue, dealer = found(cues.get(slot), STALE), turn.state.dealer
             own = cue.anyone or actor.is_gm or cue.holder in (*actor.characters, -actor.seat)
             require(own, "That suggestion is someone else's.")
-            shown = _shown(dealer, cue, dealer.held.get(slot))
+            shown = _shown(dealer, cue.table, slot, dealer.held.get(slot))
             require(not shown or shown.key == key, STALE)
             turn.emit(LinesDealt({slot: _next(dealer, cue)}, lasting=True))
 
 
 def another(*dealt: Dealt[Any], label: str = "Another") -> Button:
     """Swaps these suggestions for new ones, and leaves nothing in the log."""
-    return Button(label, Another(tuple(each.slot for each in dealt), tuple(each.key for each in dealt)), tone="another")
+    return Button(
+        label, Another(tuple([each.slot for each in dealt]), tuple([each.key for each in dealt])), tone="another"
+    )

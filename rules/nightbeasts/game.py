@@ -40,6 +40,7 @@ NIGHTBEASTS = KitGame[State, View, Beast](
     retelling=NightbeastsRetelling,
     set_scene=nights.start_scene,
     unsettled=lambda state, beast: presence.pending_ruling(beast),
+    layout=board.layout,
     board=board.board,
     crew=board.crew,
     moves=prompt.moves,

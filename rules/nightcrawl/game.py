@@ -46,6 +46,7 @@ NIGHTCRAWL = KitGame[State, City, Character](
     set_status=character.set_status,
     unsettled=character.unsettled,
     retelling=NightcrawlRetelling,
+    layout=board.layout,
     board=board.board,
     crew=crew.crew,
     moves=prompt.moves,

@@ -8,7 +8,7 @@ from config.cli import main
 # About the mean size of a real push.
 FRAME_BYTES = 2300
 _CONTENT = (
-    '<hx-partial hx-target="#slot-move" hx-swap="innerMorph"><div id="panel-floor" class="panel">'
+    '<hx-partial id="slot-move"><div id="panel-floor" class="panel">'
     """<button name="move" value='{"move":"floor"}'></div></hx-partial>""".ljust(FRAME_BYTES)
 )
 _ANSWER = ',"answer":{"id":"","refusal":""}'

@@ -9,7 +9,7 @@ from tables.play.live.frames import Push
 
 _HEADER = json.Decoder(Push)
 _MOVE_SLOT = b"slot-move"
-_PARTIAL = re.compile(rb'hx-target="#(slot-move|panel-[^"]+|table-waiting)" hx-swap="(\w+)')
+_PARTIAL = re.compile(rb'<hx-partial id="(slot-move|panel-[^"]+|table-waiting)"(?: hx-swap="(\w+)")?>')
 _END = b"</hx-partial>"
 _PANEL = re.compile(rb'<div id="([^"]+)" class="panel">')
 _BUTTON = re.compile(rb"""name="move" value='([^']*)'([^>]*)>""")

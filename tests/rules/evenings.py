@@ -93,7 +93,10 @@ def screen(game, table, actor):
     view = game.view(table.play, actor.is_gm)
     sections = tuple(one for key, _ in drawers(actor.role) for one in contents(game, table, actor, key))
     return Screen(
-        game.phases(table.play), game.board(view, actor) + game.crew(view), game.prompt(view, actor), sections
+        game.phases(table.play),
+        game.board(game.layout(view), actor) + game.crew(view),
+        game.prompt(view, actor),
+        sections,
     )
 
 

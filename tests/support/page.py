@@ -4,7 +4,7 @@ import json
 import re
 from html import unescape
 
-_PARTIAL = re.compile(r'<hx-partial hx-target="#([^"]+)" hx-swap="(\w+)">(.*?)</hx-partial>', re.S)
+_PARTIAL = re.compile(r'<hx-partial id="([^"]+)"(?: hx-swap="(\w+)")?>(.*?)</hx-partial>', re.S)
 _ENTRY = re.compile(r'<li id="e(\d+)".*?</li>', re.S)
 _SLOT = re.compile(r'<(\w+)[^>]* id="slot-([\w-]+)"[^>]*>')
 _PANEL = re.compile(r'<div id="([^"]+)" class="panel">')
@@ -31,7 +31,7 @@ def _swapped(panels, target, swap, content):
         if id != target or swap == "afterend":
             swapped[id] = html
         if id == target:
-            swapped |= {"innerMorph": {id: content}, "afterend": _panels(content), "delete": {}}[swap]
+            swapped |= {"": {id: content}, "afterend": _panels(content), "delete": {}}[swap]
     return swapped
 
 

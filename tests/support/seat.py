@@ -146,7 +146,7 @@ class Seat:
     def open_drawer(self, key):
         self.socket.send(json.dumps({"open": key}))
         seen = len(self.frames)
-        self.until(lambda: any("#slot-drawer" in frame for frame in self.frames[seen:]))
+        self.until(lambda: any('id="slot-drawer"' in frame for frame in self.frames[seen:]))
         return self.page.moves("drawer")
 
     def closed_with(self):

@@ -15,7 +15,7 @@ from rules.nightbeasts.events import BeastRoll
 from rules.nightbeasts.play.conditions import threaten
 from rules.nightbeasts.play.failing import FaceThreat
 from rules.nightbeasts.play.hunger import HungerRoll, hunger_risk, hunger_roll, last_warning, starve_if_spent
-from rules.nightbeasts.play.outcomes import Outcome, chances, outcome
+from rules.nightbeasts.play.outcomes import CHANCES, Outcome, outcome
 from rules.nightbeasts.play.stakes import BackOut, ChangePool, typed_want
 from rules.nightbeasts.rolls import Asked, LastRoll, Question, Result
 from rules.nightbeasts.state import State
@@ -102,7 +102,7 @@ def roll_offer(beast: Beast, stakes: Stakes) -> Offer:
     pool = stakes.pool
     roll = RollAction(beast.id, beast.moves, stakes.revision)
     risk, confirm = (hunger_risk(beast.hunger), last_warning(beast)) if pool.has_hunger_die else ("", "")
-    odds = ", ".join(f"{chance}% {result.words}" for result, chance in chances(pool.size, stakes.has_failure_die))
+    odds = ", ".join(f"{chance}% {result.words}" for result, chance in CHANCES[pool.size, stakes.has_failure_die])
     told = [f"With {pool.words}{' against the failure die' * stakes.has_failure_die}: {odds}."]
     told += [f"If it fails: {sentence(stakes.failure)}"] if stakes.failure else []
     told += [f"A 1–3 or a failure risks a condition: {isolated(stakes.warning)}."] if stakes.warning else []
@@ -121,7 +121,7 @@ def _threat_button(beast: Beast, stakes: Stakes) -> Button:
     if not stakes.power:
         return Button("Against the supernatural", FaceThreat(beast.id, beast.moves), tone="quiet")
     roll = RollAction(beast.id, beast.moves, stakes.revision, supernatural=True)
-    risk = f"{dict(chances(stakes.pool.size, True))[Outcome.FAILURE]}% to fail"
+    risk = f"{dict(CHANCES[stakes.pool.size, True])[Outcome.FAILURE]}% to fail"
     return Button("Roll against the supernatural", roll, risk, "quiet", last_warning(beast))
 
 

@@ -96,21 +96,24 @@ class RuleOnThreat(StakesCommand, frozen=True, tag="rule_on_threat"):
 
 def failure_offers(view: View) -> tuple[Offer, ...]:
     """A form for each beast, so that Enter cannot send the words to another."""
-    open_to_it = [beast for beast, stakes in view.acting if not stakes.failure_by]
-    return tuple(_failure_offer(view, beast) for beast in open_to_it)
-
-
-def _failure_offer(view: View, beast: Beast) -> Offer:
+    if not (open_to_it := [beast for beast, stakes in view.acting if not stakes.failure_by]):
+        return ()
     dealt = held(view, FAILURES)
-    return Offer(
-        f"failure-{beast.id}",
-        (Button(f"Failure die for {beast.who}", DescribeFailure(beast.id, beast.moves, dealt.text)), another(dealt)),
-        f"How might {beast.who} fail?",
-        f"If it makes a better story. It happens when this die beats their highest. {dealt.veil}".strip(),
-        (_FAILURE,),
-        rule="failing",
-        folded=True,
-    )
+    failure, swap = dealt.text, another(dealt)
+    text = f"If it makes a better story. It happens when this die beats their highest. {dealt.veil}".strip()
+    offers = [
+        Offer(
+            f"failure-{beast.id}",
+            (Button(f"Failure die for {beast.who}", DescribeFailure(beast.id, beast.moves, failure)), swap),
+            f"How might {beast.who} fail?",
+            text,
+            (_FAILURE,),
+            rule="failing",
+            folded=True,
+        )
+        for beast in open_to_it
+    ]
+    return tuple(offers)
 
 
 def threat_offers(view: View) -> tuple[Offer, ...]:

@@ -90,10 +90,11 @@ class Feed(BeastCommand, frozen=True, tag="feed"):
     def decide(self, turn: Turn[State]) -> None:
         state = turn.state
         beast = self.ready(state)
-        victim = one_line(self.victim) or _stranger(state, beast)
+        not_food = _not_food(state, beast)
+        victim = one_line(self.victim) or _stranger(state, held(state, STRANGERS, beast.id).text, not_food)
         # One sentence for beasts, the dead and the risen, so that it tells nobody who will rise.
         refusal = f"There is no living blood in {isolated(victim)}, and only a mortal will do."
-        require(folded(victim) not in _not_food(state, beast), refusal)
+        require(folded(victim) not in not_food, refusal)
         dealt = victim == held(state, STRANGERS, beast.id).text
         face = turn.dice.die()
         dead = face < beast.hunger
@@ -110,9 +111,8 @@ def _not_food(view: View, beast: Beast) -> set[str]:
     return (view.bloodless | {folded(tie.name) for tie in beast.ties if tie.nature is Nature.BEAST}) - {ANYONE}
 
 
-def _stranger(view: View, beast: Beast) -> str:
+def _stranger(view: View, dealt: str, not_food: set[str]) -> str:
     """The victim on offer. One who is dealt a second time may have died since."""
-    dealt, not_food = held(view, STRANGERS, beast.id).text, _not_food(view, beast)
     if dealt and folded(dealt) not in not_food:
         return dealt
     return next((name for name in allowed(view, STRANGERS) if folded(name) not in not_food), ANYONE)
@@ -121,12 +121,11 @@ def _stranger(view: View, beast: Beast) -> str:
 def feed_offer(view: View, beast: Beast) -> Offer:
     known = [tie.name for tie in beast.ties] + [one.name for one in beast.victims if not is_stranger(one.name)]
     dealt, minimum = held(view, STRANGERS, beast.id), beast.age.minimum_hunger
-    feed = Button(
-        "Feed", Feed(beast.id, beast.moves, _stranger(view, beast)), f"{percent(beast.hunger - 1, 6)} to kill"
-    )
+    not_food = _not_food(view, beast)
+    victim = _stranger(view, dealt.text, not_food)
+    feed = Button("Feed", Feed(beast.id, beast.moves, victim), f"{percent(beast.hunger - 1, 6)} to kill")
     relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"
     risk = f"; a roll under {beast.hunger} kills" if beast.hunger > 1 else ""
-    not_food = _not_food(view, beast)
     choices = by_name([name for name in known if folded(name) not in not_food][-VICTIMS_SUGGESTED:])
     return Offer(
         f"feed-{beast.id}",

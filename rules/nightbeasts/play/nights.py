@@ -157,7 +157,7 @@ def scene_offers(view: View) -> tuple[Offer, Offer]:
     scene = Field("scene", "Scene", "prose", hint=_ALOUD)
     form = Offer("next-scene", buttons, "Write a scene", dealt.veil, (scene,))
     next_step = replace(form, title="Next scene, when you are ready", fiction=dealt.text)
-    return replace(next_step, fields_title=form.title), replace(form, folded=True)
+    return replace(next_step, fields=(replace(scene, fold=form.title),)), replace(form, folded=True)
 
 
 def last_rolls_offer(view: View) -> Offer:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from enum import StrEnum
-from functools import cache
 from itertools import product
 
 from rules.core.text import percent
@@ -21,7 +20,10 @@ class Outcome(StrEnum):
     @property
     def words(self) -> str:
         """How it reads after a chance: "25% at a cost"."""
-        return {"failure": "fail", "cost": "at a cost", "success": "clean", "extra": "with more"}[self]
+        return _WORDS[self]
+
+
+_WORDS = {"failure": "fail", "cost": "at a cost", "success": "clean", "extra": "with more"}
 
 
 def outcome(highest: int, failure_die: int | None) -> Outcome:
@@ -30,19 +32,18 @@ def outcome(highest: int, failure_die: int | None) -> Outcome:
     return Outcome.COST if highest <= 3 else Outcome.SUCCESS if highest <= 5 else Outcome.EXTRA
 
 
-@cache
 def _ways(dice: int, failure_die: bool) -> Counter[Outcome]:
     faces = range(1, 7)
     rolls = product(product(faces, repeat=dice), faces if failure_die else (None,))
     return Counter(outcome(max(own), against) for own, against in rolls)
 
 
-def chances(dice: int, failure_die: bool) -> tuple[tuple[Outcome, int], ...]:
-    """Each possible outcome with its chance in whole per cent, worst first."""
-    ways = _ways(dice, failure_die)
+def _chances(ways: Counter[Outcome]) -> tuple[tuple[Outcome, int], ...]:
     return tuple((result, round(100 * ways[result] / ways.total())) for result in Outcome if ways[result])
 
 
-def chance_of_no_cost(dice: int, failure_die: bool) -> str:
-    ways = _ways(dice, failure_die)
-    return percent(ways[Outcome.SUCCESS] + ways[Outcome.EXTRA], ways.total())
+_WAYS = {pool: _ways(*pool) for pool in product((1, 2), (False, True))}
+# Both are by the number of a beast's own dice, and whether the failure die is rolled.
+# Each possible outcome with its chance in whole per cent, worst first.
+CHANCES = {pool: _chances(ways) for pool, ways in _WAYS.items()}
+NO_COST = {pool: percent(ways[Outcome.SUCCESS] + ways[Outcome.EXTRA], ways.total()) for pool, ways in _WAYS.items()}

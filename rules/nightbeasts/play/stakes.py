@@ -15,7 +15,7 @@ from rules.nightbeasts.commands import BeastCommand
 from rules.nightbeasts.content import WANTS
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.play.hunger import hunger_risk, on_the_brink, require_power
-from rules.nightbeasts.play.outcomes import chance_of_no_cost
+from rules.nightbeasts.play.outcomes import NO_COST
 from rules.nightbeasts.rolls import Asked
 from rules.nightbeasts.state import State, View
 
@@ -136,7 +136,7 @@ class BackOut(BeastCommand, frozen=True, tag="back_out"):
 
 
 def _pool_button(beast: Beast, pool: Pool, label: str) -> Button:
-    odds = chance_of_no_cost(pool.size, beast.looming.has_failure_die)
+    odds = NO_COST[pool.size, beast.looming.has_failure_die]
     return Button(label, SetStakes(beast.id, beast.moves, "", pool), f"{odds} no cost")
 
 

@@ -6,17 +6,16 @@ A panel is sent again whenever its data changes, so each holds only what it show
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from rules.core.sheets import Status
 from rules.core.story import Line, Who
 from rules.core.table import Actor
 from rules.core.text import isolated, sentence
 from rules.engine.offers import Panel
-from rules.nightbeasts.beast import NO_STAKES, STARVATION, Age, Beast, Stakes
+from rules.nightbeasts.beast import STARVATION, Age, Beast, Power, Stakes
 from rules.nightbeasts.content import GLOSSES
 from rules.nightbeasts.play.hunger import on_the_brink
-from rules.nightbeasts.play.outcomes import Outcome, chances
-from rules.nightbeasts.play.presence import at_rest
+from rules.nightbeasts.play.outcomes import CHANCES, Outcome
 from rules.nightbeasts.rolls import LastRoll, Result
 from rules.nightbeasts.state import View
 
@@ -53,7 +52,30 @@ class Controller(Struct, frozen=True):
     age: Age
     hunger: int
     conditions: tuple[str, ...]
-    last_roll: RollCard | None
+    roll: LastRoll | None
+
+    @property
+    def last_roll(self) -> RollCard | None:
+        return roll_card(self.roll)
+
+
+class Layout(Struct, frozen=True):
+    """What the board is for every seat."""
+
+    scene: Panel
+    stakes: dict[int, Panel]  # by beast
+    last_roll: Panel
+
+
+class Heading(Struct, frozen=True):
+    """The part of a sheet that seldom changes."""
+
+    id: int
+    name: str
+    status: Status
+    starving: bool
+    age: Age
+    powers: tuple[Power, ...]
 
 
 def roll_card(roll: LastRoll | None) -> RollCard | None:
@@ -71,36 +93,48 @@ def roll_card(roll: LastRoll | None) -> RollCard | None:
     return RollCard(verdict.format_map(names), Line(" ".join(filter(None, told)), dice=roll.dice, tone=tone))
 
 
-def board(view: View, actor: Actor) -> tuple[Panel, ...]:
-    own_first = sorted(view.playing, key=lambda beast: beast.id not in actor.characters)
-    return (
+def layout(view: View) -> Layout:
+    # The latest roll gives way to stakes that are still open.
+    roll = None if view.acting else roll_card(view.last_roll)
+    return Layout(
         Panel("scene", "nightbeasts/scene.html:scene", (view.night, view.phase, view.scene.tonight, view.scene.text)),
-        *map(_stakes, own_first),
-        Panel("last-roll", "nightbeasts/board.html:last_roll", roll_card(view.last_roll), beside=True),
+        {beast.id: _stakes(beast) for beast in view.playing},
+        Panel("last-roll", "nightbeasts/board.html:last_roll", roll, beside=True),
     )
+
+
+def board(layout: Layout, actor: Actor) -> tuple[Panel, ...]:
+    own = {number: layout.stakes[number] for number in actor.characters if number in layout.stakes}
+    return layout.scene, *(own | layout.stakes).values(), layout.last_roll
 
 
 def _stakes(beast: Beast) -> Panel:
     """Empty while the beast has no stakes, so that a card can come and go without moving other panels."""
     card = None
     if stakes := beast.stakes:
-        odds = chances(stakes.pool.size, stakes.has_failure_die)
+        odds = CHANCES[stakes.pool.size, stakes.has_failure_die]
         card = StakesCard(beast.who, stakes, odds, on_the_brink(beast.hunger))
     return Panel(f"stakes-{beast.id}", "nightbeasts/board.html:stakes", card, beside=True)
 
 
-def _sheet_only(beast: Beast) -> Beast:
-    return replace(
-        at_rest(beast), moves=0, looming=NO_STAKES, harms_faced=0, last_roll=None, last_scene=0, led=0, slain=()
+def _sheet(beast: Beast) -> Panel:
+    number = beast.id
+    heading = Heading(number, beast.name, beast.status, on_the_brink(beast.hunger), beast.age, beast.powers)
+    past = number, beast.victims, beast.victims and beast.tally, beast.ties, beast.powers
+    parts = (
+        Panel(f"hunger-{number}", "nightbeasts/sheet.html:hunger", (beast.hunger, beast.age)),
+        Panel(f"marks-{number}", "nightbeasts/sheet.html:marks", (beast.status, heading.starving, beast.conditions)),
+        Panel(f"past-{number}", "nightbeasts/sheet.html:past", past),
     )
+    return Panel(f"beast-{number}", "nightbeasts/sheet.html:beast", heading, parts=parts)
 
 
 def crew(view: View) -> tuple[Panel, ...]:
-    return tuple(Panel(f"beast-{beast.id}", "nightbeasts/sheet.html:beast", _sheet_only(beast)) for beast in view.shown)
+    return tuple(map(_sheet, view.shown))
 
 
 def controller(beast: Beast) -> Panel:
     """The top of a player's own sheet, above their moves."""
-    roll = None if beast.stakes else roll_card(beast.last_roll)
+    roll = None if beast.stakes else beast.last_roll
     summary = Controller(beast.name, beast.age, beast.hunger, beast.conditions, roll)
     return Panel(f"controller-{beast.id}", "nightbeasts/sheet.html:controller", summary)

@@ -45,7 +45,7 @@ def moves(view: View, actor: Actor, playing: list[Beast]) -> Prompt:
         return _gm_prompt(view, actor, own, offers, extras)
     if own and view.phase is not Phase.NIGHT:
         extras += tie_offers(view, own[0], "waiting-tie")
-    if own and _has_room(view):
+    if own and view.risen and _has_room(view):
         extras += tuple(risen_offer(view, risen, "new-risen") for risen in view.risen if risen.night == view.night)
     return Prompt(offers, extras=extras)
 

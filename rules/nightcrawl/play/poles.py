@@ -18,20 +18,30 @@ def towards(rules: HouseRules, pole: Pole, number: int) -> int:
     return number + 1 if target(rules, pole, number).at_most else number - 1
 
 
+def _faces_that_hit(target: Target) -> int:
+    return target.number if target.at_most else 7 - target.number
+
+
+# Each is by how many of a die's faces are a success.
+_WAYS = [((6 - hits) ** 2, 2 * hits * (6 - hits), hits**2) for hits in range(7)]
+_CHANCES = [percent(36 - none, 36) for none, _, _ in _WAYS]
+_ODDS = [
+    f"{percent(two, 36)} two successes, {percent(one, 36)} one, {percent(none, 36)} none" for none, one, two in _WAYS
+]
+
+
 def ways(target: Target) -> tuple[int, int, int]:
     """Of the 36 rolls, how many give no success, one and two."""
-    hits = sum(map(target.met_by, range(1, 7)))
-    return (6 - hits) ** 2, 2 * hits * (6 - hits), hits**2
+    return _WAYS[_faces_that_hit(target)]
 
 
 def chance(target: Target) -> str:
     """Of at least one success."""
-    return percent(36 - ways(target)[0], 36)
+    return _CHANCES[_faces_that_hit(target)]
 
 
 def odds(target: Target) -> str:
-    none, one, two = (percent(count, 36) for count in ways(target))
-    return f"{two} two successes, {one} one, {none} none"
+    return _ODDS[_faces_that_hit(target)]
 
 
 def both_chances(rules: HouseRules, number: int) -> str:

@@ -1,6 +1,7 @@
 """The board, in small panels, so that a move redraws little."""
 
-from itertools import combinations
+from collections.abc import Collection
+from itertools import combinations, combinations_with_replacement
 
 from msgspec import Struct
 
@@ -26,10 +27,20 @@ class Spot(Struct, frozen=True):
 
 class Stack(Struct, frozen=True):
     spot: Spot
+    mine: bool
+
+    @property
+    def troubles(self) -> list[str]:
+        return [TROUBLE[card.suit] for card in self.spot.call.obstacles]
+
+
+class Prospect(Struct, frozen=True):
+    """The line under a call."""
+
     tests: int  # from the viewer; 0 when they are not choosing or driving to it
     mine: bool
     pays: int  # 0 while the reward is face down
-    troubles: tuple[str, ...]
+    pays_double: bool
 
 
 class Scanner(Struct, frozen=True):
@@ -48,14 +59,30 @@ class District(Struct, frozen=True):
     suit: Suit
     name: str
     quarter: str
-    cars: tuple[Car, ...]
 
 
-def _columns(homes: tuple[int, ...]) -> tuple[int, ...]:
+class Layout(Struct, frozen=True):
+    """What the board is for every seat."""
+
+    city: City
+    crew: dict[int, Character]  # those present
+    spots: list[Spot]
+    beams: tuple[tuple[Suit, int, int], ...]
+    districts: list[Panel]
+
+
+def _nearest_columns(homes: tuple[int, ...]) -> tuple[int, ...]:
     def distance(columns: tuple[int, ...]) -> int:
         return sum((column - home) ** 2 for column, home in zip(columns, homes, strict=True))
 
-    return min(combinations(range(len(ROAD)), len(homes)), key=distance)
+    return min(combinations(_PLACES, len(homes)), key=distance)
+
+
+_PLACES = range(len(ROAD))
+# The columns for a row of calls, by the columns of their districts.
+_COLUMNS = {
+    homes: _nearest_columns(homes) for last in _PLACES for homes in combinations_with_replacement(_PLACES, last + 1)
+}
 
 
 def _spots(city: City) -> list[Spot]:
@@ -63,7 +90,7 @@ def _spots(city: City) -> list[Spot]:
     for row, start in enumerate(range(0, len(calls), len(ROAD))):
         in_row = sorted(calls[start : start + len(ROAD)], key=lambda call: ROAD.index(call.district))
         homes = tuple(ROAD.index(call.district) for call in in_row)
-        for call, column, home in zip(in_row, _columns(homes), homes, strict=True):
+        for call, column, home in zip(in_row, _COLUMNS[homes], homes, strict=True):
             spots.append(Spot(call, city.rules.districts[home], row, column, home))
     return spots
 
@@ -74,9 +101,9 @@ def _stack(spot: Spot, viewer: Character | None, job: Job | None) -> Panel:
     mine = job is not None and job.call == call.number
     approaching = (mine and not job.arrived) if job else (viewer and not viewer.done)
     tests = tests_to(call, viewer.district) if approaching and viewer and viewer.district else 0
-    troubles = tuple(TROUBLE[card.suit] for card in call.obstacles)
-    stack = Stack(spot, tests, mine, worth(call, call.reward) if call.reward else 0, troubles)
-    return Panel(f"call-{call.number}", "nightcrawl/board.html:stack", stack)
+    prospect = Prospect(tests, mine, worth(call, call.reward) if call.reward else 0, call.pays_double)
+    line = Panel(f"prospect-{call.number}", "nightcrawl/board.html:prospect", prospect)
+    return Panel(f"call-{call.number}", "nightcrawl/board.html:stack", Stack(spot, mine), False, (line,))
 
 
 def _heading(city: City, driver: Character, district: Suit) -> str:
@@ -87,25 +114,39 @@ def _heading(city: City, driver: Character, district: Suit) -> str:
     return "left" if ROAD.index(city.calls[driver.job.call].district) < ROAD.index(district) else "right"
 
 
-def _district(city: City, suit: Suit, name: str) -> Panel:
-    cars = tuple(
-        Car(paint(one.id), tuple(occupant.name for occupant in city.car_of(one)), _heading(city, one, suit))
-        for one in city.characters.values()
-        if one.district is suit and one.playing and not one.riding_with
-    )
-    return Panel(f"district-{suit}", "nightcrawl/board.html:district", District(suit, name, QUARTERS[suit], cars))
+def _districts(city: City, crew: Collection[Character]) -> list[Panel]:
+    lanes: dict[Suit, list[Car]] = {suit: [] for suit in ROAD}
+    riders = [one for one in crew if one.riding_with]
+    for one in crew:
+        if one.district and one.playing and not one.riding_with:
+            names = one.name, *[rider.name for rider in riders if rider.riding_with == one.id]
+            lanes[one.district].append(Car(paint(one.id), names, _heading(city, one, one.district)))
+    return [
+        Panel(
+            f"district-{suit}",
+            "nightcrawl/board.html:district",
+            District(suit, name, QUARTERS[suit]),
+            parts=(Panel(f"lane-{suit}", "nightcrawl/board.html:lane", tuple(lanes[suit])),),
+        )
+        for suit, name in zip(ROAD, city.rules.districts, strict=True)
+    ]
 
 
-def board(city: City, actor: Actor) -> tuple[Panel, ...]:
-    crew = [one for one in city.characters.values() if one.present]
-    mine = [one for one in crew if one.id in actor.characters]
-    paints = [paint(one.id) for one in crew]
-    yours = tuple(paint(one.id) for one in mine if paints.count(paint(one.id)) == 1)
-    viewer = next((one for one in mine if one.busy), None)
+def layout(city: City) -> Layout:
+    crew = {one.id: one for one in city.characters.values() if one.present}
     spots = _spots(city)
-    beams = tuple((spot.call.district, spot.column, spot.home) for spot in spots)
+    beams = tuple([(spot.call.district, spot.column, spot.home) for spot in spots])
+    return Layout(city, crew, spots, beams, _districts(city, crew.values()))
+
+
+def board(layout: Layout, actor: Actor) -> tuple[Panel, ...]:
+    mine = [layout.crew[number] for number in actor.characters if number in layout.crew]
+    paints = [paint(number) for number in layout.crew]
+    yours = tuple([paint(one.id) for one in mine if paints.count(paint(one.id)) == 1])
+    busy = [one for one in mine if one.busy]
+    viewer, job = (busy[0], layout.city.driver_of(busy[0]).job) if busy else (None, None)
     return (
-        Panel("scanner", "nightcrawl/board.html:scanner", Scanner(city.stage, beams, yours)),
-        *(_stack(spot, viewer, city.driver_of(viewer).job if viewer else None) for spot in spots),
-        *(_district(city, suit, name) for suit, name in zip(ROAD, city.rules.districts, strict=True)),
+        Panel("scanner", "nightcrawl/board.html:scanner", Scanner(layout.city.stage, layout.beams, yours)),
+        *[_stack(spot, viewer, job) for spot in layout.spots],
+        *layout.districts,
     )

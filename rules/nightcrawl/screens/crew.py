@@ -1,17 +1,14 @@
 """The sheets beside the board."""
 
-from collections.abc import Hashable
-
 from msgspec import Struct
 
 from rules.engine.offers import Panel
 from rules.nightcrawl.additions import saving
 from rules.nightcrawl.content import TROUBLE
-from rules.nightcrawl.play import conditions, gear, poles, relationships
-from rules.nightcrawl.state import Character, City, Job, Pole, Relationship, Stage, Target
+from rules.nightcrawl.play import conditions, gear, poles
+from rules.nightcrawl.state import Character, City, HouseRules, Job, Pole, Relationship, Stage, Standing, Target
 
 PAINTS = 8  # as many as the stylesheet has
-RELATIONSHIPS_SHOWN = 8  # a long campaign makes dozens, and history has them all
 
 
 class CrewSheet(Struct, frozen=True):
@@ -24,11 +21,20 @@ class CrewSheet(Struct, frozen=True):
 class Details(Struct, frozen=True):
     """What a sheet folds away."""
 
+    rules: HouseRules
     number: int
-    targets: tuple[tuple[Target, str], ...]  # each pole, with its chance
     saving: str
-    relationships: tuple[Relationship, ...]  # the newest first
-    older_relationships: int
+    everyone: tuple[Relationship, ...]
+
+    @property
+    def targets(self) -> list[tuple[Target, str]]:
+        """Each pole, with its chance."""
+        return [(aim, poles.chance(aim)) for aim in (poles.target(self.rules, pole, self.number) for pole in Pole)]
+
+    @property
+    def relationships(self) -> list[Relationship]:
+        """Those that are not over, the newest first."""
+        return [one for one in reversed(self.everyone) if one.standing is not Standing.OVER]
 
 
 def paint(character: int) -> int:
@@ -54,26 +60,18 @@ def _doing(city: City, character: Character, job: Job | None) -> str:
 
 
 def crew(city: City) -> tuple[Panel, ...]:
-    return tuple(_panel(city, character) for character in city.characters.values() if character.present)
+    return tuple([_panel(city, character) for character in city.characters.values() if character.present])
 
 
 def _panel(city: City, character: Character) -> Panel:
-    job = city.driver_of(character).job
-    targets = (poles.target(city.rules, pole, character.number) for pole in Pole)
-    living = relationships.living(character)[::-1]
-    details = Details(
-        character.number,
-        tuple((target, poles.chance(target)) for target in targets),
-        saving.label(character),
-        living[:RELATIONSHIPS_SHOWN],
-        len(living[RELATIONSHIPS_SHOWN:]),
+    number, job = character.id, city.driver_of(character).job
+    doing = _doing(city, character, job), character.busy, job.ahead if job else ()
+    details = Details(city.rules, character.number, saving.label(character), character.relationships)
+    parts = (
+        Panel(f"purse-{number}", "nightcrawl/crew.html:purse", (character.type, character.cash, character.pay)),
+        Panel(f"doing-{number}", "nightcrawl/crew.html:doing", doing),
+        Panel(f"marks-{number}", "nightcrawl/crew.html:marks", (gear.labels(character), conditions.labels(character))),
+        Panel(f"details-{number}", "nightcrawl/crew.html:details", details),
     )
-    values: dict[str, Hashable] = {
-        "purse": (character.type, character.cash, character.pay),
-        "doing": (_doing(city, character, job), character.busy, job.ahead if job else ()),
-        "marks": (gear.labels(character), conditions.labels(character)),
-        "details": details,
-    }
-    parts = tuple([Panel(f"{name}-{character.id}", f"nightcrawl/crew.html:{name}", values[name]) for name in values])
-    sheet = CrewSheet(character.id, paint(character.id), character.name, not character.playing)
-    return Panel(f"crew-{character.id}", "nightcrawl/crew.html:sheet", sheet, parts=parts)
+    sheet = CrewSheet(number, paint(number), character.name, not character.playing)
+    return Panel(f"crew-{number}", "nightcrawl/crew.html:sheet", sheet, parts=parts)

@@ -55,12 +55,12 @@ def _read_entries(head: Version, seq: int, actor: Actor) -> str:
     oldest = head.seq - html.LOG_WINDOW
     records = load.records(head.campaign, head.game, max(seq, oldest), head.seq)
     if seq <= oldest:
-        return html.partial("entries", "innerHTML", html.entries(records, actor))
+        return html.partial("entries", html.entries(records, actor), "innerHTML")
     altered = sorted({earlier for record in records for earlier in record.alters if earlier <= seq})
     again = load.records(head.campaign, head.game, seq, seq, also=[earlier for earlier in altered if earlier > oldest])
     shown = {record.seq: html.entries([record], actor) for record in again}
     # A page that lacks the entry ignores its removal, but learns from it that its summary of last night may be stale.
     redrawn = (
-        html.partial(f"e{one}", "outerHTML" if shown.get(one) else "delete", shown.get(one, "")) for one in altered
+        html.partial(f"e{one}", shown.get(one, ""), "outerHTML" if shown.get(one) else "delete") for one in altered
     )
     return "".join(redrawn) + html.appended(html.entries(records, actor))

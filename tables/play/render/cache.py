@@ -36,7 +36,7 @@ class RenderCache:
         self.screens: Screens = Screens(head, previous.screens if previous else None)
         self.actors = self.screens.actors
         self.renderer = Renderer()
-        self._common: dict[tuple[int, bool], str] = {}  # by the seq that a page has, and whether it is a GM's
+        self._common: dict[int, str] = {}  # by the seq that a page has
         recent = previous._recent if previous and previous.head.seq + len(records) == head.seq else ()
         for record in records:
             recent = () if record.alters else (*recent[1 - RECENT :], CachedEntry(record))
@@ -56,8 +56,10 @@ class RenderCache:
         screens, difference = self.screens, self.renderer.difference
         if had is None:
             return difference({}, screens.whole(actor))
-        seq, gm = had.head.seq, actor.is_gm
-        if (seq, gm) not in self._common:
-            heading = difference(had.heading(screens), screens.heading(had))
-            self._common[seq, gm] = heading + difference(had.crew(gm), screens.crew(gm))
-        return self._common[seq, gm] + difference(had.own(actor.seat), screens.own(actor.seat))
+        changed = [(old, new) for old, new in zip(had.layers, screens.layers, strict=True) if old is not new]
+        if (content := self._common.get(had.head.seq)) is None:
+            content = self._common[had.head.seq] = "".join([difference(old.common, new.common) for old, new in changed])
+        for old, new in changed:
+            if own := new.own.get(actor.seat):
+                content += difference(old.own.get(actor.seat, {}), own)
+        return content

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from itertools import groupby
-from operator import ne
 
 from markupsafe import Markup
 
+from rules.core.story import Kind, Line
 from rules.core.table import Actor
 from rules.engine.offers import Panel
 from rules.engine.record import Record
@@ -19,15 +19,25 @@ LOG_WINDOW = 200
 
 def entries(records: Iterable[Record], reader: Actor) -> Markup:
     entry = macro("play/entry.html:entry")
-    return Markup("".join([entry(record, lines) for record in records if (lines := record.told_to(reader))]))
+    told = [(record, lines) for record in records if (lines := record.told_to(reader))]
+    return Markup("".join([entry(record, lines, _classes(record, lines)) for record, lines in told]))
 
 
-def partial(target: str, swap: str, content: str) -> str:
-    return f'<hx-partial hx-target="#{target}" hx-swap="{swap}">{content}</hx-partial>'
+def _classes(record: Record, lines: Iterable[Line]) -> str:
+    """An entry that is all talk or all dice says so, so that the log can hide it."""
+    kind, *others = {line.kind for line in lines}
+    only = f"only-{kind}" if kind in (Kind.TALK, Kind.ROLL) and not others else ""
+    return f"voided {only}".rstrip() if record.voided else only
+
+
+def partial(target: str, content: str, swap: str = "") -> str:
+    """With no `swap`, the page morphs the target's children."""
+    how = swap and f' hx-swap="{swap}"'
+    return f'<hx-partial id="{target}"{how}>{content}</hx-partial>'
 
 
 def appended(entries: str) -> str:
-    return partial("entries", "beforeend", entries) if entries else ""
+    return partial("entries", entries, "beforeend") if entries else ""
 
 
 class Renderer:
@@ -51,27 +61,33 @@ class Renderer:
         return partials
 
     def _slot_difference(self, name: str, had: tuple[Panel, ...], panels: tuple[Panel, ...]) -> str:
+        if [panel.id for panel in had] == [panel.id for panel in panels] != []:
+            return self._changes(had, panels)
         old = {panel.id: panel for panel in had}
         staying = [panel.id for panel in panels if panel.id in old]
         if not staying or staying != [id for id in old if id in staying]:
-            return partial(f"slot-{name}", "innerMorph", self.slot(panels))
-        partials = [partial(id, "delete", "") for id in old if id not in staying]
+            return partial(f"slot-{name}", self.slot(panels))
+        partials = [partial(id, "", "delete") for id in old if id not in staying]
         # htmx finds every target before it swaps any, so new panels are placed by one that the page already has.
-        place = f"slot-{name}", "afterbegin"
+        anchor, swap = f"slot-{name}", "afterbegin"
         for is_old, run in groupby(panels, lambda panel: panel.id in old):
             if not is_old:
-                partials.append(partial(*place, self.slot(run)))
+                partials.append(partial(anchor, self.slot(run), swap))
                 continue
             for panel in run:
-                place = panel.id, "afterend"
+                anchor, swap = panel.id, "afterend"
                 if panel is not old[panel.id] and panel != old[panel.id]:
                     partials.append(self._panel_difference(old[panel.id], panel))
         return "".join(partials)
 
     def _panel_difference(self, old: Panel, new: Panel) -> str:
         if not new.parts or _frame(old) != _frame(new):
-            return partial(new.id, "innerMorph", self._content(new))
-        return "".join([self._panel_difference(*pair) for pair in zip(old.parts, new.parts, strict=True) if ne(*pair)])
+            return partial(new.id, self._content(new))
+        return self._changes(old.parts, new.parts)
+
+    def _changes(self, had: tuple[Panel, ...], panels: tuple[Panel, ...]) -> str:
+        """Between two lists of the same panels."""
+        return "".join([self._panel_difference(old, new) for old, new in zip(had, panels, strict=True) if old != new])
 
     def _content(self, panel: Panel) -> str:
         versions = self._rendered.setdefault(panel.id, [])

@@ -1,21 +1,19 @@
 """What each seat sees of the table, as slots full of panels."""
 
-from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
-from rules.core.story import Phases
-from rules.core.table import Actor, Role, Table, actors
+from rules.core.table import Actor, Role, actors
 from rules.engine.offers import Offer, Panel, Prompt
 from rules.engine.undo import undoable
 from rules.shared import drawers
 from rules.shared.profiles import faces
 from rules.shared.together.waiting import waited_for
+from rules.shared.writing.voices import offered
 from tables.play.log.load import Version
+from tables.play.render import together
 from tables.play.render.html import Screen
-from tables.play.render.together import together
-from tables.play.render.voices import voices
 
 
 class Presence(Struct, frozen=True):
@@ -24,75 +22,39 @@ class Presence(Struct, frozen=True):
     online: bool
 
 
+class Layer(Struct, frozen=True):
+    """Slots that change together."""
+
+    inputs: object  # all that they are made from
+    common: Screen  # the same for every seat
+    own: dict[int, Screen]  # by seat
+
+
 class Screens:
-    """The screens of one head, built when first asked for. What is unchanged since `previous` is taken from it."""
+    """The screens of one head. A layer whose inputs are as they were in `previous` is taken from it."""
 
     def __init__(self, head: Version, previous: "Screens | None" = None) -> None:
         self.head = head
-        table = head.table
-        self.actors: dict[int, Actor]
-        self._heading: tuple[str, Phases, int, bool, tuple[int, int, int]] = (
-            table.name,
-            head.game.phases(table.play),
-            table.pauses if table.paused else 0,
-            table.archived,
-            (table.world_changes, len(table.people), len(table.threads)),
-        )
-        self._views: dict[bool, tuple[Any, Screen]] = {}  # by whether it is a GM's
-        self._own: dict[int, Screen] = {}
-        if previous and _same_seats(previous.head.table, table):
-            self.actors = previous.actors
-            if _same_play(previous.head.table, table) and previous._heading == self._heading:
-                self._views, self._own = previous._views, previous._own
-        else:
-            self.actors = actors(table)
+        table, before = head.table, previous and previous.head.table
+        same_seats = previous and before and before.seats is table.seats and before.cast is table.cast
+        self.actors: dict[int, Actor] = previous.actors if previous and same_seats else actors(table)
+        self._earlier: tuple[Layer, ...] = (previous._layers or previous._earlier) if previous else ()
+        self._layers: tuple[Layer, ...] = ()
+
+    @property
+    def layers(self) -> tuple[Layer, ...]:
+        """The slots that follow from the log alone, built when first asked for."""
+        if not self._layers:
+            earlier = self._earlier or (None,) * len(_LAYERS)
+            self._layers = tuple(
+                [make(self.head, self.actors, was) for make, was in zip(_LAYERS, earlier, strict=True)]
+            )
+            self._earlier = ()
+        return self._layers
 
     def whole(self, actor: Actor) -> Screen:
-        """The slots that follow from the log alone."""
-        return self.heading() | self.crew(actor.is_gm) | self.own(actor.seat)
-
-    def heading(self, known: "Screens | None" = None) -> Screen:
-        """Nothing, if it is the one that `known` has."""
-        if known and known._heading == self._heading:
-            return {}
-        name, phases, pause, archived, world = self._heading
-        # It fetches its own content, and again in each phase, by when it has usually had its day.
-        previously = f"previously-{phases.night}-{phases.names.index(phases.current)}"
-        return {
-            "name": (_part("name", name),),
-            "phases": (_part("phases", phases),),
-            "previously": (Panel(previously, "play/parts.html:previously", None),) if phases.night > 1 else (),
-            "banner": (_part("banner", (pause, archived)),),
-            "world": (_part("world", world),),
-        }
-
-    def crew(self, gm: bool) -> Screen:
-        return self._view(gm)[1]
-
-    def own(self, seat: int) -> Screen:
-        if seat not in self._own:
-            game, table, actor = self.head.game, self.head.table, self.actors[seat]
-            view = self._view(actor.is_gm)[0]
-            prompt = self._prompts[seat]
-            board = game.board(view, actor)
-            move = undoable(table, actor)
-            self._own[seat] = {
-                "board": tuple([panel for panel in board if not panel.beside]),
-                "beside": tuple([panel for panel in board if panel.beside]),
-                "voices": voices(self.head, actor),
-                "move": _offers(prompt.offers) if prompt.offers else (_part("waiting", prompt.waiting),),
-                "extras": _offers(prompt.extras) if prompt.extras else (),
-                "undo": (_part("undo", self.head.undoable[move.seq]),) if move and not table.archived else (),
-            } | together(self.head, actor, self._waited_for)
-        return self._own[seat]
-
-    @cached_property
-    def _prompts(self) -> dict[int, Prompt]:
-        return {seat: self.head.game.prompt(self._view(one.is_gm)[0], one) for seat, one in self.actors.items()}
-
-    @cached_property
-    def _waited_for(self) -> tuple[int, ...]:
-        return waited_for(self.head.game, self.head.table, self._prompts)
+        parts = (layer.common | layer.own.get(actor.seat, {}) for layer in self.layers)
+        return {name: panels for part in parts for name, panels in part.items()}
 
     def presence(self, online: frozenset[int]) -> tuple[Panel, ...]:
         titles = {Role.GM: self.head.game.gm_title, Role.PLAYER: "", Role.SPECTATOR: "watching"}
@@ -103,27 +65,80 @@ class Screens:
         sections = drawers.contents(self.head.game, self.head.table, actor, key) if key else ()
         return tuple(Panel(f"section-{section.key}", "components/offers.html:section", section) for section in sections)
 
-    def _view(self, gm: bool) -> tuple[Any, Screen]:
-        if gm not in self._views:
-            game, table = self.head.game, self.head.table
-            view = game.view(table.play, gm)
-            portraits = Panel("table-faces", "components/portraits.html:faces", faces(game, table))
-            self._views[gm] = view, {"crew": game.crew(view), "faces": (portraits,)}
-        return self._views[gm]
-
 
 def invitation(actor: Actor, link: str) -> tuple[Panel, ...]:
     """A spectator may not bring in players."""
     return () if actor.role is Role.SPECTATOR else (_part("invitation", link),)
 
 
-def _same_seats(old: Table[Any], new: Table[Any]) -> bool:
-    return old.seats is new.seats and old.cast is new.cast
+def _heading(head: Version, seated: dict[int, Actor], was: Layer | None) -> Layer:
+    table = head.table
+    phases, banner = head.game.phases(table.play), (table.pauses if table.paused else 0, table.archived)
+    world = table.world_changes, len(table.people), len(table.threads)
+    inputs = table.name, phases, banner, world
+    if was and was.inputs == inputs:
+        return was
+    # It fetches its own content, and again in each phase, by when it has usually had its day.
+    previously = f"previously-{phases.night}-{phases.names.index(phases.current)}"
+    slots: Screen = {
+        "name": (_part("name", table.name),),
+        "phases": (_part("phases", phases),),
+        "previously": (Panel(previously, "play/parts.html:previously", None),) if phases.night > 1 else (),
+        "banner": (_part("banner", banner),),
+        "world": (_part("world", world),),
+    }
+    return Layer(inputs, slots, {})
 
 
-def _same_play(old: Table[Any], new: Table[Any]) -> bool:
-    between_moves = old.evening is new.evening and old.claims is new.claims and old.nudges is new.nudges
-    return old.play is new.play and between_moves and old.last_move is new.last_move and old.profiles is new.profiles
+def _company(head: Version, seated: dict[int, Actor], was: Layer | None) -> Layer:
+    """Who is at the table, and when they next meet."""
+    game, table = head.game, head.table
+    roster = [(one.id, one.name, one.status) for one in game.characters(table.play).values()]
+    inputs = seated, table.seats, roster, table.profiles, table.evening, table.claims, table.archived
+    if was and was.inputs == inputs:
+        return was
+    own = {
+        seat: {"voices": (Panel("table-voices", "play/voices.html:choice", offered(game, table, actor)),)}
+        | together.plans(table, actor)
+        for seat, actor in seated.items()
+    }
+    portraits = Panel("table-faces", "components/portraits.html:faces", faces(game, table))
+    return Layer(inputs, {"faces": (portraits,)}, own)
+
+
+def _play(head: Version, seated: dict[int, Actor], was: Layer | None) -> Layer:
+    game, table = head.game, head.table
+    undos = table.last_move, table.retractable, head.undoable
+    inputs = undos, seated, table.nudges, table.paused, table.archived, table.play
+    if was and was.inputs == inputs:
+        return was
+    views = {gm: game.view(table.play, gm) for gm in (False, True)}
+    layouts = {False: game.layout(views[False])}
+    layouts[True] = layouts[False] if views[True] == views[False] else game.layout(views[True])
+    prompts = {seat: game.prompt(views[actor.is_gm], actor) for seat, actor in seated.items()}
+    awaited = together.awaited(head, seated, waited_for(game, table, prompts))
+    own = {
+        seat: _own_play(head, actor, game.board(layouts[actor.is_gm], actor), prompts[seat], awaited[seat])
+        for seat, actor in seated.items()
+    }
+    return Layer(inputs, {"crew": game.crew(views[False])}, own)
+
+
+def _own_play(
+    head: Version, actor: Actor, board: tuple[Panel, ...], prompt: Prompt, awaited: tuple[Panel, ...]
+) -> Screen:
+    move = None if head.table.archived else undoable(head.table, actor)
+    return {
+        "board": tuple([panel for panel in board if not panel.beside]),
+        "beside": tuple([panel for panel in board if panel.beside]),
+        "move": _offers(prompt.offers) if prompt.offers else (_part("waiting", prompt.waiting),),
+        "extras": _offers(prompt.extras) if prompt.extras else (),
+        "undo": (_part("undo", (move.seq, head.undoable[move.seq].summary)),) if move else (),
+        "awaited": awaited,
+    }
+
+
+_LAYERS = _heading, _company, _play
 
 
 def _part(name: str, data: Any) -> Panel:

@@ -1,8 +1,11 @@
 """The panels that keep a group together: whom the table waits for, the next evening, and requests for a seat."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from msgspec import Struct
 
-from rules.core.table import Actor, Reply, at_table
+from rules.core.table import Actor, Reply, Table, at_table
 from rules.engine.offers import Panel
 from rules.shared.together.claims import standing
 from rules.shared.together.waiting import may_nudge
@@ -23,11 +26,23 @@ class NextEvening(Struct, frozen=True):
     may_set: bool
 
 
-def together(head: Version, actor: Actor, waited_for: tuple[int, ...]) -> Screen:
-    table, evening = head.table, head.table.evening
-    names = tuple(table.seats[seat].name for seat in waited_for if seat != actor.seat)
+def awaited(head: Version, seats: Iterable[int], waited_for: tuple[int, ...]) -> dict[int, tuple[Panel, ...]]:
+    """For each seat, the others whom the table waits for."""
+    table = head.table
     # Until the first move, it has waited since the last person sat down; the page takes that from the log.
     since = head.undoable[table.last_move.seq].at // 60_000 if table.last_move else 0
+    names = tuple([table.seats[seat].name for seat in waited_for])
+    others = {seat: names[:place] + names[place + 1 :] for place, seat in enumerate(waited_for)}
+    return {
+        seat: (_panel("table-awaited", "awaited", Awaited(them, since, may_nudge(table, seat))),)
+        if (them := others.get(seat, names))
+        else ()
+        for seat in seats
+    }
+
+
+def plans(table: Table[Any], actor: Actor) -> Screen:
+    evening = table.evening
     seats = at_table(table) if evening.replies else {}
     replies = tuple((seats[seat].name, reply) for seat, reply in evening.replies.items() if seat in seats)
     planned = NextEvening(evening.start, replies, evening.replies.get(actor.seat), actor.is_gm)
@@ -38,9 +53,7 @@ def together(head: Version, actor: Actor, waited_for: tuple[int, ...]) -> Screen
     ]
     if evening.start and not (planned.mine or actor.is_gm or table.archived):
         asides.append(_panel("table-asking", "asking", evening.start))
-    awaited = Awaited(names, since, may_nudge(table, actor.seat))
     return {
-        "awaited": (_panel("table-awaited", "awaited", awaited),) if names else (),
         "evening": () if table.archived else (_panel("table-evening", "evening", planned),),
         "asides": tuple(asides),
     }

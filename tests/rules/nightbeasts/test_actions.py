@@ -12,7 +12,7 @@ from rules.nightbeasts.play.actions import RollAction
 from rules.nightbeasts.play.conditions import WarnOfCondition
 from rules.nightbeasts.play.failing import DescribeFailure, FaceThreat, RuleOnThreat
 from rules.nightbeasts.play.feeding import Feed
-from rules.nightbeasts.play.outcomes import Outcome, chances
+from rules.nightbeasts.play.outcomes import CHANCES, Outcome
 from rules.nightbeasts.play.stakes import BackOut, ChangePool, SetStakes
 from rules.shared.physical import EnterDice
 from tests.rules.evenings import as_sent
@@ -35,7 +35,7 @@ def test_every_roll_adds_up_to_the_exact_odds_and_the_card_shows_them(pool, fail
     rolls = product(FACES, repeat=pool.size + bool(failure))
     counted = Counter(Coven().act(*dice, pool=pool, failure=failure).outcome for dice in rolls)
     assert [counted[outcome] for outcome in Outcome] == ways
-    assert dict(chances(pool.size, bool(failure))) == {key: round(100 * n / sum(ways)) for key, n in counted.items()}
+    assert dict(CHANCES[pool.size, bool(failure)]) == {key: round(100 * n / sum(ways)) for key, n in counted.items()}
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_the_whole_table_sees_the_stakes_before_the_roll():
     play = Coven()
     play.stake(failure="You slip.", warning="maimed")
     for seat in (GM, ANN, BEN):
-        board = NIGHTBEASTS.board(NIGHTBEASTS.view(play.state, seat == GM), play.actor(seat))
+        board = NIGHTBEASTS.board(NIGHTBEASTS.layout(NIGHTBEASTS.view(play.state, seat == GM)), play.actor(seat))
         [stakes] = [panel.data.stakes for panel in board if panel.id == f"stakes-{ILSE}"]
         assert (stakes.want, stakes.failure, stakes.warning) == ("cross the roof", "You slip.", "maimed")
 

@@ -79,7 +79,12 @@ def shown(play, seat):
     actor = play.actor(seat)
     view = NIGHTBEASTS.view(play.state, actor.is_gm)
     sheets = [NIGHTBEASTS.sheet(beast) for beast in play.state.beasts.values()]
-    screen = NIGHTBEASTS.board(view, actor), NIGHTBEASTS.crew(view), play.prompt(seat), NIGHTBEASTS.corrections(view)
+    screen = (
+        NIGHTBEASTS.board(NIGHTBEASTS.layout(view), actor),
+        NIGHTBEASTS.crew(view),
+        play.prompt(seat),
+        NIGHTBEASTS.corrections(view),
+    )
     sheets += [NIGHTBEASTS.sheet_corrections(view, beast) for beast in view.beasts.values()]
     return screen, sheets, play.story(seat), play.table.last_move, play.table.people, play.table.threads
 

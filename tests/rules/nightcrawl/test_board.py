@@ -1,12 +1,20 @@
-from rules.nightcrawl.screens.board import District, Scanner, Stack
+import re
+
+from rules.nightcrawl.screens.board import District, Prospect, Scanner, Stack
 from rules.nightcrawl.state import Standing
+from tables.templating import draw
 from tests.rules.nightcrawl.night import DIAMONDS, ONE, Night
 from tests.rules.playing import ANN, BEN, GM
+from tests.support.page import text_of
+
+
+def panels(table, seat, kind):
+    board = table.game.board(table.game.layout(table.view), table.actor(seat))
+    return [one for panel in board for one in (panel, *panel.parts) if isinstance(one.data, kind)]
 
 
 def parts(table, seat, kind):
-    panels = table.game.board(table.view, table.actor(seat))
-    return [panel.data for panel in panels if isinstance(panel.data, kind)]
+    return [panel.data for panel in panels(table, seat, kind)]
 
 
 def spots(table):
@@ -15,8 +23,8 @@ def spots(table):
 
 def test_each_call_says_how_far_it_is_from_the_viewer():
     table = Night().flop()
-    assert [stack.tests for stack in parts(table, ANN, Stack)] == [3, 1, 2]
-    assert [stack.tests for stack in parts(table, GM, Stack)] == [0, 0, 0]
+    assert [prospect.tests for prospect in parts(table, ANN, Prospect)] == [3, 1, 2]
+    assert [prospect.tests for prospect in parts(table, GM, Prospect)] == [0, 0, 0]
 
 
 def test_a_seat_is_told_which_car_is_its_own():
@@ -40,11 +48,13 @@ def test_those_who_ride_together_are_one_car_facing_the_way_it_drives():
     table = Night(players=2).flop()
     table.press(BEN, "Ride with Vic")
     table.roll(ONE, "Fatal")
-    cars = [(place.name, car.names, car.heading) for place in parts(table, GM, District) for car in place.cars]
+    lanes = [(place.data.name, place.parts[0].data) for place in panels(table, GM, District)]
+    cars = [(name, car.names, car.heading) for name, lane in lanes for car in lane]
     assert cars == [("Clubs", ("Vic", "Mo"), "left")]
 
 
 def test_a_sheet_shows_the_newest_relationships_and_counts_the_rest():
     table = Night().having(relationships={f"Friend {number}": Standing.GOOD for number in range(10)})
-    sheet = table.game.crew(table.view)[0].parts[-1].data
-    assert (sheet.relationships[0].name, len(sheet.relationships), sheet.older_relationships) == ("Friend 9", 8, 2)
+    shown = text_of(draw(table.game.crew(table.view)[0].parts[-1]))
+    assert re.findall(r"Friend ([0-9])", shown) == list("98765432")
+    assert shown.endswith("2 more in History")

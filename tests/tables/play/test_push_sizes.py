@@ -1,8 +1,13 @@
 """What a move costs to draw and send."""
 
+import re
+
+import pytest
 from msgspec.structs import replace
 
 from rules.core import text
+from rules.core.table import Table
+from rules.engine.record import marked
 from rules.kit.fields import CorrectNumber
 from rules.nightbeasts.beast import Nature, Tie
 from rules.nightbeasts.content import STRANGERS
@@ -11,17 +16,35 @@ from rules.registry import GAMES
 from tables.play.log.load import Version
 from tables.play.render.html import Renderer
 from tables.play.render.screens import Screens
-from tests.rules.playing import ANN, GM, Playing
+from tests.rules.nightcrawl.night import Night
+from tests.rules.playing import ANN, BEN, GM, Playing
 
 
-def test_one_number_does_not_redraw_a_whole_sheet():
-    play = Playing(GAMES["nightcrawl"])
+def screen(play, seat):
+    head = Version(0, play.game, 0, Table(play.game.start())).after(marked(play.log))
+    return Screens(head).whole(play.actor(seat))
+
+
+@pytest.mark.parametrize(
+    ("game", "key", "shown"), [("nightcrawl", "cash", ">4 cash"), ("nightbeasts", "hunger", "Hunger 4 of")]
+)
+def test_one_number_does_not_redraw_a_whole_sheet(game, key, shown):
+    play = Playing(GAMES[game])
     character = play.make_character(ANN)
-    before = Screens(Version(0, play.game, 0, play.table)).crew(gm=False)
-    play.move(GM, CorrectNumber(character, "cash", 17))
-    pushed = Renderer().difference(before, Screens(Version(0, play.game, 0, play.table)).crew(gm=False))
-    assert ">17 cash" in pushed
-    assert len(pushed) < 200
+    before = screen(play, BEN)["crew"]
+    play.move(GM, CorrectNumber(character, key, 4))
+    pushed = Renderer().difference({"crew": before}, {"crew": screen(play, BEN)["crew"]})
+    assert shown in pushed
+    assert len(pushed) < 300
+
+
+def test_one_car_does_not_redraw_the_board():
+    night = Night(players=2).flop()
+    before = screen(night, GM)["board"]
+    night.press(BEN, "Ride with Vic")
+    pushed = Renderer().difference({"board": before}, {"board": screen(night, GM)["board"]})
+    assert re.findall(r'<hx-partial id="(.+?)"', pushed) == ["lane-clubs"]
+    assert len(pushed) < 150
 
 
 def test_offering_a_victim_compares_each_name_a_few_times_when_every_stranger_is_dead(monkeypatch):

@@ -48,7 +48,7 @@ def test_a_seat_is_sent_a_move_only_once_it_is_durable(durable, monkeypatch):
 
     afterwards = asyncio.run(scenario())
     assert meanwhile == [("", 0)]
-    assert ("#slot-crew" in afterwards and "#entries" in afterwards) if durable else afterwards == ""
+    assert ('id="slot-crew"' in afterwards and 'id="entries"' in afterwards) if durable else afterwards == ""
 
 
 def play_through_the_writer(stored, moves):
