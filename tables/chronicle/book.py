@@ -2,7 +2,7 @@
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from tables.chronicle import captions, lives, recaps
+from tables.chronicle import captions, recaps
 from tables.chronicle.reading import Reading, history_page, number, one_of
 from tables.limits.long_work import steps
 from tables.profiles.reading import public
@@ -15,7 +15,7 @@ def book(request: HttpRequest, reading: Reading) -> HttpResponse:
     cast, which = recaps.cast(reading), number(request, "character")
     hero = None if which is None else one_of(cast, which)
     first, last = 1, reading.campaign.night
-    if which is not None and (lived := lives.nights_of(reading, which)):
+    if which is not None and (lived := [night for night in reading.index.life(which).nights if night <= last]):
         first, last = lived[0], min(lived[-1] + 1, last)
     volumes = [range(start, min(start + VOLUME, last + 1)) for start in range(first, last + 1, VOLUME)]
     volume = number(request, "volume") or 1
@@ -35,7 +35,7 @@ def book(request: HttpRequest, reading: Reading) -> HttpResponse:
         cast=cast,
         names={number: row.name for number, row in cast.items()},
         appearing=sorted((cast[number] for number in appearing if number in cast), key=lambda one: one is not hero),
-        profiles=public(reading.campaign),
+        profiles=public(reading.campaign, appearing),
         players=reading.players(),
         captions=captions.read(reading, nights),
         chapters=chapters,

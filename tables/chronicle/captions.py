@@ -1,6 +1,6 @@
 """The titles, summaries, premise and epilogues that stand in a campaign's log."""
 
-from collections.abc import Container
+from collections.abc import Collection
 
 from msgspec import Struct
 
@@ -9,6 +9,7 @@ from rules.core.table import STRANGER
 from rules.shared.writing.captions import Captioned, Part
 from tables.campaigns.models import Campaign
 from tables.chronicle.reading import Reading
+from tables.play.index import labels
 from tables.prose import as_text
 
 BATCH = 500
@@ -33,13 +34,14 @@ def premise(campaign: Campaign) -> list[Line]:
     return read(Reading(campaign, STRANGER, "")).premise
 
 
-def read(reading: Reading, nights: Container[int] = ()) -> Captions:
-    """Every caption, but the summaries of only these nights."""
-    found = Captions()
-    for passage in reading.passages(reading.entries.filter(kinds__contains=f",{Kind.CAPTION},"), BATCH):
+def read(reading: Reading, nights: Collection[int] = ()) -> Captions:
+    """The premise, the epilogues, and the titles and summaries of these nights."""
+    found, candidates = Captions(), reading.index.labelled([labels.captions(night) for night in (0, *nights)])
+    captioned = [entries.filter(kinds__contains=f",{Kind.CAPTION},") for entries in candidates]
+    for passage in (passage for entries in reversed(captioned) for passage in reading.passages(entries, BATCH)):
         for event, line in zip(passage.record.events, passage.lines, strict=False):
             match event:
-                case Captioned(part=Part.TITLE):
+                case Captioned(part=Part.TITLE) if event.night in nights:
                     found.titles[event.night] = line
                 case Captioned(part=Part.SUMMARY) if event.night in nights:
                     found.summaries.setdefault(event.night, []).append(line)

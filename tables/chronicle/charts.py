@@ -2,21 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import chain
 from math import ceil, sqrt
 from typing import Any
 
-from django.db.models import Count, QuerySet
 from msgspec import Struct
 
 from rules.core.sheets import SheetField
-from tables.chronicle.sheets import DatedChange
-from tables.play.models import Entry
+from tables.play.index.lives import Life
 
 WIDTH = 320
 TOP, BOTTOM, RIGHT = 10, 126, 312
 LETTER = 6.5  # about the width of one, in a label
 NIGHT_LABELS = 8
+NIGHTS_IN_WORDS = 40
 LEVELS = 8  # a number with no more values than this has them all on its axis
 ROUTE_STOPS = 40
 LANE = 20
@@ -37,6 +36,7 @@ class Plot(Struct, frozen=True):
     levels: list[Mark]
     nights: list[Mark]
     by_night: list[tuple[int, int]]  # its value as each night ended
+    abridged: bool  # earlier nights are left out of `by_night`
 
 
 class Route(Struct, frozen=True):
@@ -62,24 +62,16 @@ class Tally(Struct, frozen=True):
     usual: tuple[float, float]  # between which a fair die's bar stays 19 times in 20
 
 
-def _readings(field: SheetField[Any], life: Iterable[DatedChange]) -> list[tuple[int, int]]:
-    return [
-        (dated.night, dated.change.after)
-        for dated in life
-        if (dated.change.scope, dated.change.key) == ("field", field.key) and isinstance(dated.change.after, int)
-    ]
-
-
-def plot(field: SheetField[Any], life: list[DatedChange]) -> Plot | None:
+def plot(field: SheetField[Any], life: Life) -> Plot | None:
     """Each night is as wide as the next, and its changes are spread across it."""
-    readings = _readings(field, life)
-    if not readings:
+    readings = life.readings.get(field.key)
+    if not readings or not life.changed:
         return None
-    values = [value for _, value in readings]
+    values = list(chain.from_iterable(readings.values()))
     ticks = field.bounds if len(field.bounds) <= LEVELS else _fitted(min(0, *values), max(values))
     low, high = min(ticks[0], *values), max(ticks[-1], *values)
     left = _margin(f"{tick:,}" for tick in ticks)
-    first, last = min(night for night, _ in readings), max(dated.night for dated in life)
+    first, last = min(readings), max(*readings, life.changed[1])
     night_width = (RIGHT - left) / (last - first + 1)
 
     def y(value: int) -> float:
@@ -87,8 +79,7 @@ def plot(field: SheetField[Any], life: list[DatedChange]) -> Plot | None:
 
     # One value for each unit of width, so that a long campaign's picture weighs no more than a short one's.
     columns: dict[int, int] = {}
-    for night, run in groupby(readings, lambda reading: reading[0]):
-        tonight = [value for _, value in run]
+    for night, tonight in list(readings.items())[:: -ceil(1 / night_width)][::-1]:
         for place, value in enumerate(tonight, 1):
             columns[round(left + night_width * (night - first + place / (len(tonight) + 1)))] = value
     every = ceil((last - first + 1) / NIGHT_LABELS)
@@ -102,19 +93,20 @@ def plot(field: SheetField[Any], life: list[DatedChange]) -> Plot | None:
         (RIGHT, y(values[-1])),
         [Mark(y(tick), f"{tick:,}") for tick in ticks],
         [Mark(round(left + night_width * (n - first + 0.5), 1), str(n)) for n in range(first, last + 1, every)],
-        list(dict(readings).items()),
+        [(night, readings[night][-1]) for night in list(readings)[-NIGHTS_IN_WORDS:]],
+        len(readings) > NIGHTS_IN_WORDS,
     )
 
 
-def routes(field: SheetField[Any], life: list[DatedChange], nights: Iterable[int]) -> dict[int, Route]:
+def routes(field: SheetField[Any], life: Life, nights: Iterable[int]) -> dict[int, Route]:
     """For each of these nights on which the character went anywhere."""
-    readings, names = _readings(field, life), field.names
+    readings, names = life.readings.get(field.key, {}), field.names
     lanes = {value: LANE * (len(names) - place) - LANE / 2 for place, value in enumerate(names)}
     left = _margin(names.values())
     drawn = {}
     for night in nights:
-        start = [value for when, value in readings if when < night][-1:]
-        visited = [value for value in start + [value for when, value in readings if when == night] if value in names]
+        start = next((readings[when][-1:] for when in reversed(readings) if when < night), [])
+        visited = [value for value in start + readings.get(night, []) if value in names]
         if len(visited) > 1:
             shown = visited[:ROUTE_STOPS]
             gap = (RIGHT - left - 8) / (len(shown) - 1)
@@ -128,12 +120,8 @@ def routes(field: SheetField[Any], life: list[DatedChange], nights: Iterable[int
     return drawn
 
 
-def tally(entries: QuerySet[Entry]) -> Tally | None:
+def tally(counts: Counter[str]) -> Tally | None:
     """Every six-sided die rolled in the open. One that was undone was still rolled, so it counts."""
-    counts: Counter[str] = Counter()
-    for faces, times in entries.exclude(faces="").values_list("faces").annotate(Count("seq")):
-        for face in faces:
-            counts[face] += times
     rolled = {face: counts[str(face)] for face in range(1, 7)}
     total = sum(rolled.values())
     if not total:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from datetime import datetime
-from functools import wraps
+from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import urlencode
 
@@ -24,6 +24,7 @@ from tables.campaigns.models import Campaign
 from tables.characters.models import Character
 from tables.chronicle.models import SharedLink
 from tables.pages import whole_number
+from tables.play.index.finding import Index
 from tables.play.log.changes import Change, read_changes
 from tables.play.models import Entry
 from tables.prose import as_text
@@ -63,7 +64,7 @@ class Passage(Struct, frozen=True):
                     yield line, event.about()
 
 
-class Reading(Struct, frozen=True):
+class Reading(Struct, frozen=True, dict=True):
     campaign: Campaign
     reader: Actor
     home: str  # the address of the history's first page
@@ -80,6 +81,15 @@ class Reading(Struct, frozen=True):
     @property
     def entries(self) -> QuerySet[Entry]:
         return Entry.objects.filter(campaign=self.campaign)
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self.campaign)
+
+    def of_nights(self, nights: range) -> QuerySet[Entry]:
+        """By a subquery: asked for them in order, the database would read on to the end of the log."""
+        within = self.entries.filter(night__range=(nights.start, nights.stop - 1))
+        return self.entries.filter(seq__in=within.values("seq"))
 
     def players(self) -> dict[int, str]:
         return dict(self.campaign.seats.values_list("number", "name"))

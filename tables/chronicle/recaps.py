@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from itertools import groupby
 
-from django.db.models import Q, QuerySet, Subquery
+from django.db.models import Q, Subquery
 from django.db.models.functions import Coalesce
 from msgspec import Struct
 from msgspec.structs import replace
@@ -20,7 +20,6 @@ from tables.characters.models import Character
 from tables.chronicle import wording
 from tables.chronicle.reading import SHARED_KINDS, Passage, Reading
 from tables.play.log.changes import Change
-from tables.play.models import Entry
 
 PAGE = 400  # paragraphs, past which a page takes no further scene
 BATCH = 1_000  # entries a query
@@ -29,6 +28,7 @@ OPENING = 12  # entries
 LATEST_ENTRIES = 1_000  # the most that the overview reads
 
 TOLD = SHARED_KINDS - {Kind.CAPTION}
+EVERY_ENTRY = Q()
 
 Cast = Mapping[int, Character]
 
@@ -84,17 +84,15 @@ def cast(reading: Reading) -> dict[int, Character]:
 
 
 def retold(
-    reading: Reading, cast: Cast, nights: range, character: int | None = None, entries: QuerySet[Entry] | None = None
+    reading: Reading, cast: Cast, nights: range, character: int | None = None, among: Q = EVERY_ENTRY
 ) -> Iterator[Recap]:
     """Those of these nights that have any entry, in one pass over the log and with one night in memory at a time."""
     game = reading.campaign.rules
     members = {number: Member(row.name, row.pronouns) for number, row in cast.items()}
     chapters = reading.entries.filter(night=nights.start - 1, kinds__contains=Kind.CHAPTER, voided=False)
     last_chapter = Coalesce(Subquery(chapters.order_by("-seq").values("seq")[:1]), 0)
-    entries = (reading.entries if entries is None else entries).exclude(kinds__in=(",talk,", ",caption,"))
-    # Found by the index of nights. Asked for in order, the database would read on to the end of the log.
-    within = reading.entries.filter(night__range=(nights.start - 1, nights.stop - 1)).values("seq")
-    entries = entries.filter(seq__gte=last_chapter, seq__in=within)
+    entries = reading.of_nights(range(nights.start - 1, nights.stop)).filter(among, seq__gte=last_chapter)
+    entries = entries.exclude(kinds__in=(",talk,", ",caption,"))
     passages = _in_their_nights(replace(reading, reader=STRANGER, kinds=None).passages(entries, BATCH), game.retelling)
     for night, run in groupby(passages, lambda passage: passage.night):
         if night in nights:
@@ -112,7 +110,7 @@ def whole(reading: Reading, cast: Cast, night: int) -> Recap:
 def latest(reading: Reading, cast: Cast, nights: range) -> list[Recap]:
     """The newest first, from a bounded number of entries."""
     head = Subquery(reading.entries.order_by("-seq").values("seq")[:1])
-    return list(retold(reading, cast, nights, entries=reading.entries.filter(seq__gt=head - LATEST_ENTRIES)))[::-1]
+    return list(retold(reading, cast, nights, among=Q(seq__gt=head - LATEST_ENTRIES)))[::-1]
 
 
 def just_opened(reading: Reading) -> bool:

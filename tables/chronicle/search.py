@@ -1,8 +1,9 @@
 """Searching the log. The database finds candidates, and each is checked against the lines that its reader may see."""
 
+from collections.abc import Iterable
 from itertools import islice
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from markupsafe import Markup
 from msgspec import Struct
 
@@ -10,7 +11,9 @@ from rules.core.story import Kind
 from rules.core.table import Actor
 from rules.core.words import occurrences, search_words, searchable
 from tables.chronicle.reading import Passage, Reading
-from tables.play.models import Entry, concerning
+from tables.play.index import labels
+from tables.play.index.finding import Index
+from tables.play.models import Entry
 
 PAGE = 50
 AROUND = 10  # entries on each side of one that is opened
@@ -42,16 +45,14 @@ class Search(Struct, frozen=True):
 
 def find(reading: Reading, search: Search, before: int | None) -> tuple[list[Passage], bool]:
     """A page of matches, and whether there is an earlier one."""
-    entries, words = reading.entries, search.words
-    if before is not None:
-        entries = entries.filter(seq__lt=before)
+    words, wanted = search.words, Q() if before is None else Q(seq__lt=before)
     if search.character is not None:
-        entries = concerning(entries, search.character)
+        wanted &= Q(about__contains=f",{search.character},")
     if search.kind:
-        entries = entries.filter(kinds__contains=f",{search.kind},")
-    for word in words:
-        entries = entries.filter(words__contains=word)
-    candidates = reading.passages(entries, BATCH, backwards=True)
+        wanted &= Q(kinds__contains=f",{search.kind},")
+    wanted &= Q(*(Q(words__contains=word) for word in words))
+    sets = _likely(reading, search, before)
+    candidates = (one for entries in sets for one in reading.passages(entries.filter(wanted), BATCH, backwards=True))
     found = list(islice((one for one in candidates if _matches(one, search, words, reading.reader)), PAGE + 1))
     return found[:PAGE], len(found) > PAGE
 
@@ -65,6 +66,16 @@ def around(reading: Reading, seq: int) -> list[Passage]:
 
     earlier = nearest(reading.entries.filter(seq__lte=seq), AROUND + 1, backwards=True)
     return earlier[::-1] + nearest(reading.entries.filter(seq__gt=seq), AROUND, backwards=False)
+
+
+def _likely(reading: Reading, search: Search, before: int | None) -> Iterable[QuerySet[Entry]]:
+    """Sets of entries, the latest first, found by whichever part of the search is likely to leave the fewest."""
+    index = Index(reading.campaign, up_to=before)
+    if search.words:
+        return index.holding(search.words)
+    if search.character is not None:
+        return index.labelled([labels.about(search.character)])
+    return index.labelled([labels.kind(search.kind)]) if search.kind else [reading.entries]
 
 
 def _matches(passage: Passage, search: Search, words: list[str], reader: Actor) -> bool:

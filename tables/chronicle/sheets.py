@@ -1,21 +1,16 @@
-"""A sheet through time, from the changes made by the entries that were not undone."""
+"""A sheet as it stood, from the changes made by the entries that were not undone."""
 
-from collections.abc import Iterable
+from collections import defaultdict
 
-from django.db.models import QuerySet
 from msgspec import Struct
 
 from rules.core.sheets import Tie
 from rules.engine.game import AnyGame
+from tables.chronicle.reading import Reading
 from tables.chronicle.wording import Fact
-from tables.play.log.changes import ENDED, Change, Scope, StoredValue, read_changes
-from tables.play.models import Entry, concerning
-
-
-class DatedChange(Struct, frozen=True, gc=False):
-    seq: int
-    night: int
-    change: Change
+from tables.play.index.finding import Index
+from tables.play.index.lives import Life
+from tables.play.log.changes import ENDED
 
 
 class PastSheet(Struct, frozen=True):
@@ -27,25 +22,17 @@ class PastSheet(Struct, frozen=True):
     owner: int  # a seat
 
 
-def history(entries: QuerySet[Entry], character: int | None = None) -> list[DatedChange]:
-    """Oldest first. Sheets hold nothing secret, so these are the same for every reader."""
-    theirs = entries if character is None else concerning(entries, character)
-    standing = theirs.filter(voided=False).exclude(changes="")
-    return [
-        DatedChange(seq, night, change)
-        for seq, night, changes in standing.order_by("seq").values_list("seq", "night", "changes")
-        for change in read_changes(changes)
-        if character is None or change.character == character
-    ]
+def life_until(reading: Reading, character: int, night: int) -> Life:
+    if night >= reading.campaign.night:
+        return reading.index.life(character)
+    last = reading.entries.filter(night__lte=night).order_by("-night", "-seq").values_list("seq", flat=True).first()
+    return Index(reading.campaign, up_to=last or 0).life(character)
 
 
-def sheet_after(game: AnyGame, life: Iterable[DatedChange], night: int) -> PastSheet | None:
+def last_sheet(game: AnyGame, life: Life) -> PastSheet | None:
     """None before the character was made."""
-    latest: dict[Scope, dict[str, StoredValue | None]] = {"heading": {}, "field": {}, "tie": {}}
-    for dated in life:
-        if dated.night <= night:
-            latest[dated.change.scope][dated.change.key] = dated.change.after
-    if not latest["heading"]:
+    latest = defaultdict(dict, life.values)
+    if "heading" not in latest:
         return None
     facts = [
         Fact(field.label, field.words(value), isinstance(value, int) and not field.names)

@@ -126,8 +126,7 @@ class Vault:
         yield f"![]({quote(f'../{self.paths[row.number]}')}.webp)" if row.portrait else ""
         facts = (row.kind, row.pronouns, row.status if row.status != "playing" else "")
         yield plain(", ".join([*filter(None, facts), f"played by {self.players[row.owner]}"]))
-        life = sheets.history(self.reading.entries, row.number)
-        if sheet := sheets.sheet_after(self.campaign.rules, life, self.campaign.night):
+        if sheet := sheets.last_sheet(self.campaign.rules, self.reading.index.life(row.number)):
             yield "\n".join(f"- **{plain(fact.label)}:** {plain(fact.value)}" for fact in sheet.facts if fact.value)
             ties = (f"- **{plain(tie.name)}:** {plain(tie.standing)}" for tie in sheet.ties)
             yield from _section("Relationships", "\n".join(ties))

@@ -9,18 +9,16 @@ from django.urls import reverse
 from rules.core.sheets import PRESENT
 from rules.core.text import one_line, tidy
 from tables.campaigns import access
-from tables.characters.models import Relationship
 from tables.chronicle import captions, charts, lives, markdown, recaps, search, sheets, web, wording
 from tables.chronicle.models import SharedLink
 from tables.chronicle.reading import Passage, Reading, from_seat, history_page, number, one_of
 from tables.chronicle.search import Search
 from tables.pages import download, form_action, form_page
-from tables.play.log import load
 from tables.play.render.html import LOG_WINDOW
 from tables.profiles.reading import shown
 from tables.world import ties as page_ties
 
-NIGHTS_IN_BRIEF = 4
+NIGHTS_IN_BRIEF, NIGHTS_LISTED = 4, 40
 PEOPLE_BESIDE_A_HISTORY = 6
 
 
@@ -29,6 +27,10 @@ def overview(request: HttpRequest, reading: Reading) -> HttpResponse:
     campaign, cast = reading.campaign, recaps.cast(reading)
     shared = SharedLink.objects.filter(campaign=campaign).first() if reading.reader.is_gm else None
     nights = range(max(campaign.night - NIGHTS_IN_BRIEF, 0) + 1, campaign.night + 1)
+    latest = recaps.latest(reading, cast, nights)
+    until = min((recap.night for recap in latest), default=1) - 1
+    until = min(number(request, "night") or until, until)
+    earlier = range(until, max(until - NIGHTS_LISTED, 0), -1)
     return reading.page(
         request,
         "overview",
@@ -36,9 +38,10 @@ def overview(request: HttpRequest, reading: Reading) -> HttpResponse:
         present=[one for one in cast.values() if one.status in PRESENT],
         gone=[one for one in cast.values() if one.status not in PRESENT],
         players=reading.players(),
-        recaps=recaps.latest(reading, cast, nights),
-        captions=captions.read(reading, nights),
-        tally=charts.tally(reading.entries),
+        recaps=latest,
+        earlier=earlier,
+        captions=captions.read(reading, [*nights, *earlier]),
+        tally=charts.tally(reading.index.faces()),
         shared=shared,
         origin=access.origin(request),
     )
@@ -48,11 +51,12 @@ def overview(request: HttpRequest, reading: Reading) -> HttpResponse:
 def character(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
     game, cast, asked = reading.campaign.rules, recaps.cast(reading), number(request, "night")
     row = one_of(cast, which)
-    life, nights = sheets.history(reading.entries, which), lives.nights_of(reading, which)
+    life = reading.index.life(which)
+    nights = [night for night in life.nights if night <= reading.campaign.night]
     last = reading.campaign.night if asked is None else min(asked, reading.campaign.night)
     # The night after their last entry, since one who was made between nights arrives in it.
     last = min(last, max((night + 1 for night in nights if night <= last), default=0))
-    chapters = lives.chapters(reading, cast, which, life, last)
+    chapters = lives.chapters(reading, cast, which, last)
     route = next((field for field in game.fields if field.route), None)
     return reading.page(
         request,
@@ -60,15 +64,15 @@ def character(request: HttpRequest, reading: Reading, which: int) -> HttpRespons
         character=row,
         profile=shown(row, reading.reader),
         player=reading.players()[row.owner],
-        sheet=sheets.sheet_after(game, life, reading.campaign.night),
+        sheet=sheets.last_sheet(game, life),
         nights=nights,
         chapters=chapters,
-        captions=captions.read(reading),
+        captions=captions.read(reading, [chapter.recap.night for chapter in chapters]),
         earlier=max((night for night in nights if night <= last - lives.PAGE), default=None),
         latest=asked is None,
         plots=[plot for each in game.fields if each.chart and not each.route and (plot := charts.plot(each, life))],
         routes=charts.routes(route, life, (chapter.recap.night for chapter in chapters)) if route else {},
-        web=web.weave(_ties(reading, which), life, _renamed(reading), limit=PEOPLE_BESIDE_A_HISTORY),
+        web=web.weave(reading, cast, [which], limit=PEOPLE_BESIDE_A_HISTORY),
         describe=partial(wording.describe, game),
     )
 
@@ -76,10 +80,10 @@ def character(request: HttpRequest, reading: Reading, which: int) -> HttpRespons
 @history_page
 def sheet(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
     row, asked = one_of(recaps.cast(reading), which), number(request, "night")
-    life = sheets.history(reading.entries, which)
     night = _played(reading, reading.campaign.night if asked is None else asked)
-    past = sheets.sheet_after(reading.campaign.rules, life, night)
-    if past is None:
+    life = sheets.life_until(reading, which, night)
+    past = sheets.last_sheet(reading.campaign.rules, life)
+    if past is None or not life.changed:
         raise Http404
     return reading.page(
         request,
@@ -88,7 +92,7 @@ def sheet(request: HttpRequest, reading: Reading, which: int) -> HttpResponse:
         profile=shown(row, reading.reader),
         sheet=past,
         night=night,
-        first=life[0].night,
+        first=life.changed[0],
         player=reading.players()[past.owner],
     )
 
@@ -143,11 +147,20 @@ def previously(request: HttpRequest, slug: str) -> HttpResponse:
 @history_page
 def relationships(request: HttpRequest, reading: Reading) -> HttpResponse:
     which, skip = number(request, "character"), number(request, "skip") or 0
-    turns = sheets.history(reading.entries.filter(changes__contains=',"tie",'), which)
-    woven = web.weave(_ties(reading, which), turns, _renamed(reading), skip)
-    page_web = page_ties.web(reading.world)
+    cast = recaps.cast(reading)
+    characters = web.drawn(cast) if which is None else [which] if which in cast else []
+    woven = web.weave(reading, cast, characters, skip)
     return reading.page(
-        request, "web", page_web=page_web, web=woven, names=_names(reading), chosen=which, skip=skip, page=web.PAGE
+        request,
+        "web",
+        page_web=page_ties.web(reading.world),
+        web=woven,
+        trails=web.trails(reading, woven),
+        names={number: row.name for number, row in cast.items()},
+        chosen=which,
+        left_out=which is None and len(cast) > len(characters),
+        skip=skip,
+        page=web.PAGE,
     )
 
 
@@ -205,19 +218,3 @@ def _played(reading: Reading, night: int) -> int:
 
 def _names(reading: Reading) -> dict[int, str]:
     return dict(reading.campaign.characters.order_by("number").values_list("number", "name"))
-
-
-def _renamed(reading: Reading) -> dict[str, str]:
-    game = reading.campaign.rules
-    return web.renamings(game.characters(load.latest(reading.campaign.pk, game).table.play).values())
-
-
-def _ties(reading: Reading, character: int | None) -> list[Relationship]:
-    ties = Relationship.objects.filter(character__campaign=reading.campaign).select_related("character")
-    if character is not None:
-        ties = ties.filter(character__number=character)
-    return list(
-        ties.only("name", "standing", "over", "character__number", "character__name").order_by(
-            "character__number", "pk"
-        )
-    )

@@ -1,5 +1,6 @@
 from django.db import models
 
+from rules.engine.events import Event
 from tables.campaigns.models import Campaign
 
 
@@ -28,16 +29,31 @@ class Entry(models.Model):
             models.UniqueConstraint(fields=["campaign", "seq"], name="one_entry_a_seq"),
             models.UniqueConstraint(fields=["campaign", "command_id"], name="one_entry_a_command"),
         ]
-        # With `about` in it, finding a character's entries reads none of the far wider rows.
-        indexes = [models.Index(fields=["campaign", "night", "seq", "about"], name="entries_by_night")]
+        indexes = [models.Index(fields=["campaign", "night", "seq"], name="entries_by_night")]
 
     def __str__(self) -> str:
         return f"entry {self.seq}"
 
 
-def concerning(entries: models.QuerySet[Entry], character: int) -> models.QuerySet[Entry]:
-    """Of one campaign's entries. As a plain filter, it would make the database read every row."""
-    return entries.filter(seq__in=entries.filter(about__contains=f",{character},").values("seq"))
+def with_event(*kinds: type[Event]) -> models.Q:
+    """Matches the entries that hold an event of one of these kinds. Typed text cannot, since its quotes are escaped."""
+    tagged = (models.Q(events__contains=f'"event":"{kind.__struct_config__.tag}"') for kind in kinds)
+    return models.Q(*tagged, _connector=models.Q.OR)
+
+
+class IndexRow(models.Model):
+    """What one stretch of entries has under one key. See `tables.play.index`."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="index_rows", db_index=False)
+    key = models.TextField()
+    stretch = models.IntegerField()  # its last entry
+    value = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key", "stretch"], name="one_row_a_key")]
+
+    def __str__(self) -> str:
+        return f"{self.key} up to entry {self.stretch}"
 
 
 class Snapshot(models.Model):

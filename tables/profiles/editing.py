@@ -45,7 +45,7 @@ def remove_portrait(character: Character, version: str) -> None:
 def set_pronouns(character: Character, edit: Edit) -> str:
     """Returns them as they then stand. Those that they replace leave the log."""
     after = play(character.campaign, from_server(SetPronouns(character.number, edit)))
-    for seq, event in list(reading.logged(character.campaign, character.number, Presented)):
+    for seq, event in list(reading.logged(character.campaign, [character.number], Presented)):
         if seq < after.seq and isinstance(event, Presented) and event.pronouns:
             play(character.campaign, from_server(ForgetProfile(seq, pronouns_only=True)))
     return after.table.profiles[character.number].pronouns
@@ -56,7 +56,7 @@ def write(character: Character, seat: int, edits: dict[str, Edit]) -> dict[str, 
     campaign, number = character.campaign, character.number
 
     def read() -> reading.Written:
-        return reading.written(campaign, number, seat)[number, seat]
+        return reading.written(campaign, [number], seat)[number, seat]
 
     written = read()
     edits = {key: edit for key, edit in edits.items() if edit.typed != written.texts.get(key, "")}

@@ -1,9 +1,8 @@
 """Finds what is written about characters. It is in the log alone, and not in the table's state."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
-from django.db.models import Q
 from msgspec import Struct
 
 from rules.core.table import Actor
@@ -15,7 +14,9 @@ from rules.shared.seating.cast import CharacterClaimed
 from tables.campaigns.models import Campaign
 from tables.characters.models import Character
 from tables.pictures.album import ACCEPT
-from tables.play.models import concerning
+from tables.play.index import labels
+from tables.play.index.finding import Index
+from tables.play.models import with_event
 
 EVERYONE = 0  # in place of a seat, for what is not private
 
@@ -44,14 +45,16 @@ class Shown(Struct, frozen=True):
         return [(question, text) for question in self.questions if (text := self.answers.get(question.key))]
 
 
-def written(campaign: Campaign, character: int | None = None, seat: int = EVERYONE) -> dict[tuple[int, int], Written]:
+def written(
+    campaign: Campaign, characters: Collection[int] | None = None, seat: int = EVERYONE
+) -> dict[tuple[int, int], Written]:
     """By character and seat: everyone's answers, and this seat's notes.
 
     An undone character's number is given out again. Only the seat that had it before finds what was written then.
     """
     found: dict[tuple[int, int], Written] = defaultdict(Written)
     makers: dict[int, int] = {}
-    for seq, event in logged(campaign, character, Described, NotedPrivately, CharacterClaimed):
+    for seq, event in logged(campaign, characters, Described, NotedPrivately, CharacterClaimed):
         if isinstance(event, CharacterClaimed):
             for reader in (EVERYONE, seat):
                 kept = found[event.who.id, reader] if makers.get(event.who.id) == event.seat else Written()
@@ -63,22 +66,21 @@ def written(campaign: Campaign, character: int | None = None, seat: int = EVERYO
     return found
 
 
-def logged(campaign: Campaign, character: int | None, *kinds: type[Event]) -> Iterator[tuple[int, Event]]:
-    """Events of these kinds, undone ones too, in order and each after its entry's seq."""
-    # Typed text cannot match, because its quotation marks are escaped.
-    tagged = (Q(events__contains=f'"event":"{kind.__struct_config__.tag}"') for kind in kinds)
-    entries = campaign.entries.all() if character is None else concerning(campaign.entries.all(), character)
-    entries = entries.filter(Q(*tagged, _connector=Q.OR))
-    for seq, events in entries.order_by("seq").values_list("seq", "events"):
-        yield from ((seq, event) for event in codec(campaign.rules).read_events(events) if isinstance(event, kinds))
+def logged(campaign: Campaign, characters: Collection[int] | None, *kinds: type[Event]) -> Iterator[tuple[int, Event]]:
+    """Events of these kinds about these characters or any, undone ones too, in order and each after its entry's seq."""
+    keys = [labels.PROFILES] if characters is None else list(map(labels.profile, characters))
+    for entries in reversed(list(Index(campaign).labelled(keys))):
+        for seq, stored in entries.filter(with_event(*kinds)).order_by("seq").values_list("seq", "events"):
+            events = (event for event in codec(campaign.rules).read_events(stored) if isinstance(event, kinds))
+            yield from ((seq, event) for event in events if characters is None or event.about()[0] in characters)
 
 
-def public(campaign: Campaign) -> dict[int, list[tuple[str, str]]]:
+def public(campaign: Campaign, characters: Collection[int] | None = None) -> dict[int, list[tuple[str, str]]]:
     """By character, the label and text of each answer."""
     questions = campaign.rules.questions
     return {
         character: [(question.label, text) for question in questions if (text := each.texts.get(question.key))]
-        for (character, _), each in written(campaign).items()
+        for (character, _), each in written(campaign, characters).items()
     }
 
 
@@ -89,7 +91,7 @@ def may_edit(character: Character, reader: Actor) -> bool:
 def shown(character: Character, reader: Actor) -> Shown:
     """Notes stay with the seat that wrote them, even when the character is given to another."""
     campaign, number = character.campaign, character.number
-    found = written(campaign, number, reader.seat)
+    found = written(campaign, [number], reader.seat)
     notes = found[number, reader.seat].texts.get(NOTES, "") if reader.seat else ""
     return Shown(
         character,

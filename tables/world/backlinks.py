@@ -1,4 +1,6 @@
-"""Where a page is mentioned, on other pages and in the log. Both are searched, so an edit needs no upkeep."""
+"""Where a page is mentioned, on other pages and in the log."""
+
+from itertools import chain, islice
 
 from django.db.models import Q
 from msgspec import Struct
@@ -9,7 +11,8 @@ from rules.engine.codec import codec, write
 from rules.engine.record import Record
 from rules.shared.writing.people import PersonMet
 from rules.shared.writing.threads import ThreadOpened
-from tables.play.models import Entry
+from tables.play.index import labels
+from tables.play.index.finding import Index
 from tables.world import mentions
 from tables.world.models import Page
 from tables.world.viewer import Viewer
@@ -27,14 +30,11 @@ class Appearance(Struct, frozen=True):
 
 def pages(viewer: Viewer, page: Page) -> list[Page]:
     names = _names(viewer, page)
-    held = _any([viewer.holding(spelling) for name in names for spelling in mentions.spellings(name)])
-    found = []
-    for other in viewer.pages.filter(held).exclude(pk=page.pk).order_by("lookup", "pk").iterator(PAGES):
-        if not names.isdisjoint(mentions.names_in(f"{other.text}\n{other.secret if viewer.gm else ''}")):
-            found.append(other)
-        if len(found) == PAGES:
-            break
-    return found
+    likely = viewer.pages.filter(mentions.perhaps_mentioning(viewer.campaign.pk, names)).exclude(pk=page.pk)
+    # Sorted here: asked to, the database would walk through every page by name.
+    others = sorted(likely, key=lambda other: (other.lookup, other.pk))
+    read = ((other, f"{other.text}\n{other.secret if viewer.gm else ''}") for other in others)
+    return list(islice((other for other, text in read if not names.isdisjoint(mentions.names_in(text))), PAGES))
 
 
 def appearances(viewer: Viewer, page: Page, before: int | None = None) -> tuple[list[Appearance], bool]:
@@ -43,11 +43,16 @@ def appearances(viewer: Viewer, page: Page, before: int | None = None) -> tuple[
     met = {folded(name) for name in origins.values() if name}
     wanted = [Q(words__contains=spelling) for name in names for spelling in mentions.spellings(name)]
     wanted += [Q(events__icontains=f'"person_met","name":{write(name)}') for name in origins.values() if name]
-    wanted += [Q(events__contains=f'"number":{key[7:]},"lasting"') for key in origins if key.startswith("thread:")]
-    entries = Entry.objects.filter(_any(wanted), campaign=viewer.campaign, seq__lt=before or 2**31 - 1)
-    rows = entries.order_by("-seq").values_list("seq", "night", "events", "voided")
+    threads = [int(key[7:]) for key in origins if key.startswith("thread:")]
+    wanted += [Q(events__contains=f'"number":{number},"lasting"') for number in threads]
+    keys = {*map(labels.named, (*names, *met)), *map(labels.thread, threads)}
+    sets = Index(viewer.campaign, up_to=before - 1 if before else None).labelled(keys)
+    rows = (
+        entries.filter(_any(wanted)).order_by("-seq").values_list("seq", "night", "events", "voided")
+        for entries in sets
+    )
     found: list[Appearance] = []
-    for seq, night, events, voided in rows.iterator(100):
+    for seq, night, events, voided in chain.from_iterable(rows):
         record = Record(seq, None, codec(viewer.campaign.rules).read_events(events), voided)
         told = (line for line in record.told_to(viewer.actor) if not (viewer.previewing and line.audience))
         lines = [line for line in told if not line.struck and not names.isdisjoint(mentions.names_in(line.text))]

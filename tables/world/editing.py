@@ -179,10 +179,7 @@ def _require_unused(viewer: Viewer, page: Page, name: str) -> None:
 
 def _rewrite_mentions(page: Page, old: str, in_the_open: bool) -> None:
     """For a name that will not lead every reader here. What players can read is changed only if `in_the_open`."""
-    held = Q()
-    for spelling in mentions.spellings(lookup(old)):
-        held |= Q(words__contains=spelling) | Q(secret_words__contains=spelling)
-    for other in Page.objects.filter(held, campaign=page.campaign_id):
+    for other in Page.objects.filter(mentions.perhaps_mentioning(page.campaign_id, [old])):
         if in_the_open or other.hidden:
             other.text = mentions.renamed(other.text, old, page.name)
         other.secret = mentions.renamed(other.secret, old, page.name)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from hashlib import blake2b
 
-from django.db.models import Q
+from django.db.models import QuerySet
 from msgspec.structs import replace
 
 from rules.core.refusal import require
@@ -17,12 +17,13 @@ from rules.engine.record import Record
 from rules.shared.writing.notes import NoteDeleted, NoteSaved
 from rules.shared.writing.people import PersonNoted, PersonRemoved
 from tables.campaigns.models import Campaign
+from tables.play.index import labels, stretches
+from tables.play.index.finding import Index
 from tables.play.log import commit, load
-from tables.play.models import Entry
+from tables.play.models import Entry, with_event
 from tables.world.models import BATCH, NAME_LIMIT, Kind, Origin, Page, Version
 
 NOTE_LIMIT = 4_000  # Earlier releases kept 200 notes, and a note on each of about 2,000 NPCs.
-_TAGS = ("note_saved", "note_deleted", "person_noted", "person_removed")
 
 
 def person_key(name: str) -> str:
@@ -32,7 +33,7 @@ def person_key(name: str) -> str:
 def adopt(head: load.Version) -> None:
     """Each save becomes a version. A page that exists already, or did, is left alone."""
     saves: dict[str, list[tuple[Record, NoteSaved | PersonNoted]]] = defaultdict(list)
-    for record, _ in _records(head.campaign, head.game):
+    for record, _ in _records(Entry.objects.filter(campaign=head.campaign), head.game):
         for event in record.events:
             if isinstance(event, NoteSaved | PersonNoted):
                 saves[_key(event)].append((record, event))
@@ -57,20 +58,20 @@ def adopt(head: load.Version) -> None:
 
 
 def erase(campaign: Campaign, keys: list[str]) -> None:
-    for record, changes in list(_records(campaign.pk, campaign.rules)) if keys else ():
+    sets = Index(campaign).labelled([labels.NOTES]) if keys else ()
+    for record, changes in [each for entries in sets for each in _records(entries, campaign.rules)]:
         events = tuple(_erased(event) if _key(event) in keys else event for event in record.events)
         if events != record.events:
             told = commit.told_columns(replace(record, events=events), changes)
             Entry.objects.filter(campaign=campaign, seq=record.seq).update(events=write(events), **told)
+            stretches.forget(campaign.pk, [record.seq], load.latest_seq(campaign.pk))
 
 
-def _records(campaign: int, game: AnyGame) -> Iterator[tuple[Record, str]]:
+def _records(entries: QuerySet[Entry], game: AnyGame) -> Iterator[tuple[Record, str]]:
     """The entries that saved or deleted a note, each with its stored changes."""
-    tagged = Q(*(Q(events__contains=f'"event":"{tag}"') for tag in _TAGS), _connector=Q.OR)
-    entries = Entry.objects.filter(tagged, campaign=campaign).order_by("seq")
-    for seq, seat, events, voided, at, changes in entries.values_list(
-        "seq", "seat", "events", "voided", "at", "changes"
-    ):
+    noting = with_event(NoteSaved, NoteDeleted, PersonNoted, PersonRemoved)
+    rows = entries.filter(noting).order_by("seq").values_list("seq", "seat", "events", "voided", "at", "changes")
+    for seq, seat, events, voided, at, changes in rows:
         yield Record(seq, seat, codec(game).read_events(events), voided, load.milliseconds(at)), changes
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from html import unescape
 
-from django.db.models import Case, When
+from django.db.models import Case, Q, When
 from django.urls import reverse
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
@@ -18,9 +18,10 @@ from msgspec.structs import replace
 
 from rules.core.story import Line
 from tables.characters.models import Character
+from tables.play.index.labels import mentioned
 from tables.prose import MENTION, Mention
-from tables.world.models import Page, lookup, mentionable
-from tables.world.viewer import Viewer
+from tables.world.models import Page, lookup, mark, mentionable
+from tables.world.viewer import Viewer, in_order
 
 SUGGESTIONS = 8
 # Of the different names in one response. Later ones stay as they were typed.
@@ -37,12 +38,18 @@ class Target(Struct, frozen=True):
 
 
 def names_in(text: str) -> list[str]:
-    return list(dict.fromkeys(lookup(Mention.of(match).name) for match in MENTION.finditer(text)))
+    return list(dict.fromkeys(map(lookup, mentioned(text))))
 
 
 def spellings(folded: str) -> tuple[str, str]:
     """How folded text that mentions this name begins to."""
     return f"@[{folded}]", f"@{folded}"
+
+
+def perhaps_mentioning(campaign: int, names: Iterable[str]) -> Q:
+    """Matches every page that mentions one of these names in either part, and a few more."""
+    marked = Q(*(Q(mentions__contains=mark(name)) for name in names), _connector=Q.OR)
+    return Q(pk__in=Page.objects.filter(marked, campaign=campaign).values("pk"))
 
 
 def renamed(text: str, old: str, new: str) -> str:
@@ -94,7 +101,10 @@ def suggest(viewer: Viewer, typed: str, kind: str = "") -> list[Target]:
     folded = lookup(typed)
     pages = viewer.headings.filter(lookup__contains=folded) if folded else viewer.headings.filter(hidden=False)
     pages = pages.filter(kind=kind) if kind else pages
-    best = pages.order_by(Case(When(lookup__startswith=folded, then=0), default=1), "lookup", "pk")[:SUGGESTIONS]
+    fitting = [Case(When(lookup__startswith=folded, then=0), default=1)] if folded else []
+    best = in_order(
+        viewer.headings, list(pages.order_by(*fitting, "lookup", "pk").values_list("pk", flat=True)[:SUGGESTIONS])
+    )
     cast = [character for character in _cast(viewer).values() if folded in lookup(character.name)]
     others = viewer.campaign.seats.filter(removed=False).exclude(number=viewer.actor.seat).order_by("number")
     seats = [Target(seat.name, "", "seat") for seat in others if folded and folded in lookup(seat.name)]

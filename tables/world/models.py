@@ -6,10 +6,12 @@ from django.utils import timezone
 from rules.core.text import one_line
 from rules.core.words import searchable
 from tables.campaigns.models import Campaign
+from tables.play.index import labels
 
 NAME_LIMIT = 120
 PAGE_LIMIT = 10_000
 SEGMENTS = (4, 6, 8)
+MARKS = 512
 BATCH = 200  # rows written by one statement
 
 
@@ -39,6 +41,15 @@ def lookup(name: str) -> str:
     return searchable(mentionable(name))[:300]
 
 
+def mark(name: str) -> str:
+    """Such as "(403)". Names share the marks, so that those of any text are short enough for an index."""
+    return f"({labels.bucket(name) % MARKS})"
+
+
+def mention_marks(*texts: str) -> str:
+    return "".join(sorted({mark(name) for text in texts for name in labels.mentioned(text)}))
+
+
 class Page(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pages", db_index=False)
     key = models.CharField(max_length=12, default=new_key)
@@ -58,15 +69,18 @@ class Page(models.Model):
     picture = models.CharField(max_length=12, default="")  # its version
     text = models.TextField(default="")  # the table's part
     secret = models.TextField(default="")  # the GMs' part
-    # Folded, for search and backlinks.
+    # Folded, for search.
     words = models.TextField(default="")
     secret_words = models.TextField(default="")
+    mentions = models.TextField(default="", db_default="")  # a `mark` for each name in either part
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="one_page_a_key")]
         indexes = [
             models.Index(fields=["campaign", "lookup", "hidden"], name="pages_by_name"),
             models.Index(fields=["campaign", "kind", "hidden"], name="pages_by_kind"),
+            # It holds all that a search for backlinks reads.
+            models.Index(fields=["campaign", "mentions", "id"], name="pages_by_mentions"),
             models.Index(fields=["campaign"], condition=models.Q(shown=True), name="pages_shown"),
         ]
 
@@ -82,6 +96,7 @@ class Page(models.Model):
         """Call before saving a change to its name or either part."""
         self.lookup = lookup(self.name)
         self.words, self.secret_words = searchable(f"{self.name}\n{self.text}"), searchable(self.secret)
+        self.mentions = mention_marks(self.text, self.secret)
         return self
 
 

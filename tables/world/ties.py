@@ -8,7 +8,7 @@ from rules.core.text import NAME_LIMIT, one_line
 from tables.campaigns import space
 from tables.world.editing import ROW_SIZE
 from tables.world.models import Page, Tie
-from tables.world.viewer import Viewer
+from tables.world.viewer import Viewer, in_order
 
 TIE_LIMIT = 100  # of one page
 DRAWN = 60  # the latest ties
@@ -49,8 +49,8 @@ def tie(viewer: Viewer, page: Page, other: Page, label: str, secret: bool) -> No
 
 def web(viewer: Viewer) -> Web:
     """Empty for a reader with no seat, who is shown nothing of the World."""
-    ties = viewer.ties
-    latest = list(ties.reverse()[:DRAWN])[::-1] if viewer.actor.seat else []
+    keys = list(viewer.ties.values_list("pk", flat=True)) if viewer.actor.seat else []
+    latest = in_order(viewer.ties, keys[-DRAWN:])
     order: list[Page] = []
     for each in latest:
         if each.page not in order:
@@ -60,4 +60,4 @@ def web(viewer: Viewer) -> Web:
     rows = {page: ROW * place + ROW // 2 for place, page in enumerate(order)}
     spans = [sorted((rows[each.page], rows[each.other])) for each in latest]
     arcs = [Arc(each, a, b, min(REACH, 8 + (b - a) // 3)) for each, (a, b) in zip(latest, spans, strict=True)]
-    return Web(rows, arcs, ROW * len(rows), ties.count() if latest else 0)
+    return Web(rows, arcs, ROW * len(rows), len(keys))

@@ -1,8 +1,10 @@
 """Who is reading the World. Every query for pages, names, ties and versions starts here, so hiding is decided once."""
 
+from collections.abc import Sequence
+from typing import TypeVar
 from urllib.parse import urlencode
 
-from django.db.models import Q, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.urls import reverse
 from msgspec import Struct
 
@@ -10,7 +12,9 @@ from rules.core.table import Actor, Role
 from tables.campaigns.models import Campaign
 from tables.world.models import Alias, Page, Tie, Version
 
-LONG_COLUMNS = ("text", "secret", "words", "secret_words")
+M = TypeVar("M", bound=Model)
+
+LONG_COLUMNS = ("text", "secret", "words", "secret_words", "mentions")
 
 
 class Viewer(Struct, frozen=True):
@@ -70,3 +74,9 @@ class Viewer(Struct, frozen=True):
         asked = urlencode({name: value for name, value in query.items() if value})
         path = f"{path.key}/" if isinstance(path, Page) else path
         return f"{reverse('world', args=[self.campaign.slug])}{path}{'?' if asked else ''}{asked}"
+
+
+def in_order(rows: QuerySet[M], keys: Sequence[int]) -> list[M]:
+    """For rows that were chosen by their primary keys alone, which is far quicker than to sort them whole."""
+    found = rows.in_bulk(keys)
+    return [found[key] for key in keys if key in found]

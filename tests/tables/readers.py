@@ -40,7 +40,7 @@ class Reader:
             html = self.html(path, **query)
             yield html
             earlier = re.search(r'href="([^"]*)" rel="next"', html)
-            path, query = earlier and unescape(earlier[1]), {}
+            path, query = earlier and unescape(earlier[1]).partition("#")[0], {}
 
 
 def words(html):

@@ -22,6 +22,7 @@ from rules.engine.undo import undone_by
 from rules.shared.checks import check
 from tables.campaigns.space import Full
 from tables.limits import long_work
+from tables.play.index import stretches
 from tables.play.log import chance, load, overwriting, projections, quota
 from tables.play.log.changes import changes, read_changes, sheet_changes
 from tables.play.log.load import Version
@@ -191,6 +192,8 @@ def save(drafts: Sequence[Draft]) -> None:
         for saved in drafts:
             _update_snapshots(saved)
             quota.charge(saved.entry)
+            altered = *saved.record.undoes, *(row["seq"] for row in saved.overwritten)
+            stretches.forget(saved.entry["campaign_id"], altered, saved.record.seq)
             if saved.overwritten:
                 quota.spend_on_overwriting(saved.overwritten, saved.while_full)
                 update(Entry, saved.overwritten, ("campaign_id", "seq"))

@@ -18,7 +18,7 @@ from tables.play.models import Entry, Snapshot
 
 # A checksum of all that is derived from the stored test campaigns. A test says when it has to change, and the next
 # start then rebuilds every campaign. Snapshots of another shape are ignored.
-SHAPE = "188b9b5005d2"
+SHAPE = "7789e7c163e7"
 CHUNK = 500  # entries
 
 

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from tables.campaigns.models import Campaign, Holder, Seat, new_token
 from tables.characters.models import Character, Relationship
+from tables.play.index import stretches
 from tables.play.log.changes import SheetChange
 from tables.play.log.load import Version
 from tables.play.log.sql import Row, execute_for_each, insert
@@ -44,6 +45,7 @@ def write(transitions: Sequence[Transition]) -> None:
             _write_seats(before, after)
         if (columns := _campaign_columns(after)) != _campaign_columns(before):
             Campaign.objects.filter(pk=after.campaign).update(**columns)
+        stretches.advance(after.campaign, after.game, before.seq, after.seq)
         written.send(None, transition=each)
 
 

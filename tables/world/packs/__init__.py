@@ -1,1 +1,1 @@
-"""Packs: one file of pages, pictures and tables. docs/world.md describes the format."""
+"""Packs: one file of pages, pictures and tables. docs/formats.md describes the format."""

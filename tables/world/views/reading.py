@@ -3,7 +3,7 @@
 from collections import Counter
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Case, When
+from django.db.models import Case, Count, When
 from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
@@ -16,7 +16,7 @@ from tables.pictures import album
 from tables.play.log import load
 from tables.world import backlinks, mentions, running, ties
 from tables.world.models import NAME_LIMIT, Kind, lookup, mentionable
-from tables.world.viewer import Viewer
+from tables.world.viewer import Viewer, in_order
 from tables.world.views.base import number, page_of, respond, typed, viewer_of
 
 LISTED = 50
@@ -38,13 +38,15 @@ def index(request: HttpRequest, slug: str) -> HttpResponse:
         pages = pages.order_by("-progress", *(("position", "pk") if viewer.gm else ("lookup", "pk")))
     else:
         pages = pages.order_by("lookup", "pk")
-    kinds = dict(pages.values_list("pk", "kind"))  # in one pass, since a search reads every page
-    counts, matching = Counter(kinds.values()), [pk for pk, each in kinds.items() if kind in ("", each)]
-    keys = matching[skip : skip + LISTED]
-    listed = viewer.headings.annotate(opening=Left("text", 140)).in_bulk(keys)
-    more = skip + LISTED if skip + LISTED < len(matching) else 0
-    context = {"counts": counts, "kind": kind, "query": query, "skip": skip, "more": more}
-    return respond(request, viewer, "index", 200, pages=[listed[key] for key in keys if key in listed], **context)
+    if query:
+        kinds = dict(pages.values_list("pk", "kind"))  # in one pass, since a search reads every page
+        counts, keys = Counter(kinds.values()), [pk for pk, each in kinds.items() if kind in ("", each)][skip:]
+    else:
+        counts = Counter(dict(pages.order_by().values_list("kind").annotate(Count("pk"))))
+        keys = list((pages.filter(kind=kind) if kind else pages).values_list("pk", flat=True)[skip : skip + LISTED + 1])
+    listed = in_order(viewer.headings.annotate(opening=Left("text", 140)), keys[:LISTED])
+    more = skip + LISTED if keys[LISTED:] else 0
+    return respond(request, viewer, "index", pages=listed, counts=counts, kind=kind, query=query, skip=skip, more=more)
 
 
 @require_safe

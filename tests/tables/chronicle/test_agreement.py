@@ -13,9 +13,8 @@ from rules.nightcrawl.play.sunset import Connect, Prepare
 from rules.shared.seating.lending import GiveCharacter
 from rules.shared.writing.talk import Say
 from tables.chronicle import charts
-from tables.chronicle.sheets import DatedChange
 from tables.lobby import seats
-from tables.play.log.changes import Change
+from tables.play.index.lives import Life
 from tests.tables.readers import Reader, listed, play_until
 from tests.tables.stored import Stored
 
@@ -113,7 +112,7 @@ def test_a_seventh_feeding_takes_no_victim_away():
 
 def test_a_chart_that_returns_to_its_start_is_not_called_flat():
     def summary(*values):
-        life = [DatedChange(n, 1, Change(1, "field", "number", None, value)) for n, value in enumerate(values)]
+        life = Life(readings={"number": {1: list(values)}}, changed=(1, 1))
         return charts.plot(SheetField("number", "Number", bounds=range(2, 6), chart="Number"), life).summary
 
     assert summary(4, 3, 4) == "Number began at 4 and stands at 4, and has been from 3 to 4."

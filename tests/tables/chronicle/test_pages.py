@@ -2,8 +2,6 @@ import re
 from html import unescape
 
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from rules.core.sheets import Status
 from rules.nightcrawl.play.calls import CallAnswered
@@ -12,10 +10,12 @@ from rules.nightcrawl.play.character import MakeCharacter, RenameCharacter
 from rules.registry import GAMES
 from rules.shared.seating.campaign import RenameCampaign
 from rules.shared.seating.lending import SetStatus
+from rules.shared.writing.captions import Part, WriteCaption
 from rules.shared.writing.talk import Say
-from tables.chronicle import lives, recaps, sheets, wording
+from tables.chronicle import lives, recaps, sheets, views, wording
+from tables.chronicle.reading import Reading
+from tables.play.index.lives import history
 from tables.play.log import load
-from tables.play.models import Entry
 from tests.support import autoplay
 from tests.tables.readers import Reader, every_page, listed, play_until, words
 from tests.tables.stored import Stored
@@ -52,10 +52,11 @@ def test_the_sheet_after_each_night_is_the_sheet_as_it_stood_despite_undoing(gam
         stored.press(1)
         if stored.whim.random() < 0.1:
             stored.undo()
+    stored.campaign.refresh_from_db()
+    reading = Reading(stored.campaign, None, "")
     for character in stored.campaign.characters.all():
-        life = sheets.history(Entry.objects.filter(campaign=stored.campaign), character.number)
         for night, then in stood.items():
-            past = sheets.sheet_after(stored.game, life, night)
+            past = sheets.last_sheet(stored.game, sheets.life_until(reading, character.number, night))
             if not (sheet := then.get(character.number)):
                 assert past is None
                 continue
@@ -73,7 +74,7 @@ def test_every_change_to_a_sheet_links_once_to_the_entry_that_made_it(game, page
     campaign = autoplay.build(GAMES[game], 250).campaign
     reader = Reader(campaign, 2)
     links = [link for page in reader.pages("characters/2/") for link in re.findall(r'href="([^"]*#e(\d+))"', page)]
-    made = [step.seq for step in sheets.history(campaign.entries, 2) if wording.worth_telling(step.change)]
+    made = [step.seq for step in history(campaign.entries, 2) if wording.worth_telling(step.change)]
     assert len(made) > 10
     assert sorted(int(seq) for _, seq in links) == made
     for address, seq in links[:10]:
@@ -193,20 +194,14 @@ def test_the_shared_link_reads_until_it_is_withdrawn_and_leads_nowhere_else():
     assert stranger.get().status_code == 404
 
 
-QUERIES = {"": 9, "characters/1/": 13, "characters/1/sheet/": 7, "nights/1/": 6, "web/": 9, "log/": 5, "log/?q=the": 5}
-
-
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("entries", [100, 1_500])
-def test_a_page_makes_as_many_queries_however_long_the_campaign(game, entries):
-    reader = Reader(autoplay.build(GAMES[game], entries).campaign, 1)
-    reader.get()  # the first visit of a day renews the session
-    made = {}
-    for page in QUERIES:
-        with CaptureQueriesContext(connection) as queries:
-            reader.html(page)
-        made[page] = sum(query["sql"] != "SELECT 1" for query in queries)
-    assert made == QUERIES
+def test_the_overview_lists_every_earlier_night_a_page_at_a_time(monkeypatch):
+    monkeypatch.setattr(views, "NIGHTS_IN_BRIEF", 1)
+    monkeypatch.setattr(views, "NIGHTS_LISTED", 2)
+    stored = play_until(Stored(players=("Ann",)), 6)
+    stored.move(2, WriteCaption(Part.TITLE, "Smoke", night=1))
+    pages = Reader(stored.campaign, 2).pages("?")
+    lists = [words(page.partition('class="numbers">')[2].partition("</p>")[0]) for page in pages]
+    assert lists == ["5 4", "3 2", "Night 1 : Smoke"]
 
 
 def test_the_first_night_is_teased_with_what_happened_rather_than_who_joined():

@@ -1,23 +1,24 @@
 import re
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 import pytest
 
-from rules.core.sheets import SheetField
+from rules.core.sheets import SheetField, Status
 from rules.nightbeasts.additions.ties import EndTie, MakeTie
 from rules.registry import GAMES
+from rules.shared.seating.lending import SetStatus
 from rules.shared.writing.talk import Say
 from tables.chronicle import charts, web, wording
-from tables.chronicle.sheets import DatedChange
+from tables.play.index.finding import Index
+from tables.play.index.lives import Life
 from tables.play.log.changes import Change
 from tests.tables.readers import Reader, words
 from tests.tables.stored import Stored
 
 
 def life(*readings):
-    return [
-        DatedChange(seq, night, Change(1, "field", "x", None, value)) for seq, (night, value) in enumerate(readings)
-    ]
+    by_night = {night: [value for _, value in run] for night, run in groupby(readings, lambda reading: reading[0])}
+    return Life(readings={"x": by_night}, changed=(min(by_night), max(by_night)))
 
 
 def test_a_plot_says_in_words_what_it_draws():
@@ -39,6 +40,8 @@ def test_a_plot_stays_small_and_inside_its_frame(values):
     assert len(heights) <= charts.WIDTH
     assert 2 <= len(plot.levels) <= 7
     assert len(plot.nights) <= charts.NIGHT_LABELS
+    assert len(plot.by_night) <= charts.NIGHTS_IN_WORDS
+    assert (heights[-1], plot.by_night[-1][1]) == (plot.end[1], values[-1])
 
 
 def test_a_route_begins_where_the_night_before_ended():
@@ -55,7 +58,7 @@ def test_the_tally_counts_open_six_sided_dice_only(loaded_dice):
     loaded_dice.force(6, 6, 1, 2, 2, 3)
     for typed in ("/roll 3d6", "/secret 2d6", "/roll d20"):
         stored.move(2, Say(typed))
-    tally = charts.tally(stored.campaign.entries)
+    tally = charts.tally(Index(stored.campaign).faces())
     assert [bar.rolled for bar in tally.bars] == [1, 0, 0, 0, 0, 2]
     assert "3 six-sided dice rolled in the open, averaging 4.33" in Reader(stored.campaign, 2).text()
 
@@ -107,3 +110,15 @@ def test_a_crowded_web_gives_every_label_room_and_pages_the_rest():
     assert len(set(re.findall(r"Person \d+", "".join(pages)))) == web.PAGE + 5
     labels = [float(y) for y in re.findall(r'<text[^>]* y="([\d.]+)"', pages[0])]
     assert min(lower - upper for upper, lower in pairwise(labels)) >= 14
+
+
+def test_a_web_of_a_long_cast_draws_those_who_are_present_and_leads_to_the_rest(monkeypatch):
+    monkeypatch.setattr(web, "CHARACTERS", 1)
+    stored = beasts()
+    stored.move(2, MakeTie(1, "Mara"))
+    stored.move(3, MakeTie(2, "Odile"))
+    stored.move(3, SetStatus(2, Status.RETIRED))
+    reader = Reader(stored.campaign, 1)
+    assert re.findall("<dt><bdi>(.*?)<", reader.html("web/")) == ["Mara"]
+    assert "choose them above" in reader.text("web/")
+    assert re.findall("<dt><bdi>(.*?)<", reader.html("web/", character=2)) == ["Odile"]

@@ -90,7 +90,7 @@ def test_nothing_typed_in_any_field_outlives_its_deletion_but_names_and_settings
     for source in sources(stored, "Typed"):
         delete(stored, source)
     for row in stored.campaign.characters.all():
-        answers = reading.written(stored.campaign, row.number)[row.number, 0].texts
+        answers = reading.written(stored.campaign, [row.number])[row.number, 0].texts
         editing.write(row, 0, {key: Edit(text, "") for key, text in answers.items()})
         editing.set_pronouns(row, Edit(row.pronouns, ""))
     left = set(TYPED.findall(everywhere(stored)))

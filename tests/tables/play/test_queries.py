@@ -10,7 +10,6 @@ from tables.lobby import seats
 from tables.play.live import admission
 from tables.play.log import commit
 from tables.play.log.commit import Submission
-from tables.play.models import concerning
 from tests.tables.stored import Stored
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("loaded_dice")]
@@ -49,12 +48,3 @@ def test_the_table_page_and_a_socket_ask_the_same_at_any_length(client, played):
     is_it_up = connection.vendor == "postgresql"  # A page first checks its pooled connection.
     assert statements(lambda: client.get(path)) == 6 + is_it_up
     assert statements(lambda: admission.admit([admission.Caller(session, stored.campaign.slug)] * 9)) == 3
-
-
-def test_a_characters_entries_are_found_without_reading_the_others():
-    entries = Stored().press(6).campaign.entries.all()
-    theirs = concerning(entries, 1).order_by("seq")
-    assert 0 < len(theirs) == entries.filter(about__contains=",1,").count() < len(entries)
-    if connection.vendor == "sqlite":  # Postgres scans a table this small whatever its indexes.
-        assert "COVERING INDEX entries_by_night" in theirs.explain()
-        assert "(campaign_id=? AND seq=?)" in theirs.explain()

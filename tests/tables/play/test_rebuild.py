@@ -5,6 +5,8 @@ from django.db import OperationalError
 
 from rules.registry import GAMES
 from tables.characters.models import Character
+from tables.play.index import stretches
+from tables.play.index.indexing import rows_for
 from tables.play.log import load, rebuild
 from tables.play.models import Entry, Rebuild, Snapshot
 from tests.fixtures.make import fixtures
@@ -37,7 +39,8 @@ def test_the_shape_changes_with_anything_derived_from_the_stored_campaigns():
             table.partition(",")[2] for table in campaign.snapshots.order_by("seq").values_list("table", flat=True)
         ]
         rows = list(campaign.characters.order_by("number").values_list("kind", "summary"))
-        checksum.update(repr((derived(campaign), snapshots, rows)).encode())
+        index = rows_for(campaign.rules, campaign.entries.all(), 0)
+        checksum.update(repr((derived(campaign), snapshots, rows, index, stretches.LENGTH)).encode())
     assert checksum.hexdigest()[:12] == load.SHAPE, "Set load.SHAPE to the new checksum, so that upgrades rebuild."
 
 

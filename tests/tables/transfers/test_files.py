@@ -42,7 +42,7 @@ CARRIED = {
     "play.Snapshot": ("", "id campaign seq table"),  # a cache of the log
     "world.Page": (
         "key kind name lookup hidden author locked untouched progress position segments filled shown text secret words "
-        "secret_words",
+        "secret_words mentions",
         "id campaign picture",
     ),
     "world.Version": ("at by public name text secret", "id page"),
@@ -54,6 +54,7 @@ CARRIED = {
     **dict.fromkeys(("notices.Digest", "notices.Ping", "notices.Receiver", "notices.Post")),
     "accounts.User": None,
     "accounts.Receipt": None,
+    "play.IndexRow": None,
     "play.Rebuild": None,
     "campaigns.Holder": None,
     "campaigns.LastSeat": None,
