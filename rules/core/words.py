@@ -11,6 +11,8 @@ _IGNORED = re.compile(
     "[\0'`\u00b4\u02bb\u02bc\u2018\u2019\u05f3"
     "\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670\ufe00-\ufe0f]"
 )
+# The rest of ASCII is searched as it is.
+_NOT_PLAIN = re.compile("[^\\x01-\\x7f]|[A-Z'`]")
 # Letters that Unicode does not take apart, as someone without the key types them. Katakana is read as hiragana.
 _RESPELT = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "ħ": "h", "\u0131": "i"}
@@ -20,7 +22,7 @@ _RESPELT = str.maketrans(
 
 def searchable(text: str) -> str:
     """Without letter case, accents, apostrophes or invisible marks. `Entry.words` stores text in this form."""
-    return "".join([_plain(letter) for letter in text])  # With `map`, no other thread could run until it was done.
+    return _NOT_PLAIN.sub(lambda letter: _plain(letter[0]), text)
 
 
 def search_words(query: str) -> list[str]:

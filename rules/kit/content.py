@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from hashlib import blake2b
 from importlib.resources import files
 from typing import Any, Generic, TypeVar
@@ -97,24 +97,41 @@ class ContentTable(Generic[L]):
         amendment = dealer.amendments.get(self.name)
         return _amended(self, amendment) if amendment else self.by_key
 
+    def fitting(self, dealer: Dealer, tags: frozenset[str], fillable: frozenset[str]) -> dict[str, Indexed[L]]:
+        """Its lines at one table that suit these folded tags, need no other placeholder and are not lined out."""
+        return _fitting(self, dealer.amendments.get(self.name), dealer.lines, tags, fillable)
+
     def plain_texts(self, dealer: Dealer) -> tuple[str, ...]:
-        """Those that need no tag or fill and are not lined out, in this campaign's order."""
+        """Those that fit with no tag or fill, in this campaign's order."""
         return _plain_texts(self, dealer.amendments.get(self.name), dealer.lines, dealer.seed)
 
 
-def luck(*parts: object) -> float:
-    """Between 0 and 1, and always the same for the same parts."""
-    return (int.from_bytes(blake2b(repr(parts).encode(), digest_size=6).digest()) + 1) / (2**48 + 1)
+def luck(salt: str, key: object) -> float:
+    """Between 0 and 1, and always the same for the same salt and key."""
+    return (int.from_bytes(blake2b(f"({salt}, {key!r})".encode(), digest_size=6).digest()) + 1) / (2**48 + 1)
+
+
+@lru_cache(2048)
+def _fitting(
+    table: ContentTable[L],
+    amendment: Amendment | None,
+    lines: tuple[str, ...],
+    tags: frozenset[str] = frozenset(),
+    fillable: frozenset[str] = frozenset(),
+) -> dict[str, Indexed[L]]:
+    return {
+        key: entry
+        for key, entry in (_amended(table, amendment) if amendment else table.by_key).items()
+        if entry.placeholders <= fillable and entry.fits(tags) and not (lines and crossed(lines, entry.subject))
+    }
 
 
 @lru_cache(8192)
 def _plain_texts(
     table: ContentTable[Any], amendment: Amendment | None, lines: tuple[str, ...], seed: int
 ) -> tuple[str, ...]:
-    entries = (_amended(table, amendment) if amendment else table.by_key).values()
-    plain = (entry for entry in entries if not entry.placeholders and entry.fits(frozenset()))
-    kept = (entry for entry in plain if not crossed(lines, entry.subject))
-    return tuple(entry.line.text for entry in sorted(kept, key=lambda entry: luck(seed, entry.key)))
+    entries = _fitting(table, amendment, lines)
+    return tuple(entries[key].line.text for key in sorted(entries, key=partial(luck, str(seed))))
 
 
 @lru_cache(256)

@@ -6,8 +6,9 @@ order comes from the campaign's seed, so dealing uses none of a move's dice and 
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from math import log
-from typing import Any, Generic, Protocol, cast
+from typing import Any, Generic
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,11 +16,12 @@ from msgspec.structs import replace
 from rules.core.dealer import Dealer, Dealing, Holding, with_dealer
 from rules.core.refusal import STALE, found, require
 from rules.core.table import Table
-from rules.core.text import folded, isolated
+from rules.core.text import capitalised, folded, isolated
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button
 from rules.kit.content import PLACEHOLDER, ContentTable, Indexed, L, luck
+from rules.kit.declared import game_of
 from rules.shared.themes import Subject, crossed, subject, veil_mark
 
 GM = 0  # as a holder
@@ -27,6 +29,8 @@ GM = 0  # as a holder
 APT = 3
 # Keys kept for one table. Only a table that is rewritten again and again reaches it.
 REMEMBERED = 1_000
+
+Fills = Mapping[str, Sequence[str]]
 
 
 class Cue(Struct, Generic[L], frozen=True):
@@ -36,12 +40,17 @@ class Cue(Struct, Generic[L], frozen=True):
     holder: int = GM  # or a character, or minus a seat
     moment: int | str = ""  # the line stays for as long as this does
     tags: Collection[str] = ()
-    fills: Mapping[str, Sequence[str]] = {}  # what each placeholder could be
+    # What each placeholder could be. Most lines stay without it, so a function for it is called only when need be.
+    fills: Fills | Callable[[], Fills] = {}
     anyone: bool = False  # whether any player may ask for another
 
     @property
     def slot(self) -> str:
         return _slot(self.table, self.holder)
+
+    @property
+    def choices(self) -> Fills:
+        return self.fills() if callable(self.fills) else self.fills
 
 
 def _slot(table: ContentTable[Any], holder: int) -> str:
@@ -64,7 +73,7 @@ class Dealt(Struct, Generic[L], frozen=True):
         def filled(match: re.Match[str]) -> str:
             value, before = self.fills.get(match[1], match[0]), text[: match.start()]
             opens = not before or before.endswith((". ", "! ", "? "))
-            return isolated(value[:1].upper() + value[1:] if opens else value)
+            return isolated(capitalised(value) if opens else value)
 
         return PLACEHOLDER.sub(filled, text) if self.fills else text
 
@@ -137,30 +146,25 @@ def _usable(dealer: Dealer, values: Iterable[str]) -> list[str]:
 def _next(dealer: Dealer, cue: Cue[Any]) -> Holding | None:
     """A line that fits: one never dealt, or else one of those dealt longest ago."""
     name, tags = cue.table.name, frozenset(map(folded, cue.tags))
-    fills = {placeholder: usable for placeholder, values in cue.fills.items() if (usable := _usable(dealer, values))}
-    fillable = frozenset(fills)
-    fitting = {
-        key: entry
-        for key, entry in cue.table.in_force(dealer).items()
-        if entry.placeholders <= fillable and (not entry.when or entry.fits(tags))
-    }
-    if dealer.lines:
-        fitting = {key: entry for key, entry in fitting.items() if not crossed(dealer.lines, entry.subject)}
-    taken = {holding.key for slot, holding in dealer.held.items() if slot.startswith(f"{name}/")}
-    free = fitting.keys() - taken or fitting.keys()
+    fills = {placeholder: usable for placeholder, values in cue.choices.items() if (usable := _usable(dealer, values))}
+    fitting = cue.table.fitting(dealer, tags, frozenset(fills))
+    siblings = f"{name}/"
+    taken = {holding.key for slot, holding in dealer.held.items() if slot.startswith(siblings)}
+    free = fitting.keys() - taken or set(fitting)
     dealt = dealer.dealt.get(name, ())
-    stale = [key for key in dealt if key in free]
-    pool = free - set(dealt) or stale[: (len(stale) + 1) // 2]
+    if not (pool := free.difference(dealt)):
+        stale = [key for key in dealt if key in free]
+        pool = set(stale[: (len(stale) + 1) // 2])
     if not pool:
         return None
-    salt = luck(dealer.seed, cue.slot, dealt)
+    salt = str(luck(f"{dealer.seed}, {cue.slot!r}", dealt))
 
-    def wait(entry: Indexed[Any]) -> float:
-        weight = entry.line.weight * (APT if entry.when or entry.placeholders else 1)
-        return float(-log(luck(salt, entry.key)) / weight)
+    def wait(key: str) -> float:
+        entry = fitting[key]
+        return -log(luck(salt, key)) / (entry.line.weight * (APT if entry.when or entry.placeholders else 1))
 
-    chosen = min((fitting[key] for key in pool), key=wait)
-    values = {each: min(fills[each], key=lambda value: luck(salt, value)) for each in sorted(chosen.placeholders)}
+    chosen = fitting[min(pool, key=wait)]
+    values = {each: min(fills[each], key=partial(luck, salt)) for each in sorted(chosen.placeholders)}
     return Holding(chosen.key, str(cue.moment), values)
 
 
@@ -174,7 +178,7 @@ def held(view: Dealing, table: ContentTable[L], holder: int = GM) -> Dealt[L]:
     if shown := _shown(dealer, table, slot, dealer.held.get(slot)):
         return shown
     cue = Cue(table, holder)
-    return _or_blank(dealer, cue, _next(dealer, cue))
+    return _or_blank(dealer, cue, _next(dealer, cue) if table.plain_texts(dealer) else None)
 
 
 def draw(turn: Turn[Any], cue: Cue[L], *, lasting: bool = False) -> Dealt[L]:
@@ -214,7 +218,10 @@ def veil(view: Dealing, table: ContentTable[Any], text: str) -> str:
 def _stays(dealer: Dealer, cue: Cue[Any], holding: Holding) -> bool:
     if holding.moment != str(cue.moment) or not _entry(dealer, cue.table, holding):
         return False
-    return not holding.fills or all(value in cue.fills.get(name, ()) for name, value in holding.fills.items())
+    if not holding.fills:
+        return True
+    choices = cue.choices
+    return all(value in choices.get(name, ()) for name, value in holding.fills.items())
 
 
 def settle(turn: Turn[Any], cues: Iterable[Cue[Any]]) -> None:
@@ -234,17 +241,13 @@ def settle(turn: Turn[Any], cues: Iterable[Cue[Any]]) -> None:
         turn.emit(LinesDealt(changes, lasting=all(event.lasting for event in turn.events)))
 
 
-class HasCues(Protocol):
-    def all_cues(self, table: Table[Any]) -> Iterable[Cue[Any]]: ...
-
-
 class Another(Command, frozen=True, tag="another"):
     access = Access.PLAYER
     slots: tuple[str, ...]
     keys: tuple[str, ...]  # of the lines that were on offer, so that a double tap deals once
 
     def decide(self, turn: Turn[Any]) -> None:
-        cues, actor = {cue.slot: cue for cue in cast(HasCues, turn.game).all_cues(turn.table)}, turn.actor
+        cues, actor = {cue.slot: cue for cue in game_of(turn).all_cues(turn.table)}, turn.actor
         require(len(self.slots) == len(set(self.slots)) == len(self.keys), STALE)
         for slot, key in zip(self.slots, self.keys, strict=True):
             cue, dealer = found(cues.get(slot), STALE), turn.state.dealer

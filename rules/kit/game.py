@@ -15,7 +15,6 @@ from rules.core.sheets import C, Figure, Sheet, Status
 from rules.core.table import Actor, Role, Table
 from rules.core.text import listed
 from rules.engine.commands import S, Turn
-from rules.engine.events import Event
 from rules.engine.game import Game, V, nothing
 from rules.engine.offers import Button, Offer, Prompt, Section
 from rules.kit import dealing, fields, house_rules
@@ -79,7 +78,7 @@ class KitGame(Game[S, V, C]):
 
     def settle(self, turn: Turn[S]) -> None:
         # Talk and free rolls change nothing, so they call for nothing new.
-        idle = turn.events and all(type(event).apply_to is Event.apply_to for event in turn.events)
+        idle = turn.events and not any(event.changes_state for event in turn.events)
         if isinstance(turn.state, Dealing) and not idle:
             dealing.settle(turn, self.all_cues(turn.table))
 

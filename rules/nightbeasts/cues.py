@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from rules.core.table import Table, players
@@ -41,16 +42,19 @@ def _past(view: View, beast: Beast) -> dict[str, list[str]]:
     }
 
 
-def _next_scene(table: Table[State]) -> Cue[Any]:
+def _for_the_next_scene(table: Table[State]) -> dict[str, list[str]]:
     """Each scene draws on the next beast in turn."""
-    view, scene = table.play, table.play.scene
-    playing, tonight = view.playing, view.phase is Phase.NIGHT
-    beast = playing[scene.number % len(playing)] if playing else None
+    view, playing = table.play, table.play.playing
+    beast = playing[view.scene.number % len(playing)] if playing else None
     fills = _past(view, beast) if beast else {}
     threads = (thread for thread in table.threads.values() if thread.who in (0, beast and beast.id))
-    fills["thread"] = [sentence(thread.text) for thread in threads if thread.progress != "closed"]
+    return fills | {"thread": [sentence(thread.text) for thread in threads if thread.progress != "closed"]}
+
+
+def _next_scene(table: Table[State]) -> Cue[Any]:
+    scene, tonight = table.play.scene, table.play.phase is Phase.NIGHT
     hour = "opening" if not tonight else "late" if scene.tonight >= SCENES_A_NIGHT - 1 else "midnight"
-    return Cue(SCENES, moment=f"{scene.number} {hour}", tags=(hour,), fills=fills)
+    return Cue(SCENES, moment=f"{scene.number} {hour}", tags=(hour,), fills=partial(_for_the_next_scene, table))
 
 
 def cues(table: Table[State]) -> Iterator[Cue[Any]]:
@@ -63,7 +67,7 @@ def cues(table: Table[State]) -> Iterator[Cue[Any]]:
         yield Cue(MORTAL_NAMES, beast.id, len(beast.ties))
         yield Cue(STRANGERS, beast.id, f"{beast.feedings} {scene.kind}", here if scene.kind else _KINDS)
         if view.phase is Phase.NIGHT:
-            past = _past(view, beast)
+            past = partial(_past, view, beast)
             yield Cue(WANTS, beast.id, scene.number, here, past)
             if beast.question and (suggestions := SUGGESTIONS.get(beast.question.asked)):
                 yield Cue(suggestions, beast.id, beast.question.roll, (*here, *beast.conditions), past)

@@ -7,6 +7,7 @@ over, and {thread} an open thread from an earlier night.
 """
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from rules.core.table import Table, Thread
@@ -77,4 +78,4 @@ def cues(table: Table[State]) -> Iterator[Cue[Any]]:
             if city.riders(character):  # any of them may face it, so it draws on nobody's past
                 yield Cue(OBSTACLES[card.suit], character.id, moment, (character.district or "",), anyone=True)
             else:
-                yield Cue(OBSTACLES[card.suit], character.id, moment, _tags(character), _people(character))
+                yield Cue(OBSTACLES[card.suit], character.id, moment, _tags(character), partial(_people, character))

@@ -26,34 +26,36 @@ class Allowance(Struct, frozen=True):
     holds: str
     advice: str  # for a campaign that is full
 
-    def require_room(self, size: int, own: QuerySet[Any], everyone: QuerySet[Any]) -> None:
-        """Raise `Full` unless so many more bytes fit, beside the campaign's own rows and beside everyone's."""
-        if over := self._exceeded("CAMPAIGN", size, own):
+    def require_room(self, size: int, own: QuerySet[Any], everyone: QuerySet[Any]) -> float:
+        """Raise `Full` unless so many more bytes fit in the campaign and on the server. Returns the room left then."""
+        setting, in_campaign = self._room("CAMPAIGN", own)
+        if size > in_campaign:
             raise Full(
-                f"This campaign has no more room for {self.holds}: its limit is {settings.SPACE[over]:,g} MB. "
-                f"{self.advice}, or ask whoever runs this server to raise {over}."
+                f"This campaign has no more room for {self.holds}: its limit is {settings.SPACE[setting]:,g} MB. "
+                f"{self.advice}, or ask whoever runs this server to raise {setting}."
             )
-        if over := self._exceeded("SERVER", size, everyone):
-            logger.warning("The server has no more room for %s. Delete a campaign, or raise %s.", self.holds, over)
+        setting, on_server = self._room("SERVER", everyone)
+        if size > on_server:
+            logger.warning("The server has no more room for %s. Delete a campaign, or raise %s.", self.holds, setting)
             raise Full(
                 f"This server has no more room for {self.holds}. Ask whoever runs it to delete old campaigns or raise "
-                f"{over}. You can still export your campaign and play on elsewhere."
+                f"{setting}. You can still export your campaign and play on elsewhere."
             )
+        return min(in_campaign, on_server) - size
 
-    def _exceeded(self, scope: str, size: int, rows: QuerySet[Any]) -> str:
-        """The setting that would be exceeded, if it would."""
+    def _room(self, scope: str, rows: QuerySet[Any]) -> tuple[str, float]:
+        """The setting, and the bytes that these rows leave of it."""
         setting = f"SMALLHOURS_{scope}_{self.name}_MB"
-        used = rows.aggregate(used=Sum(self.column, default=0))["used"]
-        return setting if used + size > settings.SPACE[setting] * MEGABYTE else ""
+        return setting, settings.SPACE[setting] * MEGABYTE - rows.aggregate(used=Sum(self.column, default=0))["used"]
 
 
 PICTURES = Allowance("PICTURES", "size", "pictures", "Remove some that you no longer need")
 LOG = Allowance("LOG", "log_size", "moves and writing", "Export it and start a new one, delete long writing")
 
 
-def require_room(campaign: int | None, size: int) -> None:
+def require_room(campaign: int | None, size: int) -> float:
     """For so many more bytes of moves or writing, in a campaign or in one that is yet to be made."""
-    LOG.require_room(size, Campaign.objects.filter(pk=campaign or 0), Campaign.objects.all())
+    return LOG.require_room(size, Campaign.objects.filter(pk=campaign or 0), Campaign.objects.all())
 
 
 def charge(campaign: int, size: int) -> None:

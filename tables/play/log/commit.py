@@ -187,11 +187,12 @@ def save(drafts: Sequence[Draft]) -> None:
             quota.require_room(each.entry)
     # In one order, so that two workers' batches cannot deadlock.
     drafts = sorted(drafts, key=lambda draft: draft.transition.after.campaign)
+    entries = [draft.entry for draft in drafts]
     with transaction.atomic():
-        insert(Entry, [draft.entry for draft in drafts])
+        insert(Entry, entries)
+        quota.charge(entries)
         for saved in drafts:
             _update_snapshots(saved)
-            quota.charge(saved.entry)
             altered = *saved.record.undoes, *(row["seq"] for row in saved.overwritten)
             stretches.forget(saved.entry["campaign_id"], altered, saved.record.seq)
             if saved.overwritten:

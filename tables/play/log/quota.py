@@ -11,24 +11,25 @@ from django.db.models.functions import Greatest, Length
 
 from tables.campaigns import space
 from tables.campaigns.models import Campaign
-from tables.play.log.sql import Row
+from tables.play.log.sql import Row, execute_for_each
 from tables.play.models import Entry
 
 BLOCK = 100  # entries
-SMALL = 1_000  # bytes
+SMALL, LARGE = 1_000, 5_000  # bytes
 _MEASURED = ("events", "words", "changes")
+_CHARGE = f"UPDATE {Campaign._meta.db_table} SET log_size = log_size + %s WHERE id = %s"
 
 
 def require_room(entry: Row) -> None:
-    """Raises `space.Full`."""
-    if excess := _excess(entry):
+    """Raises `space.Full`. The room is looked up once a block, and again for a large entry or when it is short."""
+    room = _room_for_block(entry["campaign_id"], (entry["seq"] - 1) // BLOCK)
+    if (excess := _excess(entry)) > min(LARGE - SMALL, room / BLOCK):
         space.require_room(entry["campaign_id"], excess)
-    _require_room_for_block(entry["campaign_id"], (entry["seq"] - 1) // BLOCK)
 
 
-def charge(entry: Row) -> None:
-    if size := _excess(entry) + BLOCK * SMALL * (entry["seq"] % BLOCK == 1):
-        space.charge(entry["campaign_id"], size)
+def charge(entries: Sequence[Row]) -> None:
+    sizes = [(_excess(entry) + BLOCK * SMALL * (entry["seq"] % BLOCK == 1), entry["campaign_id"]) for entry in entries]
+    execute_for_each(_CHARGE, [(size, campaign) for size, campaign in sizes if size])
 
 
 def spend_on_overwriting(entries: Sequence[Row], while_full: bool) -> None:
@@ -49,9 +50,9 @@ def charge_whole_log(campaign: int) -> None:
 
 
 @lru_cache(maxsize=10_000)
-def _require_room_for_block(campaign: int, block: int) -> None:
+def _room_for_block(campaign: int, block: int) -> float:
     """A refusal is not cached, so a full campaign plays on as soon as there is room."""
-    space.require_room(campaign, 0)
+    return space.require_room(campaign, 0)
 
 
 def _excess(entry: Row) -> int:

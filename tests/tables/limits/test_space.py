@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from rules.core.table import Role
 from rules.registry import GAMES
@@ -20,7 +22,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture(autouse=True)
 def forget_earlier_campaigns():
-    quota._require_room_for_block.cache_clear()
+    quota._room_for_block.cache_clear()
 
 
 def stored_bytes(campaign):
@@ -82,3 +84,12 @@ def test_deleting_long_writing_gives_its_room_back(settings):
     Writer(stored.campaign, 1).do(page, "delete")
     assert Campaign.objects.get().log_size == empty
     assert not stored.attempt(2, long)
+
+
+def test_a_move_a_little_over_the_prepaid_size_is_charged_without_adding_up_the_server():
+    stored = Stored()
+    before = Campaign.objects.get().log_size
+    with CaptureQueriesContext(connection) as queries:
+        stored.move(2, Say("night " * 200))
+    assert not [query for query in queries if "SUM" in query["sql"]]
+    assert Campaign.objects.get().log_size > before + 1_000
