@@ -161,7 +161,8 @@ def _next(dealer: Dealer, cue: Cue[Any]) -> Holding | None:
 
     def wait(key: str) -> float:
         entry = fitting[key]
-        return -log(luck(salt, key)) / (entry.line.weight * (APT if entry.when or entry.placeholders else 1))
+        weight: int = entry.line.weight * (APT if entry.when or entry.placeholders else 1)
+        return -log(luck(salt, key)) / weight
 
     chosen = fitting[min(pool, key=wait)]
     values = {each: min(fills[each], key=partial(luck, salt)) for each in sorted(chosen.placeholders)}
