@@ -4,6 +4,7 @@ from tables.play import freshness, rewording, views
 
 urlpatterns = [
     path("t/<slug:slug>/", views.table, name="table"),
+    path("t/<slug:slug>/earlier/", views.earlier, name="earlier_entries"),
     path("t/<slug:slug>/words/<int:seq>/", rewording.narration, name="narrate"),
     path("t/<slug:slug>/words/<int:seq>/<int:event>/<slug:field>/", rewording.words, name="words"),
     path("t/<slug:slug>/stale/", freshness.stale, name="stale"),

@@ -1,4 +1,4 @@
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -6,12 +6,17 @@ from markupsafe import Markup
 
 from rules.shared.drawers import menu
 from tables.campaigns import access
+from tables.pages import whole_number
 from tables.play import reading
 from tables.play.live.consumer import page_version
 from tables.play.log import load
 from tables.play.render import html
 from tables.play.render.inline import inline
 from tables.play.render.screens import Screens, invitation
+
+# Laying out entries is most of a slow phone's wait. So a page starts with a screenful, and asks for more.
+FIRST_ENTRIES = 10
+EARLIER_ENTRIES = 50
 
 
 @require_safe
@@ -28,6 +33,9 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "online": screens.presence(frozenset({actor.seat})),
         "invitation": invitation(actor, access.invite_link(access.origin(request), campaign.invite)),
     }
+    seen = seat.seen if seat.seen < head.seq and reading.absence(seat) > reading.PRESENT_FOR else 0
+    # Someone who has been away starts at the first entry that is new to them.
+    after = max(min(head.seq - FIRST_ENTRIES, seen or head.seq), head.seq - html.LOG_WINDOW, 0)
     context = {
         "campaign": campaign,
         "game": game,
@@ -38,9 +46,10 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "version": page_version(seat),
         "window": html.LOG_WINDOW,
         "slots": {name: Markup(html.Renderer().slot(panels)) for name, panels in screen.items()},
-        "entries": html.entries(load.records(campaign.pk, game, head.seq - html.LOG_WINDOW, head.seq), actor),
+        "after": after,
+        "entries": html.entries(load.records(campaign.pk, game, after, head.seq), actor),
         "menu": menu(game, actor.role),
-        "seen": seat.seen if seat.seen < head.seq and reading.absence(seat) > reading.PRESENT_FOR else 0,
+        "seen": seen,
         "long_away": reading.absence(seat) > reading.LONG_ABSENCE,
         "advise": getattr(request.user, "is_guest", False) and not seat.advised,
         "lone_gm": actor.is_gm and sum(one.is_gm for one in screens.actors.values()) == 1,
@@ -49,3 +58,16 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
     response = render(request, "play/table.html", context)
     response["Content-Security-Policy"] = inline(game.slug).policy
     return response
+
+
+@require_safe
+@never_cache
+def earlier(request: HttpRequest, slug: str) -> JsonResponse:
+    """The run of entries that ends at `up_to` and starts `after` another. Every edit and undo up to `seq` shows."""
+    seat = access.my_seat(request, slug)
+    campaign = seat.campaign
+    seq = load.latest_seq(campaign.pk)
+    up_to = min(whole_number(request.GET.get("up_to", "0")), seq)
+    after = max(up_to - EARLIER_ENTRIES, seq - html.LOG_WINDOW, 0)
+    entries = html.entries(load.records(campaign.pk, campaign.rules, after, up_to), access.reader(seat))
+    return JsonResponse({"seq": seq, "after": after, "entries": entries})

@@ -1,11 +1,13 @@
 """Where the log is scrolled to, as entries come and go, and what it hides."""
 
+import json
 from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from tables.play.render.html import LOG_WINDOW
+from tables.play.views import EARLIER_ENTRIES, FIRST_ENTRIES
 from tests.browser.screens import Party
 from tests.support.browser import PHONE, assert_accessible, log_entries, take_seat, wait_online
 from tests.support.seat import Seat
@@ -53,6 +55,93 @@ def test_a_reader_keeps_their_place_while_old_entries_are_dropped_until_they_ask
     assert read.evaluate(place) == pytest.approx(before, abs=2)
     page.get_by_role("button", name="20 new").click()
     page.wait_for_function(AT_ITS_END)
+
+
+@pytest.fixture
+def long_log(server, visitor):
+    """Ada, and her phone just opened on more of her lines than the log's window holds."""
+    with Party(server.url, "nightcrawl", ["Gail", "Ada"]) as party:
+        gail, ada = party.seats
+        for line in range(LOG_WINDOW):
+            ada.say(f"Line {line}, " + "some words " * 12)
+            if line == LOG_WINDOW - 30:
+                gail.say("/secret 2d6 not for Ada")
+        page = party.show(visitor(PHONE), ada)
+        page.evaluate(TWO_FRAMES)
+        yield ada, page
+
+
+def shown_seqs(page):
+    return log_entries(page).evaluate_all("entries => entries.map(({ id }) => Number(id.slice(1)))")
+
+
+def test_earlier_entries_arrive_above_a_reader_without_moving_them_and_then_lead_to_history(long_log):
+    ada, page = long_log
+    expect(log_entries(page)).to_have_count(FIRST_ENTRIES)
+    top = "entry => entry.getBoundingClientRect().top"
+    while len(had := shown_seqs(page)) < len(ada.page.entries):
+        first = page.locator(f"#e{had[0]}")
+        before = first.evaluate(f"entry => (log.scrollTop = 0, ({top})(entry))")
+        expect(log_entries(page)).not_to_have_count(len(had))
+        assert first.evaluate(top) == pytest.approx(before, abs=2)
+    assert had == [seq for seq, _ in ada.page.entries]
+    assert "not for Ada" not in page.content()
+    expect(log_entries(page).first.get_by_role("button", name="Edit")).to_be_attached()
+    page.get_by_role("link", name="Earlier entries").click()
+    page.wait_for_url("**/log/?earlier")
+
+
+def test_the_browsers_search_is_given_the_whole_log(long_log):
+    ada, page = long_log
+    page.keyboard.press("ControlOrMeta+f")
+    expect(log_entries(page)).to_have_count(len(ada.page.entries))
+    page.wait_for_function(AT_ITS_END)
+
+
+def test_words_deleted_while_earlier_entries_are_on_their_way_are_never_shown(long_log):
+    ada, page = long_log
+    doomed = ada.page.seq - FIRST_ENTRIES
+    words = ada.page.log[-FIRST_ENTRIES - 1].split(",")[0].removeprefix("Ada ")
+
+    def overtake(route):
+        stale = route.fetch()
+        assert words in stale.text()
+        ada.play("delete_words", seq=doomed, event=0, field="text")
+        ada.say("Done")
+        page.locator(f"#e{ada.page.seq}").wait_for(state="attached")
+        route.fulfill(response=stale)
+
+    page.route("**/earlier/*", overtake, times=1)
+    page.evaluate("log.scrollTop = 0")
+    expect(page.locator(f"#e{doomed - EARLIER_ENTRIES + 1}")).to_be_attached()
+    assert words not in page.content()
+
+
+def test_earlier_entries_that_did_not_arrive_are_fetched_by_their_link(long_log, visitor):
+    _, page = long_log
+    visitor.expect_errors("ERR_FAILED")
+    page.route("**/earlier/*", lambda route: route.abort())
+    with page.expect_event("requestfailed"):
+        page.evaluate("log.scrollTop = 0")
+    page.unroute("**/earlier/*")
+    page.get_by_role("link", name="Earlier entries").click()
+    expect(log_entries(page)).to_have_count(FIRST_ENTRIES + EARLIER_ENTRIES)
+
+
+def test_a_move_restyles_none_of_the_entries_before_it(long_log):
+    ada, page = long_log
+    page.keyboard.press("ControlOrMeta+f")
+    expect(log_entries(page)).to_have_count(len(ada.page.entries))
+    page.evaluate("document.fonts.ready")
+    page.evaluate(TWO_FRAMES)
+    browser = page.context.browser
+    browser.start_tracing(page=page, categories=["devtools.timeline"])
+    ada.play(ada.page.moves()[0])
+    page.locator(f"#e{ada.page.seq}").wait_for(state="attached")
+    page.evaluate(TWO_FRAMES)
+    events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [event["args"].get("elementCount", 0) for event in events if event["name"] == "UpdateLayoutTree"]
+    assert 0 < max(restyled) < LOG_WINDOW
 
 
 @pytest.mark.parametrize(

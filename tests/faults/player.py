@@ -14,7 +14,8 @@ from websockets.exceptions import ConnectionClosed, WebSocketException
 
 from tables.play.live.frames import Close
 from tests.faults.writing import Writer
-from tests.support.page import Page, text_of
+from tests.support.page import text_of
+from tests.support.seat import whole_page
 
 # Seconds. A browser waits longer, which would only make a run slower.
 PATIENCE = 2.5
@@ -135,7 +136,7 @@ class Player(threading.Thread):
     def _load(self):
         # A new connection, since the pool may hold one that was black-holed.
         with httpx.Client(cookies=self.seat.http.cookies, timeout=30, trust_env=False, verify=False) as http:
-            return Page(http.get(self.seat.url + self.seat.path).raise_for_status().text)
+            return whole_page(http, http.get(self.seat.url + self.seat.path))
 
 
 def checksum(html):

@@ -35,7 +35,7 @@ def _swapped(panels, target, swap, content):
     return swapped
 
 
-def _entries(html):
+def entries_in(html):
     return [(int(match[1]), match[0]) for match in _ENTRY.finditer(html)]
 
 
@@ -55,14 +55,14 @@ class Page:
         self.version = _data(html, "version")
         self.window = int(_data(html, "window"))
         self.slots = {match[2]: _panels(_inside(html, match.end(), match[1])) for match in _SLOT.finditer(html)}
-        self.entries = _entries(html)
+        self.entries = entries_in(html)
 
     def apply(self, push):
         # htmx finds every target before it swaps any.
         homes = {panel: name for name, panels in self.slots.items() for panel in panels}
         for target, swap, content in _PARTIAL.findall(push["content"]):
             if target == "entries":
-                self.entries = (self.entries if swap == "beforeend" else []) + _entries(content)
+                self.entries = (self.entries if swap == "beforeend" else []) + entries_in(content)
             elif target.startswith("slot-"):
                 name = target.removeprefix("slot-")
                 self.slots[name] = _panels(content) | (self.slots[name] if swap == "afterbegin" else {})

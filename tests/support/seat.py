@@ -10,7 +10,7 @@ import httpx
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.support.page import Page
+from tests.support.page import Page, entries_in
 
 PATIENCE = 60
 
@@ -22,6 +22,17 @@ def field_value(html, field_id):
 def read_push(frame):
     header, _, content = frame.partition("\n")
     return json.loads(header) | {"content": content}
+
+
+def whole_page(http, response):
+    """The table's page, once its reader has scrolled to the top of its log."""
+    page = Page(response.raise_for_status().text)
+    after, seq = int(re.search(r'data-after="(\d+)"', response.text)[1]), page.seq
+    while after > max(seq - page.window, 0):
+        run = http.get(response.url.join(f"earlier/?up_to={after}")).raise_for_status().json()
+        after, seq = run["after"], run["seq"]
+        page.entries = entries_in(run["entries"]) + page.entries
+    return page
 
 
 class Seat:
@@ -58,12 +69,12 @@ class Seat:
 
     def sit(self, response):
         assert response.url.path.startswith("/t/") and response.is_success, response.text
-        self.path, self.page = response.url.path, Page(response.text)
+        self.path, self.page = response.url.path, whole_page(self.http, response)
         return self.connect()
 
     def load(self):
         """A fresh page, beside the one that the socket keeps."""
-        return Page(self.get(self.path).raise_for_status().text)
+        return whole_page(self.http, self.get(self.path))
 
     def reload(self):
         self.page = self.load()

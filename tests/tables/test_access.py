@@ -48,6 +48,7 @@ ROUTES = {
     "join": ("GET POST", ANYONE),
     "claim_seat": ("GET POST", ANYONE),
     "table": ("GET", SEATED),
+    "earlier_entries": ("GET", SEATED),
     "words": ("GET POST", {"player", "gm"}),
     "narrate": ("GET POST", {"player", "gm"}),
     "service_worker": ("GET", ANYONE),

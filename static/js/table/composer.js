@@ -110,6 +110,7 @@
   // Pushes
 
   document.addEventListener("table:push", ({ detail: push }) => push.content && showTools());
+  document.addEventListener("table:earlier", showTools);
 
   // It is fired for every edit and deletion too.
   document.addEventListener("world:changed", () => {

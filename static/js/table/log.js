@@ -1,6 +1,7 @@
 // The log keeps to its window of entries, and stays at its end unless its reader has scrolled away.
 // Then it says how much is new. It can hide talk or rolls.
-// It tells the page of each entry that arrives live through the event table:entry on `document`.
+// It starts with its last few entries, and fetches the rest of its window as its reader scrolls up.
+// It tells the page through events on `document`: table:entry for each that arrives live, and table:earlier for those fetched.
 {
   const NEAR_END = 60; // pixels
 
@@ -19,7 +20,52 @@
     log.style.overflowAnchor = following ? "none" : "";
     knownTop = log.scrollTop;
     showUnread();
+    if (wantsEarlier()) fetchEarlier();
   }
+
+  // Earlier entries
+
+  let shownSeq = Number(document.querySelector("script[data-seq]").dataset.seq);
+  let after = Number(entries.dataset.after); // the log is whole from this entry on
+  let [fetching, searching] = [false, false];
+  const oldest = () => Math.max(shownSeq - Number(entries.dataset.window), 0);
+  const lacksEarlier = () => after > oldest();
+  const wantsEarlier = () => searching || (log.clientHeight > 0 && knownTop < (following ? NEAR_END : log.clientHeight * 2));
+
+  // After a failure, the next scroll or a press on "Earlier entries" tries again.
+  async function fetchEarlier() {
+    if (fetching || !lacksEarlier()) return;
+    fetching = true;
+    const run = await fetch(`earlier/?up_to=${after}`).then((response) => response.json()).catch(() => null);
+    fetching = false;
+    if (!run || !lacksEarlier()) return;
+    // A push that overtook these may have edited, deleted or undone one of them.
+    if (run.seq < shownSeq) return fetchEarlier();
+    const fromEnd = log.scrollHeight - log.scrollTop;
+    // A screen reader must not take them for news.
+    log.setAttribute("aria-live", "off");
+    entries.insertAdjacentHTML("afterbegin", run.entries);
+    setTimeout(() => log.removeAttribute("aria-live"), 500);
+    after = run.after;
+    document.dispatchEvent(new CustomEvent("table:earlier"));
+    log.scrollTop = log.scrollHeight - fromEnd;
+    follow(following);
+  }
+
+  document.getElementById("earlier").addEventListener("click", (event) => {
+    if (!lacksEarlier()) return;
+    event.preventDefault();
+    fetchEarlier();
+  });
+
+  // The browser's own search finds only what is on the page.
+  document.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+    if (key !== "f" || !(ctrlKey || metaKey)) return;
+    searching = true;
+    fetchEarlier();
+  });
+
+  // New entries
 
   function mentionsMe(entry) {
     const words = (text) => ` ${text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+|\S/gu)?.join(" ") ?? ""} `;
@@ -81,12 +127,14 @@
   }
 
   log.addEventListener("scroll", noticeScrolling);
-  document.addEventListener("table:before-push", noticeScrolling);
+  document.addEventListener("table:before-push", ({ detail: push }) => {
+    shownSeq = push.seq;
+    noticeScrolling();
+  });
 
   document.addEventListener("table:push", ({ detail: push }) => {
     if (!push.content) return;
-    const oldest = push.seq - Number(entries.dataset.window);
-    while (entries.firstElementChild && seqOf(entries.firstElementChild) <= oldest) entries.firstElementChild.remove();
+    while (entries.firstElementChild && seqOf(entries.firstElementChild) <= oldest()) entries.firstElementChild.remove();
     const fresh = [...entries.children].filter((entry) => seqOf(entry) > newest);
     newest = push.seq;
     if (push.live) for (const entry of fresh) document.dispatchEvent(new CustomEvent("table:entry", { detail: entry }));
@@ -105,7 +153,7 @@
     if (copy) copy.classList.add("on-board");
   }
 
-  document.addEventListener("table:push", markScene);
+  for (const name of ["table:push", "table:earlier"]) document.addEventListener(name, markScene);
   markScene();
 
   const resizing = new ResizeObserver(() => following && goToEnd());

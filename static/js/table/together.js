@@ -25,11 +25,14 @@
   const dated = (time) => format(new Date(time).getFullYear() === new Date().getFullYear() ? "day" : "year", time);
   const write = (element, text) => element.textContent === text || (element.textContent = text);
 
+  // The first date that a page formats costs a slow phone a tenth of a second. So on a first visit times come with the fonts.
+  const withFonts = document.fonts.ready;
+
   function showTimes() {
     let shown = 0;
     for (const entry of entries()) {
       const time = timeOf(entry);
-      if (time - shown < GAP || entry.matches(".without-talk .only-talk, .without-rolls .only-roll")) continue;
+      if ((time - shown < GAP && !entry.dataset.when) || entry.matches(".without-talk .only-talk, .without-rolls .only-roll")) continue;
       entry.dataset.when ??= dayOf(time) === dayOf(shown) ? format("time", time) : dated(time);
       shown = time;
     }
@@ -87,9 +90,10 @@
   document.addEventListener("table:connection", () => report());
   document.addEventListener("table:push", ({ detail: push }) => {
     latest = push.seq;
-    showTimes();
+    withFonts.then(showTimes);
     report();
   });
+  document.addEventListener("table:earlier", showTimes);
   if (byId("asides").dataset.seen) markNew(Number(byId("asides").dataset.seen), "longAway" in byId("asides").dataset);
 
   // Cards

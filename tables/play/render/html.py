@@ -13,7 +13,7 @@ from tables.templating import macro
 
 Screen = dict[str, tuple[Panel, ...]]
 
-# How many entries a table's page holds. The rest are in its history.
+# The most entries that a table's page holds. The rest are in its history.
 LOG_WINDOW = 200
 
 

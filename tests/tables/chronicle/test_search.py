@@ -1,3 +1,4 @@
+import json
 import re
 from html import unescape
 
@@ -35,7 +36,7 @@ def test_paging_backwards_repeats_and_misses_nothing_while_play_goes_on(monkeypa
 def test_earlier_entries_begin_where_the_tables_log_ends():
     reader = Reader(autoplay.build(GAMES["nightbeasts"], LOG_WINDOW + 3).campaign, ANN)
     assert listed(reader.html("log/?earlier")) == [3, 2, 1]
-    assert min(listed(reader.html(reader.table))) == 4
+    assert min(listed(json.loads(reader.html(f"{reader.table}earlier/?up_to=9"))["entries"])) == 4
 
 
 @pytest.mark.parametrize(
