@@ -59,6 +59,11 @@
   let opener = null;
   let shown = ""; // the HTML that was last drawn
 
+  function showSheet(wanted) {
+    sheet.hidden = !wanted;
+    document.body.classList.toggle("with-world", wanted);
+  }
+
   function complain(cause) {
     byId("world-trouble").textContent = byId("world-trouble").dataset[cause] ?? "";
     byId("world-trouble").hidden = !cause;
@@ -95,7 +100,7 @@
   async function open(to, { body, quietly, changed } = {}) {
     const number = ++latest;
     if (!quietly) {
-      sheet.hidden = false;
+      showSheet(true);
       sheet.setAttribute("aria-busy", "true");
     }
     try {
@@ -131,7 +136,7 @@
   }
 
   function close() {
-    sheet.hidden = true;
+    showSheet(false);
     sessionStorage.removeItem(remembered);
     opener?.focus();
   }
@@ -139,14 +144,14 @@
   document.addEventListener("click", (event) => {
     if (event.target.closest("#close-world")) return close();
     // On a phone the sheet would cover the menu.
-    if (event.target.closest("#to-side")) sheet.hidden = true;
+    if (event.target.closest("#to-side")) showSheet(false);
     const link = event.target.closest("a[href]:not([download], [data-enlarge])");
     if (!link?.href.startsWith(location.origin + home) || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     if (!sheet.contains(link)) opener = link;
     if (!link.closest("#rail")) open(link.href);
     else if (!sheet.hidden) close();
-    else if (world.querySelector("form[data-draft]")) sheet.hidden = false;
+    else if (world.querySelector("form[data-draft]")) showSheet(true);
     else open(link.href);
   });
 
@@ -197,7 +202,7 @@
 
   document.addEventListener("table:push", () => {
     // On a phone the sheet would cover the news that someone has paused the table.
-    if (!paused && byId("resume") && sheet.offsetWidth === innerWidth) sheet.hidden = true;
+    if (!paused && byId("resume") && sheet.offsetWidth === innerWidth) showSheet(false);
     paused = Boolean(byId("resume"));
     if (drawn === changes()) return;
     drawn = changes();

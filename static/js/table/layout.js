@@ -35,13 +35,18 @@
 
   foldBoard.addEventListener("click", () => {
     boardWanted = !isExpanded(foldBoard);
-    if (boardWanted && board.offsetHeight + byId("story").offsetHeight < byId("slot-board").offsetHeight) expand(tuck, false);
+    if (boardWanted && board.offsetHeight + byId("story").offsetHeight < byId("slot-board").offsetHeight) tuckAway(true);
     fit();
   });
 
+  function tuckAway(tucked) {
+    expand(tuck, !tucked);
+    table.classList.toggle("tucked", tucked);
+  }
+
   function showMove(shown) {
     if (shown && boardWanted) boardWanted = null;
-    expand(tuck, shown);
+    tuckAway(!shown);
     fit();
   }
 
@@ -90,6 +95,15 @@
     table.style.top = covered ? `${offsetTop}px` : "";
     if (type === "resize" && document.activeElement.matches("input, textarea")) document.activeElement.scrollIntoView({ block: "nearest" });
   }
+
+  // The styles give what is being written the room that a keyboard leaves. A push can remove a field without a word.
+  function showFocus() {
+    table.classList.toggle("in-composer", byId("composer").matches(":focus-within"));
+    table.classList.toggle("in-form", Boolean(byId("dock").querySelector(":is(input, textarea):focus")));
+  }
+
+  for (const name of ["focusin", "focusout", "table:push"]) document.addEventListener(name, showFocus);
+  showFocus();
 
   // With a keyboard up, a form has the whole window. If its field lost the focus, a button would move as it was pressed.
   byId("dock").addEventListener("mousedown", (event) => {

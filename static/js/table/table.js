@@ -1,6 +1,7 @@
 // The table page: its drawers, and pushes that leave focus where it was.
 (() => {
   const byId = (id) => document.getElementById(id);
+  const table = byId("table");
   const title = document.title;
   let drawer = "";
   let region = null; // that had the focus before the latest push
@@ -15,6 +16,7 @@
     if (key !== drawer) byId("slot-drawer").replaceChildren();
     drawer = key;
     tableSocket.openDrawer(key);
+    table.classList.toggle("with-drawer", Boolean(key));
     for (const button of document.querySelectorAll("[data-item]")) button.setAttribute("aria-expanded", button.dataset.item === item);
     for (const tab of byId("menu").children) tab.setAttribute("aria-expanded", tab.dataset.drawer === key);
     for (const part of document.querySelectorAll("[data-of]")) part.hidden = part.dataset.of !== item;
@@ -48,11 +50,18 @@
 
   // Pushes
 
-  function showTurn() {
-    const mine = byId("slot-move").querySelector("button[name=move]");
+  const setData = (element, name, value = "") => element.dataset[name] === value || (element.dataset[name] = value);
+
+  // What one panel says and the styles of others depend on.
+  function showState() {
+    const mine = Boolean(byId("slot-move").querySelector("button[name=move]"));
+    const alone = !byId("slot-crew").hasChildNodes() && byId("invite") && byId("slot-online").querySelector("li:only-child");
+    table.classList.toggle("my-turn", mine);
+    table.classList.toggle("paused", Boolean(byId("resume")));
+    table.classList.toggle("alone-at-table", Boolean(alone));
+    setData(table, "yours", byId("slot-board").querySelector("[data-yours]")?.dataset.yours);
+    setData(document.body, "phase", byId("slot-phases").querySelector("[aria-current=step]")?.textContent.trim().toLowerCase());
     document.title = mine ? `● Your move · ${title}` : title;
-    const phase = document.querySelector("#slot-phases [aria-current=step]");
-    document.body.dataset.phase = phase?.textContent.trim().toLowerCase() ?? "";
   }
 
   function keepFocus(answered) {
@@ -68,16 +77,16 @@
 
   document.addEventListener("table:push", ({ detail: push }) => {
     if (!push.content) return;
-    showTurn();
+    showState();
     keepFocus(push.answer);
   });
 
+  showState();
+
   document.addEventListener("DOMContentLoaded", () => {
-    showTurn();
     releaseEarlyActions(); // before any push can give their buttons another meaning
     moves.start();
     drafts.start();
-    const table = byId("table");
     tableSocket.showWith((text) => htmx.swap({ sourceElement: table, target: table, swap: "none", text }));
   });
 
