@@ -1,20 +1,28 @@
 """The measures taken in Chromium. They use the first set-up alone, since the browser's work is the same on both."""
 
 import asyncio
+import re
 from collections import Counter
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from statistics import median
 
 from playwright.async_api import async_playwright
 
 from tests.bench.load import seated, spread
+from tests.bench.photographs import photograph
 from tests.bench.plan import method, result
 from tests.bench.rig import SETUPS, installed
 from tests.bench.table import SEATS, Refused
 from tests.support.browser import DESKTOP
 from tests.support.processes import PATIENCE, program
+from tests.support.seat import Seat
 
-FLAGS = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 # Bytes a second: 1.6 Mbit/s down and 750 kbit/s up.
 SLOW_NETWORK = {"offline": False, "latency": 150, "downloadThroughput": 200_000, "uploadThroughput": 93_750}
 SLOWER_CPU = 4
@@ -112,6 +120,17 @@ async def _join(server, booking):
         return usable, len(kinds), sizes
 
 
+def _give_portraits(server, booking):
+    """The GM uploads one for each character. Returns how many."""
+    with closing(Seat(server.url)) as gm:
+        gm.http.cookies.set(*booking.cookies[0].split("="))
+        path = f"/t/{booking.slug}/"
+        characters = re.findall(r'id="face-(\d+)"', gm.get(path).text)
+        for number in characters:
+            gm.post(f"{path}history/characters/{number}/picture/", {"picture": ("me.jpg", photograph())})
+        return gm.get(path).text.count("small.webp")
+
+
 async def cold_join(plan):
     """A first visit to a table, on a slow phone's network and processor."""
     runs = plan.size(runs=5)
@@ -119,18 +138,21 @@ async def cold_join(plan):
         f"A new Chromium with an empty cache opens a seated player's table at 1.6 Mbit/s, 150 ms and a {SLOWER_CPU}x "
         'slower CPU. Usable is the frame after the first in which "Your move" is there and the socket has caught up. '
         f"Bytes are as sent, headers included, until the network has been quiet for {QUIET_SECONDS} s. "
-        f"The median of {runs}, after one unmeasured request has warmed the server."
+        f"One table is new. The other has had {FULL_LOG} entries of play and writing, and has pages and a portrait for "
+        f"each character. The median of {runs}, after one unmeasured request has warmed the server."
     )
     setup = plan.setups[0]
     with installed(setup) as rig:
-        bookings = rig.book([(game, entries) for game in plan.games for entries in (SEATS, FULL_LOG)], plan.whim())
+        new = rig.book([(game, SEATS) for game in plan.games], plan.whim())
+        full = rig.book([(game, FULL_LOG) for game in plan.games], plan.whim(), with_addresses=True)
         server = rig.server.start()
-        for booking in bookings:
+        for booking in new + full:
+            portraits = _give_portraits(server, booking) if booking in full else 0
             rig.get(f"/t/{booking.slug}/", booking.cookies[1])
             joins = [await _join(server, booking) for _ in range(runs)]
             times, (_, requests, sizes) = [usable for usable, *_ in joins], joins[-1]
             result(
-                f"{SETUPS[setup]}, {booking.game}, {booking.seq} entries",
+                f"{SETUPS[setup]}, {booking.game}, {booking.seq} entries, {portraits} portraits",
                 f"usable in {median(times):.0f} ms ({min(times):.0f} to {max(times):.0f})",
                 f"{sizes.total() / 1000:.1f} kB in {requests} requests: "
                 + ", ".join(f"{kind} {size / 1000:.1f}" for kind, size in sizes.most_common()),
