@@ -1,6 +1,6 @@
 """The ASGI application: static files, pages and the tables' websockets."""
 
-import gc
+import asyncio
 import os
 import sys
 from typing import Any
@@ -11,7 +11,7 @@ from django.core.asgi import get_asgi_application
 from django.urls import resolve
 from servestatic import ServeStaticASGI
 
-from config.server import assets
+from config.server import assets, garbage
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 pages = get_asgi_application()
@@ -21,8 +21,6 @@ from config.server.limits import Receive, Send, limited  # noqa: E402
 from tables.notices import outbox  # noqa: E402
 from tables.play.live import rooms, routing  # noqa: E402
 
-# Every table waits while garbage is collected. A move makes thousands of objects but no cycles, so collect less often.
-GC_THRESHOLDS = (10_000, 10, 100)
 # While a thread does long work, such as a book or an import, a move waits this long for the interpreter's lock each
 # of the dozens of times that it needs it. Python's default is ten times longer.
 SWITCH_SECONDS = 0.000_5
@@ -42,13 +40,12 @@ def public_scheme(scope: Any) -> str:
 async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
     resolve("/")  # Imports every view now, and not during the first visit.
-    gc.collect()
-    gc.freeze()  # Later collections skip the program's own objects.
-    gc.set_threshold(*GC_THRESHOLDS)
+    collector = asyncio.create_task(garbage.collect_for_ever())
     sys.setswitchinterval(SWITCH_SECONDS)
     outbox.start()
     await send({"type": "lifespan.startup.complete"})
     await receive()
+    collector.cancel()
     outbox.stop()
     await rooms.shut_down()
     await send({"type": "lifespan.shutdown.complete"})

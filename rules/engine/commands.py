@@ -30,7 +30,7 @@ class Access(Enum):
     SERVER = auto()  # a page that has made its own checks; never a socket
 
 
-class Command(Struct, frozen=True, tag_field="move", forbid_unknown_fields=True):
+class Command(Struct, frozen=True, tag_field="move", forbid_unknown_fields=True, gc=False):
     access: ClassVar[Access]
     anonymous: ClassVar[bool] = False  # its entry records no seat
     while_paused: ClassVar[bool] = False

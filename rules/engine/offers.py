@@ -1,4 +1,7 @@
-"""The moves open to a seat, and the panels of its screen. All are values: what is equal is not sent again."""
+"""The moves open to a seat, and the panels of its screen. All are values: what is equal is not sent again.
+
+A move makes hundreds, and none is part of a cycle, so the garbage collector is spared them.
+"""
 
 from collections.abc import Hashable, Iterable
 from itertools import groupby
@@ -12,7 +15,7 @@ from rules.core.story import Die
 from rules.engine.commands import Command
 
 
-class Choice(Struct, frozen=True):
+class Choice(Struct, frozen=True, gc=False):
     value: str | int
     label: str
     hint: str = ""
@@ -23,7 +26,7 @@ def by_name(names: Iterable[str]) -> tuple[Choice, ...]:
     return tuple(Choice(name, name) for name in dict.fromkeys(names))
 
 
-class Field(Struct, frozen=True):
+class Field(Struct, frozen=True, gc=False):
     """Lets the player edit one attribute of a command, and starts at the value in the offer's first button."""
 
     name: str
@@ -36,7 +39,7 @@ class Field(Struct, frozen=True):
     fold: str = ""  # neighbours with one title are folded away under it; for optional writing, repeat the label
 
 
-class Button(Struct, frozen=True):
+class Button(Struct, frozen=True, gc=False):
     label: str
     command: Command  # complete as it stands; the offer's fields overwrite the attributes that they name
     hint: str = ""  # the odds or the price, in a few words
@@ -45,7 +48,7 @@ class Button(Struct, frozen=True):
     confirm: str = ""  # a question asked before the move is sent
 
 
-class Offer(Struct, frozen=True):
+class Offer(Struct, frozen=True, gc=False):
     """One decision, shown as one form."""
 
     # Unique on the screen and fit for an element id. What was typed survives for as long as the key is the same.
@@ -78,7 +81,7 @@ class Offer(Struct, frozen=True):
         return toned + [(button, button.tone) for button in self.buttons if button.tone == "another"]
 
 
-class Prompt(Struct, frozen=True):
+class Prompt(Struct, frozen=True, gc=False):
     """What a seat can do now."""
 
     offers: tuple[Offer, ...] = ()  # "Your move": the natural next step is the first button
@@ -86,14 +89,14 @@ class Prompt(Struct, frozen=True):
     extras: tuple[Offer, ...] = ()  # open, but nobody is waiting for them; shown outside "Your move"
 
 
-class Picker(Struct, frozen=True):
+class Picker(Struct, frozen=True, gc=False):
     """Chooses whose forms a drawer shows."""
 
     characters: tuple[tuple[int, str], ...]  # each a number and a name
     picked: int
 
 
-class Section(Struct, frozen=True):
+class Section(Struct, frozen=True, gc=False):
     """A group of offers in a drawer."""
 
     key: str
@@ -106,7 +109,7 @@ class Section(Struct, frozen=True):
     picker: Picker | None = None
 
 
-class Panel(Struct, frozen=True):
+class Panel(Struct, frozen=True, gc=False):
     """A part of the screen that is rendered and sent by itself."""
 
     id: str  # of the element that wraps it
