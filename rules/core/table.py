@@ -163,14 +163,17 @@ def players(table: Table[S]) -> dict[int, Seat]:
     return {number: seat for number, seat in at_table(table).items() if seat.role is not Role.SPECTATOR}
 
 
+def player_of(part: Casting, able: dict[int, Seat]) -> int:
+    """Of these `players`, the one who plays a character now. If its own has gone it falls to a GM, so nobody waits."""
+    if part.player in able or part.owner in able:
+        return part.player if part.player in able else part.owner
+    return next((number for number, seat in able.items() if seat.role is Role.GM), 0)
+
+
 def played_by(table: Table[S]) -> dict[int, int]:
-    """The seat that plays each character now. One whose player has gone falls to a GM, so that nobody waits for it."""
+    """The seat that plays each character now."""
     able = players(table)
-    gm = next((number for number, seat in able.items() if seat.role is Role.GM), 0)
-    return {
-        character: part.player if part.player in able else part.owner if part.owner in able else gm
-        for character, part in table.cast.items()
-    }
+    return {character: player_of(part, able) for character, part in table.cast.items()}
 
 
 def actors(table: Table[S]) -> dict[int, Actor]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated
 
 from msgspec import Meta
@@ -58,9 +59,17 @@ def shortened(text: str, length: int) -> str:
 
 def folded(text: str) -> str:
     """The form in which two spellings are compared: letter case, spacing and invisible marks make no difference."""
+    return _fold_name(text) if len(text) <= NAME_LIMIT else _fold(text)
+
+
+def _fold(text: str) -> str:
     if not text.isprintable():
         text = "".join(letter for letter in text if not _invisible(letter))
     return one_line(unicodedata.normalize("NFKC", text).casefold())
+
+
+# A move compares the same names many times, and a long campaign has hundreds.
+_fold_name = lru_cache(maxsize=8_192)(_fold)
 
 
 def isolated(name: str) -> str:

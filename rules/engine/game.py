@@ -1,7 +1,7 @@
 """What the table needs from a game. `rules.kit.game.KitGame` supplies the methods from a game's declarations."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Generic, TypeVar
@@ -68,7 +68,7 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     layout: Callable[[V], Any] = lambda view: view
     board: Callable[[Any, Actor], tuple[Panel, ...]] = nothing
     crew: Callable[[V], tuple[Panel, ...]] = nothing  # a panel for each character at the table, from a player's view
-    secrets: Callable[[V], tuple[Section, ...]] = nothing  # for the GM's drawer of that name
+    secrets: Callable[[V, str], tuple[Section, ...]] = nothing  # the GM's drawer, given what is picked in it
     gm_screen: Callable[[V], tuple[Section, ...]] = nothing  # each character at a glance, with nothing secret
     safety: Callable[[V], tuple[Offer, ...]] = nothing  # the game's own anonymous requests
     retelling: type[Retelling] = Retelling  # how the chronicle tells a night
@@ -94,8 +94,8 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     def prompt(self, view: V, actor: Actor) -> Prompt: ...
 
     @abstractmethod
-    def sheet_tools(self, view: V, actor: Actor) -> tuple[Section, ...]:
-        """What a player may do with their own characters at any time. The last section makes another."""
+    def sheet_tools(self, view: V, actor: Actor, shown: Iterable[C]) -> tuple[Section, ...]:
+        """What a player may do at any time with those `shown` that they play. The last section makes another."""
 
     @abstractmethod
     def table_tools(self, table: Table[S], actor: Actor) -> tuple[Section, ...]:

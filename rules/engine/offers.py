@@ -92,7 +92,7 @@ class Prompt(Struct, frozen=True, gc=False):
 class Picker(Struct, frozen=True, gc=False):
     """Chooses whose forms a drawer shows."""
 
-    characters: tuple[tuple[int, str], ...]  # each a number and a name
+    options: tuple[tuple[int, str], ...]  # each a number and a label
     picked: int
 
 

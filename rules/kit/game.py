@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.core.dealer import Dealing
-from rules.core.sheets import C, Figure, Sheet, Status
+from rules.core.sheets import PRESENT, C, Figure, Sheet, Status
 from rules.core.table import Actor, Role, Table
 from rules.core.text import listed
 from rules.engine.commands import S, Turn
@@ -102,11 +102,11 @@ class KitGame(Game[S, V, C]):
         back = f"Played here before? The {self.gm_title} can give {names} back to you, under Table, Seats."
         return replace(forms[0], text=f"{forms[0].text} {back}".lstrip()), *forms[1:]
 
-    def sheet_tools(self, view: V, actor: Actor) -> tuple[Section, ...]:
+    def sheet_tools(self, view: V, actor: Actor, shown: Iterable[C]) -> tuple[Section, ...]:
         sections = [
             Section(f"sheet-{character.id}", character.name, offers)
-            for character in self._present(view, actor.characters)
-            if (offers := self.character_tools(view, character))
+            for character in shown
+            if character.id in actor.characters and (offers := self.character_tools(view, character))
         ]
         if offers := self.new_character(view, actor, True):
             folded = bool(sections) and not offers[0].folded
@@ -132,7 +132,7 @@ class KitGame(Game[S, V, C]):
 
     def _present(self, view: V, numbers: Iterable[int]) -> list[C]:
         characters = self.characters(view)
-        return [characters[number] for number in numbers if characters[number].present]
+        return [characters[number] for number in numbers if characters[number].status in PRESENT]
 
 
 def _come_back(character: Figure) -> Offer:

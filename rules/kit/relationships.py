@@ -1,6 +1,7 @@
 """A character's relationships: a list of people by name, each with a standing."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
@@ -13,6 +14,8 @@ from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.kit.declared import game_of
 from rules.shared.corrections import Correction, correction_form, log_correction
 from rules.shared.writing.people import meet
+
+NAMES_SUGGESTED = 50  # the latest; any other can be typed
 
 
 class Named(Protocol):
@@ -34,6 +37,12 @@ def including(people: Iterable[N], person: N) -> tuple[N, ...]:
     return tuple(({each.name: each for each in people} | {person.name: person}).values())
 
 
+def as_ties(held: Callable[[C], tuple[N, ...]], tie: Callable[[N], Tie]) -> Callable[[C], tuple[Tie, ...]]:
+    """A `read` for `Relationships`. Every move calls it, so it gives the same tuple while nothing has changed."""
+    convert: Callable[[Any], tuple[Tie, ...]] = lru_cache(maxsize=256)(lambda people: tuple(map(tie, people)))
+    return lambda character: convert(held(character))
+
+
 class Relationships(Struct, Generic[C], frozen=True):
     """History draws whatever `read` gives. With `standings` and `store`, the GM can add and change them too."""
 
@@ -49,7 +58,7 @@ class Relationships(Struct, Generic[C], frozen=True):
                 f"relationship-{character.id}",
                 "Add or change a relationship",
                 (Button("Set the relationship", command),),
-                Field("name", "With", choices=by_name(known)),
+                Field("name", "With", choices=by_name(known[-NAMES_SUGGESTED:])),
                 Field("standing", "Standing", "select", tuple(Choice(one, one.capitalize()) for one in self.standings)),
             )
 

@@ -1,10 +1,12 @@
 """A nightbeast: its sheet, and the decisions that are open for it."""
 
 from enum import StrEnum
+from functools import cached_property
 
 from msgspec import Struct
 
 from rules.core.sheets import Figure
+from rules.core.text import folded
 from rules.nightbeasts.content import GLOSSES
 from rules.nightbeasts.rolls import LastRoll, Question
 
@@ -112,7 +114,7 @@ class Harm(Struct, frozen=True):
     warned: bool  # false only in logs from before 0.3
 
 
-class Beast(Figure, frozen=True):
+class Beast(Figure, frozen=True, dict=True):
     age: Age
     hunger: int
     powers: tuple[Power, ...]
@@ -134,6 +136,11 @@ class Beast(Figure, frozen=True):
     led: int = 0  # highest for the beast that last rolled, left play or was picked by its player
     last_scene: int = 0  # the number of the last scene in which it rolled
     left_on: int = 0  # the night on which it last left play
+
+    @cached_property
+    def tied(self) -> dict[str, Tie]:
+        """By folded name."""
+        return {folded(tie.name): tie for tie in self.ties}
 
     @property
     def peril(self) -> Stakes:

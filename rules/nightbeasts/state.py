@@ -1,12 +1,14 @@
 """The state of a Nightbeasts campaign, and what a seat may see of it."""
 
 from enum import StrEnum
+from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rules.core.dealer import Dealing
 from rules.core.refusal import found, require
+from rules.core.sheets import PRESENT, Status
 from rules.core.story import Who
 from rules.core.text import folded
 from rules.nightbeasts.beast import Beast, Stakes
@@ -62,7 +64,7 @@ class Risen(Struct, frozen=True):
 Acting = tuple[tuple[Beast, Stakes], ...]
 
 
-class View(Dealing, frozen=True):
+class View(Dealing, frozen=True, dict=True):
     """All that a player may see."""
 
     night: int = 1
@@ -76,26 +78,26 @@ class View(Dealing, frozen=True):
     leads: int = 0  # the highest `Beast.led`
     risen: tuple[Risen, ...] = ()
 
-    @property
+    @cached_property
     def playing(self) -> list[Beast]:
-        return [beast for beast in self.beasts.values() if beast.playing]
+        return [beast for beast in self.beasts.values() if beast.status is Status.PLAYING]
 
     @property
     def acting(self) -> Acting:
         return tuple((beast, beast.stakes) for beast in self.playing if beast.stakes)
 
-    @property
+    @cached_property
     def shown(self) -> list[Beast]:
         """Those present, and the last few who left play tonight."""
         gone = [beast for beast in self.beasts.values() if beast.left_on == self.night and not beast.present]
-        return [beast for beast in self.beasts.values() if beast.present] + gone[-LATELY_GONE:]
+        return [beast for beast in self.beasts.values() if beast.status in PRESENT] + gone[-LATELY_GONE:]
 
     def named(self, name: str) -> bool:
         """Whether any beast, in play or not, has this name."""
         key = folded(name)
         return any(folded(beast.name) == key for beast in self.beasts.values())
 
-    @property
+    @cached_property
     def bloodless(self) -> set[str]:
         """The folded names of beasts, the dead and the risen."""
         beasts = self.beasts.values()
@@ -106,7 +108,11 @@ class State(View, frozen=True):
     graves: tuple[Grave, ...] = ()  # only a GM may see them
 
     def view(self, gm: bool) -> View:
-        return self if gm else View(**{name: getattr(self, name) for name in View.__struct_fields__})
+        return self if gm else self._public
+
+    @cached_property
+    def _public(self) -> View:
+        return View(**{name: getattr(self, name) for name in View.__struct_fields__})
 
     def beast(self, character: int) -> Beast:
         return found(self.beasts.get(character), "There is no such beast at this table.")

@@ -68,7 +68,7 @@ def _complications(table: Table[State], character: Character) -> Iterator[Cue[An
 
 def cues(table: Table[State]) -> Iterator[Cue[Any]]:
     city = table.play
-    for character in city.characters.values():
+    for character in city.crew:
         if character.complication:
             yield from _complications(table, character)
         if character.connections:

@@ -14,13 +14,6 @@ def _phases(state: State) -> Phases:
     return Phases(state.night, ("Sunset", "Night", "Dawn"), "Night" if state.stage.is_night else state.stage.title())
 
 
-def _view(state: State, gm: bool) -> City:
-    """The host sees no more than a player."""
-    return City(
-        state.night, state.stage, state.rules, state.characters, state.calls, state.last_call, dealer=state.dealer
-    )
-
-
 NIGHTCRAWL = KitGame[State, City, Character](
     slug="nightcrawl",
     title="Nightcrawl",
@@ -31,7 +24,7 @@ NIGHTCRAWL = KitGame[State, City, Character](
     start=State,
     check=checks.check,
     phases=_phases,
-    view=_view,
+    view=lambda state, gm: state.city,  # The host sees no more than a player.
     unseen=lambda state: (state.deck.undrawn, state.face_down.values()),
     kind=lambda one: one.type,
     summary=lambda one: f"Number {one.number}, {one.cash} cash",

@@ -1,12 +1,13 @@
 """What a game of Nightcrawl holds. `City` is all that a seat may see, and `State` adds the hidden cards."""
 
 from enum import StrEnum
+from functools import cached_property
 
 from msgspec import Struct
 
 from rules.core.cards import DECK, Card, Suit
 from rules.core.dealer import Dealing
-from rules.core.sheets import Figure
+from rules.core.sheets import PRESENT, Figure
 from rules.core.text import isolated
 from rules.nightcrawl.content import INCIDENTS
 
@@ -203,13 +204,18 @@ class Deck(Struct, frozen=True):
     packs: int = 1
 
 
-class City(Dealing, frozen=True):
+class City(Dealing, frozen=True, dict=True):
     night: int = 1
     stage: Stage = Stage.SUNSET
     rules: HouseRules = HouseRules()
     characters: dict[int, Character] = {}
     calls: dict[int, Call] = {}
     last_call: int = 0
+
+    @cached_property
+    def crew(self) -> list[Character]:
+        """Those who have not retired. A long campaign has hundreds who have, and play concerns none of them."""
+        return [one for one in self.characters.values() if one.status in PRESENT]
 
     def place(self, district: Suit) -> str:
         return isolated(self.rules.districts[ROAD.index(district)])
@@ -218,7 +224,7 @@ class City(Dealing, frozen=True):
         return self.characters[character.riding_with] if character.riding_with else character
 
     def riders(self, driver: Character) -> tuple[Character, ...]:
-        return tuple(other for other in self.characters.values() if other.riding_with == driver.id)
+        return tuple(other for other in self.crew if other.riding_with == driver.id)
 
     def car_of(self, character: Character) -> tuple[Character, ...]:
         """Everyone in this character's car, the driver first."""
@@ -229,6 +235,10 @@ class City(Dealing, frozen=True):
 class State(City, frozen=True):
     deck: Deck = Deck()
     face_down: dict[int, Card] = {}  # rewards, by call
+
+    @cached_property
+    def city(self) -> City:
+        return City(self.night, self.stage, self.rules, self.characters, self.calls, self.last_call, dealer=self.dealer)
 
 
 def tests_to(call: Call, district: Suit) -> int:

@@ -1,16 +1,17 @@
 """The drawers beside the table. A seat is sent one only while it has it open."""
 
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Mapping
+from functools import cache, partial
 from typing import Any
 
 from msgspec.structs import replace
 
-from rules.core.sheets import FALLEN, Figure
+from rules.core.sheets import PRESENT, Figure, Status
 from rules.core.table import Actor, Role, Table
 from rules.engine.game import AnyGame, nothing
-from rules.engine.offers import Picker, Section
+from rules.engine.offers import Section
 from rules.shared import deck, free_dice, physical, safety
+from rules.shared.picking import pick
 from rules.shared.seating import campaign, lending, roles
 
 # Each item of the menu, with the key and title of its drawers. An item opens at its first, so Secrets is never that.
@@ -21,8 +22,8 @@ MENU = {
     "gm": (("corrections", "Corrections"), ("house-rules", "House rules"), ("secrets", "Secrets")),
 }
 _ITEMS = {Role.SPECTATOR: ("dice", "table"), Role.PLAYER: ("characters", "dice", "table"), Role.GM: tuple(MENU)}
-# A character's forms come to about 9 kB, so a drawer holds those of this many at most.
-LISTED = 6
+# How many characters' forms a drawer holds at once. One's come to about 5, 1 and 10 kB.
+LISTED = {"characters": 3, "seats": 6, "corrections": 2}
 
 
 def menu(game: AnyGame, role: Role) -> dict[str, tuple[tuple[str, str], ...]]:
@@ -37,7 +38,7 @@ def drawers(role: Role) -> tuple[tuple[str, str], ...]:
 
 
 def contents(game: AnyGame, table: Table[Any], actor: Actor, opened: str) -> tuple[Section, ...]:
-    """`opened` is a drawer's key, and after a colon the number of any character that has been picked in it."""
+    """`opened` is a drawer's key, and after a colon any number that has been picked in it."""
     drawer, _, picked = opened.partition(":")
     if drawer not in dict(drawers(actor.role)):
         return ()
@@ -47,39 +48,48 @@ def contents(game: AnyGame, table: Table[Any], actor: Actor, opened: str) -> tup
 
 def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str, picked: str) -> tuple[Section, ...]:
     view = game.view(table.play, actor.is_gm)
+    characters = game.characters(view)
     match drawer:
         case "characters":
-            return *game.sheet_tools(view, actor), *lending.own_section(game, table, actor)
+            own = (characters[number] for number in (*actor.characters, *actor.lent))
+            picker, shown = _shown(drawer, [one for one in own if one.status in PRESENT], picked)
+            return *picker, *game.sheet_tools(view, actor, shown), *lending.own_section(game, table, actor, shown)
         case "dice":
             return free_dice.section(game.gm_title), *game.table_tools(table, actor), *deck.sections(table, actor)
         case "safety":
             return safety.sections(table, actor, game.safety(view))
         case "seats":
-            everyone, own = roles.sections(table, actor, game.gm_title)
+            everyone, own_seat = roles.sections(table, actor, game.gm_title)
             if not actor.is_gm:
-                return everyone, own
-            cast = _by_character(game, view, drawer, picked, lambda one: lending.gm_section(table, actor, one))
-            return everyone, *cast, campaign.section(table), own
+                return everyone, own_seat
+            cast, _ = _by_character(drawer, characters, picked, partial(lending.gm_section, table, actor))
+            return everyone, *cast, campaign.section(table), own_seat
         case "corrections":
-            sheets = _by_character(game, view, drawer, picked, lambda one: game.sheet_corrections(view, one))
-            return *physical.sections(game, table, actor), *sheets, *game.corrections(view)
+            sheets, shown = _by_character(drawer, characters, picked, partial(game.sheet_corrections, view))
+            return *physical.sections(game, table, actor, shown), *sheets, *game.corrections(view)
         case "house-rules":
             return game.house_rules(view)
         case _:
-            return game.secrets(view)
+            return game.secrets(view, picked)
+
+
+def _shown(drawer: str, cast: list[Figure], picked: str) -> tuple[tuple[Section, ...], list[Figure]]:
+    """Any picker, and the characters whose forms to show."""
+    if len(cast) <= LISTED[drawer]:
+        return (), cast
+    by_number = {one.id: one for one in cast}
+    picker = pick(list(by_number), lambda number: by_number[number].name, picked)
+    return (Section(f"pick-{drawer}", "Characters", picker=picker),), [by_number[picker.picked]]
 
 
 def _by_character(
-    game: AnyGame, view: Any, drawer: str, picked: str, section: Callable[[Figure], Section]
-) -> tuple[Section, ...]:
-    """A folded section for each character who has not fallen. Of a large cast, only the picked one's, unfolded."""
-    standing = (one for one in game.characters(view).values() if one.status not in FALLEN)
-    cast = sorted(standing, key=lambda one: not one.present)
-    if len(cast) <= LISTED:
-        return tuple(map(section, cast))
-    shown = next((one for one in cast if str(one.id) == picked), cast[0])
-    picker = Picker(tuple([(one.id, one.name) for one in cast]), shown.id)
-    return Section(f"pick-{drawer}", "Characters", picker=picker), replace(section(shown), folded=False)
+    drawer: str, characters: Mapping[int, Figure], picked: str, section: Callable[[Figure], Section]
+) -> tuple[tuple[Section, ...], list[Figure]]:
+    """A section for each character shown, folded unless it was picked, and those characters. The fallen have none."""
+    present = [one for one in characters.values() if one.status in PRESENT]
+    retired = [one for one in reversed(list(characters.values())) if one.status is Status.RETIRED]
+    picker, shown = _shown(drawer, present + retired, picked)
+    return (*picker, *(replace(section(one), folded=not picker) for one in shown)), shown
 
 
 def _when_archived(drawer: str, sections: tuple[Section, ...]) -> tuple[Section, ...]:

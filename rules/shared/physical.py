@@ -4,6 +4,7 @@ from typing import Any
 
 from rules.core.dice import read_faces
 from rules.core.refusal import require
+from rules.core.sheets import Figure
 from rules.core.story import Kind, Line
 from rules.core.table import Actor, Table, Undoable, players
 from rules.core.text import Phrase, count, isolated, listed
@@ -15,6 +16,9 @@ from rules.engine.rolls import with_entered
 from rules.engine.undo import TakeBackRoll, ThrowAgain
 from rules.shared.corrections import REASON
 from rules.shared.seating.seats import playing, seat_choices
+
+ROLLS_LISTED = 8
+NO_ROLLS = "A roll is listed here until another's move rests on it."
 
 
 class PhysicalDiceEntered(Event, frozen=True, tag="physical_dice_entered"):
@@ -60,10 +64,14 @@ class ClearDice(Command, frozen=True, tag="clear_dice"):
         _enter(turn, self.seat, ())
 
 
-def sections(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, Section]:
+def sections(game: AnyGame, table: Table[Any], actor: Actor, shown: list[Figure]) -> tuple[Section, Section]:
+    """The latest rolls can be redone, and those of the characters whose sheets are `shown`."""
+    latest = sorted(table.last_rolls, key=lambda one: table.last_rolls[one].seq)[-ROLLS_LISTED:]
+    rollers = sorted(table.last_rolls.keys() & {*latest, *(one.id for one in shown)})
     characters = game.characters(table.play)
-    rolls = tuple(_redo(game.sheet(characters[one]).name, roll) for one, roll in sorted(table.last_rolls.items()))
-    text = "Everyone else's moves stay." if rolls else "A roll is listed here until another's move rests on it."
+    rolls = tuple(_redo(characters[one].name, table.last_rolls[one]) for one in rollers)
+    earlier = " For an earlier roll, show its character below." * (len(rollers) < len(table.last_rolls))
+    text = f"Everyone else's moves stay.{earlier}" if rolls else NO_ROLLS
     return Section("last-rolls", "Redo a roll", rolls, text, folded=True), _physical(table, actor)
 
 

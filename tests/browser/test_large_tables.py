@@ -2,7 +2,6 @@
 
 from playwright.sync_api import expect
 
-from rules.shared.drawers import LISTED
 from tests.browser.drawers import drawer, submit
 from tests.support.browser import PHONE, log_entries, wait_online
 
@@ -31,7 +30,7 @@ def test_a_long_frame_on_a_slow_line_is_waited_for(page, gail):
 
 
 def test_a_gm_picks_one_of_a_large_cast_to_correct(server, visitor, gail):
-    for number in range(1, LISTED + 2):
+    for number in range(1, 8):
         make = next(move for move in gail.open_drawer("characters") if "already" in move)
         gail.play(make, name=f"Driver {number}")
     page = visitor(PHONE)

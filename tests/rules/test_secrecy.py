@@ -12,6 +12,7 @@ from rules.core.table import actors
 from rules.engine.record import Record, replay
 from rules.engine.referee import decide
 from rules.engine.undo import undoable
+from rules.kit.roll_tables.oracle import AskOracle
 from rules.registry import GAMES
 from rules.shared.deck import undrawn
 from tests.rules.evenings import a_gm, screen, steps_of
@@ -65,6 +66,8 @@ def test_players_get_the_same_whatever_a_secret_die_shows(monkeypatch):
     secret_rolls = 0
     chancy = [(game, step) for game in GAMES.values() for step in steps_of(game) if step.used_chance]
     for game, step in chancy:
+        if isinstance(step.command, AskOracle) and not step.command.secret:  # It tells the table what its dice say.
+            continue
         outcomes = []
         for face in (1, 6):
             monkeypatch.setattr(Dice, "secret_die", lambda _, face=face: face)

@@ -82,7 +82,8 @@ class Autoplayer:
     def _errands(self, seat: int) -> list[Offer]:
         """The choices in "My characters", leaving out the last section, which makes new characters."""
         game, actor = self.rehearsal.game, self.rehearsal.actor(seat)
-        sections = game.sheet_tools(game.view(self.rehearsal.state, actor.is_gm), actor)
+        view = game.view(self.rehearsal.state, actor.is_gm)
+        sections = game.sheet_tools(view, actor, (one for one in game.characters(view).values() if one.present))
         return [offer for section in sections[:-1] for offer in section.offers if any(f.choices for f in offer.fields)]
 
     def _filled_in(self, offer: Offer, command: Command) -> Command:

@@ -1,6 +1,6 @@
 """A beast's ties to mortals, ghouls and other beasts."""
 
-from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -11,7 +11,7 @@ from rules.core.text import Name, folded, isolated, one_line
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.kit.dealing import allowed, another, held
-from rules.kit.relationships import Relationships, including, named
+from rules.kit.relationships import Relationships, as_ties, including, named
 from rules.kit.suggesting import suggestion, unused
 from rules.nightbeasts.beast import Beast, Nature, Tie
 from rules.nightbeasts.content import MORTAL_NAMES, STANDINGS
@@ -24,11 +24,7 @@ TIE_LIMIT = 100
 _NATURE = Field("nature", "Who is a", "radio", tuple(Choice(nature, nature.capitalize()) for nature in Nature))
 
 
-def _on_sheet(beast: Beast) -> Iterator[sheets.Tie]:
-    return (sheets.Tie(tie.name, tie.words, tie.over) for tie in beast.ties)
-
-
-RELATIONSHIPS = Relationships(_on_sheet)
+RELATIONSHIPS = Relationships[Beast](as_ties(attrgetter("ties"), lambda tie: sheets.Tie(tie.name, tie.words, tie.over)))
 
 
 class TieMade(BeastEvent, frozen=True, tag="tie_made"):
@@ -92,14 +88,13 @@ class EndTie(Command, frozen=True, tag="end_tie"):
 
 
 def tie_offers(view: View, beast: Beast, key: str) -> tuple[Offer, ...]:
-    tied = {folded(tie.name) for tie in beast.ties}
-    names = [other.name for other in view.playing if other.id != beast.id and folded(other.name) not in tied]
+    names = [other.name for other in view.playing if other.id != beast.id and folded(other.name) not in beast.tied]
     living = [tie for tie in beast.ties if not tie.over]
     whom = Field("name", "Tie", "select", by_name(tie.name for tie in living))
     offers = []
     if len(beast.ties) < TIE_LIMIT:
         dealt, standings = held(view, MORTAL_NAMES, beast.id), allowed(view, STANDINGS) or ("",)
-        name = unused((dealt.text or "Someone",), 0, (beast.name, *tied))
+        name = unused((dealt.text or "Someone",), 0, (beast.name, *beast.tied))
         make = MakeTie(beast.id, name, standing=suggestion(standings, beast.id + len(beast.ties)))
         standing = Field("standing", "How it stands", choices=by_name(standings))
         offers.append(

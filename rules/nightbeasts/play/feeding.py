@@ -1,5 +1,7 @@
 """Feeding on mortals, and the GM's secret die for those who die of it."""
 
+from itertools import islice
+
 from msgspec.structs import replace
 
 from rules.core.refusal import require
@@ -108,7 +110,7 @@ class Feed(BeastCommand, frozen=True, tag="feed"):
 
 def _not_food(view: View, beast: Beast) -> set[str]:
     """By folded name."""
-    return (view.bloodless | {folded(tie.name) for tie in beast.ties if tie.nature is Nature.BEAST}) - {ANYONE}
+    return (view.bloodless | {key for key, tie in beast.tied.items() if tie.nature is Nature.BEAST}) - {ANYONE}
 
 
 def _stranger(view: View, dealt: str, not_food: set[str]) -> str:
@@ -126,7 +128,8 @@ def feed_offer(view: View, beast: Beast) -> Offer:
     feed = Button("Feed", Feed(beast.id, beast.moves, victim), f"{percent(beast.hunger - 1, 6)} to kill")
     relief = f"Hunger falls to {minimum}" if beast.hunger > minimum else f"Hunger stays at {minimum}"
     risk = f"; a roll under {beast.hunger} kills" if beast.hunger > 1 else ""
-    choices = by_name([name for name in known if folded(name) not in not_food][-VICTIMS_SUGGESTED:])
+    latest = islice((name for name in reversed(known) if folded(name) not in not_food), VICTIMS_SUGGESTED)
+    choices = by_name(list(latest)[::-1])
     return Offer(
         f"feed-{beast.id}",
         (feed, another(dealt, label="Someone else")),

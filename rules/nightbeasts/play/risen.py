@@ -1,5 +1,7 @@
 """Victims who rise: the GM's secret, its revealing, and playing one as a Fresh beast."""
 
+from itertools import islice
+
 from msgspec.structs import replace
 
 from rules.core.refusal import STALE, found, require
@@ -15,9 +17,11 @@ from rules.nightbeasts.beast import Age, Beast, Nature
 from rules.nightbeasts.play.creation import make_beast, powers_field
 from rules.nightbeasts.play.feeding import ANYONE
 from rules.nightbeasts.state import Grave, Risen, State, View
+from rules.shared.picking import pick
 from rules.shared.writing.people import meet
 from rules.shared.writing.threads import open_thread
 
+RISING_LISTED, DEAD_LISTED = 4, 20  # in the GM's drawer
 RISEN_KEPT = 6  # how many are offered as characters; earlier ones remain NPCs
 
 
@@ -134,18 +138,27 @@ def _reveal_offer(grave: Grave) -> Offer:
     )
 
 
-def secrets(view: View) -> tuple[Section, ...]:
-    graves = view.graves if isinstance(view, State) else ()
-    rising = tuple(_reveal_offer(grave) for grave in graves if grave.rises)
-    # Before 0.3 one victim could be killed twice.
-    will_rise = {folded(grave.victim) for grave in graves if grave.rises} - {ANYONE}
-    quiet = tuple(
-        f"{isolated(capitalised(grave.victim))} ({grave.killer}, night {grave.night}) rolled {grave.die}."
-        for grave in reversed(graves)
-        if not grave.rises and folded(grave.victim) not in will_rise
-    )
+def _rising_sections(rising: list[Grave], picked: str) -> list[Section]:
     nobody = "Nobody is waiting to rise. When a victim dies a die is rolled for you here, and on a 1 they rise."
-    sections = [Section("rising", "Waiting to rise", rising, "" if rising else nobody)]
-    if quiet:
-        sections.append(Section("staying-dead", "Staying dead", items=quiet))
+    if len(rising) <= RISING_LISTED:
+        return [Section("rising", "Waiting to rise", tuple(map(_reveal_offer, rising)), "" if rising else nobody)]
+    latest_first = range(len(rising) - 1, -1, -1)
+    picker = pick(latest_first, lambda at: f"Night {rising[at].night}: {rising[at].victim}", picked)
+    return [Section("rising", "Waiting to rise", (_reveal_offer(rising[picker.picked]),), picker=picker)]
+
+
+def secrets(view: View, picked: str = "") -> tuple[Section, ...]:
+    graves = view.graves if isinstance(view, State) else ()
+    rising = [grave for grave in graves if grave.rises]
+    # Before 0.3 one victim could be killed twice.
+    will_rise = {folded(grave.victim) for grave in rising} - {ANYONE}
+    quiet = (grave for grave in reversed(graves) if not grave.rises and folded(grave.victim) not in will_rise)
+    lines = tuple(
+        f"{isolated(capitalised(grave.victim))} ({grave.killer}, night {grave.night}) rolled {grave.die}."
+        for grave in islice(quiet, DEAD_LISTED)
+    )
+    sections = _rising_sections(rising, picked)
+    if lines:
+        more = f"The latest {DEAD_LISTED}. None before them will rise unless listed above." * any(quiet)
+        sections.append(Section("staying-dead", "Staying dead", text=more, items=lines))
     return tuple(sections)

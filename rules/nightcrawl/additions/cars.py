@@ -49,7 +49,7 @@ class RideWith(Decision, frozen=True, tag="ride_with"):
 
 def _lifts(city: City, character: Character) -> list[Character]:
     """The others who are waiting at their own wheel in this character's district."""
-    others = (other for other in city.characters.values() if other.id != character.id)
+    others = (other for other in city.crew if other.id != character.id)
     return [other for other in others if other.district is character.district and is_free(city, other)]
 
 

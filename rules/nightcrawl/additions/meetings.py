@@ -24,7 +24,7 @@ class CarsMet(CarEvent, frozen=True, tag="cars_met"):
 def others_at(city: City, character: Character, call: Call) -> tuple[Who, ...]:
     """Those who have come to this call in other cars."""
     own = car(city, character)
-    there = (one for one in city.characters.values() if one.attended == call.number and one.playing)
+    there = (one for one in city.crew if one.attended == call.number and one.playing)
     return tuple(one.who for one in there if one.who not in own)
 
 

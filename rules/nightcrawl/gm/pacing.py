@@ -85,12 +85,12 @@ class CallExpired(CarEvent, frozen=True, tag="call_expired"):
 
 def awaited(city: City, actor: Actor) -> tuple[str, ...]:
     """Who is still busy. Those yet to make a character are waited for only at Sunset: later, they join as they can."""
-    busy = tuple(str(one.who) for one in city.characters.values() if one.busy)
+    busy = tuple(str(one.who) for one in city.crew if one.busy)
     return (*busy, *map(isolated, actor.newcomers)) if city.stage is Stage.SUNSET else busy
 
 
 def can_move_on(city: City) -> bool:
-    return city.stage is not Stage.SUNSET or any(character.playing for character in city.characters.values())
+    return city.stage is not Stage.SUNSET or any(character.playing for character in city.crew)
 
 
 class MoveOn(Command, frozen=True, tag="move_on"):
@@ -106,7 +106,7 @@ class MoveOn(Command, frozen=True, tag="move_on"):
         if names := awaited(city, turn.actor):
             require(self.regardless, f"The table is still waiting for {listed(names)}.")
             turn.emit(WentOnWithout(names))
-        for driver in city.characters.values():
+        for driver in city.crew:
             if driver.job:
                 turn.emit(CallExpired(car(city, driver), city.calls[driver.job.call].incident))
         stage = _NEXT[city.stage]

@@ -91,7 +91,7 @@ def _described(turn: Turn[State], call: Call, *, lasting: bool = False) -> Call:
     def line(table: ContentTable[ContentLine]) -> str:
         return dealing.draw(turn, Cue(table, tags=(call.incident, call.district)), lasting=lasting).text
 
-    crew = {character.type for character in turn.state.characters.values() if character.present}
+    crew = {character.type for character in turn.state.crew}
     return replace(call, scene=line(SCENES), angles=tuple((kind, line(JOBS[kind])) for kind in JOBS if kind in crew))
 
 
@@ -195,7 +195,7 @@ class RedrawCall(Command, frozen=True, tag="redraw_call"):
 
 
 def drivers_on(city: City, call: Call) -> tuple[Character, ...]:
-    return tuple(one for one in city.characters.values() if one.job and one.job.call == call.number)
+    return tuple(one for one in city.crew if one.job and one.job.call == call.number)
 
 
 class CallRetold(GameEvent[State], frozen=True, tag="call_retold"):

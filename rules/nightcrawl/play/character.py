@@ -1,5 +1,6 @@
 """Making a character, naming it, and sitting out, retiring and coming back."""
 
+from itertools import islice
 from typing import Any
 
 from msgspec.structs import replace
@@ -27,6 +28,7 @@ QUESTIONS = (
     Question("car", "Car", "What do you drive, and what is wrong with it?"),
     replace(BACKSTORY, prompt="Why do you work nights?"),
 )
+NAMES_RESTED = 20  # a name is not suggested again until so many more characters have been made
 NUMBER_HINT = "The chance of at least one success on two dice."
 
 
@@ -142,7 +144,8 @@ def number_choices(rules: HouseRules) -> tuple[Choice, ...]:
 def making(city: City, actor: Actor, key: str = "make", folded: bool = False) -> Offer:
     already = len(actor.characters)
     start = actor.seat - 1 + 7 * already
-    name = unused(CHARACTERS, start, (character.name for character in city.characters.values()))
+    latest = islice(reversed(city.characters.values()), NAMES_RESTED)
+    name = unused(CHARACTERS, start, (character.name for character in (*city.crew, *latest)))
     command = MakeCharacter(already, name, suggestion(tuple(TYPES), start), 3 if city.rules.low_number_drives else 4)
     return Offer(
         f"{key}-{already}",

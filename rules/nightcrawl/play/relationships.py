@@ -1,6 +1,6 @@
 """Relationships start tense, rise to good, and are over for good once they fall below bad."""
 
-from collections.abc import Iterator
+from operator import attrgetter
 from typing import Any
 
 from rules.core.refusal import found, require
@@ -9,7 +9,7 @@ from rules.core.story import Line
 from rules.core.text import isolated, one_line
 from rules.engine.commands import Turn
 from rules.engine.offers import Choice
-from rules.kit.relationships import Relationships, including, named
+from rules.kit.relationships import Relationships, as_ties, including, named
 from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.state import Character, Relationship, Standing, State
 from rules.shared.writing.people import meet
@@ -39,8 +39,8 @@ class RelationshipChanged(CharacterEvent, frozen=True, tag="relationship_changed
         return (Line(text, tone="good" if self.better else "bad"),)
 
 
-def _ties(character: Character) -> Iterator[Tie]:
-    return (Tie(one.name, one.standing.value, one.standing is Standing.OVER) for one in character.relationships)
+def _tie(one: Relationship) -> Tie:
+    return Tie(one.name, one.standing.value, one.standing is Standing.OVER)
 
 
 def _set(turn: Turn[State], character: Character, name: str, standing: str) -> None:
@@ -48,7 +48,9 @@ def _set(turn: Turn[State], character: Character, name: str, standing: str) -> N
     turn.emit(RelationshipChanged(character.who, name, known.standing if known else None, Standing(standing)))
 
 
-RELATIONSHIPS = Relationships(_ties, (Standing.TENSE, Standing.GOOD, Standing.BAD, Standing.OVER), _set)
+RELATIONSHIPS = Relationships(
+    as_ties(attrgetter("relationships"), _tie), (Standing.TENSE, Standing.GOOD, Standing.BAD, Standing.OVER), _set
+)
 
 
 def living(character: Character) -> tuple[Relationship, ...]:

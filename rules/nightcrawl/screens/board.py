@@ -133,7 +133,7 @@ def _districts(city: City, crew: Collection[Character]) -> list[Panel]:
 
 
 def layout(city: City) -> Layout:
-    crew = {one.id: one for one in city.characters.values() if one.present}
+    crew = {one.id: one for one in city.crew}
     spots = _spots(city)
     beams = tuple([(spot.call.district, spot.column, spot.home) for spot in spots])
     return Layout(city, crew, spots, beams, _districts(city, crew.values()))

@@ -60,7 +60,7 @@ def _doing(city: City, character: Character, job: Job | None) -> str:
 
 
 def crew(city: City) -> tuple[Panel, ...]:
-    return tuple([_panel(city, character) for character in city.characters.values() if character.present])
+    return tuple([_panel(city, character) for character in city.crew])
 
 
 def _panel(city: City, character: Character) -> Panel:

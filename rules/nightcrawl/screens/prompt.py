@@ -51,7 +51,7 @@ def _named(character: Character, offers: tuple[Offer, ...]) -> list[Offer]:
 
 
 def moves(city: City, actor: Actor, playing: list[Character]) -> Prompt:
-    present = [number for number in actor.characters if city.characters[number].present]
+    present = [one for one in city.crew if one.id in actor.characters]
     offers: list[Offer] = []
     extras: list[Offer] = []
     for character in playing:
@@ -77,9 +77,9 @@ def moves(city: City, actor: Actor, playing: list[Character]) -> Prompt:
 
 
 def awaited(city: City, actor: Actor) -> str:
-    for number in actor.characters:
-        if city.characters[number].busy:
-            car = city.car_of(city.characters[number])
+    for character in city.crew:
+        if character.busy and character.id in actor.characters:
+            car = city.car_of(character)
             if rolling := next((one for one in car if one.roll), None):
                 return f"Waiting for {rolling.who} to settle the dice."
             return f"Waiting for {car[0].who} to {'drive on' if car[0].job else 'pick a call'}."

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.core.refusal import require
 from rules.core.sheets import PRESENT, Figure, Status
 from rules.core.story import Kind, Line, Who
-from rules.core.table import Actor, Casting, Table, played_by, players
+from rules.core.table import Actor, Casting, Table, player_of, players
 from rules.core.text import isolated
 from rules.engine.commands import Access, Command, Ruleset, Turn
 from rules.engine.events import Event
@@ -108,9 +108,11 @@ class GiveCharacter(Command, frozen=True, tag="give_character"):
         turn.emit(CharacterGiven(who, self.seat, name))
 
 
-def own_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section, ...]:
+def own_section(game: AnyGame, table: Table[Any], actor: Actor, shown: list[Figure]) -> tuple[Section, ...]:
     offers, notices = [], []
-    for character in _owned_or_borrowed(game, table, actor.seat):
+    for character in shown:
+        if actor.seat not in (table.cast[character.id].owner, table.cast[character.id].borrower):
+            continue  # It has fallen to a GM, who has these choices under Seats.
         if held_back := _held_back(game, table, actor, character):
             notices.append(held_back)
         if standing := _standing(table, actor, character, bool(held_back)):
@@ -124,16 +126,9 @@ def own_section(game: AnyGame, table: Table[Any], actor: Actor) -> tuple[Section
 
 def gm_section(table: Table[Any], actor: Actor, character: Figure) -> Section:
     offers = tuple(filter(None, (_standing(table, actor, character), _loan(table, actor, character))))
-    player = isolated(table.seats[played_by(table)[character.id]].name)
+    player = isolated(table.seats[player_of(table.cast[character.id], players(table))].name)
     title = f"{character.who}, {f'played by {player}' if character.playing else character.status}"
     return Section(f"cast-{character.id}", title, offers, folded=True)
-
-
-def _owned_or_borrowed(game: AnyGame, table: Table[Any], seat: int) -> list[Figure]:
-    """Those still in the story come first."""
-    characters = game.characters(table.play)
-    chosen = (characters[number] for number, casting in table.cast.items() if seat in (casting.owner, casting.borrower))
-    return sorted(chosen, key=lambda character: not character.present)
 
 
 def _standing(table: Table[Any], actor: Actor, character: Figure, held_back: bool = False) -> Offer | None:

@@ -52,7 +52,8 @@ def sheet_changes(before: Version, after: Version) -> list[SheetChange]:
 
 
 def changes(change: SheetChange) -> Iterator[Change]:
-    old, new = _values(change.before) if change.before else {}, _values(change.after)
+    retied = not change.before or change.before.ties != change.after.ties
+    old, new = _values(change.before, retied) if change.before else {}, _values(change.after, retied)
     for key in old | new:
         if old.get(key) != new.get(key):
             yield Change(change.character, *key, old.get(key), new.get(key))
@@ -60,11 +61,11 @@ def changes(change: SheetChange) -> Iterator[Change]:
         yield Change(change.character, "heading", "owner", *change.owners)
 
 
-def _values(sheet: Sheet) -> dict[tuple[Scope, str], StoredValue]:
+def _values(sheet: Sheet, with_ties: bool) -> dict[tuple[Scope, str], StoredValue]:
     return {
         **{("heading", key): getattr(sheet, key) for key in ("name", "kind", "status")},
         **{("field", key): dict(Counter(v)) if isinstance(v, tuple) else v for key, v in sheet.values.items()},
-        **{("tie", tie.name): ENDED if tie.over else tie.standing for tie in sheet.ties},
+        **{("tie", tie.name): ENDED if tie.over else tie.standing for tie in (sheet.ties if with_ties else ())},
     }
 
 

@@ -184,7 +184,7 @@ def test_a_newly_risen_victim_is_one_fold_from_any_player():
     play = after_a_kill(1)
     play.press(GM, "Reveal")
     assert "Play Agnes" in [offer.title for offer in play.prompt(BEN).extras]
-    assert not NIGHTBEASTS.sheet_tools(play.state.view(False), play.actor(BEN))[-1].folded
+    assert not NIGHTBEASTS.sheet_tools(play.state.view(False), play.actor(BEN), [play.state.beasts[1]])[-1].folded
 
 
 def test_the_gms_screen_lists_ties_and_victims_and_no_secret():
