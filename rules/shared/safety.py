@@ -43,11 +43,11 @@ class Pause(SafetyCommand, frozen=True, tag="pause"):
 
 class Resume(SafetyCommand, frozen=True, tag="resume"):
     while_full = True
-    pause: int = 0  # the one that its button was shown for, so that a late press never ends a newer one
+    pause: int  # the one that its button was shown for, so that a late press never ends a newer one
 
     def decide(self, turn: Turn[Any]) -> None:
         require(turn.table.paused, "The table is not paused.")
-        require(self.pause in (0, turn.table.pauses), "Someone has paused the table again.")
+        require(self.pause == turn.table.pauses, "Someone has paused the table again.")
         turn.emit(Paused(False))
 
 

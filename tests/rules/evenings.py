@@ -39,7 +39,7 @@ def _choose(play):
     if play.table.archived:
         return a_gm(play.table), ArchiveCampaign(False)
     if play.table.paused and luck < 0.5:
-        return seat, Resume()
+        return seat, Resume(play.table.pauses)
     if luck < 0.04 and (last := undoable(play.table, play.actor(seat))):
         return seat, Undo(last.seq)
     if luck > 0.99:

@@ -10,12 +10,12 @@ def test_a_spectator_can_stop_the_table_and_no_undo_restarts_it(play):
     play.move(play.join("Sam", Role.SPECTATOR), Pause())
     play.undo()
     assert play.refused(GM, PlayScene("Next")) == "The table is paused."
-    play.move(BEN, Resume())
+    play.move(BEN, Resume(1))
     play.move(GM, PlayScene("Next"))
 
 
 def test_the_log_does_not_say_who_pressed(play):
-    for command in (Pause(), SetBoundary("Overdoses", veil=True), Resume()):
+    for command in (Pause(), SetBoundary("Overdoses", veil=True), Resume(1)):
         play.move(ANN, command)
     stored = write([(entry.seat, entry.events) for entry in play.log[-3:]])
     assert "Ann" not in stored

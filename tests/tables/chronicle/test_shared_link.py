@@ -26,7 +26,7 @@ def test_the_link_shows_the_story_and_talk_if_asked_and_nothing_else(talk):
         (3, SetBoundary("needles", veil=True)),
         (1, LiftBoundary("needles")),
         (2, Pause()),
-        (2, Resume()),
+        (2, Resume(1)),
         (2, Say("/w Ben xylophone")),
     ]:
         stored.move(seat, command)

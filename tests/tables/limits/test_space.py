@@ -37,7 +37,7 @@ def test_a_full_campaign_can_still_pause_and_plays_on_once_it_has_room(settings,
     assert "0.15 MB. Export it" in str(refusal) and "SMALLHOURS_CAMPAIGN_LOG_MB" in str(refusal)
     assert stored_bytes(stored.campaign) < 150_000
     assert not stored.attempt(2, Pause()) and not stored.attempt(1, RemoveSeat(3))
-    for command in (Resume(), ArchiveCampaign(True), ArchiveCampaign(False)):
+    for command in (Resume(1), ArchiveCampaign(True), ArchiveCampaign(False)):
         assert not stored.attempt(1, command)
     assert stored.attempt(2, Say(text))
     assert not Stored().attempt(2, Say(text))

@@ -67,7 +67,7 @@ def eventful(game="nightcrawl"):
     """Stopped in the middle of a night, with secrets, an undo and an anonymous pause."""
     stored = Stored(game).press(20)
     stored.undo()
-    for seat, command in [(2, Pause()), (3, Resume()), (2, Say("/w Ben psst")), (3, DrawFreeCard(True))]:
+    for seat, command in [(2, Pause()), (3, Resume(1)), (2, Say("/w Ben psst")), (3, DrawFreeCard(True))]:
         stored.move(seat, command)
     write_page(stored.campaign, "Plans", "Line one\nLine two \\u0000 🌙", hidden=True)
     return stored.press(12)
