@@ -33,7 +33,7 @@ class Revision(Command, frozen=True):
 
 def bears_on_play(event: Event) -> bool:
     """Whether its words can have reached the state, or another event."""
-    return not event.lasting or type(event).apply_to is not Event.apply_to
+    return not event.lasting or event.changes_state
 
 
 class Rewording:

@@ -25,6 +25,11 @@ def plain(text: str) -> str:
     return as_markdown(Line(one_line(text)))
 
 
+def speaker(line: Line) -> str:
+    """The name that stands before someone's words. An action, as after /me, goes on from it with no colon."""
+    return f"**{plain(line.speaker)}{'' if line.writing and line.writing.action else ':'}**"
+
+
 def for_discord(markdown: str) -> str:
     return _LIVE_IN_DISCORD.sub("\N{ZERO WIDTH SPACE}", markdown)
 
@@ -86,8 +91,7 @@ def _paragraph(paragraph: Paragraph, prose: Callable[[Line], str]) -> str:
     words = prose(line)
     if not line.speaker:
         return words
-    lead = f"**{plain(line.speaker)}**" if line.writing and line.writing.action else f"**{plain(line.speaker)}:**"
-    return "\n".join(f"> {row}" for row in f"{lead} {words}".split("\n"))
+    return "\n".join(f"> {row}" for row in f"{speaker(line)} {words}".split("\n"))
 
 
 def _span(span: Span) -> str:

@@ -4,7 +4,6 @@ from django.contrib import auth, messages
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from rules.core.refusal import Refusal
 from rules.core.text import isolated
@@ -14,7 +13,7 @@ from tables.limits import quotas
 from tables.lobby import seats
 from tables.lobby.forms import TAKEN, NewPasswordForm, SignInForm, SignUpForm
 from tables.notices.push import keeping_subscriptions
-from tables.pages import explaining, form_action, form_page, problems, status
+from tables.pages import explaining, form_action, form_page, local_address, problems, status
 from tables.play.live.rooms import announce
 
 
@@ -43,7 +42,7 @@ def login(request: HttpRequest) -> HttpResponse:
         auth.login(request, account)
     announce(left)
     # The table shows no notices, and these must be read.
-    return redirect("home" if stranded else _next_page(request) or "home")
+    return redirect("home" if stranded else local_address(request, "next") or "home")
 
 
 @form_action
@@ -54,12 +53,6 @@ def logout(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-def _next_page(request: HttpRequest) -> str:
-    """The page of this site that sent them to sign in, or ""."""
-    page = request.GET.get("next", "")
-    return page if page.startswith("/") and url_has_allowed_host_and_scheme(page, None) else ""
-
-
 def _sign_up(request: HttpRequest, user: User) -> HttpResponse:
     form = SignUpForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
@@ -68,7 +61,7 @@ def _sign_up(request: HttpRequest, user: User) -> HttpResponse:
             _add_password(user, form.cleaned_data["username"], form.cleaned_data["password"])
             with keeping_subscriptions(request, user.pk):
                 auth.login(request, user)
-            if page := _next_page(request):
+            if page := local_address(request, "next"):
                 return redirect(page)
             messages.success(request, "Your account is ready. Sign in on any device to find your tables there.")
             return redirect("home")

@@ -16,6 +16,7 @@ from tables.campaigns import access
 from tables.campaigns.models import Campaign
 from tables.pages import download, form_page, reporting
 from tables.play.log import load
+from tables.play.models import with_event
 from tables.play.submitting import play_as
 
 FURTHEST = timedelta(days=2 * 366)
@@ -75,7 +76,7 @@ def _start(campaign: Campaign) -> int:
 
 def _first_planned(campaign: Campaign) -> tuple[int, int]:
     """The start that the next evening was first given, and how often it has been moved since."""
-    seqs = campaign.entries.filter(events__contains='"event":"evening_set"').values_list("seq", flat=True)
+    seqs = campaign.entries.filter(with_event(EveningSet)).values_list("seq", flat=True)
     starts: list[int] = []
     for record in load.records(campaign.pk, campaign.rules, 0, 0, also=list(seqs)):
         for event in record.events:

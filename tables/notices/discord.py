@@ -146,7 +146,7 @@ def _text(receiver: Receiver, post: Post) -> str:
 def _line(line: Line) -> str:
     text = as_markdown(line) if line.writing else markdown.plain(line.text)
     if line.speaker:
-        return f"**{markdown.plain(line.speaker)}{'' if line.writing and line.writing.action else ':'}** {text}"
+        return f"{markdown.speaker(line)} {text}"
     return f"### {text}" if line.kind is Kind.CHAPTER else text
 
 

@@ -16,7 +16,7 @@ from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 from msgspec import json
 from py_vapid import Vapid02
 
-from rules.core.text import listed
+from rules.core.text import capitalised, listed
 from rules.shared.together.waiting import waited_for
 from tables.accounts.sessions import user_of
 from tables.notices import attention, outbound
@@ -91,11 +91,10 @@ def deliver(receiver: Receiver) -> datetime:
     addressed = {address.how for address in attention.addresses(head, seat, records)}
     reasons = ["your move"] * my_move + [words for how, words in REASONS.items() if how in addressed]
     if reasons:
-        text = listed(reasons)
         # A lock screen shows this, so it quotes nothing and names no sender.
         notice = {
             "title": campaign.name,
-            "body": f"{text[0].upper()}{text[1:]}.",
+            "body": f"{capitalised(listed(reasons))}.",
             "url": reverse("table", args=[campaign.slug]),
         }
         _send(receiver, json.encode(notice))

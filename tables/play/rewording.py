@@ -6,7 +6,6 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 from msgspec.structs import replace
 
 from rules.core.refusal import Refusal
@@ -21,7 +20,7 @@ from tables.campaigns import access
 from tables.campaigns.models import Seat
 from tables.drafts import confirming_draft
 from tables.limits import pace
-from tables.pages import form_page
+from tables.pages import form_page, local_address
 from tables.play.live.consumer import TOO_FAST
 from tables.play.log import load
 from tables.play.submitting import play_as
@@ -84,9 +83,7 @@ def _voices(seat: Seat, said: Said) -> tuple[Choice, ...]:
 
 def _form(request: HttpRequest, seat: Seat, title: str, move: dict[str, Any], **context: Any) -> HttpResponse:
     campaign, refusal = seat.campaign, None
-    back = request.GET.get("back", "")
-    if not (back.startswith("/") and url_has_allowed_host_and_scheme(back, None)):
-        back = reverse("history_log", args=[campaign.slug])
+    back = local_address(request, "back") or reverse("history_log", args=[campaign.slug])
     if request.method == "POST":
         move |= {name: request.POST[sent] for name, sent in _POSTED.items() if name in move and sent in request.POST}
         if not (refusal := _play(seat, move)):

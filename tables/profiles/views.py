@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from rules.core.refusal import Refusal, found, require
+from rules.core.refusal import Refusal, require
 from rules.core.table import Actor
 from rules.core.text import DOCUMENT_LIMIT, NAME_LIMIT, one_line, tidy
 from rules.shared.profiles import NOTES
@@ -16,9 +16,9 @@ from tables.campaigns import access
 from tables.campaigns.models import Campaign
 from tables.characters.models import Character
 from tables.drafts import confirming_draft
-from tables.limits import quotas
 from tables.pages import form_action, form_page, reporting
 from tables.pictures import album
+from tables.pictures.uploads import posted_picture
 from tables.profiles import editing, leftovers, reading
 
 MERGED = "This was changed elsewhere while you wrote. Both changes are kept, so check that they read well."
@@ -59,9 +59,7 @@ def set_portrait(request: HttpRequest, slug: str, which: int) -> HttpResponse:
         if "remove" in request.POST:
             editing.remove_portrait(character, request.POST["remove"])
         else:
-            upload = found(request.FILES.get("picture"), "Choose a picture first.")
-            quotas.PICTURES.use(quotas.visitor(request))
-            editing.set_portrait(character, album.convert(upload))
+            editing.set_portrait(character, posted_picture(request))
     return redirect(_page(character))
 
 

@@ -149,7 +149,7 @@ def _free_deck(table: Table[Any]) -> Unseen:
 
 def _is_others_whisper(reader: Actor, event: Event) -> bool:
     """Whether an event changes no state, and has lines of which this reader may see none."""
-    lines = event.tell() if type(event).apply_to is Event.apply_to else ()
+    lines = () if event.changes_state else event.tell()
     return bool(lines) and not any(reader.may_read(line.audience) for line in lines)
 
 
