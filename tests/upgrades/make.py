@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from tests.bench.photographs import photograph
 from tests.support.seat import Seat, field_value, press_first_buttons, settle
 from tests.support.server import Server
 from tests.support.services import Postgres, Redis, postgres_program
@@ -29,14 +30,20 @@ def play(server, game):
     ann.say("Is Zoë at the door?")
     ann.say("/w Zoë xylophone")
     zoe.play("set_boundary", text="spiders", veil=False)
-    ann.play("add_note", title="Zeppelin", text="A glove\non the quay")
-    gail.play("add_note", title="Plans", text="The mayor did it", gm_only=True)
+    ann.post(f"{ann.path}world/new/", kind="note", name="Zeppelin", text="A glove\non the quay").raise_for_status()
+    ferry = ann.post(f"{ann.path}world/new/", kind="place", name="Ferry").url.path
+    plans = {"kind": "note", "name": "Plans", "text": "The mayor did it, on the @Ferry", "hidden": "on"}
+    gail.post(f"{gail.path}world/new/", **plans).raise_for_status()
+    ann.say("/narrate The @Ferry is late.")
+    ann.play("edit_words", seq=ann.page.seq, event=0, field="text", text="The @Ferry is early.")
+    portrait = gail.post(f"{gail.path}history/characters/1/picture/", files={"picture": ("me.jpg", photograph())})
+    portrait.raise_for_status()
     zoe.play("draw_free_card", to_hand=True)
     while gail.page.seq < 105 or gail.get(f"{gail.path}history/nights/2/").is_error:
         press_first_buttons(seats, 1)
     press_first_buttons(seats, 12)
-    condition = next(move for move in gail.open_drawer("corrections") if move["move"].startswith("correct_condition"))
-    gail.play(condition, condition="burned, badly", **{"give" if game == "nightcrawl" else "has": True})
+    condition = next(move for move in gail.open_drawer("corrections") if move.get("key") == "conditions")
+    gail.play(condition, item="burned, badly")
     press_first_buttons(seats, 2)
     undo(gail)
     settle(*seats)
@@ -44,7 +51,8 @@ def play(server, game):
     stored = {
         "table": gail.path,
         "seq": gail.page.seq,
-        "burned": condition.get("character") or condition["beast"],
+        "burned": condition["character"],
+        "ferry": ferry,
         "invite": urlsplit(gail.invite).path,
         "shared": urlsplit(field_value(gail.post(f"{gail.path}share/").text, "shared")).path,
         "seat_link": re.search(r"/seat/\w+/", zoe.get(f"{zoe.path}my-seat/").text)[0],

@@ -86,6 +86,8 @@ def opens_whole_and_plays_on(server, stored, set_up, session_cookie=None):
             seats = [seat.sit(seat.get(table["table"])) for seat in map(browser, table["cookies"])]
             table_is_as_it_was_left(table, *seats)
             history_is_whole(table, *seats)
+            if "ferry" in table:  # Release 0.2 had no mentions, edits or pictures.
+                mentions_edits_and_pictures_are_kept(table, *seats)
             shared_link_shows_the_story_alone(table, browser())
             assert table["table"] in browser().post("/login/", username=f"ann-{game}", password=stored["password"]).text
             assert browser().post(table["seat_link"]).url.path == table["table"]
@@ -121,6 +123,14 @@ def history_is_whole(table, gail, ann, zoe):
     # The change to the sheet is one condition, and not "burned" and "badly".
     changes = re.findall(r'<p class="changes">.*?</p>', ann.get(f"{history}log/?q=burned+badly").text, re.S)
     assert any("burned, badly" in text_of(change).lower() for change in changes), changes
+
+
+def mentions_edits_and_pictures_are_kept(table, gail, ann, _):
+    for seat in (gail, ann):
+        mentioned = text_of(seat.get(f"{table['ferry']}mentioned/").text)
+        assert "is early" in mentioned and "is late" not in mentioned
+        assert ("Plans" in mentioned) == (seat is gail)
+    assert ann.get(f"{table['table']}history/characters/1/small.webp").content.startswith(b"RIFF")
 
 
 def shared_link_shows_the_story_alone(table, stranger):
