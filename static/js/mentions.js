@@ -127,6 +127,7 @@
   }
 
   document.addEventListener("table:push", ({ detail: push }) => push.content && link());
+  document.addEventListener("table:earlier", () => link());
   document.addEventListener("world:changed", () => {
     known.clear();
     link();

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from django.utils import timezone
 from msgspec import Struct
 
+from rules.shared.together.evening import SHOWN_FOR
 from tables.campaigns.models import Seat
 from tables.characters.models import Character
 from tables.notices import digests
@@ -12,8 +13,6 @@ from tables.notices.models import Digest
 from tables.play.log.load import of_latest_entry
 
 FIRST_PAGE = 24
-# An evening is shown until it has been going on for this long.
-EVENING = timedelta(hours=4)
 # Every abandoned table waits for someone. After this long, it no longer comes before those in use.
 DORMANT = timedelta(days=30)
 
@@ -32,7 +31,7 @@ class Listed(Struct):
     @property
     def evening(self) -> datetime | None:
         start = datetime.fromtimestamp(0, UTC) + timedelta(seconds=self.digest.evening)
-        return start if start + EVENING > timezone.now() else None
+        return start if start + SHOWN_FOR > timezone.now() else None
 
 
 def my_tables(user: int | None, everything: bool) -> tuple[list[Listed], int]:

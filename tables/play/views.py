@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
 from rules.shared.drawers import menu
+from rules.shared.together.evening import SHOWN_FOR
 from tables.campaigns import access
 from tables.pages import whole_number
 from tables.play import reading
@@ -50,7 +51,12 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
         "entries": html.entries(load.records(campaign.pk, game, after, head.seq), actor),
         "menu": menu(game, actor.role),
         "seen": seen,
-        "long_away": reading.absence(seat) > reading.LONG_ABSENCE,
+        "durations": {
+            "away": reading.absence(seat),
+            "present-for": reading.PRESENT_FOR,
+            "long-absence": reading.LONG_ABSENCE,
+            "evening-shown-for": SHOWN_FOR,
+        },
         "advise": getattr(request.user, "is_guest", False) and not seat.advised,
         "lone_gm": actor.is_gm and sum(one.is_gm for one in screens.actors.values()) == 1,
         "inline": inline(game.slug),
@@ -68,6 +74,7 @@ def earlier(request: HttpRequest, slug: str) -> JsonResponse:
     campaign = seat.campaign
     seq = load.latest_seq(campaign.pk)
     up_to = min(whole_number(request.GET.get("up_to", "0")), seq)
-    after = max(up_to - EARLIER_ENTRIES, seq - html.LOG_WINDOW, 0)
+    # A tall screen that is not yet full needs only a few.
+    after = max(up_to - (FIRST_ENTRIES if "few" in request.GET else EARLIER_ENTRIES), seq - html.LOG_WINDOW, 0)
     entries = html.entries(load.records(campaign.pk, campaign.rules, after, up_to), access.reader(seat))
     return JsonResponse({"seq": seq, "after": after, "entries": entries})

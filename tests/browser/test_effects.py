@@ -128,7 +128,7 @@ def test_a_cold_join_of_a_long_campaign_is_small_and_asks_no_other_host(server, 
         page.get_by_role("button", name="Take a seat").click()
         wait_online(page)
         page.wait_for_load_state("networkidle")
-        assert log_entries(page).count() > 150
+        expect(log_entries(page).last).to_contain_text("Ivy")
     print(f"{game}: {sum(received):,.0f} bytes")
     assert [url for url in asked if not url.startswith((server.url, "data:"))] == []
     assert len({url for url in asked if "small.webp" in url}) == 6

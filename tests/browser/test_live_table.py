@@ -63,6 +63,8 @@ def test_a_reload_and_a_second_tab_show_each_entry_once_and_my_open_choice(pair)
     ann.reload()
     for page in (ann, second):
         wait_online(page)
+        page.keyboard.press("ControlOrMeta+f")  # fetches the earlier entries
+        page.locator("#e1").wait_for(state="attached")
         assert entry_ids(page) == entries
         assert your_move(page).text_content().split() == choice
     hear(second, ann)

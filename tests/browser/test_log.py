@@ -91,6 +91,15 @@ def test_earlier_entries_arrive_above_a_reader_without_moving_them_and_then_lead
     page.wait_for_url("**/log/?earlier")
 
 
+def test_a_tall_window_is_filled_and_no_more(long_log):
+    _, page = long_log
+    page.set_viewport_size({"width": 1440, "height": 1400})
+    expect(log_entries(page).nth(FIRST_ENTRIES)).to_be_attached()
+    expect(page.get_by_role("link", name="Earlier entries")).not_to_be_in_viewport()
+    page.wait_for_function(AT_ITS_END)
+    assert log_entries(page).count() < EARLIER_ENTRIES
+
+
 def test_the_browsers_search_is_given_the_whole_log(long_log):
     ada, page = long_log
     page.keyboard.press("ControlOrMeta+f")

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.screens import assert_fits_a_phone
+from tables.play.views import FIRST_ENTRIES
+from tests.browser.screens import Party, assert_fits_a_phone, laid_out
 from tests.support.browser import PHONE, assert_accessible, take_seat, wait_online
 from tests.tables import photos
 
@@ -59,6 +60,19 @@ def test_a_gm_runs_the_starter_without_leaving_the_table(server, visitor):
     assert_fits_a_phone(ann)
     assert_accessible(ann)
     assert "Tomas" not in ann.content()
+
+
+def test_a_mention_among_earlier_entries_is_linked_once_it_is_scrolled_to(server, visitor):
+    with Party(server.url, "nightcrawl", ["Gail", "Ann"]) as party:
+        gail, ann = party.seats
+        ann.play(ann.page.moves()[0], name="Mara Quill")
+        gail.say("Ask @[Mara Quill]")
+        for _ in range(FIRST_ENTRIES):
+            gail.say("And so on. " * 30)
+        page = party.show(visitor(PHONE), ann)
+        laid_out(page)
+        page.evaluate("log.scrollTop = 0")
+        expect(page.get_by_role("log").get_by_role("link", name="Mara Quill")).to_be_attached()
 
 
 def test_mentions_are_suggested_and_followed_and_two_edits_outlast_a_reload(server, visitor):

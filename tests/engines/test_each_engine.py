@@ -37,6 +37,22 @@ def test_the_newest_entry_of_a_full_log_is_drawn(window, gm):
         window.wait_drawn(window.entry())
 
 
+def test_earlier_entries_arrive_without_moving_what_is_being_read(window, gm):
+    for number in range(90):
+        gm.say(f"Line {number}. " + "And so on. " * 20)
+    window.resize(PHONE)
+    window.take_seat(gm.invite, "Ann")
+    window.wait_drawn(window.entry())
+    first, had = window.run("return entries.firstElementChild"), len(window.log)
+    place = "return arguments[0].getBoundingClientRect().top"
+    before = window.run(f"log.scrollTop = 0; {place}", first)
+    window.until(lambda: len(window.log) > had, "earlier entries")
+    assert window.run(place, first) == pytest.approx(before, abs=2)
+    window.wait_drawn(first)
+    window.scroll_back_to(len(gm.page.entries))
+    assert [times_logged(window, f"Line {number}.") for number in range(90)] == [1] * 90
+
+
 def test_an_entry_that_is_only_in_the_document_is_not_taken_for_drawn(window, gm):
     gm.say("Now you see it")
     window.take_seat(gm.invite, "Ann")

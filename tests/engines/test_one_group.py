@@ -53,6 +53,7 @@ def test_a_group_plays_a_night(start_on_postgres, windows, game, turn):
         pushed = window.log
         assert pushed == ben.log
         window.reload()
+        window.scroll_back_to(len(pushed))
         assert window.log == pushed
         assert night(window) == 2
     assert "Traceback" not in server.log

@@ -194,6 +194,11 @@ class Window:
         """The text of each entry, without the tools that differ from seat to seat."""
         return self.run(_LOG)
 
+    def scroll_back_to(self, entries):
+        """Scroll the log up until it holds so many entries."""
+        script = "log.scrollTop = 0; return entries.children.length"
+        self.until(lambda: self.run(script) >= entries, "earlier entries")
+
     def entry(self, text=""):
         """The newest entry, or the newest that holds this text, once there is one."""
         script = (

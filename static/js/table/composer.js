@@ -1,6 +1,5 @@
 // The message box, and the buttons and form that edit, refile, delete and narrate what is in the log.
 (() => {
-  const byId = (id) => document.getElementById(id);
   const { me, gm } = byId("composer").dataset;
   const isGm = gm !== undefined;
   const [chat, editor, entries] = ["chat", "editor", "entries"].map(byId);

@@ -4,7 +4,6 @@
 // A choice inside [data-remember] stays in the draft after it is sent.
 // `base` is the text that the edit began from. A field with data-base sends it under that name, for the server to merge.
 const drafts = (() => {
-  const byId = (id) => document.getElementById(id);
   const stored = seatStorage("draft", show);
   const opened = new WeakSet(); // forms that have been unfolded for their draft once
   let started = false;

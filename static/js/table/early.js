@@ -1,3 +1,6 @@
+// For all of the table's scripts.
+const byId = (id) => document.getElementById(id);
+
 // Whether a key sends the message box rather than breaks its line. If so, the line is left unbroken.
 function entersMessage(event) {
   const { key, target, shiftKey, ctrlKey, metaKey } = event;

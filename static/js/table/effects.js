@@ -1,6 +1,5 @@
 // What the table does for the eye and ear. Play works without any of it.
 {
-  const byId = (id) => document.getElementById(id);
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
   // Motion. The result is on the page from the first frame; a piece only settles into place.

@@ -1,6 +1,5 @@
 // What the first screen does not need is fetched when it is first wanted. A <template id="files-…"> lists its files.
 {
-  const byId = (id) => document.getElementById(id);
   const fetching = new Map(); // by file: a promise that it has been applied
 
   const add = (file) => new Promise((resolve, reject) => {
@@ -41,6 +40,7 @@
     if (live && !fetching.has(byId("files-world").content.firstElementChild)) byId("world").dataset.news = "";
     fetchWorld();
   }, { signal });
+  document.addEventListener("table:earlier", () => showsWorld() && fetchWorld(), { signal });
   document.addEventListener("input", ({ target }) => (target.value.includes("@") || target.matches("[data-page-name]")) && fetchWorld(), { signal });
   document.addEventListener("click", async (event) => {
     const link = event.target.closest("a[href]");

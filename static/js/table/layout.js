@@ -1,6 +1,5 @@
 // Shares the window between the board, the story and "Your move". Each is shown whole or folded, and none lies over another.
 {
-  const byId = (id) => document.getElementById(id);
   const [table, board, sheet, tuck, foldBoard, toSide] = ["table", "board", "moves", "tuck", "fold-board", "to-side"].map(byId);
   const isExpanded = (button) => button.getAttribute("aria-expanded") === "true";
   const expand = (button, expanded) => button.setAttribute("aria-expanded", expanded);

@@ -5,10 +5,10 @@
 {
   const NEAR_END = 60; // pixels
 
-  const log = document.getElementById("log");
-  const entries = document.getElementById("entries");
+  const log = byId("log");
+  const entries = byId("entries");
   const seqOf = (entry) => Number(entry?.id.slice(1) ?? 0);
-  const latest = document.getElementById("latest");
+  const latest = byId("latest");
   let unread = [];
   let newest = seqOf(entries.lastElementChild);
   let following = true;
@@ -36,7 +36,7 @@
   async function fetchEarlier() {
     if (fetching || !lacksEarlier()) return;
     fetching = true;
-    const run = await fetch(`earlier/?up_to=${after}`).then((response) => response.json()).catch(() => null);
+    const run = await fetch(`earlier/?up_to=${after}${following && !searching ? "&few" : ""}`).then((response) => response.json()).catch(() => null);
     fetching = false;
     if (!run || !lacksEarlier()) return;
     // A push that overtook these may have edited, deleted or undone one of them.
@@ -52,7 +52,7 @@
     follow(following);
   }
 
-  document.getElementById("earlier").addEventListener("click", (event) => {
+  byId("earlier").addEventListener("click", (event) => {
     if (!lacksEarlier()) return;
     event.preventDefault();
     fetchEarlier();
@@ -73,7 +73,7 @@
     // A character is usually called by one part of their name.
     const parts = characters.flatMap((name) => words(name).split(" ")).filter((part) => part.length > 2 && part !== "the");
     const written = words(Array.from(entry.querySelectorAll(".words"), (line) => line.textContent).join(" "));
-    return [document.getElementById("table").dataset.name, ...characters, ...parts].some((name) => written.includes(words(name)));
+    return [byId("table").dataset.name, ...characters, ...parts].some((name) => written.includes(words(name)));
   }
 
   const isWhisper = (entry) => entry.querySelector(".by-talk > .tag");

@@ -5,7 +5,6 @@ const moves = (() => {
   const TIME_TO_READ = 4000;
   const MOMENT_PASSED = 3600_000; // after this, a press that carries no writing would only surprise the table
 
-  const byId = (id) => document.getElementById(id);
   const stored = seatStorage("move", (id) => {
     if (!stored.get(id)) tableSocket.forget(id);
     show();

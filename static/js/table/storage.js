@@ -23,7 +23,7 @@ function seatStorage(kind, onChange) {
         if (record) localStorage.setItem(prefix + id, JSON.stringify(record));
         else localStorage.removeItem(prefix + id);
       } catch {
-        document.getElementById("refusal").textContent = "This browser’s storage is full. Send what you write before you leave the page.";
+        byId("refusal").textContent = "This browser’s storage is full. Send what you write before you leave the page.";
       }
     },
   };

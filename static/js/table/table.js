@@ -1,6 +1,5 @@
 // The table page: its drawers, and pushes that leave focus where it was.
 (() => {
-  const byId = (id) => document.getElementById(id);
   const table = byId("table");
   const title = document.title;
   let drawer = "";

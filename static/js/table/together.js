@@ -3,13 +3,14 @@
   const MINUTE = 60000;
   const GAP = 10 * MINUTE; // between entries, for the later one to show its time
   const LONG_WAIT = 2 * MINUTE;
-  const IN_USE = 2 * MINUTE; // since the last touch; after that the tab may be forgotten
   const BETWEEN_REPORTS = 20000;
-  const LONG_ABSENCE = 60 * MINUTE;
-  const EVENING = 240 * MINUTE;
   const BEFORE_ADVICE = MINUTE / 2; // time to look around, and shorter than a first visit
 
-  const byId = (id) => document.getElementById(id);
+  const asides = byId("asides").dataset;
+  const IN_USE = asides.presentFor * 1000; // since the last touch; after that the tab may be forgotten
+  const LONG_ABSENCE = asides.longAbsence * 1000;
+  const EVENING = asides.eveningShownFor * 1000;
+
   const entries = () => [...byId("entries").children];
   const timeOf = (entry) => Number(entry?.dataset.at ?? 0) * MINUTE;
 
@@ -63,7 +64,8 @@
     byId("log").dispatchEvent(new Event("scroll")); // at once, or the log would follow its end again first
   }
 
-  function markNew(seen, withCard) {
+  function markNew(seen, away) {
+    const withCard = away > LONG_ABSENCE;
     const first = entries().find((entry) => Number(entry.id.slice(1)) > seen);
     if (!first) return;
     byId("new-since")?.remove();
@@ -83,7 +85,7 @@
 
   document.addEventListener("visibilitychange", () => {
     const away = Date.now() - touchedAt;
-    if (!document.hidden && reported && away > IN_USE) markNew(reported, away > LONG_ABSENCE);
+    if (!document.hidden && reported && away > IN_USE) markNew(reported, away);
     touched();
   });
   for (const name of ["pointerdown", "pointermove", "keydown", "wheel"]) addEventListener(name, touched, { passive: true });
@@ -94,7 +96,7 @@
     report();
   });
   document.addEventListener("table:earlier", showTimes);
-  if (byId("asides").dataset.seen) markNew(Number(byId("asides").dataset.seen), "longAway" in byId("asides").dataset);
+  if (asides.seen) markNew(Number(asides.seen), asides.away * 1000);
 
   // Cards
 
