@@ -8,6 +8,7 @@ from tables.play.log.commit import Submission
 
 
 def play(campaign: Campaign, move: Submission) -> load.Version:
+    """Make no `Revision` inside a transaction: it may search or replay the log, and SQLite has one write lock."""
     version, refusal = commit.submit(load.empty(campaign.pk, campaign.rules), move)
     if refusal:
         raise refusal

@@ -41,7 +41,6 @@ def remove_portrait(character: Character, version: str) -> None:
     transaction.on_commit(empty_write_ahead_log, robust=True)
 
 
-@transaction.atomic
 def set_pronouns(character: Character, edit: Edit) -> str:
     """Returns them as they then stand. Those that they replace leave the log."""
     after = play(character.campaign, from_server(SetPronouns(character.number, edit)))

@@ -1,6 +1,5 @@
 """What was written about characters whose making was undone. Undo takes no writing, so it waits to be deleted."""
 
-from django.db import transaction
 from msgspec import Struct
 
 from rules.core.story import Who
@@ -58,7 +57,6 @@ def of(campaign: Campaign, reader: Actor) -> list[Leftover]:
     return [left for left in makings if left.seqs]
 
 
-@transaction.atomic
 def delete(campaign: Campaign, left: Leftover) -> None:
     shown = {each.seq for (number, _), each in reading.written(campaign).items() if number == left.who.id}
     playing = campaign.characters.filter(number=left.who.id).exists()

@@ -67,10 +67,10 @@ def start(viewer: Viewer, scene: Page) -> None:
             show(viewer, scene)
 
 
-@transaction.atomic
 def take_back(viewer: Viewer, scene: Page) -> None:
     """For a scene that was started by mistake. Its words leave the log, and it returns to its place in the queue."""
     campaign = viewer.campaign
+    require(not campaign.archived and playing(viewer).filter(pk=scene.pk).exists(), STALE)
     starts = campaign.entries.filter(command_id__startswith=_start_mark(scene)).order_by("-seq")
     if seq := starts.values_list("seq", flat=True).first():
         (record,) = load.records(campaign.pk, campaign.rules, seq - 1, seq)

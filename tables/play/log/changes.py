@@ -34,10 +34,12 @@ class SheetChange(Struct, frozen=True):
 def sheet_changes(before: Version, after: Version) -> list[SheetChange]:
     """The sheets that differ between two versions of a table, and those whose player does."""
     game = after.game
-    old = game.characters(before.table.play)
+    old, new = game.characters(before.table.play), game.characters(after.table.play)
     recast = before.table.cast is not after.table.cast
+    if old is new and not recast:
+        return []
     revised = []
-    for number, character in game.characters(after.table.play).items():
+    for number, character in new.items():
         moved = recast and before.table.cast.get(number) != after.table.cast[number]
         # After an undo every character is a new object, and comparing two is quicker than making their sheets.
         if moved or (old.get(number) is not character and old.get(number) != character):

@@ -13,7 +13,7 @@ from tables.play.log.overwriting import empty_write_ahead_log
 
 # Until it has seats, a campaign's `created` is when its import last wrote. One that stalls for longer than the lease
 # gives up, so one that is silent for twice as long can be deleted safely.
-LEASE = timedelta(minutes=1)
+LEASE = timedelta(minutes=10)
 
 
 def discard(campaign: int) -> None:

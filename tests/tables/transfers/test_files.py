@@ -254,7 +254,7 @@ def test_there_is_no_way_in_while_the_log_is_written_and_a_failure_leaves_nothin
 def test_what_a_crashed_import_left_is_cleared_by_a_later_one():
     played = Stored().campaign
     Campaign.objects.create(game="nightcrawl", invite=None)
-    Campaign.objects.update(created=timezone.now() - timedelta(minutes=3))
+    Campaign.objects.update(created=timezone.now() - 2 * importing.LEASE)
     running = Campaign.objects.create(game="nightcrawl", invite=None)
     copy = imported(exported(played))
     assert set(Campaign.objects.all()) == {played, running, copy}
