@@ -24,8 +24,7 @@ def configuration(workers: int) -> uvicorn.Config:
         limit_concurrency=400 if windows else None,
         ws=BoundedWebSocket,
         ws_max_size=LARGEST_SOCKET_MESSAGE,
-        # A ping queues behind whatever is being sent, and a whole log takes most of a minute on a very slow line.
-        ws_ping_timeout=60,
+        ws_ping_timeout=60,  # A phone can lose its signal for this long and keep its connection.
         ws_per_message_deflate=False,
         log_config=None,
         log_level="warning",

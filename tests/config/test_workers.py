@@ -2,6 +2,7 @@ import asyncio
 import socket
 from contextlib import suppress
 from threading import Event, Thread
+from unittest.mock import Mock
 
 import pytest
 import uvicorn
@@ -60,3 +61,20 @@ def test_a_client_that_never_reads_is_dropped_when_its_ping_is_overdue(talker):
     url, lost = talker
     with connect(url, max_queue=1, close_timeout=0, ping_interval=None, proxy=None):
         assert lost.wait(PATIENCE)
+
+
+def test_a_ping_is_awaited_for_as_long_as_the_slowest_line_takes_over_what_went_before(monkeypatch):
+    async def send_and_ping():
+        config = workers.configuration(1)
+        config.app, config.log_level = lambda *_: None, None
+        protocol, waits = BoundedWebSocket(config, uvicorn.server.ServerState(), {}), []
+        monkeypatch.setattr(WebSocketsSansIOProtocol, "send", lambda *_: asyncio.sleep(0))
+        protocol.transport = Mock(is_closing=lambda: False)
+        protocol.conn = Mock(data_to_send=list)
+        await protocol.send({"type": "websocket.send", "text": "é" * 150_000})
+        for _ in range(2):
+            protocol.send_keepalive_ping()
+            waits.append(round(protocol.pong_timer.when() - protocol.loop.time(), -1))
+        return waits
+
+    assert asyncio.run(send_and_ping()) == [160, 60]
