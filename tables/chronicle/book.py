@@ -41,4 +41,5 @@ def book(request: HttpRequest, reading: Reading) -> HttpResponse:
         chapters=chapters,
         volumes=volumes,
         volume=volume,
+        steps=steps,
     )

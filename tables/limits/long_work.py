@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from itertools import islice
 from operator import length_hint
-from threading import Lock
+from threading import Lock, get_ident
 from typing import TypeVar
 
 from django.db import connection, transaction
@@ -25,9 +25,26 @@ GAP = 2
 FIRST_BATCH, LARGEST_BATCH = 4, 250  # items
 BATCH_SIZE = 500_000  # characters
 
+
+class _Turns:
+    """A turn is booked rather than held, so a thread that blocks during its own keeps no other waiting."""
+
+    def __init__(self) -> None:
+        self._lock, self._booked_until, self._booked_by = Lock(), 0.0, 0
+
+    def wait(self, seconds: float, after_own: bool) -> None:
+        """Book so many seconds, and sleep until they begin. Without `after_own`, a thread that is alone never does."""
+        if connection.in_atomic_block:  # It may hold the very lock that others wait for.
+            return
+        with self._lock:
+            now = time.monotonic()
+            start = max(self._booked_until, now) if after_own or self._booked_by != get_ident() else now
+            self._booked_until, self._booked_by = start + seconds, get_ident()
+        time.sleep(start - now)
+
+
+_interpreter, _database = _Turns(), _Turns()
 _watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda label, done, total: None)
-_booking = Lock()
-_booked_until = {"interpreter": 0.0, "database": 0.0}
 
 
 @contextmanager
@@ -55,14 +72,14 @@ def steps(items: Iterable[T], label: str = "", total: int = 0) -> Iterator[T]:
 
     With a label, progress is reported. `total` is for items that do not know how many they are.
     """
-    total, began, due = total or length_hint(items), time.thread_time(), time.monotonic() + TURN_SECONDS
+    total, began = total or length_hint(items), time.monotonic()
     _report(label, 0, total)
-    for done, item in enumerate(items, 1):
-        yield item
-        if time.monotonic() > due:
+    for done, item in enumerate(items):
+        if (taken := time.monotonic() - began) > TURN_SECONDS:
             _report(label, min(done, total - 1), total)
-            _wait_for_turn("interpreter", min(time.thread_time() - began, LONGEST_TURN_SECONDS))
-            began, due = time.thread_time(), time.monotonic() + TURN_SECONDS
+            _interpreter.wait(min(taken, LONGEST_TURN_SECONDS), after_own=False)
+            began = time.monotonic()
+        yield item
     _report(label, total, total)
 
 
@@ -72,13 +89,21 @@ def in_batches(
     """Hand `write` as many items at a time as it can store in one short transaction."""
     remaining, most, held = iter(items), FIRST_BATCH, 0.0
     while batch := list(_within_size(islice(remaining, most), size_of)):
-        _wait_for_turn("database", min(held, LONGEST_TURN_SECONDS) * (1 + GAP))
+        _database.wait(min(held, LONGEST_TURN_SECONDS) * (1 + GAP), after_own=True)
         with transaction.atomic():
             began = time.perf_counter()
             write(batch)
             # Without the commit, which takes as long for one item as for many.
             held = time.perf_counter() - began
+        checkpoint()
         most = max(min(int(len(batch) * TURN_SECONDS / held), 2 * most, LARGEST_BATCH), 1)
+
+
+def checkpoint() -> None:
+    """Copy SQLite's write-ahead log into the database, which holds up no move. Otherwise a move would have to."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 @contextmanager
@@ -97,14 +122,3 @@ def _within_size(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[T]
         yield item
         if (size := size + size_of(item)) > BATCH_SIZE:
             return
-
-
-def _wait_for_turn(resource: str, seconds: float) -> None:
-    """A turn is booked rather than held, so a thread that blocks during its own keeps no other waiting."""
-    if connection.in_atomic_block:  # It may hold the very lock that others wait for.
-        return
-    with _booking:
-        now = time.monotonic()
-        start = max(_booked_until[resource], now)
-        _booked_until[resource] = start + seconds
-    time.sleep(start - now)

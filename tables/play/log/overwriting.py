@@ -16,6 +16,7 @@ from rules.engine.record import Record, Revised
 from rules.engine.revising import Revision, Rewording, bears_on_play, replaced_words, with_copies_reworded
 from rules.engine.undo import Undone
 from rules.shared.writing.threads import ThreadOpened
+from tables.limits import long_work
 from tables.play.log import chance, load
 from tables.play.log.load import Version
 from tables.play.models import Entry, Snapshot
@@ -82,8 +83,8 @@ def empty_write_ahead_log() -> None:
     """SQLite zeroes what is overwritten (`secure_delete`), but earlier versions of those pages stay in its log."""
     if connection.vendor != "sqlite":
         return
+    long_work.checkpoint()
     with connection.cursor() as cursor:
-        cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")  # It does most of the work, and no move waits for it.
         (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
         cursor.execute(f"PRAGMA busy_timeout={MILLISECONDS_A_TRY}")
         try:

@@ -17,14 +17,12 @@ from tests.tables.stored import Stored
 
 @pytest.fixture
 def clock(monkeypatch):
-    """`work` spends CPU, and sleeping only passes time."""
-    clock = SimpleNamespace(now=0.0, cpu=0.0)
+    clock = SimpleNamespace(now=0.0)
     clock.monotonic = clock.perf_counter = lambda: clock.now
-    clock.thread_time = lambda: clock.cpu
-    clock.sleep = lambda seconds: vars(clock).update(now=clock.now + seconds)
-    clock.work = lambda seconds: vars(clock).update(now=clock.now + seconds, cpu=clock.cpu + seconds)
+    clock.sleep = clock.work = lambda seconds: vars(clock).update(now=clock.now + seconds)
     monkeypatch.setattr(long_work, "time", clock)
-    monkeypatch.setattr(long_work, "_booked_until", dict.fromkeys(long_work._booked_until, 0.0))
+    for turns in ("_interpreter", "_database"):
+        monkeypatch.setattr(long_work, turns, long_work._Turns())
     return clock
 
 
@@ -52,14 +50,17 @@ def test_a_batch_ends_early_at_large_items():
     assert list(map(len, batches)) == [2, 1]
 
 
-def test_a_step_waits_for_the_turns_that_other_threads_have_booked(clock):
-    for _ in long_work.steps(range(5)):
-        clock.work(0.02)
-    assert clock.now == pytest.approx(0.1)
-    long_work._booked_until["interpreter"] = 1.0
-    for _ in long_work.steps(range(1)):
-        clock.work(0.02)
-    assert clock.now == pytest.approx(1.0)
+def test_a_thread_waits_between_steps_only_for_the_turn_of_another(clock, monkeypatch):
+    def step(thread, steps, seconds):
+        monkeypatch.setattr(long_work, "get_ident", lambda: thread)
+        clock.work(seconds)
+        before = clock.now
+        next(steps)
+        return round(clock.now - before, 3)
+
+    one, other = long_work.steps(range(9)), long_work.steps(range(9))
+    assert [step(1, one, seconds) for seconds in (0, 0.08, 0.02, 0.05)] == [0] * 4
+    assert [step(2, other, seconds) for seconds in (0, 0.02)] == [0, 0.03]
 
 
 def test_parts_are_reported_as_one_run(clock):
@@ -76,11 +77,11 @@ def test_parts_are_reported_as_one_run(clock):
 def test_a_page_can_follow_its_export(loaded_dice, monkeypatch):
     gm, seen = Reader(Stored().press(3).campaign, 1), []
 
-    def look(*_):
+    def look(*_, **__):
         seen.append(gm.client.get("/progress/?id=17").json())
 
     monkeypatch.setattr(long_work, "TURN_SECONDS", -1)
-    monkeypatch.setattr(long_work, "_wait_for_turn", look)
+    monkeypatch.setattr(long_work._interpreter, "wait", look)
     assert gm.client.get(f"{gm.table}export/?progress=17").json()["entries"]
     look()
     assert (seen[0], seen[-1]) == ({"label": "Reading the log", "share": 0}, {"finished": True})
@@ -98,3 +99,11 @@ def test_a_deletion_that_is_cut_short_has_closed_every_way_in_and_is_finished_la
     assert {client.get(path).status_code for path in ways_in} == {gm.client.get(gm.table).status_code} == {404}
     discarding.clear_abandoned()
     assert not Campaign.objects.exists()
+
+
+def test_any_worker_can_say_how_far_anothers_work_has_come(start_on_postgres, seat_at):
+    first = start_on_postgres()
+    (gail,), second = seat_at(first.url), start_on_postgres(beside=first)
+    assert gail.http.get(f"{second.url}/progress/?id=17").json() == {}
+    gail.get(f"{gail.path}export/?progress=17").raise_for_status()
+    assert gail.http.get(f"{second.url}/progress/?id=17").json() == {"finished": True}
