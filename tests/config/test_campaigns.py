@@ -29,7 +29,7 @@ def test_a_campaign_moves_from_sqlite_to_postgres_in_the_middle_of_a_night(
     with closing(Seat(new.url)) as moved:
         moved.sit(moved.post(links[1]))
         assert new.run("export", moved.path, "-").stdout == file.read_text()
-        assert "between us" in moved.get(moved.path).text
+        assert "between us" in moved.get(f"{moved.path}history/log/").text
         assert (moved.page.log, moved.page.moves()) == (ann.load().log, ann.load().moves())
         moved.say("Still here")
 

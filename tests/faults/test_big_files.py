@@ -98,6 +98,6 @@ def test_a_killed_import_is_never_listed_or_exported_and_is_cleared_away(tmp_pat
     assert (invite, sql("SELECT * FROM campaigns_seat")) == (None, [])
     assert "No tables yet" in run("tables").stdout
     assert "There is no table" in run("export", slug, "-").stderr
-    sql("UPDATE campaigns_campaign SET created = datetime('now', '-3 minutes')")
+    sql("UPDATE campaigns_campaign SET created = datetime('now', '-1 hour')")
     run("prune", "--yes").check_returncode()
     assert sql("SELECT id FROM campaigns_campaign UNION SELECT id FROM play_entry") == []
