@@ -7,6 +7,7 @@ import secrets
 import signal
 import tempfile
 from contextlib import ExitStack
+from pathlib import Path
 from time import perf_counter
 
 import click
@@ -53,11 +54,15 @@ count = click.IntRange(min=1)
 @click.option("--tables", type=count, metavar="N", help="Tables of six seats.")
 @click.option("--seconds", type=click.FloatRange(min=0.1), metavar="N", help="How long moves are measured for.")
 @click.option("--rate", type=count, metavar="N", help="Moves a second over all tables, where they are paced.")
-@click.option(
-    "--entries", type=count, metavar="N", help="The length of a long campaign, or of a long sitting for paint."
-)
+@click.option("--entries", type=count, metavar="N", help="The length of a long sitting, for paint.")
 @click.option("--runs", type=count, metavar="N", help="How often a page, a join, a click or a campaign is repeated.")
-@click.option("--nights", type=count, metavar="N", help="The length of a campaign, for wear.")
+@click.option("--nights", type=count, metavar="N", help="The length of a long campaign, or of one for wear.")
+@click.option(
+    "--keep",
+    type=click.Path(file_okay=False, resolve_path=True, path_type=Path),
+    metavar="DIR",
+    help="Where to keep long campaigns for later runs. Making them takes about ten minutes.",
+)
 @click.option("--seed", type=int, metavar="N", help="Of the stored campaigns; the server rolls its own dice.")
 def main(measures, setups, games, seed, **sizes):
     """Measure real servers on loopback. With no MEASURE, all but the soak run.

@@ -1,32 +1,67 @@
 """The measures that set a new campaign beside a long one."""
 
+import shutil
+import subprocess
+import sys
 from contextlib import closing
 from functools import partial
 from itertools import chain
 from statistics import median
 from time import perf_counter
 
-from tests.bench.load import Run, seated, spread
+from msgspec import json
+
+from rules.core.table import Role
+from rules.registry import GAMES
+from rules.shared.drawers import menu
+from tests.bench.load import Run, percentile, seated
 from tests.bench.plan import method, result
 from tests.bench.rig import SETUPS, installed
-from tests.bench.table import MIX
+from tests.bench.table import MIX, Booking
+from tests.support.processes import ROOT
 from tests.support.seat import Seat
+from tests.support.server import clean_environment
 
-NEW, SHORT, LONG = 30, 100, 20_000
-# With these, each short campaign takes only about a hundred more entries while it is measured.
-SHORT_TABLES = 6
+NEW, SHORT = 30, 100  # entries
+EARLY, LATE = 4, 1_000  # nights
 FOR_STRANGERS = ("join", "claim_seat", "login")
 # Other measures have the two downloads. The rest need an evening to be set, or an entry to be named.
 NOT_TIMED = ("export", "history_vault", "chronicle_vault", "calendar", "caption")
-SEARCHES = ("q=the", "q=nowhere+to+be+found", "character=1", "kind=correction", "earlier")
+QUERIES = {
+    "history_log": (
+        "q=the",
+        "q=heron",
+        "q=orphanage",
+        "q=nowhere+to+be+found",
+        "character=1",
+        "kind=correction",
+        "earlier",
+    ),
+    "history_character": ("night=3",),
+    "history_sheet": ("night=3",),
+    "world": ("q=ra", "kind=person"),
+    "page_names": ("q=ra",),
+}
 
 
 def library(plan, setup):
-    """A stopped rig, and a (new, long) pair of campaigns for each game."""
+    """A stopped rig, and an (early, late) pair of campaigns for each game. Those that are kept are not played on."""
     if setup not in plan.libraries:
-        rig = plan.kept.enter_context(installed(setup))
-        lengths = [(game, entries) for game in plan.games for entries in (NEW, plan.size(entries=LONG))]
-        bookings = rig.book(lengths, plan.whim(), with_addresses=True)
+        # A thousand nights of Nightcrawl come close to the usual quota.
+        rig = plan.kept.enter_context(installed(setup, SMALLHOURS_CAMPAIGN_LOG_MB="1000"))
+        folder = plan.sizes["keep"] or rig.server.folder
+        folder.mkdir(parents=True, exist_ok=True)
+        data_dir = folder / "imported" if setup == "embedded" else rig.server.data_dir
+        wanted = [(game, nights, plan.seed) for game in plan.games for nights in (EARLY, plan.size(nights=LATE))]
+        output = subprocess.check_output(
+            [sys.executable, "-m", "tests.bench.keeping", data_dir, folder],
+            cwd=ROOT,
+            env=clean_environment() | rig.server.env,
+            input=json.encode(wanted),
+        )
+        if setup == "embedded":
+            shutil.copytree(data_dir, rig.server.data_dir, dirs_exist_ok=True)
+        bookings = json.decode(output.splitlines()[-1], type=list[Booking])
         plan.libraries[setup] = rig, list(zip(bookings[::2], bookings[1::2], strict=True))
     return plan.libraries[setup]
 
@@ -34,8 +69,7 @@ def library(plan, setup):
 def time_pages(rig, booking, runs):
     """For each page: the first time, the median of those after it, and its size."""
     paths = {name: path for name, path in booking.addresses.items() if name not in NOT_TIMED}
-    paths |= {f"history_log?{query}": f"{paths['history_log']}?{query}" for query in SEARCHES}
-    paths |= {f"{name}?q=ra": f"{paths[name]}?q=ra" for name in ("world", "page_names")}
+    paths |= {f"{name}?{query}": f"{paths[name]}?{query}" for name, queries in QUERIES.items() for query in queries}
     timed, failed = {}, {}
     for name, path in paths.items():
         cookie = "" if name in FOR_STRANGERS else booking.cookies[0]
@@ -49,24 +83,33 @@ def time_pages(rig, booking, runs):
     return timed
 
 
+def _slowest_history(timed):
+    history = (name for name in timed if name.startswith(("history", "chronicle")) and not name.endswith("_book"))
+    return max(timed[name][1] for name in history)
+
+
 async def pages(plan):
-    """Every page, on a new campaign and a long one."""
-    runs = plan.size(runs=5)
+    """Every page, at night 4 and at night 1,000."""
+    runs, nights = plan.size(runs=5, nights=LATE)
     method(
         "Every route that answers a GET with a page, as the GM, with searches and suggestions. Milliseconds from "
         f"connecting to the last gzipped byte: the median of {runs}, and in brackets the request before those, which "
-        "may be the template's first use. The slowest comes first."
+        "may be the template's first use. The slowest comes first. The book is left out of the last line, since a "
+        "volume takes in proportion to its nights, of which it has up to 30."
     )
     for setup in plan.setups:
         rig, pairs = library(plan, setup)
         with rig.server:
             for new, long in pairs:
                 columns = [time_pages(rig, booking, runs) for booking in (new, long)]
-                lines = [f"{'':36}" + "".join(f"{booking.seq:>22,} entries" for booking in (new, long))]
+                headings = f"night {EARLY}, {new.seq:,} entries", f"night {nights:,}, {long.seq:,} entries"
+                lines = [f"{'':36}" + "".join(f"{heading:>30}" for heading in headings)]
                 for name in sorted(columns[1], key=lambda name: -columns[1][name][1]):
                     cells = (column[name] for column in columns)
                     figures = (f"{usual:11.1f} ({first:5.0f}) {size / 1000:7.1f} kB" for first, usual, size in cells)
-                    lines.append(f"{name:36}{''.join(figures)}")
+                    lines.append(f"{name:36}{''.join(figures)}{columns[1][name][1] / columns[0][name][1]:7.1f}x")
+                early, late = (_slowest_history(column) for column in columns)
+                lines.append(f"the slowest history page: {early:.0f} ms, then {late:.0f} ms, {late / early:.2f}x")
                 result(f"{SETUPS[setup]}, {new.game}", *lines)
 
 
@@ -113,7 +156,7 @@ async def transfer(plan):
     """Export and import, of a new campaign and a long one."""
     method(
         "The GM downloads the export, and a stranger uploads it and is shown the new campaign; once each. "
-        "Growth is linear if an entry costs the same with --entries 200000."
+        "Growth is linear if an entry costs the same in both."
     )
     for setup in plan.setups:
         rig, pairs = library(plan, setup)
@@ -143,23 +186,32 @@ async def commands(plan):
         result(setup, *lines, run("tables"))
 
 
+async def play_with_drawer(rig, booking, drawer, seed, seconds, rate):
+    async with seated(rig, [booking], seed) as [table]:
+        for seat in table.seats:
+            seat.wire.send(json.encode({"open": drawer}))
+        return await Run(rig, [table], seconds, rate).play()
+
+
 async def move_cost(plan):
-    """A move in a short campaign and in a long one."""
-    seconds, rate = plan.size(seconds=4, rate=100)
+    """A move at night 4 and at night 1,000, with each drawer open."""
+    seconds, rate, nights = plan.size(seconds=2, rate=100, nights=LATE)
     method(
-        f"{rate} moves/s for {seconds:g} s after a warm-up: over {SHORT_TABLES} tables that start at {SHORT} entries, "
-        f"and then at one long one. {MIX}"
+        f"{rate} moves/s at one table for {seconds:g} s after a warm-up, with one drawer open at every seat that has "
+        f"it. Each drawer has a table of its own that starts at about night {EARLY}. The server's CPU for a move, and "
+        f"in brackets the median time to the last seat, in milliseconds. {MIX}"
     )
     for setup in plan.setups:
         rig, pairs = library(plan, setup)
-        lines = []
-        for _, long in pairs:
-            short = rig.book([(long.game, SHORT)] * SHORT_TABLES, plan.whim())
+        for new, long in pairs:
+            drawers = ["", *(key for item in menu(GAMES[new.game], Role.GM).values() for key, _ in item)]
+            earlies, costs = rig.book([(new.game, new.seq)] * len(drawers), plan.whim()), []
+            lines = [f"{'':14}{f'night {EARLY}':>15}{f'night {nights:,}':>15}"]
             with rig.server:
-                for bookings in (short, [long]):
-                    subject = f"{long.game} from {bookings[0].seq:,} entries"
-                    async with seated(rig, bookings, plan.seed) as tables:
-                        run = await Run(rig, tables, seconds, rate).play()
-                    cost = f"server CPU {run.cpu_ms():.2f} ms a move; {run.refusals.total()} refused"
-                    lines.append(f"{subject}: {spread(run.times)}; {cost}")
-        result(setup, *lines)
+                for drawer, early in zip(drawers, earlies, strict=True):
+                    runs = [await play_with_drawer(rig, one, drawer, plan.seed, seconds, rate) for one in (early, long)]
+                    figures = "".join(f"{run.cpu_ms():7.2f} ({percentile(run.times, 50):5.1f})" for run in runs)
+                    costs.append([run.cpu_ms() for run in runs])
+                    lines.append(f"{drawer or 'none':14}{figures}{costs[-1][1] / costs[-1][0]:7.2f}x")
+            before, after = map(sum, zip(*costs, strict=True))
+            result(f"{SETUPS[setup]}, {new.game}", *lines, f"over all of them: {after / before:.2f}x")

@@ -93,11 +93,11 @@ class Rig:
 
 
 @contextmanager
-def installed(setup, workers=1, program=SMALLHOURS):
+def installed(setup, workers=1, program=SMALLHOURS, **env):
     """A rig whose server has yet to be started."""
     with ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="smallhours-bench-"))
-        env, services = {}, []
+        services = []
         if setup == "postgres":
             services = postgres, redis = stack.enter_context(Postgres()), stack.enter_context(Redis())
             env |= {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}

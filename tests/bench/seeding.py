@@ -64,7 +64,7 @@ def addresses(campaign):
 
     from tables.chronicle.models import SharedLink
 
-    shared = SharedLink.objects.create(campaign=campaign).token
+    shared = SharedLink.objects.get_or_create(campaign=campaign)[0].token
     tokens = {"join": campaign.invite, "claim_seat": campaign.seats.get(number=2).key}
     sitter = campaign.characters.exclude(portrait="").earliest("number")
     last_whole_night = campaign.night - 1 if campaign.night > 1 else campaign.night

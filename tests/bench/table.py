@@ -90,7 +90,7 @@ class Table:
         self.path = f"/t/{booking.slug}/"
         self.seq = booking.seq  # of the last move saved, or of the one in flight
         self.seats = [Seat(self, *each) for each in zip(booking.cookies, versions, strict=True)]
-        self.whim = Random(f"{seed} {booking.slug}")
+        self.whim = Random(f"{seed} {booking.slug} {booking.seq}")  # A table that sits again must not repeat its ids.
         self.bytes = 0
         self.mover = None  # until its move is answered
         self.sent_at = self.reached_at = 0.0

@@ -3,7 +3,7 @@
 import asyncio
 import gzip
 import json
-from contextlib import closing
+from contextlib import ExitStack, closing
 from random import Random
 
 import uvloop
@@ -11,7 +11,8 @@ import uvloop
 from rules.registry import GAMES
 from tests.bench import floor, long_work
 from tests.bench.load import seated
-from tests.bench.long_campaigns import time_pages
+from tests.bench.long_campaigns import library, play_with_drawer, time_pages
+from tests.bench.plan import Plan
 from tests.bench.pushes import YourMove, unescaped
 from tests.bench.rig import installed
 from tests.support.page import Page
@@ -42,6 +43,23 @@ def test_the_load_presses_the_buttons_that_a_page_shows_and_every_page_is_reache
         monkeypatch.setattr(long_work, "PACK_PAGES", 3)
         with closing(long_work.gm_at(rig.server, bookings[0])) as gm:
             assert [work() for _, work in long_work.tasks(gm, bookings[0])] == [None] * 11
+
+
+def test_a_kept_campaign_is_found_again_as_it_was_and_is_played_with_a_drawer_open(tmp_path):
+    def visit(work):
+        with ExitStack() as kept:
+            plan = Plan(("embedded",), ("nightbeasts",), 1, {"keep": tmp_path, "nights": 4}, kept)
+            rig, [(_, booking)] = library(plan, "embedded")
+            return booking.slug, booking.seq, work(rig, booking)
+
+    def play(rig, booking):
+        with rig.server:
+            return uvloop.run(play_with_drawer(rig, booking, "corrections", 1, 0.2, 20)).times
+
+    *first, moves = visit(play)
+    (tmp_path / "nightbeasts-4.json").write_text("It is not read again.")
+    assert moves
+    assert visit(lambda rig, booking: None) == (*first, None)
 
 
 def test_the_load_finds_a_button_in_the_floors_frame():
