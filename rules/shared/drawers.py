@@ -51,7 +51,7 @@ def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str, picke
     characters = game.characters(view)
     match drawer:
         case "characters":
-            own = (characters[number] for number in (*actor.characters, *actor.lent))
+            own = [characters[number] for number in (*actor.characters, *actor.lent)]
             picker, shown = _shown(drawer, [one for one in own if one.status in PRESENT], picked)
             return *picker, *game.sheet_tools(view, actor, shown), *lending.own_section(game, table, actor, shown)
         case "dice":
@@ -59,7 +59,7 @@ def _sections(game: AnyGame, table: Table[Any], actor: Actor, drawer: str, picke
         case "safety":
             return safety.sections(table, actor, game.safety(view))
         case "seats":
-            everyone, own_seat = roles.sections(table, actor, game.gm_title)
+            everyone, own_seat = roles.sections(table, actor, game.gm_title, picked)
             if not actor.is_gm:
                 return everyone, own_seat
             cast, _ = _by_character(drawer, characters, picked, partial(lending.gm_section, table, actor))

@@ -1,5 +1,6 @@
-"""A drawer shows the forms of a few characters at once. Of more, it has a picker and the forms of one."""
+"""A drawer shows the forms of a few characters or seats at once. Of more, it has a picker and the forms of one."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from rules.core.text import isolated, shortened
@@ -11,7 +12,7 @@ LABEL = 40  # characters
 
 def pick(numbers: Sequence[int], label: Callable[[int], str], picked: str) -> Picker:
     """`picked` is as the page sent it. If it is none of the numbers, the first is shown."""
-    shown = int(picked) if picked.isdecimal() and len(picked) < 10 and int(picked) in numbers else numbers[0]
+    shown = int(picked) if re.fullmatch(r"-?[0-9]{1,9}", picked) and int(picked) in numbers else numbers[0]
     runs = [numbers[start : start + OPTIONS] for start in range(0, len(numbers), OPTIONS)]
 
     def short(number: int) -> str:

@@ -16,7 +16,6 @@ from msgspec import Struct
 
 from rules.core.story import Kind, Line
 from rules.core.table import STRANGER, Actor, Role
-from rules.core.text import one_line
 from rules.engine.codec import codec
 from rules.engine.record import Record
 from tables.campaigns import access
@@ -27,16 +26,13 @@ from tables.pages import whole_number
 from tables.play.index.finding import Index
 from tables.play.log.changes import Change, read_changes
 from tables.play.models import Entry
-from tables.prose import as_text
-from tables.world import mentions
+from tables.world.linking import render_linked
 from tables.world.viewer import Viewer
 
 P = ParamSpec("P")
 
 # All that the read-only link shows, with table talk if a GM adds it. A new kind of line is hidden until it is listed.
 SHARED_KINDS = frozenset({Kind.CHAPTER, Kind.STORY, Kind.CAPTION, Kind.ROLL, Kind.DETAIL})
-
-EXCERPT = 240  # characters
 
 
 class Passage(Struct, frozen=True):
@@ -121,26 +117,12 @@ class Reading(Struct, frozen=True, dict=True):
             rest = entries.filter(seq__lt=rows[-1][0]) if backwards else entries.filter(seq__gt=rows[-1][0])
 
     def page(self, request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-        follow = mentions.follower(self.world)
-        context |= {"reading": self, "campaign": self.campaign, "game": self.campaign.rules}
-        context["excerpt"] = lambda line: excerpt(follow(line))
-        response = render(request, f"chronicle/{template}.html", context)
-        response.content = str(mentions.linked(response.content.decode(), self.world))
-        return response
+        return render_linked(request, self.world, f"chronicle/{template}.html", context | {"reading": self})
 
     @property
     def world(self) -> Viewer:
         """History is read aloud and shared, so even a GM's has nothing that is hidden."""
         return Viewer(self.campaign, Actor(self.reader.seat, self.reader.name, Role.SPECTATOR))
-
-
-def excerpt(line: Line) -> str:
-    """Its beginning, cut after a sentence if one ends near the limit, and otherwise after a word."""
-    text = one_line(as_text(line))
-    if len(text) <= EXCERPT:
-        return text
-    whole, stop, _ = text[:EXCERPT].rpartition(". ")
-    return whole + stop.strip() if len(whole) > EXCERPT / 3 else f"{text[:EXCERPT].rsplit(' ', 1)[0]}…"
 
 
 def _shared(record: Record, kinds: frozenset[Kind]) -> Record | None:

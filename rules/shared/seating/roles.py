@@ -11,7 +11,10 @@ from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Field, Offer, Section
 from rules.shared.deck import without_hand
+from rules.shared.picking import pick
 from rules.shared.seating.seats import RenameSeat, seated, with_seat
+
+SEATS_LISTED = 20  # for a GM, each with a kilobyte of buttons
 
 
 class RoleChanged(Event, frozen=True, tag="role_changed"):
@@ -105,17 +108,21 @@ class LeaveTable(SeatCommand, frozen=True, tag="leave_table"):
         RemoveSeat(turn.actor.seat).decide(turn)
 
 
-def sections(table: Table[Any], actor: Actor, gm_title: str) -> tuple[Section, Section]:
+def sections(table: Table[Any], actor: Actor, gm_title: str, picked: str) -> tuple[Section, Section]:
     """Everyone at the table, and this seat's own choices."""
     seats = at_table(table)
     labels = {n: f"{isolated(s.name)} ({gm_title if s.role is Role.GM else s.role})" for n, s in seats.items()}
     if actor.is_gm:
+        others, picker = [number for number in seats if number != actor.seat], None
+        if len(others) > SEATS_LISTED:
+            # Negative, since characters are picked in this drawer too.
+            picker = pick([-number for number in others], lambda number: seats[-number].name, picked)
+            others = [-picker.picked]
         offers = tuple(
-            Offer(f"seat-{number}", _buttons(number, seat, gm_title), labels[number], folded=True)
-            for number, seat in seats.items()
-            if number != actor.seat
+            Offer(f"seat-{n}", _buttons(n, seats[n], gm_title), labels[n], folded=not picker) for n in others
         )
-        everyone = Section("seats", "At the table", offers, "" if offers else "Nobody else has taken a seat yet.")
+        nobody = "" if offers else "Nobody else has taken a seat yet."
+        everyone = Section("seats", "At the table", offers, nobody, picker=picker)
     else:
         everyone = Section("seats", "At the table", items=tuple(labels.values()))
     rename = (Button("Change my name", RenameSeat(actor.name)),)

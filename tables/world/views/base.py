@@ -6,17 +6,17 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404
 
 from rules.core.refusal import Refusal, require
 from rules.core.story import Line
-from rules.core.text import one_line, shortened, tidy
+from rules.core.text import one_line, tidy
 from rules.shared.writing.world import ChangeWorld
 from tables.campaigns import access
 from tables.limits import pace
 from tables.pages import whole_number
-from tables.prose import as_text
 from tables.world import mentions, running, ties
+from tables.world.linking import render_linked
 from tables.world.models import Kind, Page
 from tables.world.viewer import Viewer
 
@@ -44,18 +44,13 @@ def respond(request: HttpRequest, viewer: Viewer, template: str, status: int = 2
     follow = mentions.follower(viewer)
     context |= {
         "viewer": viewer,
-        "campaign": viewer.campaign,
-        "game": viewer.campaign.rules,
         "Kind": Kind,
         "draft_prefix": f"{viewer.campaign.slug} {viewer.actor.seat} world ",
         "written": mentions.markdown,
         "plain": lambda opening: _plain(follow(Line(opening)).text),
-        "excerpt": lambda line: shortened(one_line(as_text(follow(line))), 240),
         "layout": "world/sheet.html" if "X-Side-Sheet" in request.headers else "world/whole.html",
     }
-    response = render(request, f"world/{template}.html", context, status=status)
-    response.content = str(mentions.linked(response.content.decode(), viewer))
-    return response
+    return render_linked(request, viewer, f"world/{template}.html", context, status)
 
 
 def _plain(opening: str) -> str:

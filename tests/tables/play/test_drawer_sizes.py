@@ -1,15 +1,23 @@
-"""What a drawer weighs, which must not grow with the cast."""
+"""What a drawer weighs and what a move costs, neither of which may grow with the cast."""
+
+import sys
+from random import Random
 
 import pytest
 from msgspec.structs import replace
 
 from rules.core.sheets import Status
 from rules.core.table import Casting, Undoable
+from rules.engine.record import Record
+from rules.engine.referee import decide
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.state import Grave
+from rules.nightcrawl.decisions import changed
+from rules.nightcrawl.game import NIGHTCRAWL
 from rules.registry import GAMES
 from rules.shared.drawers import LISTED, contents, drawers
 from rules.shared.seating.cast import CHARACTER_LIMIT
+from rules.shared.seating.seats import SEAT_LIMIT
 from tables.play.log.load import Version
 from tables.play.render.html import Renderer
 from tables.play.render.screens import Screens
@@ -60,6 +68,50 @@ def test_every_drawer_stays_small_in_play_at_a_table_of_six(game):
     for entry in range(200):
         player.play()
         assert entry % 20 or too_heavy(game, player.rehearsal.table) == {}
+
+
+@every_game
+def test_a_gm_reaches_every_seat_of_a_full_table_from_a_small_drawer(game):
+    play = with_cast(game, 6)
+    while len(play.seats) < SEAT_LIMIT:
+        play.join(f"Marguerite de la Fontaine {len(play.seats)}")
+    assert too_heavy(game, play.table) == {}
+
+    def everyone(picked=""):
+        return contents(game, play.table, play.actor(GM), f"seats:{picked}")[0]
+
+    reached = [everyone(number).offers[0].key for number, _ in everyone().picker.options]
+    assert reached == [f"seat-{number}" for number in play.seats if number != GM]
+
+
+def calls(game, table):
+    """How many Python functions run to decide a move, and to build every seat's screen and drawers after it."""
+    before, counted = Screens(Version(0, game, 0, table)), []
+    command = game.prompt(game.view(table.play, False), before.actors[ANN]).offers[0].buttons[0].command
+    assert before.layers
+    sys.setprofile(lambda frame, event, _: counted.append(event))
+    try:
+        events = decide(game, table, before.actors[ANN], command, Random(0))
+        after = Screens(before.head.after([Record(1, ANN, events)]), before)
+        for actor in after.actors.values():
+            assert after.whole(actor)
+            assert all(after.drawer(actor, key) for key in ("characters", "seats"))
+        assert after.drawer(after.actors[GM], "corrections")
+    finally:
+        sys.setprofile(None)
+    return counted.count("call")
+
+
+def test_a_move_calls_nothing_for_each_character_who_has_retired():
+    def cost(count):
+        play = with_cast(NIGHTCRAWL, count)
+        retired = (replace(one, status=Status.RETIRED) for one in play.state.characters.values() if one.id > 1)
+        return calls(
+            NIGHTCRAWL, replace(play.table, play=changed(play.state, *retired), last_move=None, retractable={})
+        )
+
+    cost(100)  # The first fills the caches.
+    assert cost(CHARACTER_LIMIT) - cost(100) < (CHARACTER_LIMIT - 100) / 2
 
 
 def with_graves(count):

@@ -1,8 +1,10 @@
 """A mention keeps its page, whatever becomes of the name that it was written with."""
 
 import json
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from rules.shared.writing.people import PersonMet
@@ -121,3 +123,13 @@ def test_a_pack_from_a_played_campaign_spoils_nothing_unless_asked(gm, ann):
     assert 'name="hidden" checked' in gm.html("packs/")
     add_pack(gm, {"kind": "person", "name": "The killer", "hidden": False}, hidden="on")
     assert "The killer" in gm.text() and "killer" not in ann.text()
+
+
+def test_backlinks_read_only_the_pages_that_are_marked_and_an_upgrade_marks_them(gm, stored):
+    page = gm.make("Sal")
+    gm.make("The quay", text="Where @sal fishes.")
+    gm.make("The plot", secret="@[Sál] did it.")
+    stored.campaign.pages.update(mentions="")
+    assert "Mentioned on" not in gm.page(page, "mentioned/")
+    import_module("tables.world.migrations.0002_mentions").mark_mentions(apps, None)
+    assert all(name in gm.page(page, "mentioned/") for name in ("The quay", "The plot"))
