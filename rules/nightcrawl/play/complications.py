@@ -5,7 +5,7 @@ from typing import Any
 from rules.core.story import Line
 from rules.core.text import Name, Phrase, isolated, one_line, sentence
 from rules.engine.commands import Turn
-from rules.engine.offers import Button, Choice, Field, Offer
+from rules.engine.offers import Button, Field, Offer
 from rules.kit.dealing import Dealt, another, held
 from rules.nightcrawl.content import PERSONAL, PRACTICAL, SEQUELS, Complication, mid_sentence
 from rules.nightcrawl.cues import moment_of, open_threads
@@ -88,8 +88,7 @@ def offers(city: City, character: Character, doubles: Roll) -> tuple[Offer, ...]
     mildest_first = sorted((_suggestion(character, line) for line in dealt), key=lambda pair: pair[0])
     fields = [Field("text", QUESTION), Field("condition", "Condition it gives (optional)")]
     if living := relationships.living(character):
-        frayable = (Choice("", "None"), *relationships.choices(living))
-        fields.append(Field("relationship", "Relationship it frays", "select", frayable))
+        fields.append(relationships.field("relationship", "Relationship it frays", living, optional=True))
     # Others' moves raise `decision` while this is open, so the keys do not depend on it.
     key = f"complication-{character.id}-{character.complications}"
     return (

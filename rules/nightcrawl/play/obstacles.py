@@ -202,7 +202,7 @@ def _fields(character: Character) -> tuple[Field, ...]:
         Field("second", "Second fallout"),
         Field("second_effect", "The second is", "select", effects),
         Field("cash", "Cash at stake", "number"),
-        *([Field("relationship", "Relationship at stake", "select", relationships.choices(living))] if living else []),
+        *([relationships.field("relationship", "Relationship at stake", living)] if living else []),
     )
     return tuple(replace(field, fold=_OTHER) for field in fields)
 

@@ -8,12 +8,13 @@ from rules.core.sheets import Tie
 from rules.core.story import Line
 from rules.core.text import isolated, one_line
 from rules.engine.commands import Turn
-from rules.engine.offers import Choice
+from rules.engine.offers import Choice, Field, by_name
 from rules.kit.relationships import Relationships, as_ties, including, named
 from rules.nightcrawl.decisions import CharacterEvent
 from rules.nightcrawl.state import Character, Relationship, Standing, State
 from rules.shared.writing.people import meet
 
+LISTED = 30
 _STEPS = tuple(Standing)
 
 
@@ -97,5 +98,9 @@ def damage(turn: Turn[State], character: Character, name: str) -> None:
         _step(turn, character, relationship, -1)
 
 
-def choices(relationships: tuple[Relationship, ...]) -> tuple[Choice, ...]:
-    return tuple(Choice(one.name, f"{isolated(one.name)} ({one.standing})") for one in relationships)
+def field(name: str, label: str, among: tuple[Relationship, ...], optional: bool = False) -> Field:
+    """Picks one of these. Of more than a list can show, the latest are suggested and any can be typed."""
+    if len(among) > LISTED:
+        return Field(name, label, choices=by_name(one.name for one in among[-LISTED:]))
+    choices = tuple(Choice(one.name, f"{isolated(one.name)} ({one.standing})") for one in among)
+    return Field(name, label, "select", (Choice("", "None"), *choices) if optional else choices)

@@ -218,7 +218,7 @@ def connection_offers(city: City, character: Character) -> tuple[Offer, ...]:
         (Button("Strengthen it", SpendConnection(*at, worst.name, new=False)),),
         "Who picks up?",
         f"{left} Each lifts a relationship a step: bad to tense, or tense to good.",
-        (Field("name", "Relationship", "select", relationships.choices(mendable)), talk),
+        (relationships.field("name", "Relationship", mendable), talk),
         rule="relationships",
     )
     return strengthen, create

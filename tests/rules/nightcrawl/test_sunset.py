@@ -85,6 +85,15 @@ def test_strengthening_lifts_bad_to_tense():
     assert table.standings() == {"Rosa": Standing.TENSE}
 
 
+def test_of_very_many_relationships_the_latest_are_suggested_and_any_can_be_typed():
+    table = Night().having(relationships={f"Rosa {number}": Standing.BAD for number in range(100)})
+    table.roll((1, 6), "Connect")
+    field = next(offer.fields[0] for offer in table.prompt(ANN).offers if offer.title == "Who picks up?")
+    assert (field.kind, len(field.choices), field.choices[-1].value) == ("text", 30, "Rosa 99")
+    table.press(ANN, "Strengthen", name="rosa 7")
+    assert table.standings()["Rosa 7"] is Standing.TENSE
+
+
 @pytest.mark.parametrize(
     ("standing", "new", "cause"),
     [(Standing.GOOD, False, "as good as"), (Standing.OVER, False, "It is over"), (Standing.OVER, True, "a history")],
