@@ -6,7 +6,7 @@ from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec
 from urllib.parse import urlencode
 
-from django.db.models import QuerySet
+from django.db.models import Max, Min, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -83,9 +83,10 @@ class Reading(Struct, frozen=True, dict=True):
         return Index(self.campaign)
 
     def of_nights(self, nights: range) -> QuerySet[Entry]:
-        """By a subquery: asked for them in order, the database would read on to the end of the log."""
+        """With their first and last, or else a database that is asked for them in order reads the rest of the log."""
         within = self.entries.filter(night__range=(nights.start, nights.stop - 1))
-        return self.entries.filter(seq__in=within.values("seq"))
+        first, last = (Subquery(within.values("campaign").annotate(end=end("seq")).values("end")) for end in (Min, Max))
+        return within.filter(seq__range=(first, last))
 
     def players(self) -> dict[int, str]:
         return dict(self.campaign.seats.values_list("number", "name"))
