@@ -55,7 +55,7 @@ RELATIONSHIPS = Relationships(
 
 
 def living(character: Character) -> tuple[Relationship, ...]:
-    return tuple(one for one in character.relationships if one.standing is not Standing.OVER)
+    return tuple([one for one in character.relationships if one.standing is not Standing.OVER])
 
 
 def living_named(character: Character, name: str) -> Relationship:
@@ -68,7 +68,8 @@ def living_named(character: Character, name: str) -> Relationship:
 
 
 def is_living(character: Character, name: str) -> bool:
-    return named(living(character), name) is not None
+    relationship = named(character.relationships, name)
+    return relationship is not None and relationship.standing is not Standing.OVER
 
 
 def create(turn: Turn[State], character: Character, name: str) -> None:

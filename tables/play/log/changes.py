@@ -39,7 +39,7 @@ def sheet_changes(before: Version, after: Version) -> list[SheetChange]:
     if old is new and not recast:
         return []
     revised = []
-    for number, character in new.items():
+    for number, character in new.items() if recast else [each for each in new.items() if each[1] is not old[each[0]]]:
         moved = recast and before.table.cast.get(number) != after.table.cast[number]
         # After an undo every character is a new object, and comparing two is quicker than making their sheets.
         if moved or (old.get(number) is not character and old.get(number) != character):

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import OuterRef, Subquery
+from django.db.models.functions import Left
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -137,7 +138,9 @@ def _undoable(table: Table[Any]) -> list[int]:
 def _stored(campaign: int, game: AnyGame, **where: int) -> Version:
     """The latest such snapshot, without its undoable entries."""
     prefix = f'["{SHAPE}",'
-    snapshots = Snapshot.objects.filter(campaign=campaign, table__startswith=prefix, **where).order_by("-seq")
+    # For `startswith`, Postgres would decompress the whole of every snapshot.
+    shaped = Snapshot.objects.alias(shape=Left("table", len(prefix))).filter(shape=prefix)
+    snapshots = shaped.filter(campaign=campaign, **where).order_by("-seq")
     time = Entry.objects.filter(campaign=campaign, seq=OuterRef("seq")).values("at")
     for seq, stored, at in snapshots.values_list("seq", "table", Subquery(time))[:1]:
         return Version(campaign, game, seq, codec(game).read_table(stored[len(prefix) : -1]), milliseconds(at))

@@ -1,7 +1,9 @@
 """Pages say the same from the log's index as from its entries, and read no more of a long log than of a short one."""
 
 import re
+from contextlib import closing
 from io import BytesIO
+from threading import Thread
 
 import pytest
 from django.db import OperationalError, connection
@@ -99,6 +101,27 @@ def test_a_reader_who_was_indexing_as_words_were_deleted_stores_nothing(monkeypa
 
     monkeypatch.setattr(stretches, "rows_for", overtaken)
     Index(stored.campaign).faces()
+    assert (pending(stored.campaign), "zanzibar" in held(stored.campaign)) == ([LENGTH], False)
+
+
+def test_words_that_are_deleted_while_a_reader_stores_them_go_too(monkeypatch):
+    stored, seq = indexed_remark()
+    insert = stretches.insert
+
+    def delete():
+        with closing(connection):
+            stored.move(ANN, DeleteWords(seq, 0, "text"))
+
+    def overtaken(model, rows):
+        insert(model, rows)
+        if "zanzibar" in str(rows):
+            deleting.start()
+            deleting.join(0.5)  # It cannot end before this transaction does.
+
+    deleting = Thread(target=delete)
+    monkeypatch.setattr(stretches, "insert", overtaken)
+    Index(stored.campaign).faces()
+    deleting.join()
     assert (pending(stored.campaign), "zanzibar" in held(stored.campaign)) == ([LENGTH], False)
 
 
