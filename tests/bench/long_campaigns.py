@@ -38,7 +38,6 @@ QUERIES = {
         "earlier",
     ),
     "history_character": ("night=3",),
-    "history_sheet": ("night=3",),
     "world": ("q=ra", "kind=person"),
     "page_names": ("q=ra",),
 }
