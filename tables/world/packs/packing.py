@@ -53,15 +53,18 @@ def pack_of(viewer: Viewer, premise: str) -> Pack:
 def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
     """Returns how many pages were added, and how many were not because their names are taken.
 
-    A large pack takes many short transactions, so whatever could refuse it is checked before the first.
+    A large pack takes many short transactions, so whatever could refuse it is checked before the first. A page is
+    given its version last, so if the server stops meanwhile, adding the pack again finishes those that have none.
     """
     campaign = viewer.campaign
     taken = {*viewer.pages.values_list("lookup", flat=True), *viewer.aliases.values_list("lookup", flat=True)}
     made = [(each, _page(viewer, each)) for each in steps(pack.pages, "Checking its pages")]
     new = [(each, page) for each, page in made if page.lookup not in taken]
-    wanted = {each.picture for each, _ in new}
+    unfinished = {page.lookup: page for page in viewer.pages.filter(versions=None).exclude(author=0)}
+    added = new + [(each, unfinished[page.lookup]) for each, page in made if page.lookup in unfinished]
+    wanted = {each.picture for each, page in added if not page.picture}
     pictures = album.unpack(picture for picture in pack.pictures if picture.owner in wanted)
-    pictured = [(page, pictures[each.picture]) for each, page in new if each.picture in pictures]
+    pictured = [(page, pictures[each.picture]) for each, page in added if each.picture in pictures and not page.picture]
     size = sum(_size(each, page) for each, page in steps(new))
     with transaction.atomic():
         if pack.tables:
@@ -75,17 +78,23 @@ def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
             require(viewer.pages.count() + len(new) <= PAGE_LIMIT, f"A World holds at most {PAGE_LIMIT:,} pages.")
             album.require_room(campaign.pk, [converted for _, converted in pictured])
             space.spend(campaign.pk, size)
-    _store(viewer, new, taken)
+    _store(viewer, [page for _, page in new])
+    _connect(viewer, added, taken)
 
     def keep(some: list[tuple[Page, album.Converted]]) -> None:
         for page, converted in some:
             viewer.pages.filter(pk=page.pk).update(picture=album.keep(campaign.pk, page.owner, converted).version)
 
     in_batches(pictured, keep)
+    versions = [
+        Version(page=p, by=viewer.actor.name, public=not p.hidden, name=p.name, text=p.text, secret=p.secret)
+        for _, p in added
+    ]
+    in_batches(steps(versions, "Finishing"), Version.objects.bulk_create, lambda one: len(one.text + one.secret))
     if not all(page.hidden for page in pack.pages):
         with suppress(Refusal):  # The pages are saved, and are seen at the next look.
             running.play(viewer, ChangeWorld())
-    return len(new), len(made) - len(new)
+    return len(added), len(made) - len(added)
 
 
 def _page(viewer: Viewer, packed: PackedPage) -> Page:
@@ -102,31 +111,30 @@ def _size(packed: PackedPage, page: Page) -> int:
     return rows * editing.ROW_SIZE + 2 * len(f"{page.name}{page.text}{page.secret}".encode())
 
 
-def _store(viewer: Viewer, new: list[tuple[PackedPage, Page]], taken: set[str]) -> None:
-    pages, by = [page for _, page in new], viewer.actor.name
+def _store(viewer: Viewer, pages: list[Page]) -> None:
     for position, page in enumerate(pages, editing.end_of_queue(viewer)):
         page.position = position
+    in_batches(steps(pages, "Adding them"), Page.objects.bulk_create, lambda page: 2 * len(page.text + page.secret))
 
-    def write(some: list[Page]) -> None:
-        Page.objects.bulk_create(some)
-        Version.objects.bulk_create(
-            Version(page=p, by=by, public=not p.hidden, name=p.name, text=p.text, secret=p.secret) for p in some
-        )
 
-    in_batches(steps(pages, "Adding them"), write, lambda page: 3 * len(page.text + page.secret))
+def _connect(viewer: Viewer, pages: list[tuple[PackedPage, Page]], taken: set[str]) -> None:
+    """Makes the ties and former names that these pages lack."""
     # Of two namesakes a tie takes the hidden one, and to a page from before it is secret: the pack may mean a secret.
     named = dict(viewer.pages.order_by("hidden").values_list("lookup", "pk"))
-    added = {page.pk for page in pages}
+    added = {page.pk for _, page in pages}
     ties = (
         Tie(page=page, other_id=other, label=one_line(tidy(tie.label)), secret=tie.secret or other not in added)
-        for each, page in new
+        for each, page in pages
         for tie in each.ties
         if (other := named.get(lookup(tidy(tie.to)))) and other != page.pk
     )
-    in_batches(steps(ties), Tie.objects.bulk_create)
+    had = set(Tie.objects.filter(page__campaign=viewer.campaign).values_list("page", "other", "label"))
+    in_batches(
+        (tie for tie in steps(ties) if (tie.page_id, tie.other_id, tie.label) not in had), Tie.objects.bulk_create
+    )
     aliases = (
         Alias(campaign=viewer.campaign, page=page, name=name, lookup=lookup(name))
-        for each, page in new
+        for each, page in pages
         for name in map(tidy, each.formerly)
         if lookup(name) not in taken
     )

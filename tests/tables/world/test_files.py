@@ -12,7 +12,7 @@ from tables.campaigns.models import Campaign
 from tables.play.log import load
 from tables.world import mentions
 from tables.world.models import lookup
-from tables.world.packs import pack_file
+from tables.world.packs import pack_file, packing
 from tests.fixtures.make import fixtures
 from tests.tables import photos
 from tests.tables.readers import exported, imported, words
@@ -79,6 +79,32 @@ def test_a_pack_carries_a_world_to_another_campaign_and_overwrites_nothing(gm, s
     assert photos.looks(other.get(f"{copy.key}/picture/small.webp").content, photos.RED)
     sent, again = json.loads(pack), json.loads(other.get("packs/export/").content)
     assert (again["tables"], again["premise"]) == (sent["tables"], sent["premise"]) and sent["tables"]
+
+
+@pytest.mark.parametrize("stopped_in", range(5))
+def test_a_pack_that_was_cut_short_is_whole_once_it_is_added_again(gm, sal, stopped_in, monkeypatch):
+    def world(writer):
+        pack = json.loads(writer.get("packs/export/").content)
+        pages = {page["name"]: page | {"picture": "picture" in page} for page in pack["pages"]}
+        scenes = [name for name, page in pages.items() if page["kind"] == "scene"]
+        return pages, scenes, sorted(writer.campaign.pages.values_list("name", "versions__name"))
+
+    runs, in_batches = iter(range(5)), packing.in_batches
+
+    def stopping(items, *rest):
+        if next(runs, None) == stopped_in:
+            items = list(items)
+            in_batches(items[: len(items) // 2], *rest)
+            raise Refusal("The server stops here.")
+        in_batches(items, *rest)
+
+    pack = gm.get("packs/export/").content
+    whole, cut = (Writer(Stored("nightbeasts").campaign, 1) for _ in range(2))
+    add(whole, pack)
+    monkeypatch.setattr(packing, "in_batches", stopping)
+    assert "stops here" in add(cut, pack) and world(cut) != world(whole)
+    add(cut, pack)
+    assert world(cut) == world(whole)
 
 
 @pytest.mark.parametrize(
