@@ -11,13 +11,13 @@ from rules.core.refusal import require
 from rules.core.table import Progress
 from tables.campaigns.models import Campaign
 from tables.limits.long_work import in_batches, steps
-from tables.world.models import NAME_LIMIT, Alias, Kind, Origin, Page, Tie, Version, lookup
+from tables.world.models import PAGE_NAME_LIMIT, Alias, Kind, Origin, Page, Tie, Version, lookup
 
 ROW_LIMIT = 500_000
 
 _NO_NUL = r"\A[^\x00]*\Z"  # which Postgres cannot store
 Key = Annotated[str, Meta(pattern=r"\A[0-9a-f]{12}\Z")]
-Name = Annotated[str, Meta(max_length=NAME_LIMIT, pattern=_NO_NUL)]
+Name = Annotated[str, Meta(max_length=PAGE_NAME_LIMIT, pattern=_NO_NUL)]
 Text = Annotated[str, Meta(max_length=100_000, pattern=_NO_NUL)]
 Number = Annotated[int, Meta(ge=0, le=10**9)]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 from msgspec import Struct
 
 from rules.core.refusal import require
@@ -15,7 +15,7 @@ from tables.campaigns.models import Campaign
 from tables.pictures import album
 from tables.play.log.overwriting import empty_write_ahead_log
 from tables.world import from_notes, mentions
-from tables.world.models import NAME_LIMIT, PAGE_LIMIT, Alias, Kind, Page, Tie, Version, lookup
+from tables.world.models import PAGE_LIMIT, PAGE_NAME_LIMIT, Alias, Kind, Page, Tie, Version, lookup
 from tables.world.viewer import Viewer
 
 # Of each page, and as many again that only GMs can read, so that their edits never push out a player's.
@@ -68,7 +68,7 @@ def edit(viewer: Viewer, page: Page, typed: Words, base: Words) -> list[str]:
 def write(viewer: Viewer, page: Page, words: Words) -> None:
     name, secret = one_line(words.name), words.secret if viewer.gm else page.secret
     require(lookup(name), "A page needs a name.")
-    require(len(name) <= NAME_LIMIT, f"A page’s name can be up to {NAME_LIMIT} characters long.")
+    require(len(name) <= PAGE_NAME_LIMIT, f"A page’s name can be up to {PAGE_NAME_LIMIT} characters long.")
     require(
         max(len(words.text), len(secret)) <= DOCUMENT_LIMIT,
         f"Each part of a page holds {DOCUMENT_LIMIT:,} characters, with whatever others have saved meanwhile. "
@@ -143,7 +143,7 @@ def absorb(viewer: Viewer, page: Page, other: Page) -> None:
         other.origins.exclude(key__startswith="note:").update(page=None, name="", figures="")
     other.origins.update(page=page)
     other.versions.update(page=page, public=False)
-    Tie.objects.filter(Q(page=page, other=other) | Q(page=other, other=page)).delete()
+    untie(page, Tie.objects.filter(Q(page=page, other=other) | Q(page=other, other=page)))
     secrecy = {"secret": True} if concealed else {}
     Tie.objects.filter(page=other).update(page=page, **secrecy)
     Tie.objects.filter(other=other).update(other=page, **secrecy)
@@ -154,12 +154,19 @@ def absorb(viewer: Viewer, page: Page, other: Page) -> None:
     other.delete()
 
 
+def untie(page: Page, ties: QuerySet[Tie]) -> None:
+    """Delete these ties of a page, and give their room back."""
+    deleted, _ = ties.delete()
+    space.charge(page.campaign_id, -deleted * ROW_SIZE)
+
+
 def delete(viewer: Viewer, page: Page) -> None:
     """A player cannot delete the GMs' part, or learn that there is one. It stays, as a hidden page."""
     from_notes.erase(viewer.campaign, list(page.origins.values_list("key", flat=True)))
     page.origins.update(page=None, name="", figures="")
     album.remove(page.campaign_id, page.owner)
     space.charge(page.campaign_id, -sum(map(_size, page.versions.all())))
+    untie(page, Tie.objects.filter(Q(page=page) | Q(other=page)))
     page.delete()
     if page.secret and not viewer.gm:
         Page(campaign=viewer.campaign, kind=page.kind, name=page.name, secret=page.secret, hidden=True).indexed().save()

@@ -21,7 +21,7 @@ from tables.play.index import labels, stretches
 from tables.play.index.finding import Index
 from tables.play.log import commit, load
 from tables.play.models import Entry, with_event
-from tables.world.models import BATCH, NAME_LIMIT, Kind, Origin, Page, Version
+from tables.world.models import BATCH, PAGE_NAME_LIMIT, Kind, Origin, Page, Version
 
 NOTE_LIMIT = 4_000  # Earlier releases kept 200 notes, and a note on each of about 2,000 NPCs.
 
@@ -90,7 +90,7 @@ _WORDS: dict[type[Event], tuple[str, ...]] = {NoteSaved: ("title", "text"), Pers
 
 def _version(page: Page, record: Record, event: NoteSaved | PersonNoted) -> Version:
     if isinstance(event, NoteSaved):
-        name, text = shortened(event.title, NAME_LIMIT) or "Note", event.text
+        name, text = shortened(event.title, PAGE_NAME_LIMIT) or "Note", event.text
     else:
         name, text = page.name, f"{page.text}\n\n{event.note}".strip()
     at = datetime.fromtimestamp(record.at / 1000, UTC)

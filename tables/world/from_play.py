@@ -11,7 +11,7 @@ from tables.play.log.projections import Transition
 from tables.world import from_notes
 from tables.world.editing import remember_name
 from tables.world.from_notes import person_key
-from tables.world.models import NAME_LIMIT, Alias, Kind, Origin, Page, Version, lookup
+from tables.world.models import PAGE_NAME_LIMIT, Alias, Kind, Origin, Page, Version, lookup
 
 
 def follow(transition: Transition, **_: Any) -> None:
@@ -31,17 +31,18 @@ def follow(transition: Transition, **_: Any) -> None:
                 _write_thread(campaign, number, thread, was)
         for number in before.threads.keys() - after.threads.keys():
             _take_back(campaign, f"thread:{number}")
-    for revision in transition.revised:
-        former = transition.after.game.characters(after.play)[revision.character].former_names
-        if revision.before.name != revision.after.name if revision.before else former:
-            _write_former_names(campaign, revision.character, former)
+    for sheet in transition.revised:
+        former = transition.after.game.characters(after.play)[sheet.character].former_names
+        renamed = sheet.before.name != sheet.after.name if sheet.before else bool(former)
+        if renamed:
+            _write_former_names(campaign, sheet.character, former)
     if rebuilding and transition.after.seq > 1:
         from_notes.adopt(transition.after)
 
 
 def _worded(page: Page, text: str) -> Page:
     """A text that is too long for a name is kept whole in the table's part."""
-    page.name = shortened(one_line(text), NAME_LIMIT) or "…"
+    page.name = shortened(one_line(text), PAGE_NAME_LIMIT) or "…"
     page.text = "" if page.name == one_line(text) else text
     return page.indexed()
 
@@ -96,7 +97,7 @@ def _known_as(campaign: int, person: Person) -> Page | None:
     if page := people.filter(Q(lookup=lookup(person.name)) | Q(pk__in=aliases.values("page"))).first():
         return page
     if person.formerly and (page := people.filter(origins__key=person_key(person.formerly)).first()):
-        old, page.name = page.name, shortened(person.name, NAME_LIMIT)
+        old, page.name = page.name, shortened(person.name, PAGE_NAME_LIMIT)
         page.indexed().save()
         remember_name(page, old, secret=False)
     return page

@@ -8,7 +8,7 @@ from rules.core.words import searchable
 from tables.campaigns.models import Campaign
 from tables.play.index import labels
 
-NAME_LIMIT = 120
+PAGE_NAME_LIMIT = 120
 PAGE_LIMIT = 10_000
 SEGMENTS = (4, 6, 8)
 MARKS = 512

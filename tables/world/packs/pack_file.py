@@ -16,7 +16,7 @@ from rules.kit.roll_tables.packing import Tables
 from tables.json_reader import VALUE_LIMIT, JsonReader, TooLong
 from tables.pictures.album import PICTURE_LIMIT, PackedPicture
 from tables.world.editing import ALIASES_KEPT
-from tables.world.models import NAME_LIMIT, PAGE_LIMIT, Kind
+from tables.world.models import PAGE_LIMIT, PAGE_NAME_LIMIT, Kind
 from tables.world.ties import TIE_LIMIT
 
 FORMAT, VERSION = "smallhours-pack", 1
@@ -24,7 +24,7 @@ SIZE_LIMIT = 100_000_000
 
 FOREIGN = "This is not a Small Hours pack. Choose the .json file that “Save this World as a pack” gave you."
 
-PageName = Annotated[str, Meta(min_length=1, max_length=NAME_LIMIT)]
+PageName = Annotated[str, Meta(min_length=1, max_length=PAGE_NAME_LIMIT)]
 
 
 class PackedTie(Struct, forbid_unknown_fields=True, omit_defaults=True):

@@ -79,7 +79,8 @@ def _change(request: HttpRequest, viewer: Viewer, action: str, argument: str, pa
             ties.tie(viewer, page, other, typed(request, "label"), "secret" in request.POST)
         case "untie":
             start, end, secret, label = [*argument.split(" ", 3), "", "", ""][:4]
-            ties.of(viewer, page).filter(page__key=start, other__key=end, secret=secret == "1", label=label).delete()
+            tie = ties.of(viewer, page).filter(page__key=start, other__key=end, secret=secret == "1", label=label)
+            editing.untie(page, tie)
         case "drop-name":
             editing.drop_name(viewer, page, argument)
         case "restore":

@@ -15,7 +15,7 @@ from rules.core.words import search_words
 from tables.pictures import album
 from tables.play.log import load
 from tables.world import backlinks, mentions, running, ties
-from tables.world.models import NAME_LIMIT, Kind, lookup, mentionable
+from tables.world.models import PAGE_NAME_LIMIT, Kind, lookup, mentionable
 from tables.world.viewer import Viewer, in_order
 from tables.world.views.base import number, page_of, respond, typed, viewer_of
 
@@ -111,7 +111,7 @@ def names(request: HttpRequest, slug: str) -> HttpResponse:
                 if target
             }
         )
-    query = mentionable(typed(request, "q"))[:NAME_LIMIT]
+    query = mentionable(typed(request, "q"))[:PAGE_NAME_LIMIT]
     fitting = mentions.suggest(viewer, query, typed(request, "kind"))
     suggested = [asdict(each) | {"name": mentionable(each.name)} for each in fitting]
     new = viewer.writes and lookup(query) and lookup(query) not in mentions.resolve(viewer, [query])

@@ -8,6 +8,7 @@ from rules.shared.seating.campaign import ArchiveCampaign
 from rules.shared.writing.talk import Say
 from tables.pictures.models import Picture
 from tables.prose import as_html, as_text
+from tables.world.editing import ROW_SIZE
 from tables.world.models import Version
 from tests.tables import photos
 from tests.tables.readers import exported, words
@@ -148,11 +149,16 @@ def test_a_page_at_its_limits_opens_in_under_100_kb(gm):
     assert all(len(gm.get(f"{page.key}/{part}").content) < 100_000 for part in ("", "edit/"))
 
 
-def test_a_tie_that_is_made_twice_takes_room_once(gm):
-    sal, sizes = gm.make("Sal"), []
-    gm.make("Kit")
-    for _ in range(2):
-        gm.do(sal, "tie", other="Kit", label="owes")
+def test_a_tie_takes_room_once_and_gives_it_back(gm):
+    def size():
         gm.campaign.refresh_from_db()
-        sizes.append(gm.campaign.log_size)
-    assert sizes[0] == sizes[1]
+        return gm.campaign.log_size
+
+    sal = gm.make("Sal")
+    alone, kit, untied = size(), gm.make("Kit"), size()
+    gm.do(sal, "tie", other="Kit", label="owes"), gm.do(sal, "tie", other="Kit", label="owes")
+    assert size() == untied + ROW_SIZE
+    gm.do(sal, f"untie {sal.key} {kit.key} 0 owes")
+    assert size() == untied
+    gm.do(sal, "tie", other="Kit", label="owes"), gm.do(kit, "delete")
+    assert size() == alone
