@@ -2,15 +2,15 @@
 
 import asyncio
 import json
-import re
+import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from itertools import chain
-from pathlib import Path
 from statistics import median
+from subprocess import DEVNULL
 from time import perf_counter, sleep
 
 from msgspec.structs import replace
@@ -28,7 +28,7 @@ from tests.bench.rig import SETUPS, Rig
 from tests.bench.table import Refused
 from tests.support.processes import ROOT, wait_until
 from tests.support.seat import Seat
-from tests.support.server import Server, clean_environment
+from tests.support.server import SMALLHOURS, Server, clean_environment
 from tests.support.stand_ins import Discord
 
 MESSAGES, BOOKS, PACK_PAGES = 310, 6, 2_000
@@ -139,45 +139,60 @@ async def beside_a_table(rig, long, plan):
             for name, work in chain([("nothing", partial(sleep, 1))], tasks(gm, long)):
                 seconds, waits = await _beside(table, work)
                 yield f"{name:32}{seconds * 1000:8,.0f} ms; next door {spread(waits)}"
-        long.seq = gm.page.seq
+        long.seq = gm.load().seq
 
 
 async def upgrade(rig, long, plan):
-    command = [sys.executable, "-m", "tests.bench.outdating", rig.server.data_dir]
-    subprocess.run(command, cwd=ROOT, env=clean_environment() | rig.server.env, check=True)
+    server = rig.server
+    options = {"cwd": ROOT, "env": clean_environment() | server.env, "stdout": DEVNULL, "stderr": DEVNULL}
+    subprocess.run([sys.executable, "-m", "tests.bench.outdating", server.data_dir], check=True, **options)
     began = perf_counter()
-    with rig.server as server:
-        started = perf_counter()
-        async with seated(rig, [long], plan.seed):
-            back = perf_counter() - started
-        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text())
-    return (
-        f"the start rebuilds every campaign in {started - began:.1f} s; six seats of {long.game} then have their pages "
-        f"and sockets in {back:.2f} s; peak memory {int(peak[1]) / 1024:.0f} MiB"
+    # Any command upgrades as a start does, and this one ends, so that its own peak can be read.
+    with subprocess.Popen([*SMALLHOURS, "tables", "--data-dir", server.data_dir], **options) as upgrading:
+        _, failed, used = os.wait4(upgrading.pid, 0)
+    assert not failed
+    yield (
+        f"one rebuild of every campaign: {perf_counter() - began:.1f} s, {used.ru_utime + used.ru_stime:.1f} s of CPU, "
+        f"peak memory {used.ru_maxrss / 1024:.0f} MiB"
     )
+    with server:
+        began, (before, _) = perf_counter(), rig.cpu_seconds()
+        async with seated(rig, [long], plan.seed):
+            yield (
+                f"six seats of {long.game} then have their pages and sockets: {perf_counter() - began:.2f} s, "
+                f"{rig.cpu_seconds()[0] - before:.2f} s of CPU, memory {rig.memory_gauge()():.0f} MiB"
+            )
 
 
 async def outbox(rig, long, plan):
     seconds, rate, runs = plan.size(seconds=4, rate=25, runs=3)
+
+    async def moves(rig, booking):
+        async with seated(rig, [booking], plan.seed) as tables:
+            run = await Run(rig, tables, seconds, rate).play()
+        return f"{spread(run.times)}; server CPU {run.cpu_ms():.2f} ms"
+
+    def delay(gm, discord, line):
+        began = perf_counter()
+        gm.say(f"/narrate {line}")
+        wait_until(lambda: any(line in text for text in list(discord.messages.values())), "a notice")
+        return perf_counter() - began
+
     for booking in (*rig.book([(long.game, SHORT)], plan.whim()), long):
-        with Discord() as discord:
-            server = Server(rig.server.folder, env=rig.server.env | {"STAND_INS": discord.origin})
-            rigged, moves, delays = Rig(server, rig.services), [], []
-            yield f"{long.game} from {booking.seq:,} entries"
-            with server, closing(gm_at(server, booking)) as gm:
-                async with seated(rigged, [booking], plan.seed) as tables:
-                    moves.append(await Run(rigged, tables, seconds, rate).play())
-                    gm.post(f"{gm.path}notices/discord/", address=discord.address, topics=["story", "rolls", "recaps"])
-                    for run in range(runs):
-                        began, line = perf_counter(), f"Line {run}."
-                        gm.say(f"/narrate {line}")
-                        await asyncio.to_thread(wait_until, lambda: line in discord.text, "a notice")  # noqa: B023
-                        delays.append(perf_counter() - began)
-                    moves.append(await Run(rigged, tables, seconds, rate).play())
+        yield f"{long.game} from {booking.seq:,} entries"
+        with (
+            Discord() as discord,
+            Server(rig.server.folder, env=rig.server.env | {"STAND_INS": discord.origin}) as server,
+        ):
+            yield f"  a move without a webhook: {await moves(Rig(server, rig.services), booking)}"
+            with closing(gm_at(server, booking)) as gm:
+                gm.post(f"{gm.path}notices/discord/", address=discord.address, topics=["story", "rolls", "recaps"])
+                delays = [delay(gm, discord, f"Line {run}.") for run in range(runs)]
+                booking.seq = gm.page.seq
+                gm.disconnect()
+                yield f"  a move with one: {await moves(Rig(server, rig.services), booking)}"
                 gm.post(f"{gm.path}notices/discord/", remove="on")
         yield f"  a line is on Discord after {median(delays):.1f} s, and at worst {max(delays):.1f} s"
-        for name, run in zip(("without", "with"), moves, strict=True):
-            yield f"  a move {name} a webhook: {spread(run.times)}; server CPU {run.cpu_ms():.2f} ms"
 
 
 async def long_work(plan):
@@ -195,4 +210,4 @@ async def long_work(plan):
             result(f"{SETUPS[setup]}, {long.game}, {long.seq:,} entries", *lines)
         _, long = pairs[0]
         result(f"{SETUPS[setup]}, the outbox", *[line async for line in outbox(rig, long, plan)])
-        result(f"{SETUPS[setup]}, an upgrade", await upgrade(rig, long, plan))
+        result(f"{SETUPS[setup]}, an upgrade", *[line async for line in upgrade(rig, long, plan)])
