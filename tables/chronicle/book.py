@@ -1,9 +1,12 @@
 """The campaign, or one character's part in it, as a book."""
 
+from collections.abc import Iterator
+
 from django.http import Http404, HttpRequest, HttpResponse
 
 from tables.chronicle import captions, recaps
 from tables.chronicle.reading import Reading, history_page, number, one_of
+from tables.chronicle.recaps import Recap
 from tables.limits.long_work import steps
 from tables.profiles.reading import public
 
@@ -22,24 +25,32 @@ def book(request: HttpRequest, reading: Reading) -> HttpResponse:
     if volume > len(volumes):
         raise Http404
     nights = volumes[volume - 1]
-    chapters = [
-        recap
-        for recap in steps(recaps.retold(reading, cast, nights, which))
-        if any(scene.paragraphs for scene in recap.scenes)
-    ]
-    appearing = {character for recap in chapters for character in recap.characters}
+    chapters, appearing = list[Recap](), set[int]()
+
+    def retold() -> Iterator[Recap]:
+        """One night is in memory at a time: every table would wait while a whole volume was searched for garbage."""
+        for recap in steps(recaps.retold(reading, cast, nights, which)):
+            if any(scene.paragraphs for scene in recap.scenes):
+                chapters.append(Recap(recap.night, recap.began))
+                appearing.update(recap.characters)
+                yield recap
+
+    def people() -> tuple[object, object]:
+        """The characters of the nights retold so far, and their profiles."""
+        rows = sorted((cast[number] for number in appearing if number in cast), key=lambda one: one is not hero)
+        return rows, public(reading.campaign, appearing)
+
     return reading.page(
         request,
         "book",
         hero=hero,
         cast=cast,
         names={number: row.name for number, row in cast.items()},
-        appearing=sorted((cast[number] for number in appearing if number in cast), key=lambda one: one is not hero),
-        profiles=public(reading.campaign, appearing),
+        retold=retold(),
+        people=people,
         players=reading.players(),
         captions=captions.read(reading, nights),
         chapters=chapters,
         volumes=volumes,
         volume=volume,
-        steps=steps,
     )
