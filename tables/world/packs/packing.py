@@ -60,8 +60,8 @@ def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
     taken = {*viewer.pages.values_list("lookup", flat=True), *viewer.aliases.values_list("lookup", flat=True)}
     made = [(each, _page(viewer, each)) for each in steps(pack.pages, "Checking its pages")]
     new = [(each, page) for each, page in made if page.lookup not in taken]
-    unfinished = {page.lookup: page for page in viewer.pages.filter(versions=None).exclude(author=0)}
-    added = new + [(each, unfinished[page.lookup]) for each, page in made if page.lookup in unfinished]
+    unfinished = {_likeness(page): page for page in viewer.pages.filter(versions=None).exclude(author=0)}
+    added = new + [(each, begun) for each, page in made if (begun := unfinished.pop(_likeness(page), None))]
     wanted = {each.picture for each, page in added if not page.picture}
     pictures = album.unpack(picture for picture in pack.pictures if picture.owner in wanted)
     pictured = [(page, pictures[each.picture]) for each, page in added if each.picture in pictures and not page.picture]
@@ -104,6 +104,11 @@ def _page(viewer: Viewer, packed: PackedPage) -> Page:
     page.text, page.secret, page.hidden = tidy(packed.text), tidy(packed.secret), packed.hidden
     page.segments = packed.segments
     return page.indexed()
+
+
+def _likeness(page: Page) -> tuple[object, ...]:
+    """More than its name, or an open page could be given the ties and picture of a hidden namesake."""
+    return page.name, page.hidden, page.text, page.secret
 
 
 def _size(packed: PackedPage, page: Page) -> int:

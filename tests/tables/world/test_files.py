@@ -11,7 +11,7 @@ from rules.registry import GAMES
 from tables.campaigns.models import Campaign
 from tables.play.log import load
 from tables.world import mentions
-from tables.world.models import lookup
+from tables.world.models import Tie, lookup
 from tables.world.packs import pack_file, packing
 from tests.fixtures.make import fixtures
 from tests.tables import photos
@@ -105,6 +105,23 @@ def test_a_pack_that_was_cut_short_is_whole_once_it_is_added_again(gm, sal, stop
     assert "stops here" in add(cut, pack) and world(cut) != world(whole)
     add(cut, pack)
     assert world(cut) == world(whole)
+
+
+def test_finishing_a_pack_gives_no_open_page_the_ties_of_its_hidden_namesake(gm, monkeypatch):
+    def stop(*pages):
+        raise Refusal("The server stops here.")
+
+    sals = [
+        {"kind": "person", "name": "Sal", "hidden": hidden, "ties": [{"label": label, "to": "Fine"}]}
+        for hidden, label in ((True, "informs"), (False, "pays"))
+    ]
+    pack = PACK | {"pages": [*PACK["pages"], *sals]}
+    with monkeypatch.context() as patch:
+        patch.setattr(packing, "_connect", stop)
+        assert "stops here" in add(gm, pack)
+    add(gm, pack)
+    assert set(Tie.objects.values_list("page__hidden", "label")) == {(True, "informs"), (False, "pays")}
+    assert [page.versions.count() for page in gm.campaign.pages.filter(name="Sal")] == [1, 1]
 
 
 @pytest.mark.parametrize(
