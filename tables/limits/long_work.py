@@ -19,7 +19,9 @@ T = TypeVar("T")
 Watcher = Callable[[str, int, int], None]
 
 # For this long a thread computes before others have their turn, or a batch holds SQLite's one write lock.
-TURN_SECONDS, LONGEST_TURN_SECONDS = 0.01, 0.1
+TURN_SECONDS = 0.01
+# A thread books as long as its last turn took, but no more than this many times its CPU: the rest was waiting.
+SLOWEST = 2
 # A writer that finds SQLite locked tries again at growing intervals. It cannot miss a gap this many times as long.
 GAP = 2
 FIRST_BATCH, LARGEST_BATCH = 4, 250  # items
@@ -72,13 +74,13 @@ def steps(items: Iterable[T], label: str = "", total: int = 0) -> Iterator[T]:
 
     With a label, progress is reported. `total` is for items that do not know how many they are.
     """
-    total, began = total or length_hint(items), time.monotonic()
+    total, began, used = total or length_hint(items), time.monotonic(), time.thread_time()
     _report(label, 0, total)
     for done, item in enumerate(items):
         if (taken := time.monotonic() - began) > TURN_SECONDS:
             _report(label, min(done, total - 1), total)
-            _interpreter.wait(min(taken, LONGEST_TURN_SECONDS), after_own=False)
-            began = time.monotonic()
+            _interpreter.wait(min(taken, SLOWEST * (time.thread_time() - used)), after_own=False)
+            began, used = time.monotonic(), time.thread_time()
         yield item
     _report(label, total, total)
 
@@ -89,7 +91,7 @@ def in_batches(
     """Hand `write` as many items at a time as it can store in one short transaction."""
     remaining, most, held = iter(items), FIRST_BATCH, 0.0
     while batch := list(_within_size(islice(remaining, most), size_of)):
-        _database.wait(min(held, LONGEST_TURN_SECONDS) * (1 + GAP), after_own=True)
+        _database.wait(min(held, 10 * TURN_SECONDS) * (1 + GAP), after_own=True)
         with transaction.atomic():
             began = time.perf_counter()
             write(batch)

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ from statistics import median
 from subprocess import DEVNULL
 from time import perf_counter, sleep
 
+import psutil
 from msgspec.structs import replace
 
 from rules.engine.codec import codec, write
@@ -147,14 +147,15 @@ async def upgrade(rig, long, plan):
     options = {"cwd": ROOT, "env": clean_environment() | server.env, "stdout": DEVNULL, "stderr": DEVNULL}
     subprocess.run([sys.executable, "-m", "tests.bench.outdating", server.data_dir], check=True, **options)
     began = perf_counter()
-    # Any command upgrades as a start does, and this one ends, so that its own peak can be read.
-    with subprocess.Popen([*SMALLHOURS, "tables", "--data-dir", server.data_dir], **options) as upgrading:
-        _, failed, used = os.wait4(upgrading.pid, 0)
-    assert not failed
-    yield (
-        f"one rebuild of every campaign: {perf_counter() - began:.1f} s, {used.ru_utime + used.ru_stime:.1f} s of CPU, "
-        f"peak memory {used.ru_maxrss / 1024:.0f} MiB"
-    )
+    # Any command upgrades as a start does, and this one does nothing else.
+    with psutil.Popen([*SMALLHOURS, "tables", "--data-dir", server.data_dir], **options) as upgrading:
+        peak = 0
+        while upgrading.status() != psutil.STATUS_ZOMBIE:
+            peak = max(peak, upgrading.memory_info().rss)
+            await asyncio.sleep(REST_SECONDS)
+        cpu = sum(upgrading.cpu_times()[:2])
+    assert not upgrading.wait()
+    yield f"one rebuild of all: {perf_counter() - began:.1f} s, {cpu:.1f} s of CPU, peak memory {peak / 2**20:.0f} MiB"
     with server:
         began, (before, _) = perf_counter(), rig.cpu_seconds()
         async with seated(rig, [long], plan.seed):

@@ -18,7 +18,7 @@ from tests.tables.stored import Stored
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=0.0)
-    clock.monotonic = clock.perf_counter = lambda: clock.now
+    clock.monotonic = clock.thread_time = clock.perf_counter = lambda: clock.now
     clock.sleep = clock.work = lambda seconds: vars(clock).update(now=clock.now + seconds)
     monkeypatch.setattr(long_work, "time", clock)
     for turns in ("_interpreter", "_database"):
