@@ -1,6 +1,7 @@
 """Where the log is scrolled to, as entries come and go, and what it hides."""
 
 import json
+import re
 from contextlib import closing
 
 import pytest
@@ -105,6 +106,17 @@ def test_the_browsers_search_is_given_the_whole_log(long_log):
     page.keyboard.press("ControlOrMeta+f")
     expect(log_entries(page)).to_have_count(len(ada.page.entries))
     page.wait_for_function(AT_ITS_END)
+
+
+def test_a_page_that_has_fallen_behind_stops_asking_for_entries_that_have_left_the_window(long_log):
+    ada, page = long_log
+    page.route_web_socket(re.compile(""), lambda socket: None)
+    page.reload()
+    ada.say("The page never hears this")
+    page.keyboard.press("ControlOrMeta+f")
+    expect(log_entries(page)).to_have_count(len(ada.page.entries) - 1)
+    page.get_by_role("link", name="Earlier entries").click()
+    page.wait_for_url("**/log/?earlier")
 
 
 def test_words_deleted_while_earlier_entries_are_on_their_way_are_never_shown(long_log):

@@ -28,8 +28,9 @@
   let shownSeq = Number(document.querySelector("script[data-seq]").dataset.seq);
   let after = Number(entries.dataset.after); // the log is whole from this entry on
   let [fetching, searching] = [false, false];
+  let earliest = 0; // where the server's window starts, which is further on while this page is behind
   const oldest = () => Math.max(shownSeq - Number(entries.dataset.window), 0);
-  const lacksEarlier = () => after > oldest();
+  const lacksEarlier = () => after > Math.max(oldest(), earliest);
   const wantsEarlier = () => searching || (log.clientHeight > 0 && knownTop < (following ? NEAR_END : log.clientHeight * 2));
 
   // After a failure, the next scroll or a press on "Earlier entries" tries again.
@@ -46,7 +47,7 @@
     log.setAttribute("aria-live", "off");
     entries.insertAdjacentHTML("afterbegin", run.entries);
     setTimeout(() => log.removeAttribute("aria-live"), 500);
-    after = run.after;
+    [after, earliest] = [run.after, run.seq - Number(entries.dataset.window)];
     document.dispatchEvent(new CustomEvent("table:earlier"));
     log.scrollTop = log.scrollHeight - fromEnd;
     follow(following);
