@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from hashlib import blake2b
 
+from django.db import transaction
 from django.db.models import QuerySet
 from msgspec.structs import replace
 
@@ -41,20 +42,26 @@ def adopt(head: load.Version) -> None:
                 saves.pop(_key(event), None)
     require(len(saves) <= NOTE_LIMIT, f"This log holds more than {NOTE_LIMIT:,} notes, which no release allowed.")
     for key, history in saves.items():
-        origin, new = Origin.objects.get_or_create(campaign_id=head.campaign, key=key)
-        first, event = history[0]
-        if isinstance(event, NoteSaved) and new:
-            page = Page(campaign_id=head.campaign, kind=Kind.NOTE, hidden=event.note < 0, author=first.seat or 0)
-        elif origin.page and origin.page.untouched:
-            page = origin.page
-        else:
-            continue
-        versions = [_version(page, *save) for save in history]
-        page.name, page.text, page.untouched = versions[-1].name, versions[-1].text, False
-        page.indexed().save()
-        Version.objects.bulk_create(versions, BATCH)
-        origin.page = page
-        origin.save()
+        _adopt(head.campaign, key, history)
+
+
+@transaction.atomic
+def _adopt(campaign: int, key: str, history: list[tuple[Record, NoteSaved | PersonNoted]]) -> None:
+    """All at once, or a rebuild that resumes would take an origin with no page for a note that was deleted."""
+    origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=key)
+    first, event = history[0]
+    if isinstance(event, NoteSaved) and new:
+        page = Page(campaign_id=campaign, kind=Kind.NOTE, hidden=event.note < 0, author=first.seat or 0)
+    elif origin.page and origin.page.untouched:
+        page = origin.page
+    else:
+        return
+    versions = [_version(page, *save) for save in history]
+    page.name, page.text, page.untouched = versions[-1].name, versions[-1].text, False
+    page.indexed().save()
+    Version.objects.bulk_create(versions, BATCH)
+    origin.page = page
+    origin.save()
 
 
 def erase(campaign: Campaign, keys: list[str]) -> None:

@@ -1,6 +1,10 @@
 """Pages that play makes, and running a night from the World."""
 
+from contextlib import suppress
+from itertools import count
+
 import pytest
+from django.db import OperationalError, connection
 
 from rules.engine.undo import Undo
 from rules.shared.writing.notes import NoteDeleted, NoteSaved
@@ -78,6 +82,29 @@ def test_old_notes_become_pages_once_and_a_deleted_one_leaves_the_log(stored, gm
         assert list(campaign.pages.order_by("name").values_list("text", flat=True)) == ["Later", "Later too"]
     assert b"xylophone" not in exported(stored.campaign) and b"Zeppelin" not in exported(stored.campaign)
     assert Origin.objects.filter(campaign=stored.campaign, page=None).count() == 1
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_upgrade_that_is_stopped_at_any_write_to_the_world_loses_no_old_note(stored):
+    happen(stored, NoteSaved(1, "Clues", "A glove", "Ann"), PersonNoted("Sal", "A fence", "Gail"))
+
+    def stopping(execute, sql, *rest):
+        if sql.startswith(('INSERT INTO "world_', 'UPDATE "world_')) and next(writes) == stop:
+            raise OperationalError("The server stops here.")
+        return execute(sql, *rest)
+
+    for stop in count():
+        Origin.objects.all().delete()
+        stored.campaign.pages.all().delete()
+        writes = count()
+        with suppress(OperationalError), connection.execute_wrapper(stopping):
+            rebuild.rebuild(stored.campaign)
+        rebuild.rebuild(stored.campaign)
+        pages = stored.campaign.pages.order_by("name").values_list("name", "text", "versions__text")
+        assert list(pages) == [("Clues", "A glove", "A glove"), ("Sal", "A fence", "A fence")]
+        if next(writes) <= stop:
+            break
+    assert stop > 5
 
 
 def test_a_rebuild_makes_missing_pages_in_batches_and_revives_no_deleted_one(stored, gm, django_assert_max_num_queries):
