@@ -98,8 +98,9 @@ def test_private_notes_reach_no_other_reader_even_a_new_owner():
     assert played.post(GM, "notes", notes="x").status_code == played.post(BEN, "profile", look="x").status_code == 403
     played.move(GM, GiveCharacter(1, BEN))
     searches = f"{played.table_page}history/log/?q=tape", f"{played.table_page}history/log/"
+    table = played.table_page, f"{played.table_page}earlier/?up_to={played.head.seq}"
     for seat in (GM, BEN):
-        for path in (played.page, f"{played.page}sheet/", played.table_page, *searches):
+        for path in (played.page, f"{played.page}sheet/", *table, *searches):
             assert "sold the" not in played.get(seat, path) and "begin private" not in played.get(seat, path)
     assert "Vesper" in played.get(GM, export) and "sold the" not in played.get(GM, export)
     assert "sold the" not in Client().get(played.shared).text

@@ -10,7 +10,7 @@ from tests.support.seat import Seat, settle
 RISES, STAYS_DEAD = 1, 2
 HISTORY = ("", "characters/1/", "characters/1/sheet/", "nights/1/", "nights/1.md", "web/", "log/", "log/?q=rise")
 # What differs between any two tables: the clock, and each page's masked CSRF token.
-UNRELATED = r'(stamp|data-at|data-since)(":|=")\d+|<time [^>]*>[^<]*</time>|name="csrfmiddlewaretoken" value="\w+"'
+UNRELATED = r'(stamp|data-at|data-since)(":|=\\?")\d+|<time [^>]*>[^<]*</time>|name="csrfmiddlewaretoken" value="\w+"'
 
 
 def pages(seat):
@@ -18,7 +18,8 @@ def pages(seat):
     for drawer in re.findall(r'data-drawer="([\w-]+)"', table):
         if drawer != "secrets":
             seat.open_drawer(drawer)
-    paths = ("/", f"{seat.path}history/previously/", *(f"{seat.path}history/{page}" for page in HISTORY))
+    paths = ["/", f"{seat.path}earlier/?up_to={seat.page.seq}", f"{seat.path}history/previously/"]
+    paths += [f"{seat.path}history/{page}" for page in HISTORY]
     return [table, *(seat.get(path).raise_for_status().text for path in paths)]
 
 

@@ -82,7 +82,9 @@ def test_a_whisper_reaches_only_its_hearer(cast):
     ann.say("/w Ben the key is under the mat")
     settle(*cast)
     assert "under the mat" in ben.page.log[-1]
-    assert not any("under the mat" in received for received in [*gail.frames, gail.get(gail.path).text])
+    assert not any("under the mat" in received for received in gail.frames)
+    for path in (gail.path, f"{gail.path}earlier/?up_to={gail.page.seq}"):
+        assert ["under the mat" in seat.get(path).text for seat in (gail, ben)] == [False, True]
 
 
 def test_a_drawer_is_sent_only_while_it_is_open_and_only_to_a_role_that_has_it(cast):

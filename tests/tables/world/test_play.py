@@ -10,6 +10,7 @@ from rules.engine.undo import Undo
 from rules.shared.writing.notes import NoteDeleted, NoteSaved
 from rules.shared.writing.people import PersonMet, PersonNoted
 from rules.shared.writing.threads import ThreadOpened
+from tables.limits import long_work
 from tables.play.log import rebuild
 from tables.world.models import Origin
 from tests.tables.readers import exported, imported
@@ -107,7 +108,10 @@ def test_an_upgrade_that_is_stopped_at_any_write_to_the_world_loses_no_old_note(
     assert stop > 5
 
 
-def test_a_rebuild_makes_missing_pages_in_batches_and_revives_no_deleted_one(stored, gm, django_assert_max_num_queries):
+def test_a_rebuild_makes_missing_pages_in_batches_and_revives_no_deleted_one(
+    stored, gm, django_assert_max_num_queries, monkeypatch
+):
+    monkeypatch.setattr(long_work, "TURN_SECONDS", 60)  # or a slow machine would make smaller batches
     happen(stored, *(PersonMet(f"Extra {n}", "at the fire") for n in range(150)), ThreadOpened("Who?", "twist", 1))
     gm.do(stored.campaign.pages.get(name="Extra 0"), "delete")
     Origin.objects.exclude(page=None).delete()

@@ -24,6 +24,7 @@ def everything(reader, stored, keys):
     if isinstance(reader, Writer):
         paths += [reader.table, "", "?kind=person", "?kind=scene", "?q=orlok", "?q=quagmire", "on-table/", "screen/"]
         paths += ["names/?q=", "names/?q=orl", "names/?q=Orlok", "names/?name=Orlok&name=The+Count&name=Sal"]
+        paths += [f"{reader.table}earlier/?up_to={stored.campaign.entries.count()}"]
         paths += [f"{key}/{part}" for key in keys for part in PARTS]
     responses = {path: reader.get(path) for path in paths}
     return {path: (each.status_code, _TOKEN.sub(b"", each.content)) for path, each in responses.items()}
