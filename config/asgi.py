@@ -18,6 +18,7 @@ pages = get_asgi_application()
 assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
 
 from config.server.limits import Receive, Send, limited  # noqa: E402
+from tables import templating  # noqa: E402
 from tables.notices import outbox  # noqa: E402
 from tables.play.live import rooms, routing  # noqa: E402
 
@@ -40,6 +41,7 @@ def public_scheme(scope: Any) -> str:
 async def lifespan(receive: Receive, send: Send) -> None:
     await receive()
     resolve("/")  # Imports every view now, and not during the first visit.
+    templating.compile_those_pushed()
     collector = asyncio.create_task(garbage.collect_for_ever())
     sys.setswitchinterval(SWITCH_SECONDS)
     outbox.start()

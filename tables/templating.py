@@ -38,8 +38,20 @@ def single_quoted_json(value: object) -> Markup:
 def macro(name: str) -> Callable[..., Markup]:
     """The macro called "folder/template.html:macro"."""
     template, attribute = name.split(":")
-    module = cast(Jinja2, engines.all()[0]).env.get_template(template).module
-    return cast(Callable[..., Markup], getattr(module, attribute))
+    return cast(Callable[..., Markup], getattr(_jinja().get_template(template).module, attribute))
+
+
+def compile_those_pushed() -> None:
+    """Left until a move first needs one, a template would hold up every table while it was compiled."""
+    pushed = ("play/entry.html", "play/parts.html", "play/together.html", "play/voices.html", "components/offers.html")
+    for name in _jinja().list_templates():
+        folder, _, file = name.partition("/")
+        if name in pushed or (folder in GAMES and file != "rules.html"):
+            _jinja().get_template(name).module  # noqa: B018 - this compiles what it imports
+
+
+def _jinja() -> Environment:
+    return cast(Jinja2, engines.all()[0]).env
 
 
 def draw(panel: Panel) -> Markup:

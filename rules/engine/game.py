@@ -9,7 +9,7 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct
 
 from rules.core.cards import Card
-from rules.core.sheets import C
+from rules.core.sheets import C, Tie
 from rules.core.table import Actor, Table
 from rules.engine.commands import Command, Ruleset, S, Turn
 from rules.engine.events import Event
@@ -89,6 +89,10 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     @abstractmethod
     def settle(self, turn: Turn[S]) -> None:
         """Ends every move, by dealing the suggestions that it calls for."""
+
+    @abstractmethod
+    def ties(self, character: C) -> tuple[Tie, ...]:
+        """Those on its sheet."""
 
     @abstractmethod
     def prompt(self, view: V, actor: Actor) -> Prompt: ...

@@ -36,8 +36,13 @@ class Indexed(Struct, Generic[L], frozen=True):
     line: L
     key: str
     placeholders: frozenset[str]
-    subject: Subject
+    words: str  # all that it shows, without placeholders
     when: tuple[Either, ...]
+
+    @property
+    def subject(self) -> Subject:
+        """Costly to work out, and needed only at a table that has lines or veils."""
+        return subject(self.words, self.line.themes)
 
     def fits(self, tags: frozenset[str]) -> bool:
         for either in self.when:  # noqa: SIM110 - a generator would treble the cost, for every line of every deal
@@ -66,7 +71,7 @@ def _indexed(line: L) -> Indexed[L]:
         line,
         blake2b((line.key or line.text).encode(), digest_size=4).hexdigest(),
         frozenset(PLACEHOLDER.findall(shown)),
-        subject(PLACEHOLDER.sub("", shown), line.themes),
+        PLACEHOLDER.sub("", shown),
         tuple(map(_either, line.when)),
     )
 

@@ -22,6 +22,7 @@ from rules.engine.events import Event
 from rules.engine.offers import Button
 from rules.kit.content import PLACEHOLDER, ContentTable, Indexed, L, luck
 from rules.kit.declared import game_of
+from rules.kit.piles import without
 from rules.shared.themes import Subject, crossed, subject, veil_mark
 
 GM = 0  # as a holder
@@ -110,7 +111,7 @@ class LinesDealt(Event, frozen=True, tag="lines_dealt", omit_defaults=True):
         dealt = dict(dealer.dealt)
         keys = [(slot.partition("/")[0], holding.key) for slot, holding in self.held.items() if holding]
         for name, key in (*keys, *self.drawn.items()):
-            dealt[name] = (*(other for other in dealt.get(name, ()) if other != key), key)[-REMEMBERED:]
+            dealt[name] = (*without(dealt.get(name, ()), key), key)[-REMEMBERED:]
         held = {slot: holding for slot, holding in (dealer.held | self.held).items() if holding}
         return replace(table, play=with_dealer(table.play, dealt=dealt, held=held))
 

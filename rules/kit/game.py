@@ -11,7 +11,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.core.dealer import Dealing
-from rules.core.sheets import PRESENT, C, Figure, Sheet, Status
+from rules.core.sheets import PRESENT, C, Figure, Sheet, Status, Tie
 from rules.core.table import Actor, Role, Table
 from rules.core.text import listed
 from rules.engine.commands import S, Turn
@@ -73,8 +73,11 @@ class KitGame(Game[S, V, C]):
 
     def sheet(self, character: C) -> Sheet:
         values = {field.key: field.value(character) for field in self.fields if not field.heading}
-        ties = tuple(self.relationships.read(character))
+        ties = self.ties(character)
         return Sheet(character.name, self.kind(character), character.status, self.summary(character), values, ties)
+
+    def ties(self, character: C) -> tuple[Tie, ...]:
+        return tuple(self.relationships.read(character))
 
     def settle(self, turn: Turn[S]) -> None:
         # Talk and free rolls change nothing, so they call for nothing new.

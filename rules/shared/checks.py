@@ -57,7 +57,7 @@ def _check_cast(game: AnyGame, table: Table[Any]) -> None:
         seats = {table.cast[number].owner, table.cast[number].player}
         require(seats <= table.seats.keys(), "A character belongs to a seat that does not exist.")
         require(number == character.id, f"{character.who} is filed under the wrong number.")
-        names = [folded(tie.name) for tie in game.sheet(character).ties]
+        names = [folded(tie.name) for tie in game.ties(character)]
         require(len(set(names)) == len(names), f"{character.who} has the same relationship twice.")
 
 

@@ -83,7 +83,7 @@ def _stems(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-@lru_cache(4096)
+@lru_cache(8192)  # The games have some 3,300 lines between them.
 def subject(text: str, themes: tuple[str, ...] = ()) -> Subject:
     plain = _plain(text)
     return Subject(frozenset(themes).union(key for key in THEMES if _SHOWN[key].search(plain)), _stems(plain))

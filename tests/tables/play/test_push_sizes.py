@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.template import engines
 from msgspec.structs import replace
 
 from rules.core import text
@@ -13,8 +14,9 @@ from rules.nightbeasts.beast import Nature, Tie
 from rules.nightbeasts.content import STRANGERS
 from rules.nightbeasts.play.feeding import feed_offer
 from rules.registry import GAMES
+from tables import templating
 from tables.play.log.load import Version
-from tables.play.render.html import Renderer
+from tables.play.render.html import Renderer, entries
 from tables.play.render.screens import Screens
 from tests.rules.nightcrawl.night import Night
 from tests.rules.playing import ANN, BEN, GM, Playing
@@ -57,3 +59,15 @@ def test_offering_a_victim_compares_each_name_a_few_times_when_every_stranger_is
     offer = feed_offer(replace(play.state, beasts={beast.id: beast}), beast)
     assert offer.buttons[0].command.victim == "a stranger"
     assert 100 < len(compared) < 3 * (len(ties) + len(STRANGERS.texts))
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
+def test_no_template_is_left_to_compile_during_a_move(game, monkeypatch):
+    play = Playing(game)
+    play.make_character(ANN)
+    jinja = engines.all()[0].env
+    jinja.cache.clear()
+    templating.macro.cache_clear()
+    templating.compile_those_pushed()
+    monkeypatch.setattr(jinja, "compile", lambda source, name, *_: pytest.fail(f"{name} was not compiled."))
+    assert Renderer().difference({}, screen(play, ANN)) and entries(play.log, play.actor(ANN))
