@@ -60,7 +60,7 @@ def of(campaign: Campaign, reader: Actor) -> list[Leftover]:
 def delete(campaign: Campaign, left: Leftover) -> None:
     shown = {each.seq for (number, _), each in reading.written(campaign).items() if number == left.who.id}
     playing = campaign.characters.filter(number=left.who.id).exists()
+    if left.picture:  # First, since each move below ends by clearing what is deleted from SQLite's files.
+        album.remove(campaign.pk, portrait_owner(left.who.id))
     for seq in sorted(left.seqs):
         play(campaign, from_server(ForgetProfile(seq, pronouns_only=playing and seq in shown)))
-    if left.picture:
-        album.remove(campaign.pk, portrait_owner(left.who.id))

@@ -11,6 +11,7 @@ from tables.accounts.models import User
 from tables.chronicle.models import SharedLink
 from tables.lobby import seats
 from tables.pictures.models import StoredFile
+from tables.play.log import overwriting
 from tables.play.log.rebuild import rebuild
 from tables.profiles import reading
 from tests.tables.photos import BLUE, RED, looks, plain
@@ -142,6 +143,16 @@ def test_what_an_undone_character_left_can_be_read_and_deleted_by_its_maker(then
     assert not played.stores("Born at sea") and not played.stores("xe/xem")
     assert played.stores("sold the") == StoredFile.objects.exists() == (then == ANN)
     assert not then or played.answers == {"Look": "Newly made"}
+
+
+def test_an_undone_characters_portrait_is_gone_before_the_databases_files_are_cleared(monkeypatch):
+    played = Played()
+    making, kept = played.head.seq, []
+    played.upload(ANN, plain())
+    played.move(GM, Undo(making))
+    monkeypatch.setattr(overwriting, "empty_write_ahead_log", lambda: kept.append(StoredFile.objects.exists()))
+    played.clients[ANN].post(f"{played.table_page}history/undone/", {"made": making})
+    assert kept[-1:] == [False]
 
 
 def test_replaced_pronouns_leave_the_log(loaded_dice):
