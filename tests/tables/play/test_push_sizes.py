@@ -54,8 +54,8 @@ def test_offering_a_victim_compares_each_name_a_few_times_when_every_stranger_is
     number = play.make_character(ANN)
     ties = tuple(Tie(f"Mortal {number}", Nature.MORTAL, "") for number in range(100))
     beast = replace(play.state.beasts[number], ties=ties, slain=tuple(map(text.folded, STRANGERS.texts)))
-    compared, one_line = [], text.one_line
-    monkeypatch.setattr(text, "one_line", lambda name: compared.append(name) or one_line(name))
+    compared, fold = [], text._fold_name
+    monkeypatch.setattr(text, "_fold_name", lambda name: compared.append(name) or fold(name))
     offer = feed_offer(replace(play.state, beasts={beast.id: beast}), beast)
     assert offer.buttons[0].command.victim == "a stranger"
     assert 100 < len(compared) < 3 * (len(ties) + len(STRANGERS.texts))
