@@ -87,6 +87,7 @@ ROUTES = {
     "add_pack": ("POST", GM),
     "export": ("GET", GM),
     "import": ("GET POST", ANYONE),
+    "progress": ("GET", ANYONE),
 }
 
 
