@@ -79,13 +79,15 @@ def shown_seqs(page):
 def test_earlier_entries_arrive_above_a_reader_without_moving_them_and_then_lead_to_history(long_log):
     ada, page = long_log
     expect(log_entries(page)).to_have_count(FIRST_ENTRIES)
-    top = "entry => entry.getBoundingClientRect().top"
+    expect(page.locator("[data-when]")).to_have_count(1)
+    bottom = "entry => entry.getBoundingClientRect().bottom"
     while len(had := shown_seqs(page)) < len(ada.page.entries):
         first = page.locator(f"#e{had[0]}")
-        before = first.evaluate(f"entry => (log.scrollTop = 0, ({top})(entry))")
+        before = first.evaluate(f"entry => (log.scrollTop = 0, ({bottom})(entry))")
         expect(log_entries(page)).not_to_have_count(len(had))
-        assert first.evaluate(top) == pytest.approx(before, abs=2)
+        assert first.evaluate(bottom) == pytest.approx(before, abs=2)
     assert had == [seq for seq, _ in ada.page.entries]
+    assert page.locator("[data-when]").evaluate_all("dated => dated.map(({ id }) => id)") == [f"e{had[0]}"]
     assert "not for Ada" not in page.content()
     expect(log_entries(page).first.get_by_role("button", name="Edit")).to_be_attached()
     page.get_by_role("link", name="Earlier entries").click()
@@ -146,6 +148,16 @@ def test_earlier_entries_that_did_not_arrive_are_fetched_by_their_link(long_log,
         page.evaluate("log.scrollTop = 0")
     page.unroute("**/earlier/*")
     page.get_by_role("link", name="Earlier entries").click()
+    expect(log_entries(page)).to_have_count(FIRST_ENTRIES + EARLIER_ENTRIES)
+
+
+def test_earlier_entries_that_were_wanted_offline_come_with_the_connection(long_log, visitor, server):
+    _, page = long_log
+    visitor.expect_errors("WebSocket", "/earlier/", "/healthz")
+    server.stop()
+    with page.expect_event("requestfailed", lambda request: "/earlier/" in request.url):
+        page.evaluate("log.scrollTop = 0")
+    server.start()
     expect(log_entries(page)).to_have_count(FIRST_ENTRIES + EARLIER_ENTRIES)
 
 

@@ -33,7 +33,7 @@
   const lacksEarlier = () => after > Math.max(oldest(), earliest);
   const wantsEarlier = () => searching || (log.clientHeight > 0 && knownTop < (following ? NEAR_END : log.clientHeight * 2));
 
-  // After a failure, the next scroll or a press on "Earlier entries" tries again.
+  // After a failure, the next scroll, a press on "Earlier entries" or a new connection tries again.
   async function fetchEarlier() {
     if (fetching || !lacksEarlier()) return;
     fetching = true;
@@ -52,6 +52,8 @@
     log.scrollTop = log.scrollHeight - fromEnd;
     follow(following);
   }
+
+  document.addEventListener("table:connection", ({ detail: state }) => state === "online" && knownTop !== null && wantsEarlier() && fetchEarlier());
 
   byId("earlier").addEventListener("click", (event) => {
     if (!lacksEarlier()) return;

@@ -33,7 +33,7 @@
     let shown = 0;
     for (const entry of entries()) {
       const time = timeOf(entry);
-      if ((time - shown < GAP && !entry.dataset.when) || entry.matches(".without-talk .only-talk, .without-rolls .only-roll")) continue;
+      if (time - shown < GAP || entry.matches(".without-talk .only-talk, .without-rolls .only-roll")) continue;
       entry.dataset.when ??= dayOf(time) === dayOf(shown) ? format("time", time) : dated(time);
       shown = time;
     }
@@ -95,7 +95,11 @@
     withFonts.then(showTimes);
     report();
   });
-  document.addEventListener("table:earlier", showTimes);
+  // The entry that was first may have shown its date only for being first.
+  document.addEventListener("table:earlier", () => {
+    for (const entry of entries()) delete entry.dataset.when;
+    showTimes();
+  });
   if (asides.seen) markNew(Number(asides.seen), asides.away * 1000);
 
   // Cards
