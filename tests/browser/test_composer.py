@@ -82,6 +82,18 @@ def test_an_edit_outlasts_a_reload_and_a_deletion_reaches_the_other_seat(server,
     assert "thoughts" not in gm.content()
 
 
+def test_deleting_a_line_closes_its_editor(server, visitor):
+    page = visitor()
+    start_table(page, server.url)
+    say(page, "a line to regret")
+    log_entries(page).last.get_by_role("button", name="Edit").click()
+    expect(page.get_by_label("Your words")).to_be_visible()
+    page.on("dialog", lambda dialog: dialog.accept())
+    log_entries(page).last.get_by_role("button", name="Delete").click()
+    expect(box(page)).to_be_visible()
+    assert "to regret" not in page.content()
+
+
 def test_deleted_words_leave_an_open_history_page_and_a_draft_stays(server, visitor):
     gm, ann = two_seats(server, visitor)
     say(ann, "/narrate zanzibar")

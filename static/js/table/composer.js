@@ -104,7 +104,8 @@
   }
 
   document.addEventListener("reset", ({ target }) => editor.contains(target) && closeEditor());
-  document.addEventListener("table:saved", ({ detail: form }) => form === editor.firstElementChild?.id && closeEditor());
+  // Deleting the words that it holds closes it too.
+  document.addEventListener("table:saved", ({ detail: form }) => form.replace(/^delete-/, "words-") === editor.firstElementChild?.id && closeEditor());
 
   // Pushes
 
