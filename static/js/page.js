@@ -3,6 +3,7 @@
 {
   const COPIED_FOR_MS = 2000;
   const PROGRESS_EVERY_MS = 500;
+  const FILE_KEPT_FOR_MS = 600_000; // while a browser asks where to save it
 
   // <button data-copy="id of a field">. A plain-http page has no clipboard API, but may still copy a selection.
   document.addEventListener("click", async ({ target }) => {
@@ -22,32 +23,59 @@
     }, COPIED_FOR_MS);
   });
 
-  // A link or form with data-progress="what to say first" is followed by a bar until the server has answered it.
+  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+  // A link or form with data-progress="what to say first" is followed by a line with a bar.
   // Its address is given an id, under which the server reports how far it has come.
-  async function showProgress(control, attribute) {
+  function showProgress(control, attribute) {
     const id = crypto.getRandomValues(new BigUint64Array(2)).join("");
     const address = new URL(control.getAttribute(attribute) ?? "", location);
     address.searchParams.set("progress", id);
     control.setAttribute(attribute, address);
-    const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-    const [line, bar] = [make("label", { className: "working hint" }), make("progress")];
-    const words = make("span", { role: "status", textContent: control.dataset.progress });
-    line.append(bar, words);
+    const line = make("label", { className: "working hint" });
+    line.append(make("progress"), make("span", { role: "status", textContent: control.dataset.progress }));
     if (control.nextElementSibling?.matches(".working")) control.nextElementSibling.remove();
     control.after(line);
-    while (line.isConnected) {
+    return { line, answered: followProgress(id, ...line.children) };
+  }
+
+  async function followProgress(id, bar, words) {
+    while (bar.isConnected) {
       await new Promise((resolve) => setTimeout(resolve, PROGRESS_EVERY_MS));
       const { label, share, finished } = await fetch(`/progress/?id=${id}`).then((answer) => answer.json()).catch(() => ({}));
-      if (finished) line.remove();
+      if (finished) return;
       if (label) bar.value = share;
       if (label && words.textContent !== `${label}…`) words.textContent = `${label}…`;
     }
   }
-  document.addEventListener("click", ({ target }) => {
-    const link = target.closest("a[data-progress]");
-    if (link) showProgress(link, "href");
+
+  // Saves the file. If a page comes instead, returns the refusal that it shows.
+  async function download(address) {
+    const response = await fetch(address);
+    const [, name] = response.headers.get("Content-Disposition")?.match(/filename(?:="|\*=utf-8'')([^"]+)/) ?? [];
+    if (!name) return new DOMParser().parseFromString(await response.text(), "text/html").querySelector(".notice.bad, h1").textContent;
+    const href = URL.createObjectURL(await response.blob());
+    make("a", { href, download: decodeURIComponent(name) }).click();
+    setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_FOR_MS);
+  }
+
+  // The link is not followed: until its answer came Safari would draw nothing, and Firefox would close a table's socket.
+  document.addEventListener("click", async (event) => {
+    const link = event.target.closest("a[data-progress]");
+    if (!link) return;
+    event.preventDefault();
+    if (link.matches(":has(+ .working > progress)")) return;
+    const { line } = showProgress(link, "href");
+    const problem = await download(link.href).catch(() => "That could not be downloaded. Check your connection, and try again.");
+    if (problem) line.replaceWith(make("p", { className: "working notice bad", role: "alert", textContent: problem }));
+    else line.remove();
   });
-  document.addEventListener("submit", ({ target }) => target.matches("[data-progress]") && showProgress(target, "action"));
+
+  document.addEventListener("submit", ({ target }) => {
+    if (!target.matches("[data-progress]")) return;
+    const { line, answered } = showProgress(target, "action");
+    answered.then(() => line.remove());
+  });
 
   // <time datetime> shows a date and a time; data-show="date" shows only the date.
   const STYLES = {
