@@ -44,7 +44,7 @@ def test_earlier_entries_arrive_without_moving_what_is_being_read(window, gm):
     window.take_seat(gm.invite, "Ann")
     window.wait_drawn(window.entry())
     first, had = window.run("return entries.firstElementChild"), len(window.log)
-    place = "return arguments[0].getBoundingClientRect().top"
+    place = "return arguments[0].getBoundingClientRect().bottom"  # It loses the date above its words.
     before = window.run(f"log.scrollTop = 0; {place}", first)
     window.until(lambda: len(window.log) > had, "earlier entries")
     assert window.run(place, first) == pytest.approx(before, abs=2)
