@@ -1,6 +1,7 @@
 // What is typed or chosen in a <form data-move> stays on this device until the server has saved it or its writer discards it.
 // Pushes redraw every form freely; then each field shows its draft if it has one, and otherwise what the server drew.
-// A draft is stored under its form's id as { drawer, fields, move }, and each edited field as { value, base, baseName, prose }.
+// A draft is stored under its form's id as { drawer, picked, fields, move }, and each edited field as { value, base, baseName, prose }.
+// `picked` is the drawer's key with whatever its picker showed.
 // A choice inside [data-remember] stays in the draft after it is sent.
 // `base` is the text that the edit began from. A field with data-base sends it under that name, for the server to merge.
 const drafts = (() => {
@@ -31,7 +32,7 @@ const drafts = (() => {
     if (value === base && base === defaultValue && !moves.isPending(form.id)) delete fields[name];
     // An edit that the server merges can still be saved when its form has gone.
     const move = form.querySelector("[data-base]") ? moveOf(form, form.querySelector("button[name=move]")) : null;
-    save(form.id, { drawer: form.closest("#drawer") ? openDrawer() : "", fields, move });
+    save(form.id, { drawer: form.closest("#drawer") ? openDrawer() : "", picked: tableSocket.drawer(), fields, move });
     opened.add(form);
     form.toggleAttribute("data-edited", Boolean(stored.get(form.id)));
   });
@@ -154,7 +155,9 @@ const drafts = (() => {
       show();
       const isWaiting = ([id, draft]) => openerOf(draft) && writingIn(draft.fields) && !moves.isPending(id);
       const [, waiting] = stored.entries().find(isWaiting) ?? [];
-      if (waiting && !openDrawer()) openerOf(waiting).click();
+      if (!waiting || openDrawer()) return;
+      openerOf(waiting).click();
+      if (waiting.picked) tableSocket.openDrawer(waiting.picked);
     },
     // The edited fields that a move carries.
     sentWith: (id, move) => Object.fromEntries(Object.entries(stored.get(id)?.fields ?? {}).filter(([name, { remembered }]) => name in move && !remembered)),

@@ -159,6 +159,7 @@ const tableSocket = (() => {
     },
     // For what needs no answer.
     tell: (request) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(request)),
+    drawer: () => drawer,
     openDrawer(key) {
       drawer = key;
       transmit({ open: key });
