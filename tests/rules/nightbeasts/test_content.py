@@ -15,7 +15,7 @@ from tests.rules.playing import ANN, BEN, GM
 @pytest.mark.parametrize("table", DEALT, ids=lambda table: table.name)
 def test_every_line_can_be_dealt(table):
     tags = {"opening", "midnight", "late", *(line.kind for line in SCENES.lines), *CONDITIONS.texts}
-    fills = {name for cue in cues(Coven().table) for name in cue.fills}
+    fills = {name for cue in cues(Coven().table) for name in cue.choices}
     assert len(table.by_key) == len(table.lines)
     for line in table.lines:
         assert {tag.lstrip("!") for either in line.when for tag in either.split("|")} <= tags, line.text
