@@ -14,6 +14,7 @@ from rules.core.text import Document, Name, Prose, shortened
 from rules.kit.content import read_written
 from rules.kit.roll_tables.packing import Tables
 from tables.json_reader import VALUE_LIMIT, JsonReader, TooLong
+from tables.limits.long_work import steps
 from tables.pictures.album import PICTURE_LIMIT, PackedPicture
 from tables.world.editing import ALIASES_KEPT
 from tables.world.models import PAGE_LIMIT, PAGE_NAME_LIMIT, Kind
@@ -100,7 +101,7 @@ def _scan(reader: JsonReader, header: dict[str, Any], lists: dict[str, list[Any]
         reader.take(":")
         if key in _LISTS:
             kind, limit = _LISTS[key]
-            for _ in reader.items("[", "]"):
+            for _ in steps(reader.items("[", "]")):
                 require(len(lists[key]) < limit, f"A pack holds at most {limit:,} {key}.")
                 lists[key].append(msgspec.json.decode(reader.value(), type=kind))
         elif key in Pack.__struct_fields__ and key not in header:
