@@ -67,7 +67,8 @@ def _read_log(receiver: Receiver, head: Version) -> None:
     changed = [seq for record in load.records(head.campaign, head.game, first - 1, last) for seq in record.alters]
     begun = posts.exclude(outdated=True, messages=[])  # The others keep their place in the queue.
     for seq in changed:
-        begun.filter(first__lte=seq, last__gte=seq).update(outdated=True, urgent=True)
+        # So does one that is partly sent: if it gave up a turn, later lines would be posted before the rest of it.
+        posts.filter(outdated=False, first__lte=seq, last__gte=seq).update(outdated=True, urgent=True)
     begun.filter(night__in=_nights(head, changed)).update(outdated=True, urgent=True)
     posts.filter(night__in=(nights := _nights(head, new))).update(outdated=True)
     if any(topic in KINDS for topic in receiver.topics):

@@ -32,7 +32,9 @@ class StandIn:
 
         class Handler(BaseHTTPRequestHandler):
             def answer(self):
-                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                body = self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
+                if len(body) < length:  # Its sender was killed half way, so no service would act on it.
+                    return
                 stand_in.requests.append((self.command, self.path))
                 answer = stand_in.answers.pop(0) if stand_in.answers else None
                 if answer == NEVER:
@@ -69,7 +71,7 @@ class StandIn:
         self.released.set()
         self.server.shutdown()
         self.server.server_close()
-        assert not self.faults
+        assert not self.faults, self.faults
 
 
 class PushService(StandIn):

@@ -318,3 +318,15 @@ def test_a_mention_of_a_hidden_page_is_posted_as_it_was_typed(stored, connect, d
     narrate(stored, "@[the vault] and @[the moon]")
     later()
     assert discord.text == "the vault and the moon"
+
+
+def test_an_edit_does_not_let_later_lines_overtake_the_rest_of_a_long_one(stored, connect, discord, later):
+    connect("story")
+    long = narrate(stored, "Rain. " * 400 + "Dawn.")
+    discord.answers += [None, None, (500, {}, {})]
+    later()
+    assert "Dawn." not in discord.text
+    stored.move(2, EditWords(long, 0, "text", "Snow. " * 400 + "Dawn."))
+    narrate(stored, "Afterwards.")
+    later(6)
+    assert discord.text.split() == ["Snow."] * 400 + ["Dawn.", "Afterwards."]
