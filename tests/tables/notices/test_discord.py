@@ -324,7 +324,7 @@ def test_an_edit_does_not_let_later_lines_overtake_the_rest_of_a_long_one(stored
     connect("story")
     long = narrate(stored, "Rain. " * 400 + "Dawn.")
     discord.answers += [None, None, (500, {}, {})]
-    later()
+    later(2)
     assert "Dawn." not in discord.text
     stored.move(2, EditWords(long, 0, "text", "Snow. " * 400 + "Dawn."))
     narrate(stored, "Afterwards.")
