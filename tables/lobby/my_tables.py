@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from django.utils import timezone
 from msgspec import Struct
 
-from rules.shared.together.evening import SHOWN_FOR
+from rules.shared.together.evening import HOURS_SHOWN
 from tables.campaigns.models import Seat
 from tables.characters.models import Character
 from tables.notices import digests
@@ -31,7 +31,7 @@ class Listed(Struct):
     @property
     def evening(self) -> datetime | None:
         start = datetime.fromtimestamp(0, UTC) + timedelta(seconds=self.digest.evening)
-        return start if start + SHOWN_FOR > timezone.now() else None
+        return start if start + timedelta(hours=HOURS_SHOWN) > timezone.now() else None
 
 
 def my_tables(user: int | None, everything: bool) -> tuple[list[Listed], int]:

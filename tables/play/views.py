@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
@@ -5,7 +7,7 @@ from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
 from rules.shared.drawers import menu
-from rules.shared.together.evening import SHOWN_FOR
+from rules.shared.together.evening import HOURS_SHOWN
 from tables.campaigns import access
 from tables.pages import whole_number
 from tables.play import reading
@@ -55,7 +57,7 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
             "away": reading.absence(seat),
             "present-for": reading.PRESENT_FOR,
             "long-absence": reading.LONG_ABSENCE,
-            "evening-shown-for": SHOWN_FOR,
+            "evening-shown-for": timedelta(hours=HOURS_SHOWN),
         },
         "advise": getattr(request.user, "is_guest", False) and not seat.advised,
         "lone_gm": actor.is_gm and sum(one.is_gm for one in screens.actors.values()) == 1,

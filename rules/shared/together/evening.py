@@ -1,6 +1,5 @@
 """When the group next meets, and who is coming."""
 
-from datetime import timedelta
 from typing import Annotated, Any
 
 from msgspec import Meta
@@ -16,7 +15,7 @@ from rules.engine.events import Event
 # Seconds since 1970, up to the year 3000. Zero is no evening.
 Moment = Annotated[int, Meta(ge=0, le=32_503_680_000)]
 # An evening is shown until it has been going on for this long.
-SHOWN_FOR = timedelta(hours=4)
+HOURS_SHOWN = 4
 
 
 class EveningSet(Event, frozen=True, tag="evening_set"):
