@@ -96,6 +96,8 @@ class Run:
             gm.owed.append({"move": "say", "text": f"/narrate {LAST_LINE}"})
             self._until_discord(game, self._has_last_line)
         self._until(lambda: not any(player.unanswered for player in self.players), "the last line to be answered")
+        # Recaps may still be on their way, and the audit cannot know of messages that are posted after it.
+        posted = {game: set(discord.messages) for game, discord in self.rig.discords.items()}
         stored = self._audit()
         for game, table in self.tables.items():
             head = len(stored[game]["ids"])
@@ -107,7 +109,7 @@ class Run:
         for game, table in self.tables.items():
             self._check_writing(game, stored)
             self._check_uploads(game, stored[game])
-            self._check_discord(game, stored[game])
+            self._check_discord(game, stored[game], posted[game])
             ids = enumerate(stored[game]["ids"], 1)
             played = [id for seq, id in ids if seq > len(NAMES) and seq not in stored[game]["uploads"]]
             assert sorted(played) == sorted(id for player in table for id in player.saved), "the log and answers differ"
@@ -146,9 +148,9 @@ class Run:
         assert uploader.saved <= len(stored["uploads"]) <= uploader.sent, "the log and the uploads differ"
         assert not uploader.saved or uploader.shown() == uploader.width, "the portrait is not the last one saved"
 
-    def _check_discord(self, game, stored):
+    def _check_discord(self, game, stored, posted):
         """A message whose id never came back stays for good, so it must hold nobody's words."""
-        messages = dict(self.rig.discords[game].messages)
+        messages = {id: text for id, text in dict(self.rig.discords[game].messages).items() if id in posted}
         assert stored["messages"] == sorted(stored["messages"], key=int), "Discord's messages are out of order"
         story = "\n".join(messages[id] for id in stored["messages"])
         assert story.split() == stored["public"].split(), "Discord lacks a public line, or has another"
