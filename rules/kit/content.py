@@ -45,7 +45,7 @@ class Indexed(Struct, Generic[L], frozen=True):
         return subject(self.words, self.line.themes)
 
     def fits(self, tags: frozenset[str]) -> bool:
-        for either in self.when:  # noqa: SIM110 - a generator would treble the cost, for every line of every deal
+        for either in self.when:  # noqa: SIM110 - this runs for every line of a table, so it makes no generator
             if tags.isdisjoint(either.present) and either.absent <= tags:
                 return False
         return True
