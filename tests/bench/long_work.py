@@ -34,6 +34,22 @@ from tests.support.stand_ins import Discord
 MESSAGES, BOOKS, PACK_PAGES = 310, 6, 2_000
 REST_SECONDS = 0.02  # between the neighbour's moves
 TYPED = "Someone typed these words on the first night"
+WORK = {
+    "nothing": "nothing",
+    "undo": f"undo after {MESSAGES} messages",
+    "catch-up": f"catching up on {MESSAGES} entries",
+    "book": "the book",
+    "books": f"{BOOKS} books at once",
+    "zip": "the Markdown zip",
+    "upload": "a 12-megapixel upload",
+    "export": "export",
+    "import": "import",
+    "words": "deleting an early move's words",
+    "pack": f"a pack of {PACK_PAGES:,} pages",
+    "deletion": "deleting the campaign",
+    "outbox": "the outbox",
+    "upgrade": "an upgrade",
+}
 
 
 def gm_at(server, booking):
@@ -75,8 +91,8 @@ def pack(pages):
     return json.dumps({"format": "smallhours-pack", "version": 1, "pages": listed}).encode()
 
 
-def tasks(gm, booking):
-    """Each task's name and its work. What prepares one is done before it is yielded."""
+def tasks(gm, booking, chosen):
+    """Each task's key in `WORK`, and its work. What prepares one is done before it is yielded."""
     addresses, kept = booking.addresses, {}
 
     def download(name):
@@ -96,23 +112,34 @@ def tasks(gm, booking):
             list(readers.map(download, ["history_book"] * BOOKS))
 
     first = gm.page.seq, gm.page.stamp
-    for number in range(MESSAGES):
+    for number in range(MESSAGES if {"undo", "catch-up"} & chosen else 0):
         gm.say(f"Remark {number}")
-    yield f"undo after {MESSAGES} messages", partial(gm.play, gm.page.moves("undo")[0])
+    if "undo" in chosen:
+        yield "undo", partial(gm.play, gm.page.moves("undo")[0])
     gm.disconnect()
-    yield f"catching up on {MESSAGES} entries", catch_up
+    yield "catch-up", catch_up
     gm.disconnect()
-    yield "the book", partial(download, "history_book")
-    yield f"{BOOKS} books at once", books
-    yield "the Markdown zip", partial(download, "history_vault")
-    yield "a 12-megapixel upload", partial(send, addresses["set_page_picture"], {"picture": photograph((4000, 3000))})
+    yield "book", partial(download, "history_book")
+    yield "books", books
+    yield "zip", partial(download, "history_vault")
+    yield "upload", partial(send, addresses["set_page_picture"], {"picture": photograph((4000, 3000))})
     yield "export", partial(download, "export")
-    file, words = with_typed_words(kept["export"], booking.game)
-    yield "import", partial(send, addresses["import"], {"file": file})
-    copy = kept["landed"].url.path.removesuffix("manage/")
-    yield "deleting an early move's words", partial(send, f"{copy}words/{words}/?delete=1&back=/account/")
-    yield f"a pack of {PACK_PAGES:,} pages", partial(send, f"{copy}world/packs/add/", {"pack": pack(PACK_PAGES)})
-    yield "deleting the campaign", partial(send, f"{copy}delete/")
+    campaign = gm.path
+    if "import" in chosen:
+        file, words = with_typed_words(kept["export"], booking.game)
+        yield "import", partial(send, addresses["import"], {"file": file})
+        campaign = kept["landed"].url.path.removesuffix("manage/")
+        yield "words", partial(send, f"{campaign}words/{words}/?delete=1&back=/account/")
+    yield "pack", partial(send, f"{campaign}world/packs/add/", {"pack": pack(PACK_PAGES)})
+    yield "deletion", partial(send, f"{campaign}delete/")
+
+
+def chosen_work(plan):
+    """What was asked for, with the export and the import that make a copy to delete from."""
+    chosen = set(plan.sizes["work"] or WORK)
+    if {"import", "words", "deletion"} & chosen:
+        chosen |= {"export", "import"}
+    return chosen
 
 
 async def _beside(table, work):
@@ -133,12 +160,13 @@ async def _beside(table, work):
 
 
 async def beside_a_table(rig, long, plan):
-    neighbours = rig.book([(long.game, SHORT)], plan.whim())
+    neighbours, chosen = rig.book([(long.game, SHORT)], plan.whim()), chosen_work(plan)
     with rig.server as server, closing(gm_at(server, long)) as gm:
         async with seated(rig, neighbours, plan.seed) as [table]:
-            for name, work in chain([("nothing", partial(sleep, 1))], tasks(gm, long)):
-                seconds, waits = await _beside(table, work)
-                yield f"{name:32}{seconds * 1000:8,.0f} ms; next door {spread(waits)}"
+            for key, work in chain([("nothing", partial(sleep, 1))], tasks(gm, long, chosen)):
+                if key in chosen:
+                    seconds, waits = await _beside(table, work)
+                    yield f"{WORK[key]:32}{seconds * 1000:8,.0f} ms; next door {spread(waits)}"
         long.seq = gm.load().seq
 
 
@@ -210,5 +238,6 @@ async def long_work(plan):
             lines = [line async for line in beside_a_table(rig, long, plan)]
             result(f"{SETUPS[setup]}, {long.game}, {long.seq:,} entries", *lines)
         _, long = pairs[0]
-        result(f"{SETUPS[setup]}, the outbox", *[line async for line in outbox(rig, long, plan)])
-        result(f"{SETUPS[setup]}, an upgrade", *[line async for line in upgrade(rig, long, plan)])
+        for key, measure in (("outbox", outbox), ("upgrade", upgrade)):
+            if key in chosen_work(plan):
+                result(f"{SETUPS[setup]}, {WORK[key]}", *[line async for line in measure(rig, long, plan)])
