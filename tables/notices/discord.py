@@ -18,7 +18,7 @@ from rules.shared.together.waiting import waited_for
 from rules.shared.writing.captions import Captioned
 from tables.chronicle import markdown
 from tables.chronicle.reading import SHARED_KINDS, Reading
-from tables.notices import attention, webhook
+from tables.notices import attention, leases, webhook
 from tables.notices.models import Ping, Post, Receiver
 from tables.notices.outbound import Failure
 from tables.play.log import load
@@ -46,7 +46,8 @@ PLACEHOLDER = "*The night goes on…*"
 def deliver(receiver: Receiver) -> datetime:
     """Change at most one message, and return when to look again."""
     head = load.latest(receiver.campaign_id, receiver.campaign.rules)
-    _read_log(receiver, head)
+    with leases.holding(receiver):
+        _read_log(receiver, head)
     outdated = receiver.posts.filter(outdated=True)
     # What takes words back goes first. After a failure the others have a turn, so that it cannot hold them up.
     queue = outdated.order_by("urgent" if receiver.failures % 2 else "-urgent", "pk")
@@ -57,7 +58,6 @@ def deliver(receiver: Receiver) -> datetime:
     return timezone.now() + BETWEEN_REQUESTS
 
 
-@transaction.atomic
 def _read_log(receiver: Receiver, head: Version) -> None:
     """Turn new entries into posts, and mark the earlier posts that they change."""
     first, last = receiver.cursor + 1, min(receiver.cursor + ENTRIES_A_TURN, head.seq)
@@ -107,17 +107,45 @@ def _update(receiver: Receiver, post: Post, head: Version) -> bool:
     differing = [place for place, (wanted, sent) in pairs if wanted != sent]
     for place in differing[:1]:
         text = parts[place] if place < len(parts) else ""
-        id = post.messages[place][0] if place < len(post.messages) else ""
-        if id := id or (text and _put(receiver.address, "", PLACEHOLDER)):
-            # If the answer is lost, nobody knows which text Discord has.
-            post.messages[place : place + 1] = [[id, ""]]
-            post.save(update_fields=["messages"])
-            id = _put(receiver.address, id, text)
+        id = _send(receiver, post, place, text)
         post.messages[place : place + 1] = [[id, digests[place]]] if text else []
     post.outdated = len(differing) > 1
     post.urgent = post.urgent and post.outdated
-    post.save(update_fields=["topics", "messages", "outdated", "urgent"])
+    with leases.holding(receiver):
+        post.save(update_fields=["topics", "messages", "outdated", "urgent"])
     return bool(differing)
+
+
+def _send(receiver: Receiver, post: Post, place: int, text: str) -> str:
+    """Make one part of a post say this, and return its message's id. Raises `LeaseLost` rather than begin too late."""
+    known = post.messages[place][0] if place < len(post.messages) else ""
+    if not (id := known or (text and _put(receiver.address, "", PLACEHOLDER))):
+        return ""
+    # If the answer is lost, nobody knows which text Discord has.
+    post.messages[place : place + 1] = [[id, ""]]
+    try:
+        with leases.holding(receiver):
+            post.save(update_fields=["messages"])
+    except leases.LeaseLost:
+        if not known:
+            _put(receiver.address, id, "")
+        raise
+    try:
+        return _put(receiver.address, id, text)
+    finally:
+        _send_again_if_overtaken(receiver, post, id)
+
+
+@transaction.atomic
+def _send_again_if_overtaken(receiver: Receiver, post: Post, id: str) -> None:
+    """An edit that was sent after the lease was lost may have replaced newer words with older ones."""
+    if leases.is_held(receiver):
+        return
+    leases.revoke(receiver)
+    for stored in Post.objects.filter(pk=post.pk):
+        stored.messages = [[each, "" if each == id else digest] for each, digest in stored.messages]
+        stored.outdated = stored.urgent = True
+        stored.save(update_fields=["messages", "outdated", "urgent"])
 
 
 def _put(address: str, id: str, text: str, pings: Collection[str] = ()) -> str:

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, Value
 from django.db.models.functions import Least
 from django.utils import timezone
 
-from tables.notices import discord, push
+from tables.notices import discord, leases, push
 from tables.notices.models import Receiver
 from tables.notices.outbound import Failure
 from tables.play.models import Entry
@@ -20,8 +20,6 @@ logger = logging.getLogger(__name__)
 
 THREADS = 3
 POLL = 6  # seconds, for each thread
-# Longer than any one request can take. After a crash, the receiver waits this long.
-LEASE = timedelta(minutes=1)
 # Seconds before each new try: about a day in all.
 RETRIES = (15, 60, 300, 1_800, 7_200, 21_600, 57_600)
 PROGRESS = ("cursor", "unfinished", "due", "told_of_move", "failures", "problem", "stopped")
@@ -44,10 +42,8 @@ def deliver_next() -> bool:
     behind = Exists(Entry.objects.filter(campaign=OuterRef("campaign"), seq__gt=OuterRef("cursor")))
     due = Receiver.objects.filter(behind | Q(unfinished=True), due__lte=now, stopped=False)
     pk = due.order_by("due").values_list("pk", flat=True).first()
-    # Of two workers that chose the same receiver, only one updates a row.
-    if pk and Receiver.objects.filter(pk=pk, due__lte=now).update(due=now + LEASE):
-        for receiver in Receiver.objects.filter(pk=pk).select_related("campaign", "holder__seat"):
-            _deliver(receiver)
+    if pk and (receiver := leases.take(pk)):
+        _deliver(receiver)
     return pk is not None
 
 
@@ -67,15 +63,18 @@ def resume(receiver: Receiver) -> None:
     """Forget its failures, and try again as soon as a worker that may hold it has had its time."""
     row, now = Receiver.objects.filter(pk=receiver.pk).exclude(address=""), timezone.now()
     row.filter(stopped=True).update(due=now)
-    row.update(stopped=False, failures=0, problem="", due=Least("due", Value(now + LEASE)))
+    row.update(stopped=False, failures=0, problem="", due=Least("due", Value(now + leases.LEASE)))
 
 
 def _deliver(receiver: Receiver) -> None:
+    leased = Receiver.objects.filter(pk=receiver.pk, due=receiver.due)
     try:
         receiver.due = (push if receiver.holder else discord).deliver(receiver)
     except Failure as failure:
         receiver.unfinished = True
         note_failure(receiver, failure)
+    except leases.LeaseLost:
+        return
     except Error:
         raise
     except Exception:
@@ -84,9 +83,7 @@ def _deliver(receiver: Receiver) -> None:
     else:
         receiver.failures, receiver.problem = 0, ""
     # Not if a GM's test has meanwhile found that the address is gone.
-    Receiver.objects.filter(pk=receiver.pk).exclude(address="").update(
-        **{field: getattr(receiver, field) for field in PROGRESS}
-    )
+    leased.exclude(address="").update(**{field: getattr(receiver, field) for field in PROGRESS})
 
 
 def _work(number: int) -> None:

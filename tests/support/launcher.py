@@ -17,9 +17,9 @@ global_settings.NOTICE_STAND_INS = os.environ.get("STAND_INS", "").split()
 
 def hurry_notices(**_):
     """Shorter waits and more tries, so that a run of many faults ends. The outbox cannot be imported sooner."""
-    from tables.notices import discord, outbox
+    from tables.notices import discord, leases, outbox
 
-    outbox.POLL, outbox.LEASE, outbox.RETRIES = 1, timedelta(seconds=20), (1,) * 100
+    outbox.POLL, leases.LEASE, outbox.RETRIES = 1, timedelta(seconds=20), (1,) * 100
     discord.BETWEEN_REQUESTS = timedelta(seconds=0.1)
 
 

@@ -9,7 +9,7 @@ from rules.shared.together.waiting import Nudge
 from rules.shared.writing.captions import Part, WriteCaption
 from rules.shared.writing.revisions import DeleteWords, EditWords
 from rules.shared.writing.talk import Say
-from tables.notices import outbox, webhook
+from tables.notices import leases, outbox, webhook
 from tables.notices.discord import PLACEHOLDER
 from tables.notices.models import Ping, Receiver
 from tests.support.stand_ins import LOST
@@ -280,7 +280,7 @@ def test_a_test_that_works_ends_a_long_back_off(stored, connect, discord, later)
     discord.answers += [(500, {}, {})] * 6
     later(6)
     connect("story", address="", test="")
-    assert timezone.now() < Receiver.objects.get().due <= timezone.now() + outbox.LEASE
+    assert timezone.now() < Receiver.objects.get().due <= timezone.now() + leases.LEASE
 
 
 def test_a_delivery_does_not_revive_a_webhook_found_gone_meanwhile(stored, connect, discord, later, gm, monkeypatch):
