@@ -1,7 +1,9 @@
 """Making a pack of a campaign's World, and adding one to it."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from typing import Any
 
 from django.db import transaction
 
@@ -16,10 +18,12 @@ from tables.limits.long_work import in_batches, steps
 from tables.pictures import album
 from tables.play.log import load
 from tables.world import editing, running
-from tables.world.models import PAGE_LIMIT, Alias, Page, Tie, Version, lookup
+from tables.world.models import PAGE_LIMIT, Alias, Page, Tie, Version, lookup, new_key
 from tables.world.packs.pack_file import FORMAT, VERSION, Pack, PackedPage, PackedTie
 from tables.world.ties import TIE_LIMIT
 from tables.world.viewer import Viewer
+
+Pages = list[tuple[PackedPage, Page]]
 
 
 def pack_of(viewer: Viewer, premise: str) -> Pack:
@@ -55,16 +59,15 @@ def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
 
     A large pack takes many short transactions, so whatever could refuse it is checked before the first. A page is
     given its version last, so if the server stops meanwhile, adding the pack again finishes those that have none.
+    Each transaction writes only what is still missing, since another worker may be adding the same pack.
     """
     campaign = viewer.campaign
     taken = {*viewer.pages.values_list("lookup", flat=True), *viewer.aliases.values_list("lookup", flat=True)}
     made = [(each, _page(viewer, each)) for each in steps(pack.pages, "Checking its pages")]
-    new = [(each, page) for each, page in made if page.lookup not in taken]
-    unfinished = {_likeness(page): page for page in viewer.pages.filter(versions=None).exclude(author=0)}
-    added = new + [(each, begun) for each, page in made if (begun := unfinished.pop(_likeness(page), None))]
-    wanted = {each.picture for each, page in added if not page.picture}
+    expected = _to_add(viewer, made, set())
+    wanted = {each.picture for each, page in expected if not page.picture}
     pictures = album.unpack(picture for picture in pack.pictures if picture.owner in wanted)
-    pictured = [(page, pictures[each.picture]) for each, page in added if each.picture in pictures and not page.picture]
+    new = [(each, page) for each, page in expected if not page.pk]
     size = sum(_size(each, page) for each, page in steps(new))
     with transaction.atomic():
         if pack.tables:
@@ -75,22 +78,21 @@ def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
         if premise := tidy(pack.premise):
             running.play(viewer, WriteCaption(Part.PREMISE, premise))
         with editing.changing(campaign):
-            require(viewer.pages.count() + len(new) <= PAGE_LIMIT, f"A World holds at most {PAGE_LIMIT:,} pages.")
-            album.require_room(campaign.pk, [converted for _, converted in pictured])
-            space.spend(campaign.pk, size)
-    _store(viewer, [page for _, page in new])
+            _require_room(viewer, len(new), size)
+            album.require_room(campaign.pk, [converted for _, converted in _pictured(expected, pictures)])
+    added = _store(viewer, expected)
     _connect(viewer, added, taken)
 
     def keep(some: list[tuple[Page, album.Converted]]) -> None:
         for page, converted in some:
             viewer.pages.filter(pk=page.pk).update(picture=album.keep(campaign.pk, page.owner, converted).version)
 
-    in_batches(pictured, keep)
+    in_batches(_pictured(added, pictures), keep)
     versions = [
         Version(page=p, by=viewer.actor.name, public=not p.hidden, name=p.name, text=p.text, secret=p.secret)
-        for _, p in added
+        for _, p in steps(added)
     ]
-    in_batches(steps(versions, "Finishing"), Version.objects.bulk_create, lambda one: len(one.text + one.secret))
+    _create_missing(viewer, steps(versions, "Finishing"), (), lambda one: len(one.text + one.secret))
     if not all(page.hidden for page in pack.pages):
         with suppress(Refusal):  # The pages are saved, and are seen at the next look.
             running.play(viewer, ChangeWorld())
@@ -98,12 +100,25 @@ def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
 
 
 def _page(viewer: Viewer, packed: PackedPage) -> Page:
+    """Without its key. A loop that asks the system for random bytes lets no other thread have the interpreter."""
     name = one_line(tidy(packed.name))
     require(lookup(name), "A page in this pack has no name.")
-    page = Page(campaign=viewer.campaign, author=viewer.actor.seat, locked=True, kind=packed.kind, name=name)
+    page = Page(campaign=viewer.campaign, key="", author=viewer.actor.seat, locked=True, kind=packed.kind, name=name)
     page.text, page.secret, page.hidden = tidy(packed.text), tidy(packed.secret), packed.hidden
     page.segments = packed.segments
     return page.indexed()
+
+
+def _to_add(viewer: Viewer, made: Pages, own: set[int]) -> Pages:
+    """Those whose names are free of all but `own` pages, and in the places of others, stored twins to be finished."""
+    names = [page.lookup for _, page in made]
+    namesakes = viewer.pages.filter(lookup__in=names)
+    taken = {name for pk, name in namesakes.values_list("pk", "lookup") if pk not in own}
+    begun = namesakes.filter(versions=None).exclude(author=0) if taken else ()
+    twins = {_likeness(page): page for page in steps(begun) if page.pk not in own}
+    taken.update(viewer.aliases.filter(lookup__in=names).values_list("lookup", flat=True))
+    found = ((each, twins.pop(_likeness(page), page)) for each, page in steps(made))
+    return [(each, page) for each, page in found if page.pk or page.lookup not in taken]
 
 
 def _likeness(page: Page) -> tuple[object, ...]:
@@ -111,18 +126,45 @@ def _likeness(page: Page) -> tuple[object, ...]:
     return page.name, page.hidden, page.text, page.secret
 
 
+def _pictured(pages: Pages, pictures: dict[str, album.Converted]) -> list[tuple[Page, album.Converted]]:
+    return [(page, pictures[each.picture]) for each, page in pages if each.picture in pictures and not page.picture]
+
+
 def _size(packed: PackedPage, page: Page) -> int:
     rows = 2 + len(packed.ties) + len(packed.formerly)
     return rows * editing.ROW_SIZE + 2 * len(f"{page.name}{page.text}{page.secret}".encode())
 
 
-def _store(viewer: Viewer, pages: list[Page]) -> None:
-    for position, page in enumerate(pages, editing.end_of_queue(viewer)):
+def _require_room(viewer: Viewer, pages: int, size: int) -> None:
+    require(viewer.pages.count() + pages <= PAGE_LIMIT, f"A World holds at most {PAGE_LIMIT:,} pages.")
+    space.require_room(viewer.campaign.pk, size)
+
+
+def _store(viewer: Viewer, expected: Pages) -> Pages:
+    """Returns those that are stored and unfinished, whoever stored them."""
+    added = [(each, page) for each, page in expected if page.pk]
+    own, new = {page.pk for _, page in added}, [(each, page) for each, page in expected if not page.pk]
+    for position, (_, page) in enumerate(new, editing.end_of_queue(viewer)):
         page.position = position
-    in_batches(steps(pages, "Adding them"), Page.objects.bulk_create, lambda page: 2 * len(page.text + page.secret))
+
+    def write(some: Pages) -> None:
+        with editing.changing(viewer.campaign):
+            adding = _to_add(viewer, some, own)
+            missing = [page for _, page in adding if not page.pk]
+            size = sum(_size(each, page) for each, page in adding if not page.pk)
+            _require_room(viewer, len(missing), size)
+            space.charge(viewer.campaign.pk, size)
+            for page in missing:
+                page.key = new_key()
+            Page.objects.bulk_create(missing)
+        added.extend(adding)
+        own.update(page.pk for _, page in adding)
+
+    in_batches(steps(new, "Adding them"), write, lambda pair: 2 * len(pair[1].text + pair[1].secret))
+    return added
 
 
-def _connect(viewer: Viewer, pages: list[tuple[PackedPage, Page]], taken: set[str]) -> None:
+def _connect(viewer: Viewer, pages: Pages, taken: set[str]) -> None:
     """Makes the ties and former names that these pages lack."""
     # Of two namesakes a tie takes the hidden one, and to a page from before it is secret: the pack may mean a secret.
     named = dict(viewer.pages.order_by("hidden").values_list("lookup", "pk"))
@@ -133,14 +175,26 @@ def _connect(viewer: Viewer, pages: list[tuple[PackedPage, Page]], taken: set[st
         for tie in each.ties
         if (other := named.get(lookup(tidy(tie.to)))) and other != page.pk
     )
-    had = set(Tie.objects.filter(page__campaign=viewer.campaign).values_list("page", "other", "label"))
-    in_batches(
-        (tie for tie in steps(ties) if (tie.page_id, tie.other_id, tie.label) not in had), Tie.objects.bulk_create
-    )
+    _create_missing(viewer, steps(ties), ("other_id", "label"))
     aliases = (
         Alias(campaign=viewer.campaign, page=page, name=name, lookup=lookup(name))
         for each, page in pages
         for name in map(tidy, each.formerly)
         if lookup(name) not in taken
     )
-    in_batches(steps(aliases), Alias.objects.bulk_create)
+    _create_missing(viewer, steps(aliases), ("lookup",))
+
+
+def _create_missing(
+    viewer: Viewer, rows: Iterable[Any], fields: tuple[str, ...], size_of: Callable[[Any], int] = lambda row: 0
+) -> None:
+    """Store each row unless its page has one already that is the same in these fields."""
+    key = ("page_id", *fields)
+
+    def write(some: list[Any]) -> None:
+        stored = type(some[0]).objects
+        with editing.changing(viewer.campaign):
+            had = set(stored.filter(page__in={row.page_id for row in some}).values_list(*key))
+            stored.bulk_create(row for row in some if tuple(getattr(row, field) for field in key) not in had)
+
+    in_batches(rows, write, size_of)
