@@ -44,6 +44,12 @@ class _Turns:
             self._booked_until, self._booked_by = start + seconds, get_ident()
         time.sleep(start - now)
 
+    def end_in(self, seconds: float) -> None:
+        """Correct this thread's booking, now that it knows how long it needs."""
+        with self._lock:
+            others = 0.0 if self._booked_by == get_ident() else self._booked_until
+            self._booked_until = max(others, time.monotonic() + seconds)
+
 
 _interpreter, _database = _Turns(), _Turns()
 _watcher: ContextVar[Watcher] = ContextVar("watcher", default=lambda label, done, total: None)
@@ -89,16 +95,25 @@ def in_batches(
     items: Iterable[T], write: Callable[[list[T]], object], size_of: Callable[[T], int] = lambda item: 0
 ) -> None:
     """Hand `write` as many items at a time as it can store in one short transaction."""
-    remaining, most, held = iter(items), FIRST_BATCH, 0.0
+    remaining, most = iter(items), FIRST_BATCH
     while batch := list(_within_size(islice(remaining, most), size_of)):
-        _database.wait(min(held, 10 * TURN_SECONDS) * (1 + GAP), after_own=True)
-        with transaction.atomic():
+        with short_transaction():
             began = time.perf_counter()
             write(batch)
             # Without the commit, which takes as long for one item as for many.
             held = time.perf_counter() - began
-        checkpoint()
         most = max(min(int(len(batch) * TURN_SECONDS / held), 2 * most, LARGEST_BATCH), 1)
+
+
+@contextmanager
+def short_transaction() -> Iterator[None]:
+    """One of many. A gap follows its commit, in which the moves that it held up are saved."""
+    _database.wait(TURN_SECONDS * (1 + GAP), after_own=True)
+    with transaction.atomic():
+        began = time.perf_counter()
+        yield
+    _database.end_in(min(time.perf_counter() - began, 10 * TURN_SECONDS) * GAP)
+    checkpoint()
 
 
 def checkpoint() -> None:

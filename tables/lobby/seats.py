@@ -4,6 +4,7 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 
+from rules.core.refusal import found
 from rules.core.table import Role
 from rules.core.text import NAME_LIMIT
 from rules.engine.game import AnyGame
@@ -31,15 +32,18 @@ def start(game: AnyGame, gm: str) -> Seat:
 @transaction.atomic
 def take(campaign: Campaign, name: str, role: Role) -> Seat:
     """A new seat, or a `Refusal` raised."""
-    return campaign.seats.get(number=max(play(campaign, from_server(TakeSeat(name, role))).table.seats))
+    return _stored(campaign, max(play(campaign, from_server(TakeSeat(name, role))).table.seats))
 
 
 @transaction.atomic
 def reissue(seat: Seat) -> Seat:
     """Take a seat from every device that holds it, and give it a new link."""
     play(seat.campaign, from_server(ReissueSeat(seat.number)))
-    seat.refresh_from_db()
-    return seat
+    return _stored(seat.campaign, seat.number)
+
+
+def _stored(campaign: Campaign, number: int) -> Seat:
+    return found(campaign.seats.filter(number=number).first(), "This campaign has been deleted.")
 
 
 def sit(request: HttpRequest, seat: Seat) -> None:

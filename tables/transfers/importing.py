@@ -68,7 +68,7 @@ def restore(
     _validate(game, file, voided)
     with _damage_at("in its World"):
         world_rows.check(file.world)
-    space.require_room(None, sum(map(len, file.entries)) + _size(file.world))
+    space.require_room(None, sum(map(len, steps(file.entries))) + _size(file.world))
     admit()
     pictures = album.unpack(file.pictures)
     clear_abandoned()
@@ -93,13 +93,13 @@ def _with_notice(file: CampaignFile) -> CampaignFile:
     """With a last entry that says what the export withheld, if it withheld anything."""
     whispers, cards = file.header.whispers_left_out, file.header.cards_dealt_afresh
     if file.header.version < 3:  # Their headers do not say, but a whisper that was left out leaves an empty entry.
-        whispers = cards = any(_NO_EVENTS.search(entry) for entry in file.entries)
+        whispers = cards = any(_NO_EVENTS.search(entry) for entry in steps(file.entries))
     if not whispers and not cards:
         return file
     notice = FileEntry(
         len(file.entries) + 1, timezone.now(), None, Raw(write([ImportedWithoutSecrets(whispers, cards)]))
     )
-    return msgspec.structs.replace(file, entries=[*file.entries, msgspec.json.encode(notice)])
+    return msgspec.structs.replace(file, entries=[*steps(file.entries), msgspec.json.encode(notice)])
 
 
 @contextmanager
@@ -177,7 +177,7 @@ def _render_screen(screens: Screens, actor: Actor) -> None:
 
 def _write_log(start: Version, file: CampaignFile, voided: set[int]) -> list[Version]:
     stored: dict[int, Row] = {}
-    room = STATE_LIMIT + GROWTH_LIMIT * sum(map(len, file.entries))
+    room = STATE_LIMIT + GROWTH_LIMIT * sum(map(len, steps(file.entries)))
 
     def records() -> Iterator[Record]:
         for record, at in _read(start.game, enumerate(steps(file.entries, "Storing it"), 1), voided):

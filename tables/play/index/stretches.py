@@ -59,7 +59,7 @@ def _indexed(campaign: int, game: AnyGame, stretch: int, mark: int) -> dict[str,
     entries = Entry.objects.filter(campaign=campaign, seq__range=(stretch - LENGTH + 1, stretch))
     values = rows_for(game, entries, stretch - LENGTH)
 
-    @transaction.atomic
+    @long_work.short_transaction()
     def store() -> None:
         """Unless the mark has gone: then another reader was first, or the entries have changed since they were read."""
         if IndexRow.objects.filter(pk=mark).delete()[0]:

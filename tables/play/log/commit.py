@@ -135,6 +135,7 @@ def _replay(
             changed[seq] = _changes(transition(before, version))
         if seq == recent.seq:
             mended.append(version)
+    load.drop_snapshots(head, outdated & Q(seq__lt=recent.seq))  # ahead of the move's transaction, to keep it short
     return load.replayed(version, head.seq, records), outdated, mended
 
 

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from operator import itemgetter
 from typing import Any
 
 from django.db import models, transaction
+from django.db.models import Value
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from tables.campaigns.models import Campaign
@@ -14,6 +17,7 @@ from tables.play.log.overwriting import empty_write_ahead_log
 # Until it has seats, a campaign's `created` is when its import last wrote. One that stalls for longer than the lease
 # gives up, so one that is silent for twice as long can be deleted safely.
 LEASE = timedelta(minutes=10)
+ROWS_A_QUERY = 5_000
 
 
 def discard(campaign: int) -> None:
@@ -24,6 +28,15 @@ def discard(campaign: int) -> None:
         for row in Campaign.objects.select_for_update().filter(pk=campaign):
             row.delete()
         transaction.on_commit(empty_write_ahead_log, robust=True)
+
+
+def is_withdrawn(campaign: int) -> bool:
+    """Whether a deletion has taken its seats. One that a late move gave it would keep it from being cleared.
+
+    Call it in that move's transaction. It locks the row, so a deletion that comes after finds the move's seats.
+    """
+    locked = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign).first()
+    return not (locked and locked.seats.exists())
 
 
 def clear_abandoned() -> None:
@@ -42,5 +55,14 @@ def _dependants(model: Any, path: str) -> Iterator[tuple[Any, str]]:
 
 
 def _delete(model: Any, path: str, campaign: int) -> None:
-    keys = list(model.objects.filter(**{path: campaign}).values_list("pk", flat=True))
-    long_work.in_batches(long_work.steps(keys, "Deleting"), lambda some: model.objects.filter(pk__in=some).delete())
+    """SQLite zeroes what it deletes, so a batch takes as long as its rows are large."""
+    rows = model.objects.filter(**{path: campaign})
+    lengths = (Length(field.name) for field in model._meta.fields if isinstance(field, models.TextField))
+    sized, total = rows.values_list("pk", sum(lengths, Value(0))), rows.count()
+
+    def delete(some: list[tuple[int, int]]) -> None:
+        model.objects.filter(pk__in=[pk for pk, _ in some]).delete()
+
+    for done in range(0, total, ROWS_A_QUERY):
+        with long_work.as_part(done, total):
+            long_work.in_batches(long_work.steps(list(sized[:ROWS_A_QUERY]), "Deleting"), delete, itemgetter(1))

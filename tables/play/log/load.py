@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Left
 from msgspec import Struct
 from msgspec.structs import replace
@@ -125,6 +125,13 @@ def snapshot_before(head: Version, seq: int) -> Version:
 def snapshot(head: Version) -> None:
     row = {"campaign_id": head.campaign, "seq": head.seq, "table": write((SHAPE, head.table))}
     insert(Snapshot, [row], replacing=("campaign_id", "seq"))
+
+
+def drop_snapshots(head: Version, which: Q) -> None:
+    """One at a time: SQLite zeroes what it deletes, and a long campaign's snapshots come to megabytes."""
+    for pk in list(Snapshot.objects.filter(which, campaign=head.campaign).values_list("pk", flat=True)):
+        with long_work.short_transaction():
+            Snapshot.objects.filter(pk=pk).delete()
 
 
 def named(head: Version, seqs: Sequence[int]) -> list[Record]:

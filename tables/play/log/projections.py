@@ -9,6 +9,7 @@ from tables.campaigns.models import Campaign, Holder, Seat, new_token
 from tables.characters.models import Character, Relationship
 from tables.play.index import stretches
 from tables.play.log.changes import SheetChange
+from tables.play.log.discarding import is_withdrawn
 from tables.play.log.load import Version
 from tables.play.log.sql import Row, execute_for_each, insert
 
@@ -90,6 +91,8 @@ def _campaign_columns(version: Version) -> dict[str, object]:
 
 
 def _write_seats(before: Version, after: Version) -> None:
+    if before.table.seats and is_withdrawn(after.campaign):
+        return
     for number, seat in after.table.seats.items():
         old = before.table.seats.get(number)
         if seat == old:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from django.db import Error
+from django.db.models import Q
 from msgspec.structs import replace
 
 from rules.engine.record import Record
@@ -16,7 +17,7 @@ from tables.play.log.changes import sheet_changes
 from tables.play.log.load import Version
 from tables.play.log.projections import Transition
 from tables.play.log.sql import Row
-from tables.play.models import Entry, Rebuild, Snapshot
+from tables.play.models import Entry, Rebuild
 
 logger = logging.getLogger(__name__)
 
@@ -51,9 +52,10 @@ def write_rows(recent: list[Version]) -> Transition:
     long_work.in_batches(sheets, lambda some: projections.write([Transition(unseated, unseated, some)]))
     projections.write([Transition(start, unseated, ())])
     quota.charge_whole_log(head.campaign)
-    Snapshot.objects.filter(campaign=head.campaign).delete()
-    for version in long_work.steps(recent):
-        load.snapshot(version)
+    load.drop_snapshots(head, Q())
+    for version in recent:
+        with long_work.short_transaction():
+            load.snapshot(version)
     return Transition(unseated, head, ())
 
 
@@ -61,9 +63,6 @@ def rebuild(campaign: Campaign) -> None:
     start, last = load.empty(campaign.pk, campaign.rules), load.latest_seq(campaign.pk)
     log = long_work.steps(chain.from_iterable(load.chunks(start, last)), "Rebuilding", last)
     projections.write([write_rows(derive(start, log, lambda rows: sql.update(Entry, rows, ("campaign_id", "seq"))))])
-    # Workers that have yet to be upgraded may have played on.
-    if stale := [seq for record in load.records(campaign.pk, campaign.rules, last) for seq in record.replays]:
-        Snapshot.objects.filter(campaign=campaign, seq__gte=min(stale)).delete()
 
 
 def rebuild_outdated(announce: Callable[[], None] = lambda: None) -> None:

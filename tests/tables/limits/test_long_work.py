@@ -4,13 +4,20 @@ from itertools import pairwise
 from types import SimpleNamespace
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 
+from rules.core.refusal import Refusal
+from rules.core.table import Role
+from rules.shared.seating.seats import TakeSeat
 from tables.campaigns.models import Campaign
 from tables.chronicle.models import SharedLink
 from tables.limits import long_work
 from tables.lobby import seats
 from tables.play.log import discarding
+from tables.play.log.commit import from_server
+from tables.play.models import IndexRow
+from tables.play.submitting import play
 from tests.tables.readers import Reader
 from tests.tables.stored import Stored
 
@@ -41,6 +48,28 @@ def test_batches_are_short_transactions_with_gaps_between_them(clock):
     assert written == list(range(500))
     assert max(end - began for began, end in held) < 1.01 * long_work.TURN_SECONDS
     assert all(later - end > 1.5 * (end - began) for (began, end), (later, _) in pairwise(held[3:]))
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_gap_after_a_transaction_allows_for_its_commit(clock):
+    locked = []
+    for _ in range(2):
+        with long_work.short_transaction():
+            locked.append(clock.now)
+            transaction.on_commit(lambda: clock.work(0.02))
+    assert locked[1] - locked[0] == pytest.approx(0.02 * (1 + long_work.GAP))
+
+
+@pytest.mark.django_db
+def test_large_rows_are_deleted_a_few_at_a_time(loaded_dice, monkeypatch):
+    campaign, value = Stored().press(3).campaign, "x" * (long_work.BATCH_SIZE + 1)
+    IndexRow.objects.bulk_create(IndexRow(campaign=campaign, key="", stretch=n, value=value) for n in range(5))
+    monkeypatch.setattr(discarding, "ROWS_A_QUERY", 2)
+    with CaptureQueriesContext(connection) as queries:
+        seats.delete(campaign)
+    by_key = 'DELETE FROM "play_indexrow" WHERE "play_indexrow"."id"'
+    assert sum(query["sql"].startswith(by_key) for query in queries) == 5
+    assert not Campaign.objects.exists()
 
 
 @pytest.mark.django_db
@@ -97,6 +126,20 @@ def test_a_deletion_that_is_cut_short_has_closed_every_way_in_and_is_finished_la
     seats.withdraw(campaign)
     assert campaign.entries.exists()
     assert {client.get(path).status_code for path in ways_in} == {gm.client.get(gm.table).status_code} == {404}
+    discarding.clear_abandoned()
+    assert not Campaign.objects.exists()
+
+
+@pytest.mark.django_db
+def test_a_seat_that_changes_as_a_deletion_begins_does_not_keep_it_from_being_finished(loaded_dice):
+    campaign = Stored().press(3).campaign
+    seat = campaign.seats.get(number=2)
+    seats.withdraw(campaign)
+    play(campaign, from_server(TakeSeat("Di", Role.PLAYER)))  # as a move that was on its way from a socket would
+    assert not campaign.seats.exists()
+    for late in (lambda: seats.take(campaign, "Cy", Role.PLAYER), lambda: seats.reissue(seat)):
+        with pytest.raises(Refusal, match="has been deleted"):
+            late()
     discarding.clear_abandoned()
     assert not Campaign.objects.exists()
 
