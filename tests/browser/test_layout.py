@@ -208,7 +208,7 @@ def test_a_two_paragraph_scene_is_shown_whole_or_is_one_tap_away(server, visitor
     with Party(server.url, "nightbeasts", ["Ada", "Ben"]) as party:
         for _ in range(2):
             party.play_round()
-        moves = party.gm.page.moves() + party.gm.page.moves("extras")
+        moves = party.gm.page.moves() + party.gm.unfold()
         party.gm.play(next(move for move in moves if move["move"] == "set_scene"), scene=TWO_PARAGRAPHS)
         page = visitor()
         for size in (DESKTOP, SMALL_LAPTOP, PHONE, SHORTEST_PHONE):

@@ -77,7 +77,7 @@ def test_every_field_of_every_button_takes_any_value(server, seat_at, game):
         for seat in seats:
             settle(*seats)
             in_drawers = [move for key in drawers[seat] for move in seat.open_drawer(key)]
-            for move in seat.page.moves() + seat.page.moves("extras") + in_drawers:
+            for move in seat.page.moves() + seat.unfold() + in_drawers:
                 for field in [] if move["move"].startswith(LAST_MOVES) else sorted(move.keys() - {"move"}):
                     if (move["move"], field) not in tried:
                         tried.add((move["move"], field))
@@ -92,6 +92,7 @@ def test_every_field_of_every_button_takes_any_value(server, seat_at, game):
     assert len(tried) > 50 and made > 100
     settle(*seats)
     for seat in seats:
+        seat.unfold([])
         assert seat.page.table == seat.load().table
         for frame in seat.frames:
             assert_only_text(read_push(frame)["content"])

@@ -92,6 +92,11 @@ class Page:
         return [json.loads(unescape(value)) for value in _BUTTON.findall(self.html(slot))]
 
     @property
+    def folded(self):
+        """The keys of the folded offers under "Your move"."""
+        return re.findall(r'<details class="folded" id="fold-([^"]+)"', self.html("extras"))
+
+    @property
     def log(self):
         return [text_of(entry) for _, entry in self.entries]
 

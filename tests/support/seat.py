@@ -160,6 +160,13 @@ class Seat:
         self.until(lambda: any('id="slot-drawer"' in frame for frame in self.frames[seen:]))
         return self.page.moves("drawer")
 
+    def unfold(self, keys=None):
+        """The moves under "Your move", with these folded offers open or else all."""
+        keys = self.page.folded if keys is None else keys
+        self.socket.send(json.dumps({"unfolded": keys}))
+        self.answer(self.send({"move": "no such move"}))  # The forms come no later than its refusal.
+        return self.page.moves("extras")
+
     def closed_with(self):
         """The code with which the server closes the socket."""
         try:
@@ -186,4 +193,13 @@ def press_first_buttons(seats, moves):
                 seat.play(offered[0])
                 made += 1
         assert made > before, "Nobody has a move."
+    settle(*seats)
+
+
+def take_up_dice(player, seats):
+    """In Nightbeasts, play on until this player has stakes and has not rolled. The GM is the first seat."""
+    while [move["move"] for move in player.page.moves()[:1]] != ["set_stakes"]:
+        press_first_buttons([player if player.page.moves() else seats[0]], 1)
+        settle(*seats)
+    player.play(player.page.moves()[0])
     settle(*seats)

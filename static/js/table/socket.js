@@ -15,6 +15,7 @@ const tableSocket = (() => {
   let seq = Number(page.seq);
   let stamp = page.stamp; // tells entry `seq` from another of that number, saved after a backup was restored
   let drawer = "";
+  let unfolded = [];
   let failures = 0;
   let suspicions = 0;
   let watchdog = 0;
@@ -36,12 +37,13 @@ const tableSocket = (() => {
   }
 
   function connect() {
-    const asked = drawer;
+    const asked = { drawer, unfolded };
     downloadedBy = 0;
-    const query = new URLSearchParams({ seq, stamp, drawer, v: page.version, announce: 1 });
+    const query = new URLSearchParams({ seq, stamp, drawer, unfolded: unfolded.join(" "), v: page.version, announce: 1 });
     socket = new WebSocket(`${location.origin.replace("http", "ws")}${page.address}?${query}`);
     socket.onopen = () => {
-      if (asked !== drawer) transmit({ open: drawer });
+      if (asked.drawer !== drawer) transmit({ open: drawer });
+      if (asked.unfolded !== unfolded) transmit({ unfolded });
       for (const [id, move] of unanswered) transmit({ id, move });
     };
     socket.onmessage = ({ data }) => hear(data);
@@ -163,6 +165,11 @@ const tableSocket = (() => {
     openDrawer(key) {
       drawer = key;
       transmit({ open: key });
+    },
+    unfold(keys) {
+      if (String(keys) === String(unfolded)) return;
+      unfolded = keys;
+      transmit({ unfolded });
     },
   };
 })();

@@ -87,6 +87,8 @@ class TableSocket(AsyncWebsocketConsumer):
         else:
             if request.open is not None:
                 sender.cursor.open(request.open)
+            if request.unfolded is not None:
+                sender.cursor.unfolded = request.unfolded
             sender.wake(heartbeat=True)
 
     def wake(self, heartbeat: bool = False) -> None:
@@ -126,7 +128,8 @@ class TableSocket(AsyncWebsocketConsumer):
             return await self.end(Close.NO_SEAT)
         if not await room.holds(int(seq), query.get("stamp")):
             return await self.end(Close.RELOAD)
-        cursor = Cursor(room, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""))
+        unfolded = tuple(query.get("unfolded", "").split()[: frames.MOST_UNFOLDED])
+        cursor = Cursor(room, cast(Any, self.scope)["public_origin"], int(seq), query.get("drawer", ""), unfolded)
         self._sender = Sender(cursor, row, self.send, announces="announce" in query)
         self._sender.wake(heartbeat=True)
         return rooms().start(self._send_until_closed(self._sender))

@@ -1,5 +1,7 @@
 """How far one page has been brought. Catching up and live delivery both send the difference from the latest version."""
 
+from collections.abc import Sequence
+
 from rules.core.table import Actor
 from tables.campaigns.access import invite_link
 from tables.play.live import database
@@ -13,11 +15,13 @@ from tables.play.render.screens import invitation
 
 
 class Cursor:
-    def __init__(self, room: Room, origin: str, seq: int, drawer: str) -> None:
+    def __init__(self, room: Room, origin: str, seq: int, drawer: str, unfolded: Sequence[str] = ()) -> None:
         self.room = room
         self.origin = origin
         self.seq = seq
         self.drawer = drawer
+        self.unfolded = unfolded  # the keys of the folded extras whose forms the page wants
+        self._had_unfolded: Sequence[str] = ()
         self._screens = room.cache.screens if seq == room.cache.head.seq else None
         # The slots that the log alone does not decide, and the room's `changes` when they were drawn.
         self._unlogged: Screen = {}
@@ -34,13 +38,22 @@ class Cursor:
             entries = cache.entries_after(self.seq, actor)
             if entries is None:
                 entries = await database.run(_read_entries, cache.head, self.seq, actor)
-            content = entries + cache.panels_after(self._screens, actor)
+            content = entries + self._advance_panels(cache, actor)
+        elif self.unfolded != self._had_unfolded:
+            content = self._advance_panels(cache, actor)
         elif self._changes == self.room.changes:
             return content
         if self.drawer or self._changes != self.room.changes:
             content += await self._advance_unlogged(cache, actor)
         self._screens, self.seq = cache.screens, cache.head.seq
         return content
+
+    def _advance_panels(self, cache: RenderCache, actor: Actor) -> str:
+        had, had_unfolded, self._had_unfolded = self._screens, self._had_unfolded, self.unfolded
+        if had and not (had_unfolded or self.unfolded):
+            return cache.panels_after(had, actor)
+        old = had.whole(actor, had_unfolded) if had else {}
+        return cache.renderer.difference(old, cache.screens.whole(actor, self.unfolded))
 
     async def _advance_unlogged(self, cache: RenderCache, actor: Actor) -> str:
         had, drawer = self._unlogged, cache.screens.drawer(actor, self.drawer)

@@ -6,13 +6,17 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+# More than a full table offers one seat.
+MOST_UNFOLDED = 200
+
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True):
-    """From the browser: a move, the drawer that is now open, how far it has read, or else "are you there?"."""
+    """From the browser: a move, what it now has open, how far it has read, or else "are you there?"."""
 
     id: Annotated[str, Meta(pattern=r"\A[\w-]{0,64}\Z")] = ""
     move: dict[str, Any] | None = None
-    open: Annotated[str, Meta(max_length=64)] | None = None
+    open: Annotated[str, Meta(max_length=64)] | None = None  # a drawer
+    unfolded: Annotated[tuple[str, ...], Meta(max_length=MOST_UNFOLDED)] | None = None  # offers, by key
     seen: Annotated[int, Meta(ge=0)] | None = None  # the page is in use, and shows the log up to here
     advised: bool = False  # its guest has answered the advice on keeping their seat
 

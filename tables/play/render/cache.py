@@ -51,11 +51,9 @@ class RenderCache:
             else html.appended("".join([entry.html_for(reader) for entry in self._recent[skipped:]]))
         )
 
-    def panels_after(self, had: Screens | None, actor: Actor) -> str:
-        """The HTML of the panels that differ from those that the page `had`, or of all if that is not known."""
+    def panels_after(self, had: Screens, actor: Actor) -> str:
+        """The HTML of the panels that differ from those that the page `had`, if it has unfolded nothing."""
         screens, difference = self.screens, self.renderer.difference
-        if had is None:
-            return difference({}, screens.whole(actor))
         changed = [(old, new) for old, new in zip(had.layers, screens.layers, strict=True) if old is not new]
         if (content := self._common.get(had.head.seq)) is None:
             content = self._common[had.head.seq] = "".join([difference(old.common, new.common) for old, new in changed])

@@ -1,5 +1,6 @@
 """What each seat sees of the table, as slots full of panels."""
 
+from collections.abc import Collection
 from typing import Any
 
 from msgspec import Struct
@@ -28,6 +29,7 @@ class Layer(Struct, frozen=True):
     inputs: object  # all that they are made from
     common: Screen  # the same for every seat
     own: dict[int, Screen]  # by seat
+    prompts: dict[int, Prompt] = {}  # by seat, for the forms of folded extras
 
 
 class Screens:
@@ -52,9 +54,14 @@ class Screens:
             self._earlier = ()
         return self._layers
 
-    def whole(self, actor: Actor) -> Screen:
-        parts = (layer.common | layer.own.get(actor.seat, {}) for layer in self.layers)
-        return {name: panels for part in parts for name, panels in part.items()}
+    def whole(self, actor: Actor, unfolded: Collection[str] = ()) -> Screen:
+        """`unfolded` are the keys of the folded extras whose forms are wanted."""
+        screen: Screen = {}
+        for layer in self.layers:
+            screen |= layer.common | layer.own.get(actor.seat, {})
+            if unfolded and (prompt := layer.prompts.get(actor.seat)):
+                screen["extras"] = _extras(prompt.extras, unfolded)
+        return screen
 
     def presence(self, online: frozenset[int]) -> tuple[Panel, ...]:
         titles = {Role.GM: self.head.game.gm_title, Role.PLAYER: "", Role.SPECTATOR: "watching"}
@@ -121,7 +128,7 @@ def _play(head: Version, seated: dict[int, Actor], was: Layer | None) -> Layer:
         seat: _own_play(head, actor, game.board(layouts[actor.is_gm], actor), prompts[seat], awaited[seat])
         for seat, actor in seated.items()
     }
-    return Layer(inputs, {"crew": game.crew(views[False])}, own)
+    return Layer(inputs, {"crew": game.crew(views[False])}, own, prompts)
 
 
 def _own_play(
@@ -131,8 +138,8 @@ def _own_play(
     return {
         "board": tuple([panel for panel in board if not panel.beside]),
         "beside": tuple([panel for panel in board if panel.beside]),
-        "move": _offers(prompt.offers) if prompt.offers else (_part("waiting", prompt.waiting),),
-        "extras": _offers(prompt.extras) if prompt.extras else (),
+        "move": tuple(map(_offer, prompt.offers)) if prompt.offers else (_part("waiting", prompt.waiting),),
+        "extras": _extras(prompt.extras),
         "undo": (_part("undo", (move.seq, head.undoable[move.seq].summary)),) if move else (),
         "awaited": awaited,
     }
@@ -145,5 +152,15 @@ def _part(name: str, data: Any) -> Panel:
     return Panel(f"table-{name}", f"play/parts.html:{name}", data)
 
 
-def _offers(offers: tuple[Offer, ...]) -> tuple[Panel, ...]:
-    return tuple([Panel(f"panel-{offer.key}", "components/offers.html:offer", offer) for offer in offers])
+def _offer(offer: Offer) -> Panel:
+    macro = "components/offers.html:offer" if offer.folded else "components/offers.html:form"
+    return Panel(f"panel-{offer.key}", macro, offer)
+
+
+def _extras(offers: tuple[Offer, ...], unfolded: Collection[str] = ()) -> tuple[Panel, ...]:
+    """Most that are folded are never opened, so each is only its title until then."""
+    return tuple([_title(offer) if offer.folded and offer.key not in unfolded else _offer(offer) for offer in offers])
+
+
+def _title(offer: Offer) -> Panel:
+    return Panel(f"panel-{offer.key}", "components/offers.html:fold", (offer.key, offer.title))
