@@ -11,6 +11,7 @@ from tables.limits.long_work import steps
 from tables.profiles.reading import public
 
 VOLUME = 30  # nights: as much as a browser lays out and prints with ease
+OPENING = 4  # nights that are sent at once. The page then fetches its whole volume.
 
 
 @history_page
@@ -24,7 +25,7 @@ def book(request: HttpRequest, reading: Reading) -> HttpResponse:
     volume = number(request, "volume") or 1
     if volume > len(volumes):
         raise Http404
-    nights = volumes[volume - 1]
+    nights = volumes[volume - 1] if "whole" in request.GET else volumes[volume - 1][:OPENING]
     chapters, appearing = list[Recap](), set[int]()
 
     def retold() -> Iterator[Recap]:
@@ -53,4 +54,5 @@ def book(request: HttpRequest, reading: Reading) -> HttpResponse:
         chapters=chapters,
         volumes=volumes,
         volume=volume,
+        rest=volumes[volume - 1][len(nights) :],
     )

@@ -37,6 +37,7 @@ QUERIES = {
         "kind=correction",
         "earlier",
     ),
+    "history_book": ("whole=1",),
     "history_character": ("night=3",),
     "world": ("q=ra", "kind=person"),
     "page_names": ("q=ra",),
@@ -83,7 +84,7 @@ def time_pages(rig, booking, runs):
 
 
 def _slowest_history(timed):
-    history = (name for name in timed if name.startswith(("history", "chronicle")) and not name.endswith("_book"))
+    history = (name for name in timed if name.startswith(("history", "chronicle")) and "whole" not in name)
     return max(timed[name][1] for name in history)
 
 
@@ -93,8 +94,8 @@ async def pages(plan):
     method(
         "Every route that answers a GET with a page, as the GM, with searches and suggestions. Milliseconds from "
         f"connecting to the last gzipped byte: the median of {runs}, and in brackets the request before those, which "
-        "may be the template's first use. The slowest comes first. The book is left out of the last line, since a "
-        "volume takes in proportion to its nights, of which it has up to 30."
+        "may be the template's first use. The slowest comes first. The book opens with its first nights. Its whole "
+        "volume of up to 30, which the page then fetches behind the reader, is left out of the last line."
     )
     for setup in plan.setups:
         rig, pairs = library(plan, setup)

@@ -38,8 +38,8 @@ WORK = {
     "nothing": "nothing",
     "undo": f"undo after {MESSAGES} messages",
     "catch-up": f"catching up on {MESSAGES} entries",
-    "book": "the book",
-    "books": f"{BOOKS} books at once",
+    "book": "a whole volume of the book",
+    "books": f"{BOOKS} volumes at once",
     "zip": "the Markdown zip",
     "upload": "a 12-megapixel upload",
     "export": "export",
@@ -95,8 +95,8 @@ def tasks(gm, booking, chosen):
     """Each task's key in `WORK`, and its work. What prepares one is done before it is yielded."""
     addresses, kept = booking.addresses, {}
 
-    def download(name):
-        kept[name] = gm.get(addresses[name]).raise_for_status().content
+    def download(name, query=""):
+        kept[name] = gm.get(addresses[name] + query).raise_for_status().content
 
     def send(path, files=None, **fields):
         kept["landed"] = landed = gm.post(path, files=files, **fields).raise_for_status()
@@ -109,7 +109,7 @@ def tasks(gm, booking, chosen):
 
     def books():
         with ThreadPoolExecutor(BOOKS) as readers:
-            list(readers.map(download, ["history_book"] * BOOKS))
+            list(readers.map(download, ["history_book"] * BOOKS, ["?whole=1"] * BOOKS))
 
     first = gm.page.seq, gm.page.stamp
     for number in range(MESSAGES if {"undo", "catch-up"} & chosen else 0):
@@ -119,7 +119,7 @@ def tasks(gm, booking, chosen):
     gm.disconnect()
     yield "catch-up", catch_up
     gm.disconnect()
-    yield "book", partial(download, "history_book")
+    yield "book", partial(download, "history_book", "?whole=1")
     yield "books", books
     yield "zip", partial(download, "history_vault")
     yield "upload", partial(send, addresses["set_page_picture"], {"picture": photograph((4000, 3000))})

@@ -163,7 +163,8 @@ def test_a_long_campaign_is_bound_in_volumes_that_lose_no_night(monkeypatch):
     def chapters(page):
         return [words(each.partition("</section>")[0]) for each in page.split('class="leaf" id="night-')[1:]]
 
-    whole = chapters(reader.html("book/"))
+    whole, opening = chapters(reader.html("book/", whole=1)), reader.html("book/")
+    assert chapters(opening) == whole[: book.OPENING] and "Read on: nights 5–6" in opening
     monkeypatch.setattr(book, "VOLUME", 2)
     volumes = [chapters(page) for page in reader.pages("book/")]
     assert [len(volume) for volume in volumes] == [2, 2, 2]
