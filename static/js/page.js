@@ -3,7 +3,8 @@
 {
   const COPIED_FOR_MS = 2000;
   const PROGRESS_EVERY_MS = 500;
-  const FILE_KEPT_FOR_MS = 600_000; // while a browser asks where to save it
+  const LOOKS_FOR_A_DOWNLOAD = 20;
+  const NO_ANSWER = "The server did not answer. Check your connection, and try again.";
 
   // <button data-copy="id of a field">. A plain-http page has no clipboard API, but may still copy a selection.
   document.addEventListener("click", async ({ target }) => {
@@ -27,55 +28,75 @@
 
   // A link or form with data-progress="what to say first" is followed by a line with a bar.
   // Its address is given an id, under which the server reports how far it has come.
+  // Neither loads a page: until its answer came Safari would draw nothing, and Firefox would close a table's socket.
   function showProgress(control, attribute) {
     const id = crypto.getRandomValues(new BigUint64Array(2)).join("");
     const address = new URL(control.getAttribute(attribute) ?? "", location);
     address.searchParams.set("progress", id);
     control.setAttribute(attribute, address);
+    const [bar, words] = [make("progress"), make("span", { role: "status", textContent: control.dataset.progress })];
     const line = make("label", { className: "working hint" });
-    line.append(make("progress"), make("span", { role: "status", textContent: control.dataset.progress }));
+    line.append(bar, words);
     if (control.nextElementSibling?.matches(".working")) control.nextElementSibling.remove();
     control.after(line);
-    return { line, answered: followProgress(id, ...line.children) };
+    const end = (problem) => line.replaceWith(...(problem ? [make("p", { className: "working notice bad", role: "alert", textContent: problem })] : []));
+    return { address, bar, end, follow: (patience) => followProgress(id, bar, words, patience) };
   }
 
-  async function followProgress(id, bar, words) {
-    while (bar.isConnected) {
+  // Returns the problem that the work ended in, if any. It gives up after so many looks in a row that find nothing.
+  async function followProgress(id, bar, words, patience = Infinity) {
+    for (let missed = 0; bar.isConnected && missed < patience; ) {
       await new Promise((resolve) => setTimeout(resolve, PROGRESS_EVERY_MS));
-      const { label, share, finished } = await fetch(`/progress/?id=${id}`).then((answer) => answer.json()).catch(() => ({}));
-      if (finished) return;
+      const { label, share, finished, problem } = await fetch(`/progress/?id=${id}`).then((answer) => answer.json()).catch(() => ({}));
+      if (finished) return problem;
+      missed = label === undefined ? missed + 1 : 0;
       if (label) bar.value = share;
       if (label && words.textContent !== `${label}…`) words.textContent = `${label}…`;
     }
+    return NO_ANSWER;
   }
 
-  // Saves the file. If a page comes instead, returns the refusal that it shows.
-  async function download(address) {
-    const response = await fetch(address);
-    const [, name] = response.headers.get("Content-Disposition")?.match(/filename(?:="|\*=utf-8'')([^"]+)/) ?? [];
-    if (!name) return new DOMParser().parseFromString(await response.text(), "text/html").querySelector(".notice.bad, h1").textContent;
-    const href = URL.createObjectURL(await response.blob());
-    make("a", { href, download: decodeURIComponent(name) }).click();
-    setTimeout(() => URL.revokeObjectURL(href), FILE_KEPT_FOR_MS);
-  }
+  const isWorking = (control) => control.matches(":has(+ .working > progress)");
 
-  // The link is not followed: until its answer came Safari would draw nothing, and Firefox would close a table's socket.
-  document.addEventListener("click", async (event) => {
+  // The browser saves the file as it arrives, and the page never holds it.
+  document.addEventListener("click", (event) => {
     const link = event.target.closest("a[data-progress]");
     if (!link) return;
     event.preventDefault();
-    if (link.matches(":has(+ .working > progress)")) return;
-    const { line } = showProgress(link, "href");
-    const problem = await download(link.href).catch(() => "That could not be downloaded. Check your connection, and try again.");
-    if (problem) line.replaceWith(make("p", { className: "working notice bad", role: "alert", textContent: problem }));
-    else line.remove();
+    if (isWorking(link)) return;
+    const { address, end, follow } = showProgress(link, "href");
+    make("a", { href: address, download: "" }).click();
+    follow(LOOKS_FOR_A_DOWNLOAD).then(end);
   });
 
-  document.addEventListener("submit", ({ target }) => {
-    if (!target.matches("[data-progress]")) return;
-    const { line, answered } = showProgress(target, "action");
-    answered.then(() => line.remove());
-  });
+  function problemShownBy(page) {
+    const shown = page?.querySelector(".notice.bad") ? page.querySelectorAll(".notice.bad") : page?.querySelectorAll("h1, h1 + p");
+    return [...(shown ?? [])].map(({ textContent }) => textContent).join(". ") || NO_ANSWER;
+  }
+
+  function submit(event) {
+    const form = event.target;
+    if (!form.matches("[data-progress]")) return;
+    const sentByTheWorld = form.closest("#world-sheet");
+    if (!sentByTheWorld) event.preventDefault();
+    if (isWorking(form) && !sentByTheWorld) return;
+    const { address, bar, end, follow } = showProgress(form, "action");
+    const followed = follow();
+    if (sentByTheWorld) return void followed.then(end);
+    const request = new XMLHttpRequest(); // Fetch does not say how much it has sent.
+    request.upload.onprogress = ({ loaded, total }) => (loaded < total ? (bar.value = loaded / total) : bar.removeAttribute("value"));
+    request.onloadend = () => {
+      const next = request.getResponseHeader("Location");
+      end(!next && problemShownBy(request.response));
+      if (next) location.assign(next);
+    };
+    request.open("POST", address);
+    request.setRequestHeader("X-Manual-Redirect", "1");
+    request.responseType = "document";
+    request.send(new FormData(form, event.submitter));
+  }
+
+  document.addEventListener("submit", submit, { capture: true }); // before the World's sheet reads the form's address
 
   // <time datetime> shows a date and a time; data-show="date" shows only the date.
   const STYLES = {
