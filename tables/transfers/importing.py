@@ -26,7 +26,7 @@ from rules.shared.seating.seats import EVER_SEATED_LIMIT
 from tables.campaigns import space
 from tables.campaigns.models import Campaign, Seat, new_token
 from tables.campaigns.space import MEGABYTE
-from tables.limits.long_work import steps
+from tables.limits.long_work import short_transaction, steps
 from tables.pictures import album
 from tables.play.log import commit, load, projections, rebuild
 from tables.play.log.discarding import LEASE, clear_abandoned, discard
@@ -207,9 +207,10 @@ def _write_world(campaign: Campaign, file: CampaignFile, pictures: dict[str, alb
     """Before the log's rows are written, so that play's people and threads find the pages that they have."""
     world_rows.store(campaign.pk, file.world, lambda: _renew_lease(campaign.pk))
     for owner, converted in pictures.items():
-        _renew_lease(campaign.pk)
-        version = album.keep(campaign.pk, owner, converted).version
-        campaign.pages.filter(key=owner.removeprefix("page-")).update(picture=version)
+        with short_transaction():
+            _renew_lease(campaign.pk)
+            version = album.keep(campaign.pk, owner, converted).version
+            campaign.pages.filter(key=owner.removeprefix("page-")).update(picture=version)
 
 
 def _renew_lease(campaign: int) -> None:

@@ -47,7 +47,9 @@ def read(campaign: int, game: AnyGame, keys: Collection[str], **stretches: objec
 
 
 def _mark(campaign: int, stretches: Collection[int]) -> None:
-    if stretches:
+    if not stretches:
+        return
+    with transaction.atomic(savepoint=False):  # A rebuild has none, and would commit row after row with no gap.
         rows = IndexRow.objects.filter(campaign=campaign, stretch__in=stretches)
         # By itself first: this waits for a reader who is storing, whose rows only a later statement can see.
         rows.filter(key=PENDING).delete()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.db import transaction
 from django.dispatch import Signal
 from msgspec import Struct
 
@@ -11,7 +12,7 @@ from tables.play.index import stretches
 from tables.play.log.changes import SheetChange
 from tables.play.log.discarding import is_withdrawn
 from tables.play.log.load import Version
-from tables.play.log.sql import Row, execute_for_each, insert
+from tables.play.log.sql import Row, execute_for_each, insert, update
 
 _CHARACTER = f"(SELECT id FROM {Character._meta.db_table} WHERE campaign_id = %s AND number = %s)"
 _TIES = Relationship._meta.db_table
@@ -74,10 +75,13 @@ def _write_ties(campaign: int, revision: SheetChange) -> None:
 
 
 def _write_profiles(before: Version, after: Version) -> None:
-    for number, profile in after.table.profiles.items():
-        if profile != before.table.profiles.get(number) or number not in before.table.cast:
-            row = Character.objects.filter(campaign=after.campaign, number=number)
-            row.update(pronouns=profile.pronouns, portrait=profile.portrait)
+    rows = [
+        {"campaign_id": after.campaign, "number": number, "pronouns": profile.pronouns, "portrait": profile.portrait}
+        for number, profile in after.table.profiles.items()
+        if profile != before.table.profiles.get(number) or number not in before.table.cast
+    ]
+    with transaction.atomic(savepoint=False):  # A rebuild has none, and would commit row after row with no gap.
+        update(Character, rows, ("campaign_id", "number"))
 
 
 def _campaign_columns(version: Version) -> dict[str, object]:

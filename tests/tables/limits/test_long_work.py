@@ -1,5 +1,6 @@
 """Long work, on a clock that the tests move."""
 
+from collections import Counter
 from itertools import pairwise
 from types import SimpleNamespace
 
@@ -14,11 +15,13 @@ from tables.campaigns.models import Campaign
 from tables.chronicle.models import SharedLink
 from tables.limits import long_work
 from tables.lobby import seats
+from tables.play.index import stretches
 from tables.play.log import discarding
 from tables.play.log.commit import from_server
 from tables.play.models import IndexRow
 from tables.play.submitting import play
-from tests.tables.readers import Reader
+from tests.fixtures.make import fixtures
+from tests.tables.readers import Reader, imported
 from tests.tables.stored import Stored
 
 
@@ -150,3 +153,19 @@ def test_any_worker_can_say_how_far_anothers_work_has_come(start_on_postgres, se
     assert gail.http.get(f"{second.url}/progress/?id=17").json() == {}
     gail.get(f"{gail.path}export/?progress=17").raise_for_status()
     assert gail.http.get(f"{second.url}/progress/?id=17").json() == {"finished": True}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_import_commits_no_run_of_rows_one_by_one(monkeypatch):
+    """SQLite's write lock would be free only for instants, which a waiting move would miss."""
+    monkeypatch.setattr(stretches, "LENGTH", 10)
+    alone = Counter()
+
+    def count(execute, sql, values, many, context):
+        if not connection.in_atomic_block and sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            alone[sql] += len(values) if many else 1
+        return execute(sql, values, many, context)
+
+    with connection.execute_wrapper(count):
+        imported(max((fixture.read_bytes() for fixture in fixtures()), key=len))
+    assert set(alone.values()) == {1}, alone
