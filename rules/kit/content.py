@@ -99,7 +99,9 @@ class ContentTable(Generic[L]):
 
     def in_force(self, dealer: Dealer) -> dict[str, Indexed[L]]:
         """Its lines by key, with any that this campaign has added or put in their place."""
-        amendment = dealer.amendments.get(self.name)
+        return self.with_amendment(dealer.amendments.get(self.name))
+
+    def with_amendment(self, amendment: Amendment | None) -> dict[str, Indexed[L]]:
         return _amended(self, amendment) if amendment else self.by_key
 
     def fitting(self, dealer: Dealer, tags: frozenset[str], fillable: frozenset[str]) -> dict[str, Indexed[L]]:
@@ -126,7 +128,7 @@ def _fitting(
 ) -> dict[str, Indexed[L]]:
     return {
         key: entry
-        for key, entry in (_amended(table, amendment) if amendment else table.by_key).items()
+        for key, entry in table.with_amendment(amendment).items()
         if entry.placeholders <= fillable and entry.fits(tags) and not (lines and crossed(lines, entry.subject))
     }
 

@@ -82,7 +82,7 @@ class View(Dealing, frozen=True, dict=True):
     def playing(self) -> list[Beast]:
         return [beast for beast in self.beasts.values() if beast.status is Status.PLAYING]
 
-    @property
+    @cached_property
     def acting(self) -> Acting:
         return tuple((beast, beast.stakes) for beast in self.playing if beast.stakes)
 
