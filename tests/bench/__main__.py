@@ -25,6 +25,7 @@ MEASURES = {
         moves.floor,
         moves.one_table,
         moves.throughput,
+        moves.pushed,
         moves.latency,
         moves.workers,
         moves.reconnect,

@@ -8,6 +8,7 @@ from time import perf_counter
 from tests.bench.floor import FRAME_BYTES
 from tests.bench.load import LATE, Run, percentile, seated
 from tests.bench.plan import method, result
+from tests.bench.pushes import weigh
 from tests.bench.rig import ENTRIES_PLAYED, SETUPS, installed
 from tests.bench.table import MIX, SEATS, Booking
 from tests.support.processes import PATIENCE
@@ -56,6 +57,23 @@ async def one_table(plan):
             for table in tables:
                 run = await Run(rig, [table], seconds, rate).play()
                 result(f"{SETUPS[setup]}, {table.booking.game}", *run.report())
+
+
+async def pushed(plan):
+    """What a move sends to its six seats together."""
+    count, seconds = plan.size(tables=50, seconds=5)
+    method(_load(count, seconds))
+    async with in_play(plan, "embedded", count) as (rig, tables):
+        first = {table: table.seq for table in tables}
+        for table in tables:
+            table.frames = []
+        await Run(rig, tables, seconds).play()
+    for game in plan.games:
+        own = [table for table in tables if table.booking.game == game]
+        moves = sum(table.seq - first[table] for table in own)
+        parts, kinds = weigh(frame for table in own for frame in table.frames)
+        shares = (f"{name}: {size / moves / 1000:.1f} kB" for name, size in parts.most_common() + kinds.most_common())
+        result(game, f"{parts.total() / moves / 1000:.1f} kB a move, over {moves:,} moves", *shares)
 
 
 async def latency(plan):

@@ -1,6 +1,7 @@
 """What the load reads from a push, without decoding the whole of it."""
 
 import re
+from collections import Counter
 from html import unescape
 
 from msgspec import json
@@ -12,11 +13,25 @@ _MOVE_SLOT = b"slot-move"
 _PARTIAL = re.compile(rb'<hx-partial id="(slot-move|panel-[^"]+|table-waiting)"(?: hx-swap="(\w+)")?>')
 _END = b"</hx-partial>"
 _PANEL = re.compile(rb'<div id="([^"]+)" class="panel">')
+_TAG = re.compile(rb"<[^>]*>")
 _BUTTON = re.compile(rb"""name="move" value='([^']*)'([^>]*)>""")
 
 
 def header_of(frame):
     return _HEADER.decode(frame[: frame.index(b"\n")])
+
+
+def weigh(frames):
+    """Their bytes by what they redraw, and then by whether they are words or markup."""
+    parts, words = Counter(), 0
+    for frame in frames:
+        header, _, content = frame.partition(b"\n")
+        parts["the frame's first line"] += len(header) + 1
+        words += len(_TAG.sub(b"", content))
+        for partial in content.split(_END)[:-1]:
+            part = "the entry" if b'id="entries"' in partial else "forms" if b"<form" in partial else "board and sheets"
+            parts[part] += len(partial) + len(_END)
+    return parts, Counter({"words": words, "markup and buttons' commands": parts.total() - words})
 
 
 def _panels(html):

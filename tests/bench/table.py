@@ -63,6 +63,8 @@ class Seat:
         self.seq = push.seq
         self.your_move.unread.append(frame)
         table.bytes += len(frame)
+        if table.frames is not None:
+            table.frames.append(frame)
         if had < table.seq <= self.seq:
             table.reached()
         if table.mover is self and push.answer:
@@ -92,6 +94,7 @@ class Table:
         self.seats = [Seat(self, *each) for each in zip(booking.cookies, versions, strict=True)]
         self.whim = Random(f"{seed} {booking.slug} {booking.seq}")  # A table that sits again must not repeat its ids.
         self.bytes = 0
+        self.frames = None  # a list, to have them kept
         self.mover = None  # until its move is answered
         self.sent_at = self.reached_at = 0.0
         self._lacking = 0
