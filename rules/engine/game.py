@@ -1,20 +1,20 @@
 """What the table needs from a game. `rules.kit.game.KitGame` supplies the methods from a game's declarations."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from rules.core.cards import Card
 from rules.core.sheets import C, Tie
 from rules.core.table import Actor, Table
 from rules.engine.commands import Command, Ruleset, S, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Offer, Panel, Prompt, Section
 from rules.engine.retelling import Retelling
+from rules.engine.secret_deck import SecretDeck
 
 V = TypeVar("V")
 K = TypeVar("K", Command, Event)
@@ -61,8 +61,7 @@ class Game(Ruleset[S, C], Generic[S, V, C]):
     check: Callable[[S], object] = nothing
     # The state without what a seat may not see, given whether that seat is a GM's.
     view: Callable[[S, bool], V]
-    # The undrawn cards, and those lying face down that not even a GM may see.
-    unseen: Callable[[S], tuple[Collection[Card], Collection[Card]]] = lambda state: ((), ())
+    deck: SecretDeck | None = None  # if it has cards that not even a GM may see
 
     # What `board` is given in place of the view. It is worked out once for all the seats that share a view.
     layout: Callable[[V], Any] = lambda view: view

@@ -2,7 +2,7 @@
 
 from rules.core.story import Phases
 from rules.kit.game import KitGame
-from rules.nightcrawl import checks, content, cues
+from rules.nightcrawl import checks, content, cues, face_down
 from rules.nightcrawl.gm import house_rules, sheet, street_corrections
 from rules.nightcrawl.play import calls, character, relationships
 from rules.nightcrawl.retelling.night import NightcrawlRetelling
@@ -25,7 +25,7 @@ NIGHTCRAWL = KitGame[State, City, Character](
     check=checks.check,
     phases=_phases,
     view=lambda state, gm: state.city,  # The host sees no more than a player.
-    unseen=lambda state: (state.deck.undrawn, state.face_down.values()),
+    deck=face_down.REWARDS,
     kind=lambda one: one.type,
     summary=lambda one: f"Number {one.number}, {one.cash} cash",
     questions=character.QUESTIONS,

@@ -1,5 +1,6 @@
 """The free deck: 52 cards apart from the game's own, for whatever the table likes."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from rules.core.text import Name, count, isolated, listed
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section
+from rules.engine.secret_deck import SecretDeck, Spot
 
 
 def undrawn(deck: FreeDeck) -> list[Card]:
@@ -98,6 +100,23 @@ class FreeDeckShuffled(DeckEvent, frozen=True, tag="free_deck_shuffled"):
     def tell(self) -> tuple[Line, ...]:
         what = "every card" if self.everything else "the discards"
         return (Line(f"{isolated(self.by)} shuffles {what} back into the free deck.", Kind.DETAIL),)
+
+
+def _spots(table: Table[Any], events: Sequence[Event]) -> Iterator[Spot]:
+    for index, event in enumerate(events):
+        match event:
+            case FreeCardTaken(card=card) | FreeCardLaid(card=card, from_hand=True):
+                yield Spot(card, index, draws=isinstance(event, FreeCardTaken))
+            case FreeCardsDiscarded(cards=cards, from_hand=True):
+                yield from (Spot(card, index, position) for position, card in enumerate(cards))
+
+
+HANDS = SecretDeck(
+    DeckEvent,
+    lambda table: undrawn(table.deck),
+    lambda table: [card for hand in table.deck.hands.values() for card in hand],
+    _spots,
+)
 
 
 class DrawFreeCard(Command, frozen=True, tag="draw_free_card"):

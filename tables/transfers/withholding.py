@@ -1,150 +1,152 @@
 """Removing from a log what one GM may not see, so that it can be exported and still replays.
 
 Whispers are dropped. Play needs the face-down cards, so each is swapped for a random card that it might have been.
+The choice rests only on what the GM has seen, so the file is the same whichever cards they really are.
 Undone events are shown but never applied, so they keep only the cards that the GM was shown.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from rules.core.cards import DECK, Card
-from rules.core.refusal import require
+from rules.core.refusal import Refusal
 from rules.core.story import Line
 from rules.core.table import Actor, Table
-from rules.engine.events import Event, GameEvent
+from rules.engine.events import Event
 from rules.engine.game import AnyGame
-from rules.engine.record import Record
-from rules.shared.deck import DeckEvent, FreeCardLaid, FreeCardTaken, undrawn
+from rules.engine.record import Record, Revised
+from rules.engine.revising import Place
+from rules.engine.secret_deck import SecretDeck
+from rules.shared.deck import HANDS
+from tables.limits.long_work import steps
 
-Place = tuple[int, int]  # an entry's seq, and an event's index in it
-Unseen = tuple[Collection[Card], Collection[Card]]  # the undrawn cards, and those face down
+Swaps = dict[Place, dict[int, Card]]  # by event, and by position among its cards
 
-SECOND_DECK = (
-    "A second deck is open, so a file would give away the face-down cards. "
-    "Export once the deck is whole again, or ask the server's operator."
-)
-_START, _END = (0, 0), (2**63, 0)
 _BLANK = DECK[0]
+# Play needs one or two. A made-up file can pose a puzzle that would take years.
+_TRIES_A_CARD = 200
 
 
-class Swap(Struct, frozen=True):
-    deck: type[Event]  # the events that handle its cards
+@dataclass(eq=False)
+class _FaceDown:
+    """One card, from its draw until it is back in the pile."""
+
     card: Card
-    stand_in: Card
-    drawn: Place
-    returned: Place
+    spots: list[tuple[Place, int]] = field(default_factory=list)
+    seen: bool = False
+    # The pile at its lowest, just before each refill for which this card was out. Cards out together share these.
+    piles: list[Counter[Card]] = field(default_factory=list)
 
 
 class _DeckTracker:
-    """Tracks which cards of one deck the reader has not seen, and chooses their swaps."""
+    """Follows the face-down cards of one deck through a log."""
 
-    def __init__(self, deck: type[Event], look: Callable[[Table[Any]], Unseen], table: Table[Any], chance: Random):
-        self.deck, self.look, self.chance = deck, look, chance
-        self.pile = look(table)[0]
-        self.undrawn = set(self.pile)
-        self.in_pile_since = dict.fromkeys(self.undrawn, _START)
-        self.drawn: dict[Card, Place] = {}  # out of the pile, and not yet shown to the reader
-        self.hidden: set[Card] = set()  # those of them that have lain face down
-        self.handled: dict[int, set[Card]] = {}  # by the voided entries whose undo is yet to come
-        self.doubled = False
-        self.swaps: list[Swap] = []
+    def __init__(self, deck: SecretDeck, table: Table[Any], reader: Actor) -> None:
+        self.deck, self.reader, self.pile = deck, reader, deck.pile(table)
+        self.cards: list[_FaceDown] = []
+        self.out: dict[Hashable, _FaceDown] = {}
+        self.undone_draws: dict[int, set[Hashable]] = {}  # by the voided entries whose undo is yet to come
 
-    def follow(self, table: Table[Any], event: Event, place: Place, reader: Actor) -> None:
-        pile, face_down = self.look(table)
-        if pile is not self.pile:
-            now = set(pile)
-            # With a second deck open, a card's face no longer says which card it is, so none can be swapped.
-            whole = len(pile) == len(DECK) and not face_down
-            self.doubled = not whole and (self.doubled or not now.isdisjoint(face_down))
-            if self.doubled:
-                self.hidden.clear()
-            returned = now - self.undrawn
-            spent = self.hidden & returned
-            self.in_pile_since |= dict.fromkeys((returned - spent) | self.settle(spent, place), place)
-            self.drawn |= dict.fromkeys(self.undrawn - now, place)
-            self.pile, self.undrawn = pile, now
-        self.hidden.update(card for card in face_down if card in self.drawn and not self.doubled)
-        if self.hidden:
-            self.reveal(_shown(reader, event))
-
-    def follow_undone(self, event: Event, seq: int, reader: Actor) -> None:
-        """A hidden card that an undone event showed counts as seen, unless that event drew it from the pile."""
-        draws = isinstance(event, FreeCardTaken) or (isinstance(event, FreeCardLaid) and not event.from_hand)
-        if not draws:
-            self.reveal((_shown(reader, event) & self.hidden).difference(*self.handled.values()))
-        self.handled.setdefault(seq, set()).update(_cards_in(event))
-
-    def reveal(self, cards: set[Card]) -> None:
-        self.hidden -= cards
-        for card in cards:
-            self.drawn.pop(card, None)
-
-    def settle(self, cards: set[Card], until: Place) -> set[Card]:
-        """Pick stand-ins for hidden cards, the earliest drawn first, as it has the fewest to choose from."""
-        pool, taken = self.undrawn | cards, set[Card]()
-        for card in sorted(cards, key=self.drawn.__getitem__):
-            drawn = self.drawn[card]
-            possible = sorted(other for other in pool - taken if self.in_pile_since[other] <= drawn)
-            stand_in = self.chance.choice(possible)
-            taken.add(stand_in)
-            self.swaps.append(Swap(self.deck, card, stand_in, drawn, until))
-        self.hidden = self.hidden - cards
-        return taken
-
-
-def plan_swaps(game: AnyGame, records: Iterable[Record], reader: Actor, chance: Random) -> list[Swap]:
-    table = Table(game.start())
-    trackers = (
-        _DeckTracker(GameEvent, lambda table: game.unseen(table.play), table, chance),
-        _DeckTracker(DeckEvent, _free_deck, table, chance),
-    )
-    for record in records:
-        for index, event in enumerate(record.events):
-            stands = record.stands(event)
-            table = event.apply_to(table) if stands else table
-            for tracker in trackers:
-                if not isinstance(event, tracker.deck):
-                    continue
-                if stands:
-                    tracker.follow(table, event, (record.seq, index), reader)
-                else:
-                    tracker.follow_undone(event, record.seq, reader)
+    def read(self, before: Table[Any], record: Record) -> None:
         for undone in record.undoes:
-            for tracker in trackers:
-                tracker.handled.pop(undone, None)
+            self.undone_draws.pop(undone, None)
+        for spot in self.deck.spots(before, record.events):
+            if spot.event >= len(record.events) or spot.position >= len(held := _cards_in(record.events[spot.event])):
+                continue  # only in a made-up file
+            event = record.events[spot.event]
+            if spot.draws and record.stands(event):
+                self.out[spot.key] = _FaceDown(held[spot.position])
+                self.cards.append(self.out[spot.key])
+            elif spot.draws:
+                self.undone_draws.setdefault(record.seq, set()).add(spot.key)
+            if (card := self.out.get(spot.key)) and not any(spot.key in keys for keys in self.undone_draws.values()):
+                card.spots.append(((record.seq, spot.event), spot.position))
+                card.seen = card.seen or _shows(self.reader, event, spot.position)
+
+    def follow(self, after: Table[Any], event: Event, place: Place) -> None:
+        pile = self.deck.pile(after)
+        if pile != self.pile and not (len(pile) == len(self.pile) - 1 and _cards_in(event)):
+            self.refill(after, place)
+        self.pile = pile
+
+    def refill(self, after: Table[Any], place: Place) -> None:
+        lowest, face_down = Counter(self.pile), self.deck.face_down(after)
+        for key, card in list(self.out.items()):
+            if card.spots and card.spots[0][0] < place:
+                card.piles.append(lowest)
+                if key not in face_down and card.spots[-1][0] < place:
+                    del self.out[key]
+
+
+def _stand_ins(hidden: Sequence[_FaceDown], chance: Random) -> dict[_FaceDown, Card]:
+    """Puts each card back in its piles, and deals it one that is in all of them, taken from another if need be."""
+    for each in hidden:
+        for pile in each.piles:
+            pile[each.card] += 1
+    possible = {each: [card for card in DECK if all(pile[card] for pile in each.piles)] for each in steps(hidden)}
+    holders: dict[tuple[int, Card], list[_FaceDown]] = defaultdict(list)  # by pile and card
+    waiting, dealt = sorted(hidden, key=lambda each: len(each.piles)), {}
+    for _ in steps(range(_TRIES_A_CARD * len(hidden) + 1)):
+        if not waiting:
+            return dealt
+        each = waiting.pop()
+        free = [
+            card for card in possible[each] if all(len(holders[id(pile), card]) < pile[card] for pile in each.piles)
+        ]
+        card = dealt[each] = chance.choice(free or possible[each])
+        for pile in each.piles:
+            if len(held := holders[id(pile), card]) == pile[card]:
+                waiting.append(other := held[0])
+                for others_pile in other.piles:
+                    holders[id(others_pile), card].remove(other)
+            held.append(each)
+    raise Refusal("The face-down cards could not be dealt afresh. Ask the server's operator for an export.")
+
+
+def plan_swaps(game: AnyGame, records: Iterable[Record], reader: Actor, chance: Random) -> Swaps:
+    table, last = Table(game.start()), 0
+    trackers = [_DeckTracker(deck, table, reader) for deck in (game.deck, HANDS) if deck]
+    for record in records:
+        last = record.seq
+        for tracker in trackers:
+            tracker.read(table, record)
+        for index, event in enumerate(record.events):
+            if record.stands(event):
+                table = event.apply_to(table)
+                for tracker in trackers:
+                    if isinstance(event, tracker.deck.handled_by):
+                        tracker.follow(table, event, (record.seq, index))
+    swaps: Swaps = defaultdict(dict)
     for tracker in trackers:
-        require(not tracker.doubled, SECOND_DECK)
-        tracker.settle(tracker.hidden, _END)
-    return [swap for tracker in trackers for swap in tracker.swaps]
+        tracker.refill(table, (last + 1, 0))
+        for each, card in _stand_ins([each for each in tracker.cards if not each.seen], chance).items():
+            for place, position in each.spots:
+                swaps[place][position] = card
+    return swaps
 
 
-def withheld(records: Iterable[Record], reader: Actor, swaps: Iterable[Swap]) -> Iterator[Record]:
-    beginning = defaultdict(list)
-    for swap in swaps:
-        beginning[swap.drawn].append(swap)
-    in_force: list[Swap] = []
+def withheld(records: Iterable[Record], reader: Actor, swaps: Swaps) -> Iterator[Record]:
+    emptied = set[int]()
     for record in records:
         events = []
         for index, event in enumerate(record.events):
-            place = record.seq, index
-            in_force = [swap for swap in (*in_force, *beginning.get(place, ())) if place < swap.returned]
-            if _is_others_whisper(reader, event):
-                continue
-            if not record.stands(event):
-                event = _blanked(reader, event)
-            elif stand_ins := {swap.card: swap.stand_in for swap in in_force if isinstance(event, swap.deck)}:
-                event = _swapped(event, stand_ins)
-            events.append(event)
+            if isinstance(event, Revised) and emptied.intersection(event.seqs):  # it would say who whispered
+                if seqs := tuple(seq for seq in event.seqs if seq not in emptied):
+                    events.append(replace(event, seqs=seqs))
+            elif not record.stands(event):
+                events.append(_blanked(reader, event))
+            elif not _is_others_whisper(reader, event):
+                stand_ins = swaps.get((record.seq, index))
+                events.append(_swapped(event, stand_ins) if stand_ins else event)
+        if not events:
+            emptied.add(record.seq)
         yield replace(record, events=tuple(events))
-
-
-def _free_deck(table: Table[Any]) -> Unseen:
-    return undrawn(table.deck), [card for hand in table.deck.hands.values() for card in hand]
 
 
 def _is_others_whisper(reader: Actor, event: Event) -> bool:
@@ -157,34 +159,33 @@ def _told(reader: Actor, event: Event) -> tuple[Line, ...]:
     return Record(0, None, (event,)).told_to(reader)
 
 
-def _shown(reader: Actor, event: Event) -> set[Card]:
-    return {card for line in _told(reader, event) for card in line.cards}
+def _shows(reader: Actor, event: Event, position: int) -> bool:
+    """Whether the reader would notice another card in this position."""
+    other = DECK[_cards_in(event)[position] == DECK[0]]
+    return _told(reader, _swapped(event, {position: other})) != _told(reader, event)
 
 
 def _blanked(reader: Actor, event: Event) -> Event:
     """The event, with a fixed card in place of each that the reader is not shown."""
-    told = _told(reader, event)
-    for card in dict.fromkeys(_cards_in(event)):
-        if _told(reader, without := _swapped(event, {card: _BLANK})) == told:
-            event = without
-    return event
+    positions = range(len(_cards_in(event)))
+    return _swapped(event, {position: _BLANK for position in positions if not _shows(reader, event, position)})
 
 
-def _cards_in(value: Any) -> Iterator[Card]:
+def _cards_in(value: Any) -> list[Card]:
     if isinstance(value, Card):
-        yield value
-    elif isinstance(value, (Struct, tuple)):
-        for item in astuple(value) if isinstance(value, Struct) else value:
-            yield from _cards_in(item)
+        return [value]
+    items = astuple(value) if isinstance(value, Struct) else value if isinstance(value, tuple) else ()
+    return [card for item in items for card in _cards_in(item)]
 
 
-def _swapped(value: Any, stand_ins: dict[Card, Card]) -> Any:
-    if isinstance(value, Card):
-        return stand_ins.get(value, value)
-    if isinstance(value, tuple):
-        return tuple(_swapped(item, stand_ins) for item in value)
-    if isinstance(value, Struct):
-        fields = zip(value.__struct_fields__, astuple(value), strict=True)
-        held = {name: _swapped(item, stand_ins) for name, item in fields if isinstance(item, (Struct, tuple))}
-        return replace(value, **held) if held else value
-    return value
+def _swapped(event: Event, stand_ins: dict[int, Card]) -> Event:
+    cards = iter([stand_ins.get(position, card) for position, card in enumerate(_cards_in(event))])
+
+    def swapped(value: Any) -> Any:
+        if isinstance(value, Card):
+            return next(cards)
+        if isinstance(value, Struct):
+            return replace(value, **dict(zip(value.__struct_fields__, map(swapped, astuple(value)), strict=True)))
+        return tuple(map(swapped, value)) if isinstance(value, tuple) else value
+
+    return cast(Event, swapped(event)) if stand_ins else event

@@ -3,11 +3,15 @@ from random import Random
 
 import pytest
 
-from rules.core.cards import DECK
+from rules.core.cards import DECK, Suit
 from rules.engine.record import marked
+from rules.nightcrawl.gm.pacing import MoveOn
+from rules.nightcrawl.gm.street_corrections import CorrectCallObstacles, WriteCall
+from rules.nightcrawl.play.calls import RedrawCall
 from rules.registry import GAMES
 from rules.shared.checks import check
-from rules.shared.deck import DrawFreeCard, GatherFreeDeck, PlayFreeCard, ShuffleDiscards
+from rules.shared.deck import DiscardFaceUp, DrawFreeCard, GatherFreeDeck, PlayFreeCard, ShuffleDiscards, undrawn
+from rules.shared.writing.revisions import EditWords
 from rules.shared.writing.talk import Say
 from tables.play.log import load
 from tables.transfers import withholding
@@ -153,18 +157,92 @@ def test_a_card_that_was_shown_stays_itself_though_that_was_undone():
     assert load.empty(0, NIGHTCRAWL).after(given).table.deck.hands == {2: (DECK[20],)}
 
 
-def test_the_gm_gets_no_file_while_a_second_deck_is_open_and_the_next_night_is_withheld_again():
+def with_a_second_deck(first, second):
+    """`first` are the first deck's first two rewards and its last card, and `second` is a reward from the next deck."""
+    rehearsal, wanted = Rehearsal(NIGHTCRAWL, ["Ann"]), iter([*DECK[:3], first[0], DECK[3], first[1]])
+    rehearsal.chance.choice = lambda cards: next(wanted, None) or next(card for card in cards if card not in first)
+    at_the_flop(rehearsal).move(1, WriteCall(3, "A long night", Suit.CLUBS))
+    while len((state := rehearsal.state).deck.undrawn) > 1:
+        call = min(state.calls.values(), key=lambda call: len(call.obstacles))
+        rehearsal.move(1, CorrectCallObstacles(call.number, len(call.obstacles)))
+    wanted = iter([first[2], DECK[50], second, DECK[49]])
+    rehearsal.move(1, WriteCall(4, "The last card", Suit.CLUBS))
+    rehearsal.move(1, WriteCall(5, "A second deck", Suit.CLUBS))
+    return rehearsal
+
+
+def redrawn(rehearsal):
+    rehearsal.move(2, RedrawCall(5))
+
+
+def to_the_next_night(rehearsal):
+    while rehearsal.state.night == 1:
+        rehearsal.move(1, MoveOn(1, rehearsal.state.stage, regardless=True))
+
+
+@pytest.mark.parametrize("then", [lambda rehearsal: None, Rehearsal.undo, redrawn, to_the_next_night])
+def test_a_second_deck_gives_away_no_reward(then):
+    def file_when_dealt(first, reward):
+        rehearsal = with_a_second_deck(first, reward)
+        assert rehearsal.state.deck.packs == 2 and rehearsal.state.face_down[rehearsal.state.last_call] == reward
+        rehearsal.chance.choice = lambda cards: next(card for card in DECK[30:] if card in cards)
+        then(rehearsal)
+        _, given = as_the_gm_gets_it(rehearsal)
+        table = load.empty(0, NIGHTCRAWL).after(given).table
+        check(NIGHTCRAWL, table)
+        assert table.play.city == rehearsal.state.city
+        return given
+
+    # A reward can be the twin of another reward, of a card in the open, or of the obstacle on top of it.
+    one, other, obstacle = DECK[20], DECK[21], DECK[50]
+    assert file_when_dealt((one, other, obstacle), one) == file_when_dealt((obstacle, one, other), DECK[3])
+
+
+def test_a_reshuffle_says_nothing_of_the_card_that_stays_in_a_hand():
+    def file_when_held(card):
+        rehearsal = dealing(card, *DECK[10:20])
+        rehearsal.move(2, DrawFreeCard(to_hand=True))
+        for discard in DECK[10:20]:
+            rehearsal.move(2, DrawFreeCard(to_hand=True))
+            rehearsal.move(2, PlayFreeCard(str(discard), show=False))
+            rehearsal.move(2, ShuffleDiscards())
+        return as_the_gm_gets_it(rehearsal)[1]
+
+    assert file_when_held(DECK[0]) == file_when_held(DECK[51])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_stand_ins_are_found_when_every_card_is_held(seed):
+    rehearsal = Rehearsal(NIGHTCRAWL, ["Ann"], seed=seed)
+    for _ in range(12):
+        while undrawn(rehearsal.table.deck):
+            rehearsal.move(2, DrawFreeCard(to_hand=rehearsal.whim.random() < 0.8))
+        for card in rehearsal.whim.sample(rehearsal.table.deck.hands[2], 15):
+            rehearsal.move(2, PlayFreeCard(str(card), show=rehearsal.whim.random() < 0.2))
+        rehearsal.attempt(2, DiscardFaceUp())
+        rehearsal.move(2, ShuffleDiscards())
+    version = load.empty(0, NIGHTCRAWL)
+    for record in as_the_gm_gets_it(rehearsal, seed)[1]:
+        version = version.after([record])
+        assert len(set(version.table.deck.drawn)) == len(version.table.deck.drawn)
+    assert len(version.table.deck.hands[2]) == len(rehearsal.table.deck.hands[2])
+
+
+def test_the_gm_gets_a_file_while_a_second_deck_is_open():
     stored = at_the_flop(Stored())
     exhaust_the_deck(stored)
     gm = Reader(stored.campaign, 1)
-    assert gm.get(f"{gm.table}export/")["Location"] == f"{gm.table}manage/"
-    assert "A second deck is open" in gm.html(f"{gm.table}manage/")
-    assert b"deck_opened" in exported(stored.campaign)
-    while stored.state.night == 1 or not stored.state.face_down:
-        stored.press_first()
     given = load.latest(imported(gm.get(f"{gm.table}export/").content).pk, NIGHTCRAWL).table.play
     assert given.calls == stored.state.calls
-    assert given.face_down != stored.state.face_down
+    assert given.deck.packs == 2
+
+
+def test_a_whisper_that_was_edited_leaves_no_trace_of_who_whispered():
+    stored = Stored()
+    stored.move(2, Say("/w Ben psst"))
+    stored.move(2, EditWords(stored.head.seq, 0, "text", "hush"))
+    *_, whisper, edit = json.loads(exported(stored.campaign, stored.actor(1)))["entries"]
+    assert (whisper["seat"], whisper["events"]) == (edit["seat"], edit["events"]) == (None, [])
 
 
 def test_the_gms_export_import_and_export_give_the_same_file():
