@@ -1,16 +1,19 @@
 """Running a night from the World: the queue of scenes, threads, and what is shown on the table."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from rules.core.refusal import STALE, found, require
+from rules.core.story import Kind as LineKind
+from rules.core.story import Source
 from rules.core.table import Progress
 from rules.core.text import PROSE_LIMIT
+from rules.engine.codec import write
 from rules.engine.commands import Command
 from rules.shared.writing.revisions import DeleteWords
 from rules.shared.writing.threads import MoveThread
 from rules.shared.writing.world import ChangeWorld, PlayScene
-from tables.campaigns.models import new_token
+from tables.campaigns.models import Campaign, new_token
 from tables.play import submitting
 from tables.play.log import commit, load
 from tables.world import editing, mentions
@@ -71,16 +74,28 @@ def take_back(viewer: Viewer, scene: Page) -> None:
     """For a scene that was started by mistake. Its words leave the log, and it returns to its place in the queue."""
     campaign = viewer.campaign
     require(not campaign.archived and playing(viewer).filter(pk=scene.pk).exists(), STALE)
-    starts = campaign.entries.filter(command_id__startswith=_start_mark(scene)).order_by("-seq")
-    if seq := starts.values_list("seq", flat=True).first():
-        (record,) = load.records(campaign.pk, campaign.rules, seq - 1, seq)
-        for index, event in enumerate(record.events):
-            for field in event.own_words():
-                play(viewer, DeleteWords(seq, index, field))
+    if source := _started(campaign, scene):
+        play(viewer, DeleteWords(source.seq, source.event, source.field))
     with editing.changing(campaign):
         scene = found(playing(viewer).filter(pk=scene.pk).first(), STALE)
         scene.progress = "open"
         editing.hide(scene)
+
+
+def _started(campaign: Campaign, scene: Page) -> Source | None:
+    """Where the log has the scene's words. An import keeps no command's id, and then they are found by their text."""
+    log = campaign.entries.order_by("-seq")
+    marked = log.filter(command_id__startswith=_start_mark(scene)).values_list("seq", flat=True).first()
+    texts = {text or name for name, text in ((scene.name, scene.text), *scene.versions.values_list("name", "text"))}
+    holding = log.filter(Q(*(Q(events__contains=write(text)) for text in texts), _connector=Q.OR))
+    for seq in [marked] if marked else holding.values_list("seq", flat=True):
+        (record,) = load.records(campaign.pk, campaign.rules, seq - 1, seq)
+        for line in record.lines:
+            if (source := line.source) and not source.refilable and line.kind not in (LineKind.TALK, LineKind.CAPTION):
+                event = record.events[source.event]
+                if marked or (not event.about() and getattr(event, source.field) in texts):
+                    return source
+    return None
 
 
 def _start_mark(scene: Page) -> str:

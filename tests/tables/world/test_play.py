@@ -9,6 +9,7 @@ from django.db import OperationalError, connection
 from rules.engine.undo import Undo
 from rules.shared.writing.notes import NoteDeleted, NoteSaved
 from rules.shared.writing.people import PersonMet, PersonNoted
+from rules.shared.writing.talk import Say
 from rules.shared.writing.threads import ThreadOpened
 from tables.limits import long_work
 from tables.play.log import rebuild
@@ -163,3 +164,15 @@ def test_a_scene_that_was_started_by_mistake_returns_hidden_to_its_place(stored,
     assert "Ambush" not in ann.text() and "This scene" not in gm.text("screen/")
     assert "Fog." not in ann.text(ann.table) + ann.text(f"{ann.history}log/") and "Fog." in gm.page(first)
     assert gm.text("screen/").index("Ambush") < gm.text("screen/").index("Wake")
+
+
+@pytest.mark.parametrize("game", ["nightcrawl", "nightbeasts"])
+def test_a_scene_that_was_started_before_an_import_is_taken_back(game):
+    stored = Stored(game)
+    gm = Writer(stored.campaign, 1)
+    key = gm.make("Ambush", "scene", text="Fog, and “footsteps”.", hidden="on")
+    gm.do(key, "start")
+    stored.move(2, Say("/narrate Fog, and “footsteps”."))
+    copy = imported(exported(stored.campaign))
+    assert Writer(copy, 1).do(key, "take-back") == ""
+    assert [entry.seat for entry in copy.entries.filter(events__contains="footsteps")] == [2]
