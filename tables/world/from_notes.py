@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from hashlib import blake2b
 
-from django.db import transaction
 from django.db.models import QuerySet
 from msgspec.structs import replace
 
@@ -18,6 +17,7 @@ from rules.engine.record import Record
 from rules.shared.writing.notes import NoteDeleted, NoteSaved
 from rules.shared.writing.people import PersonNoted, PersonRemoved
 from tables.campaigns.models import Campaign
+from tables.limits import long_work
 from tables.play.index import labels, stretches
 from tables.play.index.finding import Index
 from tables.play.log import commit, load
@@ -45,7 +45,7 @@ def adopt(head: load.Version) -> None:
         _adopt(head.campaign, key, history)
 
 
-@transaction.atomic
+@long_work.short_transaction()
 def _adopt(campaign: int, key: str, history: list[tuple[Record, NoteSaved | PersonNoted]]) -> None:
     """All at once, or a rebuild that resumes would take an origin with no page for a note that was deleted."""
     origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=key)
