@@ -74,9 +74,9 @@ const drafts = (() => {
     }
   }
 
-  // A form in a closed drawer is only out of sight.
+  // A form in a closed drawer, or in a fold that has yet to be opened, is only out of sight.
   function hasGone(id, draft) {
-    if (byId(id) || moves.isPending(id)) return false;
+    if (byId(id) || byId(id.replace(/^offer-/, "fold-")) || moves.isPending(id)) return false;
     return !openerOf(draft) || (draft.drawer === openDrawer() && byId("slot-drawer").hasChildNodes());
   }
 
