@@ -91,7 +91,7 @@ def _stand_ins(hidden: Sequence[_FaceDown], chance: Random) -> dict[_FaceDown, C
             pile[each.card] += 1
     possible = {each: [card for card in DECK if all(pile[card] for pile in each.piles)] for each in steps(hidden)}
     holders: dict[tuple[int, Card], list[_FaceDown]] = defaultdict(list)  # by pile and card
-    waiting, dealt = sorted(hidden, key=lambda each: len(each.piles)), {}
+    waiting, dealt = sorted(hidden, key=lambda each: len(each.piles)), dict[_FaceDown, Card]()
     for _ in steps(range(_TRIES_A_CARD * len(hidden) + 1)):
         if not waiting:
             return dealt
@@ -134,7 +134,7 @@ def plan_swaps(game: AnyGame, records: Iterable[Record], reader: Actor, chance: 
 def withheld(records: Iterable[Record], reader: Actor, swaps: Swaps) -> Iterator[Record]:
     emptied = set[int]()
     for record in records:
-        events = []
+        events: list[Event] = []
         for index, event in enumerate(record.events):
             if isinstance(event, Revised) and emptied.intersection(event.seqs):  # it would say who whispered
                 if seqs := tuple(seq for seq in event.seqs if seq not in emptied):
