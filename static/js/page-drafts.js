@@ -4,18 +4,24 @@
 // data-draft-of may give the key of the form that edits what was saved. After adding a form, fire "page:content" on the document.
 "use strict";
 const pageDrafts = (() => {
-  const PREFIX = "page draft ";
+  // Another tab's typing is shown here, so that typing here next does not overwrite it.
+  const stored = deviceStorage(
+    "page draft ",
+    (key) => stored.get(key) && formsOf(key).forEach(show),
+    (key) => formsOf(key).forEach((form) => (form.querySelector("[data-storage-full]").hidden = false)),
+  );
   const savedTexts = new WeakMap(); // by field: what the server last had
 
   const forms = () => [...document.querySelectorAll("form[data-draft]")];
+  const formsOf = (key) => forms().filter((form) => form.dataset.draft === key);
   const baseOf = ({ form, name }) => form.elements[`${name}_base`];
   const fieldsOf = (form) => [...form.elements].filter(baseOf);
   const valueOf = (field) => (field.type === "checkbox" && !field.checked ? "" : field.value);
   // `sent` has the values of the latest saves that are yet to be confirmed, by id.
-  const read = (key) => ({ id: "", fields: {}, sent: {}, ...JSON.parse(localStorage.getItem(PREFIX + key)) });
-  const all = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length)).map((key) => [key, read(key)]);
+  const read = (key) => ({ id: "", fields: {}, sent: {}, ...structuredClone(stored.get(key)) });
+  const all = () => stored.entries().map(([key]) => [key, read(key)]);
   const isEdited = (draft) => Object.keys(draft.fields).length > 0;
-  const write = (key, draft) => (isEdited(draft) ? localStorage.setItem(PREFIX + key, JSON.stringify(draft)) : localStorage.removeItem(PREFIX + key));
+  const write = (key, draft) => stored.put(key, isEdited(draft) && draft);
 
   const fill = (field, value, base) => {
     if (field.type === "checkbox") field.checked = Boolean(value);
@@ -26,11 +32,7 @@ const pageDrafts = (() => {
   const store = (form, draft) => {
     form.toggleAttribute("data-edited", isEdited(draft));
     form.elements.draft.value = draft.id;
-    try {
-      write(form.dataset.draft, draft);
-    } catch {
-      form.querySelector("[data-storage-full]").hidden = false;
-    }
+    write(form.dataset.draft, draft);
   };
 
   const remember = (field) => {
@@ -60,14 +62,14 @@ const pageDrafts = (() => {
     if (!draft) return;
     const values = draft.sent[id];
     const sent = Object.fromEntries(Object.entries(draft.sent).slice(Object.keys(draft.sent).indexOf(id) + 1));
-    const form = forms().find((form) => form.dataset.draft === key && form.elements.draft.value === draft.id);
-    const later = Object.entries(draft.fields).filter(([name, { value }]) => name in values && value !== values[name]);
-    const fields = Object.fromEntries(later.map(([name, { value }]) => [name, { value, base: values[name] }]));
-    localStorage.removeItem(PREFIX + key);
+    const form = formsOf(key).find((form) => form.elements.draft.value === draft.id);
+    const merged = Object.entries(draft.fields).filter(([name]) => name in values).map(([name, field]) => [name, { ...field, baseName: name }]);
+    const fields = release(Object.fromEntries(merged), Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { value }])));
+    stored.put(key);
     write(newKey ?? key, { ...draft, fields, sent });
     if (!form) return;
     form.dataset.draft = newKey ?? key;
-    form.toggleAttribute("data-edited", later.length > 0);
+    form.toggleAttribute("data-edited", isEdited({ fields }));
     for (const field of fieldsOf(form)) savedTexts.set(field, (baseOf(field).value = values[field.name]));
   };
 
@@ -103,10 +105,8 @@ const pageDrafts = (() => {
     store(form, { id: "", fields: {} });
   });
 
-  // Another tab's typing is shown here, so that typing here next does not overwrite it.
-  addEventListener("storage", ({ key, newValue }) => {
-    for (const form of forms()) if (newValue && key === PREFIX + form.dataset.draft) show(form);
-  });
+  // A page that comes back from the browser's cache has missed what was saved meanwhile.
+  addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
   const [, id, anchor] = location.hash.match(/^#saved-(\w+)-?(.*)/) ?? [];
   if (anchor) location.replace(`#${anchor}`);

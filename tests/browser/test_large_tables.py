@@ -45,6 +45,8 @@ def test_a_gm_picks_one_of_a_large_cast_to_correct(server, visitor, gail):
     submit(sheet.locator("details", has_text="Cash:"), "Set the cash", {"Cash": "17"})
     expect(page.locator("#crew-7 .purse")).to_have_text("17 cash")
     expect(corrections.get_by_label("Show")).to_have_value("7")
+    expect(drawer(page, "Seats").get_by_label("Show")).not_to_have_value("7")
+    expect(drawer(page, "Corrections").get_by_label("Show")).to_have_value("7")
 
     sheet.locator("summary", has_text="Add a condition").click()
     sheet.get_by_label("Condition", exact=True).fill("haunted")

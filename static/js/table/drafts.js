@@ -1,3 +1,8 @@
+// Records of one kind, for this seat at this table.
+const seatStorage = (kind, onChange) => deviceStorage(`${kind} ${document.querySelector("[data-seat]").dataset.seat} `, onChange, () => {
+  byId("refusal").textContent = "This browser’s storage is full. Send what you write before you leave the page.";
+});
+
 // What is typed or chosen in a <form data-move> stays on this device until the server has saved it or its writer discards it.
 // Pushes redraw every form freely; then each field shows its draft if it has one, and otherwise what the server drew.
 // A draft is stored under its form's id as { drawer, picked, fields, move }, and each edited field as { value, base, baseName, prose }.
@@ -14,7 +19,7 @@ const drafts = (() => {
   const fieldsOf = (form) => [...form.querySelectorAll("input, select, textarea")];
   const isTickable = (field) => field.type === "radio" || field.type === "checkbox";
   const isWritten = ({ prose, value, base }) => prose && value.trim() && value !== base;
-  const writingIn = (fields) => Object.values(fields).filter(isWritten).map(({ value }) => value).join("\n");
+  const writingIn = (fields = {}) => Object.values(fields).filter(isWritten).map(({ value }) => value).join("\n");
   const save = (id, draft) => stored.put(id, Object.keys(draft.fields).length ? draft : null);
   const setAside = (fields) => writingIn(fields) && save(`aside-${Math.random()}`, { drawer: "", fields });
 
@@ -40,10 +45,13 @@ const drafts = (() => {
   document.addEventListener("reset", (event) => {
     const { id } = event.target;
     event.preventDefault();
-    if (writingIn(stored.get(id)?.fields ?? {}) && !confirm("Discard what you wrote?")) return;
+    if (!writingIn(stored.get(id)?.fields) || confirm("Discard what you wrote?")) discard(id);
+  });
+
+  function discard(id) {
     stored.put(id);
     show();
-  });
+  }
 
   function moveOf(form, button) {
     const move = JSON.parse(button.value);
@@ -62,8 +70,7 @@ const drafts = (() => {
   function showField(field, draft) {
     const value = draft?.fields[field.name]?.value;
     if (isTickable(field)) {
-      const isOffered = (other) => other.name === field.name && value.includes(other.value);
-      const stands = value && (field.type === "checkbox" || fieldsOf(field.form).some(isOffered));
+      const stands = value && (field.type === "checkbox" || fieldsOf(field.form).some((other) => other.name === field.name && value.includes(other.value)));
       field.checked = stands ? value.includes(field.value) : field.defaultChecked;
     } else if (field.options) {
       const options = [...field.options];
@@ -120,8 +127,7 @@ const drafts = (() => {
       message.value = `${message.value}\n${writingIn(fields)}`.trim();
       message.dispatchEvent(new Event("input", { bubbles: true }));
     }
-    stored.put(id);
-    show();
+    discard(id);
     byId(action === "message" ? "message" : "your-move").focus();
   });
 
@@ -153,31 +159,18 @@ const drafts = (() => {
     start() {
       started = true;
       show();
-      const isWaiting = ([id, draft]) => openerOf(draft) && writingIn(draft.fields) && !moves.isPending(id);
-      const [, waiting] = stored.entries().find(isWaiting) ?? [];
-      if (!waiting || openDrawer()) return;
-      openerOf(waiting).click();
-      if (waiting.picked) tableSocket.openDrawer(waiting.picked);
+      const [, waiting] = stored.entries().find(([id, draft]) => openerOf(draft) && writingIn(draft.fields) && !moves.isPending(id)) ?? [];
+      if (waiting && !openDrawer()) Object.assign(openerOf(waiting), { picked: waiting.picked }).click();
     },
     // The edited fields that a move carries.
     sentWith: (id, move) => Object.fromEntries(Object.entries(stored.get(id)?.fields ?? {}).filter(([name, { remembered }]) => name in move && !remembered)),
-    // Takes what was sent out of a draft, and leaves whatever has been typed since.
     release(id, sent) {
-      const draft = stored.get(id);
-      if (!draft) return;
-      const fields = { ...draft.fields };
-      for (const [name, { value: was }] of Object.entries(sent)) {
-        const field = fields[name];
-        if (!field) continue;
-        if (String(field.value).trim() === String(was).trim()) delete fields[name];
-        else if (field.baseName) fields[name] = { ...field, base: was };
-        else if (field.prose && !field.base && field.value.startsWith(was)) fields[name] = { ...field, value: field.value.slice(was.length).trimStart() };
-      }
-      save(id, { ...draft, fields });
+      const draft = structuredClone(stored.get(id));
+      if (draft) save(id, { ...draft, fields: release(draft.fields, sent) });
     },
     // Never joined to newer text, which could turn a whisper into talk.
     giveBack(id, fields) {
-      const newer = stored.get(id)?.fields ?? {};
+      const newer = stored.get(id)?.fields;
       if (writingIn(newer)) setAside(fields);
       else save(id, { drawer: "", fields: { ...newer, ...fields } });
     },

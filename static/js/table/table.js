@@ -7,6 +7,7 @@
 
   // Drawers
 
+  // A tab's `picked` is its drawer's key with what the picker last showed, where the drawer opens again.
   const tabOf = (key) => document.querySelector(`[data-drawer="${key}"]`);
 
   function openDrawer(key) {
@@ -14,7 +15,7 @@
     const item = tabOf(key)?.dataset.of;
     if (key !== drawer) byId("slot-drawer").replaceChildren();
     drawer = key;
-    tableSocket.openDrawer(key);
+    tableSocket.openDrawer(tabOf(key)?.picked ?? key);
     table.classList.toggle("with-drawer", Boolean(key));
     for (const button of document.querySelectorAll("[data-item]")) button.setAttribute("aria-expanded", button.dataset.item === item);
     for (const tab of byId("menu").children) tab.setAttribute("aria-expanded", tab.dataset.drawer === key);
@@ -40,7 +41,7 @@
   });
 
   document.addEventListener("change", ({ target }) => {
-    if (target.matches("[data-picker]")) tableSocket.openDrawer(`${drawer}:${target.value}`);
+    if (target.matches("[data-picker]")) tableSocket.openDrawer((tabOf(drawer).picked = `${drawer}:${target.value}`));
   });
 
   document.addEventListener("keydown", (event) => {
