@@ -58,6 +58,12 @@ class Event(Struct, frozen=True, tag_field="event", forbid_unknown_fields=True):
         texts = {field: old for field in fields if isinstance(old := getattr(self, field), str)}
         return replace(self, **{field: new for field, old in texts.items() if (new := requote(old)) != old})
 
+    def seat_names(self) -> tuple[str, ...]:
+        """The fields that can hold the name of a seat, if it has them. An erased name is looked for there."""
+        if hasattr(self, "seat"):
+            return "by", "name", "before", "to_names"
+        return ("by",) if self.changes_state else ("by", "name")
+
     def about(self) -> tuple[int, ...]:
         """The characters in whose history it belongs."""
         who = getattr(self, "who", None)

@@ -127,6 +127,7 @@ def sections(table: Table[Any], actor: Actor, requests: tuple[Offer, ...]) -> tu
                 Field("themes", "Common themes", "checks", themes, fold="Tick common themes"),
                 Field("text", "Subject"),
             ),
+            links=(("Erase an old one", "erase/"),) * actor.is_gm,
         )
     ]
     if actor.is_gm and (subjects := table.lines + table.veils):

@@ -36,8 +36,23 @@ def follow(transition: Transition, **_: Any) -> None:
         renamed = sheet.before.name != sheet.after.name if sheet.before else bool(former)
         if renamed:
             _write_former_names(campaign, sheet.character, former)
+    if after.world_changes != before.world_changes and not rebuilding:
+        _follow_erasure(transition)
     if rebuilding and transition.after.seq > 1:
         from_notes.adopt(transition.after)
+
+
+def _follow_erasure(transition: Transition) -> None:
+    """An erased name leaves a character's former names, and the versions that a seat saved under it."""
+    before, after, campaign = transition.before.table, transition.after.table, transition.after.campaign
+    old, new = (transition.after.game.characters(table.play) for table in (before, after))
+    for number in old.keys() & new.keys():
+        if old[number].former_names != new[number].former_names:
+            _write_former_names(campaign, number, new[number].former_names)
+    for number, was in before.seats.items():
+        seat = after.seats[number]
+        if erased := {was.name, *was.former_names} - {seat.name, *seat.former_names}:
+            Version.objects.filter(page__campaign=campaign, by__in=erased).update(by=seat.name)
 
 
 def _worded(page: Page, text: str) -> Page:

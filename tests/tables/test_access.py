@@ -51,6 +51,7 @@ ROUTES = {
     "earlier_entries": ("GET", SEATED),
     "words": ("GET POST", {"player", "gm"}),
     "narrate": ("GET POST", {"player", "gm"}),
+    "erase": ("GET POST", SEATED),
     "service_worker": ("GET", ANYONE),
     "manifest": ("GET", SEATED),
     "notices": ("GET POST", SEATED),

@@ -64,6 +64,9 @@ class StageBegan(GameEvent[State], frozen=True, tag="stage_began"):
 class WentOnWithout(GameEvent[State], frozen=True, tag="went_on_without"):
     names: tuple[str, ...]
 
+    def seat_names(self) -> tuple[str, ...]:
+        return ("names",)
+
     def tell(self) -> tuple[Line, ...]:
         return (Line(f"The night goes on without {listed(self.names)}.", Kind.DETAIL),)
 

@@ -126,7 +126,7 @@ def sections(table: Table[Any], actor: Actor, gm_title: str, picked: str) -> tup
     else:
         everyone = Section("seats", "At the table", items=tuple(labels.values()))
     rename = (Button("Change my name", RenameSeat(actor.name)),)
-    own = [Offer("rename-seat", rename, fields=(Field("name", "My name"),))]
+    own = [Offer("rename-seat", rename, fields=(Field("name", "My name"),), links=(("Erase an old name", "erase/"),))]
     if _has_another_gm(table, actor.seat):
         sure = "Give up your seat? To come back you will need an invitation."
         going = [Button("Leave the table", LeaveTable(), tone="danger", confirm=sure)]

@@ -4,30 +4,53 @@ import time
 from collections.abc import Iterable
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from msgspec.structs import replace
 
 from rules.core.dice import Dice
-from rules.core.refusal import found
-from rules.core.table import Actor
+from rules.core.refusal import found, require
+from rules.core.table import Actor, actors
+from rules.core.words import searchable
 from rules.engine.codec import write
 from rules.engine.commands import Turn
 from rules.engine.record import Record, Revised
 from rules.engine.revising import Revision, Rewording, bears_on_play, replaced_words, with_copies_reworded
 from rules.engine.undo import Undone
+from rules.shared.safety import BoundarySet
+from rules.shared.seating.seats import SeatRenamed, SeatTaken
+from rules.shared.writing.erasing import ERASED, Erase, Erasure
 from rules.shared.writing.threads import ThreadOpened
 from tables.limits import long_work
 from tables.play.log import chance, load
+from tables.play.log.changes import read_changes
 from tables.play.log.load import Version
-from tables.play.models import Entry, Snapshot
+from tables.play.models import Entry, Snapshot, with_event
 
 # Every move waits while the write-ahead log is being emptied, so it is tried briefly, with pauses for them between.
 # A reader that outlasts all the tries, such as a backup, is not waited for.
 TRIES, MILLISECONDS_A_TRY, SECONDS_BETWEEN_TRIES = 15, 20, 0.05
 
+# The entries that were read, those that have changed, and the texts that play may have copied.
+_Change = tuple[dict[int, Record], dict[int, Record], list[Rewording]]
+
 
 def overwritten(head: Version, actor: Actor, command: Revision) -> tuple[dict[int, Record], Revised, list[Rewording]]:
     """The entries as they are to be stored, the event that says so, and the texts that play may have copied."""
+    stored, records, copied = _erased(head, command) if isinstance(command, Erase) else _revised(head, actor, command)
+    changed = (pair for seq in records for pair in zip(stored[seq].events, records[seq].events, strict=False))
+    replays = any(old != new and bears_on_play(old) for old, new in changed)
+    replays &= not (isinstance(command, Erase) and command.up_to)  # its last step replays for them all
+    for voided in [record for record in records.values() if record.voided]:
+        later = Entry.objects.filter(campaign=head.campaign, seq__gt=voided.seq).order_by("seq")
+        undos = later.filter(events__contains=f'"event":"undone","seq":{voided.seq},')
+        for undo in _read(head, undos.values_list("seq", flat=True)[:1]):
+            undo = records.get(undo.seq, undo)
+            events = (replace(one, summary=voided.summary) if isinstance(one, Undone) else one for one in undo.events)
+            records[undo.seq] = replace(undo, events=tuple(events))
+    return records, Revised(tuple(sorted(records)), replays), copied
+
+
+def _revised(head: Version, actor: Actor, command: Revision) -> _Change:
     before = found(next(iter(_read(head, [command.seq])), None), "There is no such entry.")
     turn = Turn(head.game, head.table, actor, Dice(chance.source, ()))
     after = replace(before, events=command.rewrite(turn, before))
@@ -38,16 +61,48 @@ def overwritten(head: Version, actor: Actor, command: Revision) -> tuple[dict[in
         in_order = [records.get(seq, stored[seq]) for seq in sorted(stored)]
         reworded = with_copies_reworded(in_order, (before.seq, index), change)
         records = {record.seq: record for record in reworded if record != stored[record.seq]}
-    changed = (pair for seq in records for pair in zip(stored[seq].events, records[seq].events, strict=False))
-    replays = any(old != new and bears_on_play(old) for old, new in changed)
-    for voided in [record for record in records.values() if record.voided]:
-        later = Entry.objects.filter(campaign=head.campaign, seq__gt=voided.seq).order_by("seq")
-        undos = later.filter(events__contains=f'"event":"undone","seq":{voided.seq},')
-        for undo in _read(head, undos.values_list("seq", flat=True)[:1]):
-            undo = records.get(undo.seq, undo)
-            events = (replace(one, summary=voided.summary) if isinstance(one, Undone) else one for one in undo.events)
-            records[undo.seq] = replace(undo, events=tuple(events))
-    return records, Revised(tuple(sorted(records)), replays), copied
+    return stored, records, copied
+
+
+def _erased(head: Version, command: Erase) -> _Change:
+    name = erasure(head, command)
+    if command.up_to:
+        stored = _read(head, labelled(head, command, name))
+        after: Iterable[Record] = map(name.relabelled, stored)
+    else:
+        seqs = list(_spelling(head, name).values_list("seq", flat=True))
+        runs = long_work.steps(range(0, len(seqs), load.CHUNK))
+        stored = [record for start in runs for record in _read(head, seqs[start : start + load.CHUNK])]
+        after = long_work.steps(name.erased(stored))
+    records = {new.seq: new for old, new in zip(stored, after, strict=True) if new != old}
+    require(records, "Only people's own writing holds that. Search the log for it.")
+    return {record.seq: record for record in stored}, records, [Rewording(old, ERASED) for old in name.spellings]
+
+
+def erasure(head: Version, command: Erase) -> Erasure:
+    actor = found(actors(head.table).get(command.seat), "You no longer have a seat at this table.")
+    subjects, items = list[str](), list[str]()
+    if actor.is_gm and not command.up_to:
+        told = Entry.objects.filter(campaign=head.campaign, words__contains=searchable(command.text))
+        for record in _read(head, told.filter(with_event(BoundarySet)).values_list("seq", flat=True)):
+            subjects += [event.text for event in record.events if isinstance(event, BoundarySet)]
+        for changes in told.exclude(changes="").values_list("changes", flat=True).iterator():
+            lists = (side for change in read_changes(changes) for side in (change.before, change.after))
+            items += [item for side in lists if isinstance(side, dict) for item in side]
+    return Erasure(Turn(head.game, head.table, actor, Dice(chance.source)), command.text, subjects, items)
+
+
+def labelled(head: Version, command: Erase, name: Erasure) -> list[int]:
+    """The entries that may name a seat or a character by its former name, but for those that the table has it from."""
+    entries = _spelling(head, name).filter(seq__range=(command.seq, command.up_to or head.seq))
+    naming = with_event(SeatTaken, SeatRenamed) | Q(changes__contains='"heading","name"')
+    return list(entries.exclude(naming).values_list("seq", flat=True)) if name.seats or name.characters else []
+
+
+def _spelling(head: Version, name: Erasure) -> QuerySet[Entry]:
+    # A veil's mark has it without its full stop.
+    spelt = (Q(events__contains=write(spelling.rstrip("."))[1:-1]) for spelling in name.spellings)
+    return Entry.objects.filter(Q(*spelt, _connector=Q.OR), campaign=head.campaign).order_by("seq")
 
 
 def sheets_holding(head: Version, first: int, copied: list[Rewording]) -> list[int]:
