@@ -10,7 +10,7 @@ from rules.core.table import Table
 from rules.engine.events import Event
 
 
-class Spot(Struct, frozen=True):
+class CardSpot(Struct, frozen=True):
     """Where an entry holds a card that lies, or lay, face down. With two decks, its face alone would not say."""
 
     key: Hashable  # tells the card from the others that are face down
@@ -23,4 +23,4 @@ class SecretDeck(Struct, frozen=True):
     handled_by: type[Event]  # no other kind of event changes the pile
     pile: Callable[[Table[Any]], Sequence[Card]]  # the undrawn cards
     face_down: Callable[[Table[Any]], Collection[Hashable]]  # their keys
-    spots: Callable[[Table[Any], Sequence[Event]], Iterable[Spot]]  # of an entry, given the table before it
+    spots: Callable[[Table[Any], Sequence[Event]], Iterable[CardSpot]]  # of an entry, given the table before it

@@ -44,7 +44,7 @@ class Nature(StrEnum):
     BEAST = "beast"
 
 
-class Tie(Struct, frozen=True):
+class BeastTie(Struct, frozen=True):
     name: str
     nature: Nature
     standing: str = ""
@@ -119,7 +119,7 @@ class Beast(Figure, frozen=True, dict=True):
     hunger: int
     powers: tuple[Power, ...]
     conditions: tuple[str, ...] = ()
-    ties: tuple[Tie, ...] = ()
+    ties: tuple[BeastTie, ...] = ()
     victims: tuple[Victim, ...] = ()  # only the latest; the log has them all
     slain: tuple[str, ...] = ()  # the folded names of all whom it has killed, and those that they rose under
     stunned: int = 0
@@ -138,7 +138,7 @@ class Beast(Figure, frozen=True, dict=True):
     left_on: int = 0  # the night on which it last left play
 
     @cached_property
-    def tied(self) -> dict[str, Tie]:
+    def tied(self) -> dict[str, BeastTie]:
         """By folded name."""
         return {folded(tie.name): tie for tie in self.ties}
 

@@ -13,7 +13,7 @@ from rules.core.text import Name, count, isolated, listed
 from rules.engine.commands import Access, Command, Turn
 from rules.engine.events import Event
 from rules.engine.offers import Button, Choice, Field, Offer, Section
-from rules.engine.secret_deck import SecretDeck, Spot
+from rules.engine.secret_deck import CardSpot, SecretDeck
 
 
 def undrawn(deck: FreeDeck) -> list[Card]:
@@ -102,13 +102,13 @@ class FreeDeckShuffled(DeckEvent, frozen=True, tag="free_deck_shuffled"):
         return (Line(f"{isolated(self.by)} shuffles {what} back into the free deck.", Kind.DETAIL),)
 
 
-def _spots(table: Table[Any], events: Sequence[Event]) -> Iterator[Spot]:
+def _spots(table: Table[Any], events: Sequence[Event]) -> Iterator[CardSpot]:
     for index, event in enumerate(events):
         match event:
             case FreeCardTaken(card=card) | FreeCardLaid(card=card, from_hand=True):
-                yield Spot(card, index, draws=isinstance(event, FreeCardTaken))
+                yield CardSpot(card, index, draws=isinstance(event, FreeCardTaken))
             case FreeCardsDiscarded(cards=cards, from_hand=True):
-                yield from (Spot(card, index, position) for position, card in enumerate(cards))
+                yield from (CardSpot(card, index, position) for position, card in enumerate(cards))
 
 
 HANDS = SecretDeck(

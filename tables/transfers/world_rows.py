@@ -11,7 +11,7 @@ from rules.core.refusal import require
 from rules.core.table import Progress
 from tables.campaigns.models import Campaign
 from tables.limits.long_work import in_batches, steps
-from tables.world.models import PAGE_NAME_LIMIT, Alias, Kind, Origin, Page, Tie, Version, lookup
+from tables.world.models import PAGE_NAME_LIMIT, Alias, Origin, Page, PageKind, PageTie, PageVersion, lookup
 
 ROW_LIMIT = 500_000
 
@@ -28,7 +28,7 @@ class _Row(Struct, tag_field="row", forbid_unknown_fields=True):
 
 class PageRow(_Row, tag="page"):
     key: Key
-    kind: Kind
+    kind: PageKind
     name: Name
     text: Text
     secret: Text
@@ -81,9 +81,9 @@ def rows_of(campaign: Campaign) -> Iterator[Row]:
         keys[pk] = values[0]
         yield PageRow(*values)
     tables: list[tuple[Any, Any]] = [
-        (VersionRow, Version.objects.filter(page__campaign=campaign)),
+        (VersionRow, PageVersion.objects.filter(page__campaign=campaign)),
         (AliasRow, Alias.objects.filter(campaign=campaign).exclude(page=None)),
-        (TieRow, Tie.objects.filter(page__campaign=campaign)),
+        (TieRow, PageTie.objects.filter(page__campaign=campaign)),
         (OriginRow, Origin.objects.filter(campaign=campaign)),
     ]
     for kind, stored in tables:
@@ -124,9 +124,9 @@ def _model(campaign: int, row: Row, pks: dict[str | None, int]) -> Any:
         case PageRow():
             return Page(campaign_id=campaign, **fields).indexed()
         case VersionRow():
-            return Version(**fields | {"at": row.at.astimezone(UTC)})
+            return PageVersion(**fields | {"at": row.at.astimezone(UTC)})
         case AliasRow():
             return Alias(campaign_id=campaign, lookup=lookup(row.name), **fields)
         case TieRow():
-            return Tie(**fields)
+            return PageTie(**fields)
     return Origin(campaign_id=campaign, **fields)

@@ -15,7 +15,7 @@ from tables.campaigns.models import Campaign
 from tables.pictures import album
 from tables.play.log.overwriting import empty_write_ahead_log
 from tables.world import from_notes, mentions
-from tables.world.models import PAGE_LIMIT, PAGE_NAME_LIMIT, Alias, Kind, Page, Tie, Version, lookup
+from tables.world.models import PAGE_LIMIT, PAGE_NAME_LIMIT, Alias, Page, PageKind, PageTie, PageVersion, lookup
 from tables.world.viewer import Viewer
 
 # Of each page, and as many again that only GMs can read, so that their edits never push out a player's.
@@ -42,14 +42,14 @@ def changing(campaign: Campaign) -> Iterator[None]:
 def create(viewer: Viewer, page: Page, words: Words) -> Page:
     require(viewer.pages.count() < PAGE_LIMIT, f"A World holds at most {PAGE_LIMIT:,} pages. Delete one first.")
     page.campaign, page.author = viewer.campaign, viewer.actor.seat
-    if page.kind == Kind.SCENE:
+    if page.kind == PageKind.SCENE:
         page.position = end_of_queue(viewer)
     write(viewer, page, words)
     return page
 
 
 def end_of_queue(viewer: Viewer) -> int:
-    scenes = Page.objects.filter(campaign=viewer.campaign, kind=Kind.SCENE)
+    scenes = Page.objects.filter(campaign=viewer.campaign, kind=PageKind.SCENE)
     return int(scenes.aggregate(last=Max("position", default=0))["last"]) + 1
 
 
@@ -143,10 +143,10 @@ def absorb(viewer: Viewer, page: Page, other: Page) -> None:
         other.origins.exclude(key__startswith="note:").update(page=None, name="", figures="")
     other.origins.update(page=page)
     other.versions.update(page=page, public=False)
-    untie(page, Tie.objects.filter(Q(page=page, other=other) | Q(page=other, other=page)))
+    untie(page, PageTie.objects.filter(Q(page=page, other=other) | Q(page=other, other=page)))
     secrecy = {"secret": True} if concealed else {}
-    Tie.objects.filter(page=other).update(page=page, **secrecy)
-    Tie.objects.filter(other=other).update(other=page, **secrecy)
+    PageTie.objects.filter(page=other).update(page=page, **secrecy)
+    PageTie.objects.filter(other=other).update(other=page, **secrecy)
     if other.picture:
         album.move(page.campaign_id, other.owner, page.owner)
         page.picture = other.picture
@@ -154,7 +154,7 @@ def absorb(viewer: Viewer, page: Page, other: Page) -> None:
     other.delete()
 
 
-def untie(page: Page, ties: QuerySet[Tie]) -> None:
+def untie(page: Page, ties: QuerySet[PageTie]) -> None:
     """Delete these ties of a page, and give their room back."""
     deleted, _ = ties.delete()
     space.charge(page.campaign_id, -deleted * ROW_SIZE)
@@ -166,7 +166,7 @@ def delete(viewer: Viewer, page: Page) -> None:
     page.origins.update(page=None, name="", figures="")
     album.remove(page.campaign_id, page.owner)
     space.charge(page.campaign_id, -sum(map(_size, page.versions.all())))
-    untie(page, Tie.objects.filter(Q(page=page) | Q(other=page)))
+    untie(page, PageTie.objects.filter(Q(page=page) | Q(other=page)))
     page.delete()
     if page.secret and not viewer.gm:
         Page(campaign=viewer.campaign, kind=page.kind, name=page.name, secret=page.secret, hidden=True).indexed().save()
@@ -202,10 +202,10 @@ def _keep_version(page: Page, by: str) -> None:
         space.spend(page.campaign_id, _size(page))
         page.versions.create(by=by, public=public, name=page.name, text=page.text, secret=page.secret)
         surplus = versions.filter(public=public).values_list("pk", flat=True)[VERSIONS_KEPT:]
-        dropped = Version.objects.filter(pk__in=list(surplus))
+        dropped = PageVersion.objects.filter(pk__in=list(surplus))
         space.charge(page.campaign_id, -sum(map(_size, dropped)))
         dropped.delete()
 
 
-def _size(words: Page | Version) -> int:
+def _size(words: Page | PageVersion) -> int:
     return ROW_SIZE + len(f"{words.name}{words.text}{words.secret}".encode())

@@ -22,7 +22,7 @@ from tables.play.index import labels, stretches
 from tables.play.index.finding import Index
 from tables.play.log import commit, load
 from tables.play.models import Entry, with_event
-from tables.world.models import BATCH, PAGE_NAME_LIMIT, Kind, Origin, Page, Version
+from tables.world.models import BATCH, PAGE_NAME_LIMIT, Origin, Page, PageKind, PageVersion
 
 NOTE_LIMIT = 4_000  # Earlier releases kept 200 notes, and a note on each of about 2,000 NPCs.
 
@@ -51,7 +51,7 @@ def _adopt(campaign: int, key: str, history: list[tuple[Record, NoteSaved | Pers
     origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=key)
     first, event = history[0]
     if isinstance(event, NoteSaved) and new:
-        page = Page(campaign_id=campaign, kind=Kind.NOTE, hidden=event.note < 0, author=first.seat or 0)
+        page = Page(campaign_id=campaign, kind=PageKind.NOTE, hidden=event.note < 0, author=first.seat or 0)
     elif origin.page and origin.page.untouched:
         page = origin.page
     else:
@@ -59,7 +59,7 @@ def _adopt(campaign: int, key: str, history: list[tuple[Record, NoteSaved | Pers
     versions = [_version(page, *save) for save in history]
     page.name, page.text, page.untouched = versions[-1].name, versions[-1].text, False
     page.indexed().save()
-    Version.objects.bulk_create(versions, BATCH)
+    PageVersion.objects.bulk_create(versions, BATCH)
     origin.page = page
     origin.save()
 
@@ -95,10 +95,10 @@ def _erased(event: Event) -> Event:
 _WORDS: dict[type[Event], tuple[str, ...]] = {NoteSaved: ("title", "text"), PersonNoted: ("note",)}
 
 
-def _version(page: Page, record: Record, event: NoteSaved | PersonNoted) -> Version:
+def _version(page: Page, record: Record, event: NoteSaved | PersonNoted) -> PageVersion:
     if isinstance(event, NoteSaved):
         name, text = shortened(event.title, PAGE_NAME_LIMIT) or "Note", event.text
     else:
         name, text = page.name, f"{page.text}\n\n{event.note}".strip()
     at = datetime.fromtimestamp(record.at / 1000, UTC)
-    return Version(page=page, at=at, by=event.by, public=not page.hidden, name=name, text=text, secret="")
+    return PageVersion(page=page, at=at, by=event.by, public=not page.hidden, name=name, text=text, secret="")

@@ -11,7 +11,7 @@ from tables.play.log.projections import Transition
 from tables.world import from_notes
 from tables.world.editing import remember_name
 from tables.world.from_notes import person_key
-from tables.world.models import PAGE_NAME_LIMIT, Alias, Kind, Origin, Page, Version, lookup
+from tables.world.models import PAGE_NAME_LIMIT, Alias, Origin, Page, PageKind, PageVersion, lookup
 
 
 def follow(transition: Transition, **_: Any) -> None:
@@ -52,7 +52,7 @@ def _follow_erasure(transition: Transition) -> None:
     for number, was in before.seats.items():
         seat = after.seats[number]
         if erased := {was.name, *was.former_names} - {seat.name, *seat.former_names}:
-            Version.objects.filter(page__campaign=campaign, by__in=erased).update(by=seat.name)
+            PageVersion.objects.filter(page__campaign=campaign, by__in=erased).update(by=seat.name)
 
 
 def _worded(page: Page, text: str) -> Page:
@@ -62,7 +62,7 @@ def _worded(page: Page, text: str) -> Page:
     return page.indexed()
 
 
-def _new_page(campaign: int, kind: Kind, text: str, progress: str = "open") -> Page:
+def _new_page(campaign: int, kind: PageKind, text: str, progress: str = "open") -> Page:
     page = _worded(Page(campaign_id=campaign, kind=kind, untouched=True, progress=progress), text)
     page.save()
     return page
@@ -80,7 +80,7 @@ def _write_missing(campaign: int, table: Table[Any]) -> None:
         for key, name, figures, thread in some:
             origins.append(Origin(campaign_id=campaign, key=key, name=name, figures=figures, page_id=known.get(key)))
             if key not in known:
-                page = Page(campaign_id=campaign, kind=Kind.THREAD if thread else Kind.PERSON, untouched=True)
+                page = Page(campaign_id=campaign, kind=PageKind.THREAD if thread else PageKind.PERSON, untouched=True)
                 page.progress = thread.progress if thread else "open"
                 origins[-1].page = _worded(page, thread.text if thread else name)
                 pages.append(page)
@@ -100,14 +100,14 @@ def _opened_by(thread: Thread) -> str:
 def _write_person(campaign: int, person: Person) -> None:
     origin, _ = Origin.objects.get_or_create(campaign_id=campaign, key=person_key(person.name))
     if not origin.page_id:
-        origin.page = _known_as(campaign, person) or _new_page(campaign, Kind.PERSON, person.name)
+        origin.page = _known_as(campaign, person) or _new_page(campaign, PageKind.PERSON, person.name)
     origin.name, origin.figures = person.name, "\n".join(person.links)
     origin.save()
 
 
 def _known_as(campaign: int, person: Person) -> Page | None:
     """Only a page in the open: to join a hidden one would show that it exists."""
-    people = Page.objects.filter(campaign=campaign, hidden=False, kind=Kind.PERSON).order_by("pk")
+    people = Page.objects.filter(campaign=campaign, hidden=False, kind=PageKind.PERSON).order_by("pk")
     aliases = Alias.objects.filter(campaign=campaign, lookup=lookup(person.name), secret=False)
     if page := people.filter(Q(lookup=lookup(person.name)) | Q(pk__in=aliases.values("page"))).first():
         return page
@@ -121,7 +121,7 @@ def _known_as(campaign: int, person: Person) -> Page | None:
 def _write_thread(campaign: int, number: int, thread: Thread, was: Thread | None) -> None:
     origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=f"thread:{number}")
     if new:
-        origin.page = _new_page(campaign, Kind.THREAD, thread.text, thread.progress)
+        origin.page = _new_page(campaign, PageKind.THREAD, thread.text, thread.progress)
         origin.figures = _opened_by(thread)
         origin.save()
     elif was and (page := origin.page):
@@ -135,7 +135,7 @@ def _write_thread(campaign: int, number: int, thread: Thread, was: Thread | None
 def _reword(page: Page, old: str, new: str) -> None:
     """A thread's words were edited or deleted in the log. What people have written around them stays."""
     was, now = _worded(Page(), old), _worded(Page(), new)
-    holders: list[Page | Version] = [page, *page.versions.all()]
+    holders: list[Page | PageVersion] = [page, *page.versions.all()]
     for each in holders:
         if each.name == was.name:
             each.name = now.name

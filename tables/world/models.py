@@ -15,7 +15,7 @@ MARKS = 512
 BATCH = 200  # rows written by one statement
 
 
-class Kind(models.TextChoices):
+class PageKind(models.TextChoices):
     PERSON = "person"
     PLACE = "place"
     FACTION = "faction"
@@ -53,7 +53,7 @@ def mention_marks(*texts: str) -> str:
 class Page(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pages", db_index=False)
     key = models.CharField(max_length=12, default=new_key)
-    kind = models.CharField(max_length=12, choices=Kind)
+    kind = models.CharField(max_length=12, choices=PageKind)
     name = models.TextField()
     lookup = models.TextField()
     hidden = models.BooleanField(default=False)
@@ -100,7 +100,7 @@ class Page(models.Model):
         return self
 
 
-class Version(models.Model):
+class PageVersion(models.Model):
     page = models.ForeignKey(Page, models.CASCADE, related_name="versions")
     at = models.DateTimeField(default=timezone.now)
     by = models.TextField()
@@ -108,6 +108,9 @@ class Version(models.Model):
     name = models.TextField()
     text = models.TextField()
     secret = models.TextField()
+
+    class Meta:
+        db_table = "world_version"
 
     def __str__(self) -> str:
         return f"{self.name} at {self.at}"
@@ -146,13 +149,16 @@ class Origin(models.Model):
         return self.key
 
 
-class Tie(models.Model):
+class PageTie(models.Model):
     """Reads as a sentence: the page, the label, the other page."""
 
     page = models.ForeignKey(Page, models.CASCADE, related_name="ties")
     other = models.ForeignKey(Page, models.CASCADE, related_name="+")
     label = models.TextField()
     secret = models.BooleanField(default=False)
+
+    class Meta:
+        db_table = "world_tie"
 
     def __str__(self) -> str:
         return self.label

@@ -4,8 +4,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from rules.core.refusal import STALE, found, require
-from rules.core.story import Kind as LineKind
-from rules.core.story import Source
+from rules.core.story import Kind, Source
 from rules.core.table import Progress
 from rules.core.text import PROSE_LIMIT
 from rules.engine.codec import write
@@ -17,7 +16,7 @@ from tables.campaigns.models import Campaign, new_token
 from tables.play import submitting
 from tables.play.log import commit, load
 from tables.world import editing, mentions
-from tables.world.models import Kind, Page
+from tables.world.models import Page, PageKind
 from tables.world.viewer import Viewer
 
 HERE = 12  # the most pages that the GM's screen lists as being in a scene
@@ -36,15 +35,15 @@ def threads_of(page: Page) -> tuple[int, ...]:
 
 
 def queue(viewer: Viewer) -> QuerySet[Page]:
-    return viewer.pages.filter(kind=Kind.SCENE, progress="open").order_by("position", "pk")
+    return viewer.pages.filter(kind=PageKind.SCENE, progress="open").order_by("position", "pk")
 
 
 def clocks(viewer: Viewer) -> QuerySet[Page]:
-    return viewer.headings.filter(kind=Kind.CLOCK).exclude(progress="closed").order_by("pk")
+    return viewer.headings.filter(kind=PageKind.CLOCK).exclude(progress="closed").order_by("pk")
 
 
 def playing(viewer: Viewer) -> QuerySet[Page]:
-    return viewer.pages.filter(kind=Kind.SCENE, progress="picked up")
+    return viewer.pages.filter(kind=PageKind.SCENE, progress="picked up")
 
 
 def who_is_in(viewer: Viewer, scene: Page) -> list[Page]:
@@ -52,7 +51,7 @@ def who_is_in(viewer: Viewer, scene: Page) -> list[Page]:
     names = mentions.names_in(f"{scene.text}\n{scene.secret}")[: mentions.LINK_LIMIT]
     named = mentions.pages_named(viewer, names)
     pages = dict.fromkeys(named[name] for name in names if name in named)
-    return [page for page in pages if page.kind in (Kind.PERSON, Kind.FACTION)][:HERE]
+    return [page for page in pages if page.kind in (PageKind.PERSON, PageKind.FACTION)][:HERE]
 
 
 @transaction.atomic
@@ -91,7 +90,7 @@ def _started(campaign: Campaign, scene: Page) -> Source | None:
     for seq in [marked] if marked else holding.values_list("seq", flat=True):
         (record,) = load.records(campaign.pk, campaign.rules, seq - 1, seq)
         for line in record.lines:
-            if (source := line.source) and not source.refilable and line.kind not in (LineKind.TALK, LineKind.CAPTION):
+            if (source := line.source) and not source.refilable and line.kind not in (Kind.TALK, Kind.CAPTION):
                 event = record.events[source.event]
                 if marked or (not event.about() and getattr(event, source.field) in texts):
                     return source

@@ -7,7 +7,7 @@ from rules.core.refusal import require
 from rules.core.text import NAME_LIMIT, one_line
 from tables.campaigns import space
 from tables.world.editing import ROW_SIZE
-from tables.world.models import Page, Tie
+from tables.world.models import Page, PageTie
 from tables.world.viewer import Viewer, in_order
 
 TIE_LIMIT = 100  # of one page
@@ -16,7 +16,7 @@ ROW, REACH = 28, 110  # the height of a name, and the width of the widest arc
 
 
 class Arc(Struct, frozen=True):
-    tie: Tie
+    tie: PageTie
     top: int
     bottom: int
     reach: int
@@ -31,7 +31,7 @@ class Web(Struct, frozen=True):
     total: int
 
 
-def of(viewer: Viewer, page: Page) -> QuerySet[Tie]:
+def of(viewer: Viewer, page: Page) -> QuerySet[PageTie]:
     return viewer.ties.filter(Q(page=page) | Q(other=page))
 
 
@@ -41,7 +41,7 @@ def tie(viewer: Viewer, page: Page, other: Page, label: str, secret: bool) -> No
     require(len(label) <= NAME_LIMIT, f"Say how they are tied in up to {NAME_LIMIT} characters.")
     room = all(of(viewer, end).count() < TIE_LIMIT for end in (page, other))
     require(room, f"A page can have {TIE_LIMIT} ties. Remove one first.")
-    _, new = Tie.objects.get_or_create(page=page, other=other, label=label, secret=secret and viewer.gm)
+    _, new = PageTie.objects.get_or_create(page=page, other=other, label=label, secret=secret and viewer.gm)
     if new:
         space.spend(page.campaign_id, ROW_SIZE)
     Page.objects.filter(pk__in=(page.pk, other.pk)).update(untouched=False)

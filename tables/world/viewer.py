@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from rules.core.table import Actor, Role
 from tables.campaigns.models import Campaign
-from tables.world.models import Alias, Page, Tie, Version
+from tables.world.models import Alias, Page, PageTie, PageVersion
 
 M = TypeVar("M", bound=Model)
 
@@ -56,12 +56,12 @@ class Viewer(Struct, frozen=True):
         return aliases if self.gm else aliases.filter(Q(page=None) | Q(page__hidden=False), secret=False)
 
     @property
-    def ties(self) -> QuerySet[Tie]:
-        ties = Tie.objects.filter(page__campaign=self.campaign).select_related("page", "other").order_by("pk")
+    def ties(self) -> QuerySet[PageTie]:
+        ties = PageTie.objects.filter(page__campaign=self.campaign).select_related("page", "other").order_by("pk")
         ties = ties.defer(*(f"{end}__{column}" for end in ("page", "other") for column in LONG_COLUMNS))
         return ties if self.gm else ties.filter(secret=False, page__hidden=False, other__hidden=False)
 
-    def versions(self, page: Page) -> QuerySet[Version]:
+    def versions(self, page: Page) -> QuerySet[PageVersion]:
         versions = page.versions.order_by("-pk")
         return versions if self.gm else versions.filter(public=True)
 

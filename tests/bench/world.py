@@ -20,7 +20,7 @@ def milliseconds(work):
 
 def pages():
     """Each has about a kilobyte of words, and mentions two others. A third are hidden."""
-    from tables.world.models import Kind
+    from tables.world.models import PageKind
     from tables.world.packs.pack_file import PackedPage
 
     random = Random(0)
@@ -30,7 +30,9 @@ def pages():
     def part(length):
         return f"{' '.join(random.choices(words, k=length))} @[{random.choice(names)}]"
 
-    return [PackedPage(random.choice(list(Kind)), name, part(110), part(50), random.random() < 1 / 3) for name in names]
+    return [
+        PackedPage(random.choice(list(PageKind)), name, part(110), part(50), random.random() < 1 / 3) for name in names
+    ]
 
 
 def measure():

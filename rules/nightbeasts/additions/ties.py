@@ -13,7 +13,7 @@ from rules.engine.offers import Button, Choice, Field, Offer, by_name
 from rules.kit.dealing import allowed, another, held
 from rules.kit.relationships import Relationships, as_ties, including, named
 from rules.kit.suggesting import suggestion, unused
-from rules.nightbeasts.beast import Beast, Nature, Tie
+from rules.nightbeasts.beast import Beast, BeastTie, Nature
 from rules.nightbeasts.content import MORTAL_NAMES, STANDINGS
 from rules.nightbeasts.events import BeastEvent
 from rules.nightbeasts.state import State, View
@@ -35,7 +35,7 @@ class TieMade(BeastEvent, frozen=True, tag="tie_made"):
     standing: str
 
     def change(self, beast: Beast) -> Beast:
-        return replace(beast, ties=including(beast.ties, Tie(self.name, self.nature, self.standing)))
+        return replace(beast, ties=including(beast.ties, BeastTie(self.name, self.nature, self.standing)))
 
     def tell(self) -> tuple[Line, ...]:
         standing = f": {self.standing}" if self.standing else ""
@@ -67,7 +67,7 @@ class MakeTie(Command, frozen=True, tag="make_tie"):
         require(other is not beast, "A beast cannot be tied to itself.")
         require(known or len(beast.ties) < TIE_LIMIT, f"A beast can have {TIE_LIMIT} ties.")
         name = known.name if known else other.name if other else one_line(self.name)
-        tie = Tie(name, Nature.BEAST if other else self.nature, self.standing)
+        tie = BeastTie(name, Nature.BEAST if other else self.nature, self.standing)
         if tie == known:
             return
         turn.emit(TieMade(beast.who, tie.name, tie.nature, tie.standing))

@@ -17,7 +17,7 @@ from rules.shared.rehearsal import GM_SEAT, Rehearsal
 from tables.campaigns.models import Seat
 from tables.transfers.demo.storing import store
 from tables.world import editing
-from tables.world.models import Kind, Page, lookup
+from tables.world.models import Page, PageKind, lookup
 from tables.world.viewer import Viewer
 
 _CARDS = {f"{card.index}{card.suit.symbol}": card for card in DECK}
@@ -28,7 +28,7 @@ Step = dict[str, Any]
 
 
 class WrittenPage(Struct, forbid_unknown_fields=True):
-    kind: Kind
+    kind: PageKind
     name: str
     text: str
     secret: str = ""

@@ -17,7 +17,7 @@ from tables.json_reader import VALUE_LIMIT, JsonReader, TooLong
 from tables.limits.long_work import steps
 from tables.pictures.album import PICTURE_LIMIT, PackedPicture
 from tables.world.editing import ALIASES_KEPT
-from tables.world.models import PAGE_LIMIT, PAGE_NAME_LIMIT, Kind
+from tables.world.models import PAGE_LIMIT, PAGE_NAME_LIMIT, PageKind
 from tables.world.ties import TIE_LIMIT
 
 FORMAT, VERSION = "smallhours-pack", 1
@@ -35,7 +35,7 @@ class PackedTie(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 
 class PackedPage(Struct, forbid_unknown_fields=True, omit_defaults=True):
-    kind: Kind
+    kind: PageKind
     name: PageName
     text: Document = ""
     secret: Document = ""

@@ -18,7 +18,7 @@ from tables.limits.long_work import in_batches, steps
 from tables.pictures import album
 from tables.play.log import load
 from tables.world import editing, running
-from tables.world.models import PAGE_LIMIT, Alias, Page, Tie, Version, lookup, new_key
+from tables.world.models import PAGE_LIMIT, Alias, Page, PageTie, PageVersion, lookup, new_key
 from tables.world.packs.pack_file import FORMAT, VERSION, Pack, PackedPage, PackedTie
 from tables.world.ties import TIE_LIMIT
 from tables.world.viewer import Viewer
@@ -89,7 +89,7 @@ def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
 
     in_batches(_pictured(added, pictures), keep)
     versions = [
-        Version(page=p, by=viewer.actor.name, public=not p.hidden, name=p.name, text=p.text, secret=p.secret)
+        PageVersion(page=p, by=viewer.actor.name, public=not p.hidden, name=p.name, text=p.text, secret=p.secret)
         for _, p in steps(added)
     ]
     _create_missing(viewer, steps(versions, "Finishing"), (), lambda one: len(one.text + one.secret))
@@ -170,7 +170,7 @@ def _connect(viewer: Viewer, pages: Pages, taken: set[str]) -> None:
     named = dict(viewer.pages.order_by("hidden").values_list("lookup", "pk"))
     added = {page.pk for _, page in pages}
     ties = (
-        Tie(page=page, other_id=other, label=one_line(tidy(tie.label)), secret=tie.secret or other not in added)
+        PageTie(page=page, other_id=other, label=one_line(tidy(tie.label)), secret=tie.secret or other not in added)
         for each, page in pages
         for tie in each.ties
         if (other := named.get(lookup(tidy(tie.to)))) and other != page.pk

@@ -12,7 +12,7 @@ from rules.core.table import Progress
 from tables.pages import form_action, reporting
 from tables.world import editing, mentions, running, ties
 from tables.world.editing import Words
-from tables.world.models import Kind, Page, lookup
+from tables.world.models import Page, PageKind, lookup
 from tables.world.viewer import Viewer
 from tables.world.views.base import page_of, telling_the_table, typed, viewer_of
 
@@ -22,7 +22,7 @@ _ALLOWED: dict[str, Callable[[Viewer, Page], bool]] = {
         lambda viewer, _: viewer.runs,
     ),
     **dict.fromkeys(("tie", "untie", "restore", "drop-name"), Viewer.may_edit),
-    "progress": lambda viewer, page: viewer.runs or (page.kind == Kind.THREAD and viewer.may_edit(page)),
+    "progress": lambda viewer, page: viewer.runs or (page.kind == PageKind.THREAD and viewer.may_edit(page)),
     "delete": Viewer.owns,
 }
 

@@ -17,7 +17,7 @@ from tables.limits import pace
 from tables.pages import whole_number
 from tables.world import mentions, running, ties
 from tables.world.linking import render_linked
-from tables.world.models import Kind, Page
+from tables.world.models import Page, PageKind
 from tables.world.viewer import Viewer
 
 _SIGNS = re.compile(r"@\[|[\]*_`]|^[-#> ]+", re.MULTILINE)
@@ -44,7 +44,7 @@ def respond(request: HttpRequest, viewer: Viewer, template: str, status: int = 2
     follow = mentions.follower(viewer)
     context |= {
         "viewer": viewer,
-        "Kind": Kind,
+        "PageKind": PageKind,
         "draft_prefix": f"{viewer.campaign.slug} {viewer.actor.seat} world ",
         "written": mentions.markdown,
         "plain": lambda opening: _plain(follow(Line(opening)).text),

@@ -15,7 +15,7 @@ from rules.core.words import search_words
 from tables.pictures import album
 from tables.play.log import load
 from tables.world import backlinks, mentions, running, ties
-from tables.world.models import PAGE_NAME_LIMIT, Kind, lookup, mentionable
+from tables.world.models import PAGE_NAME_LIMIT, PageKind, lookup, mentionable
 from tables.world.viewer import Viewer, in_order
 from tables.world.views.base import number, page_of, respond, typed, viewer_of
 
@@ -33,7 +33,7 @@ def index(request: HttpRequest, slug: str) -> HttpResponse:
         pages = pages.filter(viewer.holding(word))
     if query:
         pages = pages.order_by(Case(When(lookup__contains=lookup(query), then=0), default=1), "lookup", "pk")
-    elif kind in (Kind.THREAD, Kind.SCENE, Kind.CLOCK):
+    elif kind in (PageKind.THREAD, PageKind.SCENE, PageKind.CLOCK):
         # Picked up, open, closed. The order of the queue is the GM's own business.
         pages = pages.order_by("-progress", *(("position", "pk") if viewer.gm else ("lookup", "pk")))
     else:

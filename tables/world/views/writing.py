@@ -17,7 +17,7 @@ from tables.pictures.uploads import posted_picture
 from tables.play.log.overwriting import empty_write_ahead_log
 from tables.world import editing
 from tables.world.editing import Words
-from tables.world.models import SEGMENTS, Kind, Page, lookup
+from tables.world.models import SEGMENTS, Page, PageKind, lookup
 from tables.world.viewer import Viewer
 from tables.world.views.base import page_of, respond, telling_the_table, typed, viewer_of
 
@@ -27,7 +27,7 @@ GONE = "That page has gone, or can no longer be edited. You can save what you wr
 @form_page
 def new(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = _writer(request, slug)
-    page, words = Page(kind=Kind.PERSON, hidden=viewer.gm, locked=viewer.gm), _words(request)
+    page, words = Page(kind=PageKind.PERSON, hidden=viewer.gm, locked=viewer.gm), _words(request)
     _take_settings(request, viewer, page)
     if request.method != "POST":
         return _form(request, viewer, page, words, words)
@@ -52,14 +52,16 @@ def edit(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         page = viewer.pages.filter(key=key).first()
         if not (page and viewer.may_edit(page)):  # The browser may hold a draft of it.
             return _form(
-                request, viewer, Page(key=key, kind=Kind.NOTE, hidden=viewer.gm), Words(), Words(), Refusal(GONE)
+                request, viewer, Page(key=key, kind=PageKind.NOTE, hidden=viewer.gm), Words(), Words(), Refusal(GONE)
             )
         saved = Words(page.name, page.text, page.secret if viewer.gm else "")
         return _form(request, viewer, page, saved, saved)
     words, base = _words(request), _words(request, "_base")
     current = viewer.pages.filter(key=key).first()
     if not (current and viewer.may_edit(current)):
-        return _form(request, viewer, Page(key=key, kind=Kind.NOTE, hidden=viewer.gm), words, Words(), Refusal(GONE))
+        return _form(
+            request, viewer, Page(key=key, kind=PageKind.NOTE, hidden=viewer.gm), words, Words(), Refusal(GONE)
+        )
     try:
         with telling_the_table(viewer, current), editing.changing(viewer.campaign):
             page = found(viewer.pages.filter(key=key).first(), GONE)
@@ -110,7 +112,11 @@ def _take_settings(request: HttpRequest, viewer: Viewer, page: Page) -> None:
         return not page.pk or typed(request, name) != request.POST.get(f"{name}_base")
 
     kind, was = typed(request, "kind"), page.kind
-    if chosen("kind") and kind in Kind.values and (viewer.gm or {kind, was}.isdisjoint((Kind.SCENE, Kind.CLOCK))):
+    if (
+        chosen("kind")
+        and kind in PageKind.values
+        and (viewer.gm or {kind, was}.isdisjoint((PageKind.SCENE, PageKind.CLOCK)))
+    ):
         page.kind = kind
     if chosen("segments") and viewer.gm and (segments := typed(request, "segments")) in map(str, SEGMENTS):
         page.segments, page.filled = int(segments), min(page.filled, int(segments))

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from rules.core.refusal import Refusal
 from rules.core.sheets import Status
 from rules.core.story import Who
-from rules.nightbeasts.beast import Age, Nature, Pool, Power, Stakes, Tie
+from rules.nightbeasts.beast import Age, BeastTie, Nature, Pool, Power, Stakes
 from rules.nightbeasts.game import NIGHTBEASTS
 from rules.nightbeasts.state import Grave, HouseRules, Phase
 from rules.shared.checks import check
@@ -21,7 +21,7 @@ from tests.rules.nightbeasts.coven import Coven
         ({"conditions": ("a", "b", "c")}, "with 3 conditions"),
         ({"status": Status.REMOVED}, "with 0 conditions"),
         ({"powers": (Power("Flight"), Power("Flight"))}, "Power twice"),
-        ({"ties": (Tie("Jory", Nature.MORTAL), Tie("jory", Nature.GHOUL))}, "same relationship twice"),
+        ({"ties": (BeastTie("Jory", Nature.MORTAL), BeastTie("jory", Nature.GHOUL))}, "same relationship twice"),
         ({"stakes": Stakes("run", Pool.HUMAN, "Flight")}, "without the Hunger die"),
         ({"stakes": Stakes("run", Pool.BOTH, "Fog")}, "that it lacks"),
         ({"stakes": Stakes("run", Pool.BOTH), "status": Status.AWAY}, "decision open"),

@@ -10,7 +10,7 @@ from rules.core import text
 from rules.core.table import Table
 from rules.engine.record import marked
 from rules.kit.fields import CorrectNumber
-from rules.nightbeasts.beast import Nature, Tie
+from rules.nightbeasts.beast import BeastTie, Nature
 from rules.nightbeasts.content import STRANGERS
 from rules.nightbeasts.play.feeding import feed_offer
 from rules.registry import GAMES
@@ -52,7 +52,7 @@ def test_one_car_does_not_redraw_the_board():
 def test_offering_a_victim_compares_each_name_a_few_times_when_every_stranger_is_dead(monkeypatch):
     play = Playing(GAMES["nightbeasts"])
     number = play.make_character(ANN)
-    ties = tuple(Tie(f"Mortal {number}", Nature.MORTAL, "") for number in range(100))
+    ties = tuple(BeastTie(f"Mortal {number}", Nature.MORTAL, "") for number in range(100))
     beast = replace(play.state.beasts[number], ties=ties, slain=tuple(map(text.folded, STRANGERS.texts)))
     compared, fold = [], text._fold_name
     monkeypatch.setattr(text, "_fold_name", lambda name: compared.append(name) or fold(name))

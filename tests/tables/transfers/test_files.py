@@ -45,10 +45,10 @@ CARRIED = {
         "secret_words mentions",
         "id campaign picture",
     ),
-    "world.Version": ("at by public name text secret", "id page"),
+    "world.PageVersion": ("at by public name text secret", "id page"),
     "world.Alias": ("character name lookup secret", "id campaign page"),
     "world.Origin": ("key name figures", "id campaign page"),
-    "world.Tie": ("label secret", "id page other"),
+    "world.PageTie": ("label secret", "id page other"),
     "pictures.Picture": ("owner width height", "id campaign version size"),
     "pictures.StoredFile": None,
     **dict.fromkeys(("notices.Digest", "notices.Ping", "notices.Receiver", "notices.Post")),
@@ -77,7 +77,7 @@ def rows(campaign):
     def of(label, columns):
         model = apps.get_model(label)
         owner = {Campaign: "pk", Relationship: "character__campaign"}.get(model, "campaign")
-        owner = "page__campaign" if label in ("world.Version", "world.Tie") else owner
+        owner = "page__campaign" if label in ("world.PageVersion", "world.PageTie") else owner
         # What a move changed before it was undone is never read.
         standing = {"voided": False} if model is Entry else {}
         return sorted(map(repr, model.objects.filter(**{owner: campaign.pk}, **standing).values_list(*columns.split())))

@@ -11,7 +11,7 @@ from rules.registry import GAMES
 from tables.campaigns.models import Campaign
 from tables.play.log import load
 from tables.world import mentions
-from tables.world.models import Tie, lookup
+from tables.world.models import PageTie, lookup
 from tables.world.packs import pack_file, packing
 from tests.fixtures.make import fixtures
 from tests.tables import photos
@@ -120,7 +120,7 @@ def test_finishing_a_pack_gives_no_open_page_the_ties_of_its_hidden_namesake(gm,
         patch.setattr(packing, "_connect", stop)
         assert "stops here" in add(gm, pack)
     add(gm, pack)
-    assert set(Tie.objects.values_list("page__hidden", "label")) == {(True, "informs"), (False, "pays")}
+    assert set(PageTie.objects.values_list("page__hidden", "label")) == {(True, "informs"), (False, "pays")}
     assert [page.versions.count() for page in gm.campaign.pages.filter(name="Sal")] == [1, 1]
 
 

@@ -7,7 +7,7 @@ import pytest
 from tables.campaigns import access
 from tables.campaigns.models import Campaign
 from tables.limits import long_work
-from tables.world.models import Alias, Tie
+from tables.world.models import Alias, PageTie
 from tables.world.packs import packing
 from tables.world.packs.pack_file import FORMAT, VERSION, Pack, PackedPage, PackedTie
 from tables.world.viewer import Viewer
@@ -27,7 +27,7 @@ def add(campaign):
 def world(campaign):
     return (
         sorted(campaign.pages.values_list("name", "hidden", "versions__name")),
-        sorted(Tie.objects.filter(page__campaign=campaign).values_list("page__name", "other__name", "secret")),
+        sorted(PageTie.objects.filter(page__campaign=campaign).values_list("page__name", "other__name", "secret")),
         sorted(Alias.objects.filter(campaign=campaign).values_list("page__name", "name")),
         Campaign.objects.get(pk=campaign.pk).log_size,
     )

@@ -9,7 +9,7 @@ from rules.shared.writing.talk import Say
 from tables.pictures.models import Picture
 from tables.prose import as_html, as_text
 from tables.world.editing import ROW_SIZE
-from tables.world.models import Version
+from tables.world.models import PageVersion
 from tests.tables import photos
 from tests.tables.readers import exported, words
 
@@ -76,7 +76,7 @@ def test_a_deleted_pages_words_and_picture_leave_the_database(gm):
     gm.do(page, "show")
     gm.do(page, "delete")
     assert not any(word in exported(gm.campaign).lower() for word in (b"zeppelin", b"airship", b"xylo", b"quagmire"))
-    assert not Version.objects.exists() and not Picture.objects.exists()
+    assert not PageVersion.objects.exists() and not Picture.objects.exists()
 
 
 def test_a_player_who_deletes_their_page_leaves_the_gms_part(gm, ann):
