@@ -6,16 +6,15 @@ import sys
 from typing import Any
 from wsgiref.headers import Headers
 
-import django
 from django.conf import settings
+from django.core.asgi import get_asgi_application
 from django.urls import resolve
 from servestatic import ServeStaticASGI
 
-from config.server import assets, garbage, uploads
+from config.server import assets, garbage
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-django.setup(set_prefix=False)
-pages = uploads.Handler()
+pages = get_asgi_application()
 assets.collect(settings.STATICFILES_DIRS[0], settings.STATIC_ROOT)
 
 from config.server.limits import Receive, Send, limited  # noqa: E402

@@ -57,7 +57,6 @@ MIDDLEWARE = [
     # Last and synchronous, so that Django runs all of the above in one thread and does not switch for each.
     "config.server.middleware.DatabaseCheck",
 ]
-FILE_UPLOAD_HANDLERS = ["config.server.uploads.SpooledUploads"]
 ROOT_URLCONF = "config.urls"
 TEMPLATES = [
     {

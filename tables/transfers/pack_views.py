@@ -17,6 +17,7 @@ from tables.limits.long_work import one_at_a_time
 from tables.limits.progress import with_progress
 from tables.limits.quotas import Quota
 from tables.pages import download, form_action, reporting
+from tables.transfers.uploads import in_memory
 from tables.world.packs import pack_file, packing
 from tables.world.viewer import Viewer
 from tables.world.views.base import respond, viewer_of
@@ -43,7 +44,8 @@ def add(request: HttpRequest, slug: str) -> HttpResponse:
         PACKS.use(slug)
         with one_at_a_time(_adding, QUEUE_SECONDS, "Another pack is being added. Try again in a minute."):
             starter = pack_file.starter(viewer.campaign.game) if "starter" in request.POST else None
-            pack = starter or pack_file.read(found(request.FILES.get("pack"), "Choose a pack file first."))
+            upload = request.FILES.get("pack")
+            pack = starter or pack_file.read(in_memory(request, found(upload, "Choose a pack file first.")))
             if "hidden" in request.POST:
                 pack = replace(pack, pages=[replace(page, hidden=True) for page in pack.pages])
             added, skipped = packing.add(viewer, replace(pack, premise="") if premise(viewer.campaign) else pack)

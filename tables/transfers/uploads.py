@@ -1,0 +1,16 @@
+"""Taking a large file from a form."""
+
+from io import BytesIO
+
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest
+
+
+def in_memory(request: HttpRequest, upload: "UploadedFile[bytes]") -> BytesIO:
+    """Closes the request's temporary files, with luck before the kernel writes them out.
+
+    A move's commit would wait behind that write, and again when the files were freed.
+    """
+    content = BytesIO(upload.read())
+    request.close()
+    return content
