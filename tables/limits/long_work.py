@@ -24,7 +24,7 @@ TURN_SECONDS = 0.01
 SLOWEST = 2
 # A writer that finds SQLite locked tries again at growing intervals. It cannot miss a gap this many times as long.
 GAP = 2
-FIRST_BATCH, LARGEST_BATCH = 4, 250  # items
+LARGEST_BATCH = 250  # items
 BATCH_SIZE = 500_000  # characters
 
 
@@ -91,18 +91,26 @@ def steps(items: Iterable[T], label: str = "", total: int = 0) -> Iterator[T]:
     _report(label, total, total)
 
 
+def draining(items: list[T], label: str = "") -> Iterator[T]:
+    """As `steps`, and it empties the list. No other thread would run while a long one was freed whole."""
+    items.reverse()
+    return steps((items.pop() for _ in range(len(items))), label, len(items))
+
+
 def in_batches(
     items: Iterable[T], write: Callable[[list[T]], object], size_of: Callable[[T], int] = lambda item: 0
 ) -> None:
     """Hand `write` as many items at a time as it can store in one short transaction."""
-    remaining, most = iter(items), FIRST_BATCH
+    remaining, most, quickest = iter(items), 1, float("inf")
     while batch := list(_within_size(islice(remaining, most), size_of)):
         with short_transaction():
             began = time.perf_counter()
             write(batch)
             # Without the commit, which takes as long for one item as for many.
             held = time.perf_counter() - began
-        most = max(min(int(len(batch) * TURN_SECONDS / held), 2 * most, LARGEST_BATCH), 1)
+        # If a batch's queries take a whole turn however few its items, as on a distant database, it has twice that.
+        quickest = min(quickest, held)
+        most = max(min(int(len(batch) * max(TURN_SECONDS, 2 * quickest) / held), 2 * most, LARGEST_BATCH), 1)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The pages that export and import a campaign file."""
 
+from io import BytesIO
 from threading import Lock
 
 from django.contrib import messages
@@ -15,11 +16,12 @@ from rules.core.table import Role
 from tables.campaigns import access
 from tables.campaigns.models import Seat
 from tables.limits import quotas
-from tables.limits.long_work import one_at_a_time
+from tables.limits.long_work import draining, one_at_a_time
 from tables.limits.progress import with_progress
 from tables.lobby import seats
 from tables.pages import download, form_page, may_start_tables, reporting
 from tables.transfers import campaign_file, exporting, importing
+from tables.transfers.uploads import in_memory
 
 EXPORTS = quotas.Quota("exports of this campaign", 60, 60)
 IMPORTS = quotas.Quota("imports from your network", 60, 60)
@@ -39,8 +41,9 @@ def export(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = seat.campaign
     with reporting(request):
         EXPORTS.use(slug)
-        content = b"".join(exporting.export(campaign, access.reader(seat)))
-        return download(content, "application/json", campaign.file_name(f"night-{campaign.night}.json"))
+        content = BytesIO()
+        content.writelines(exporting.export(campaign, access.reader(seat)))
+        return download(content.getvalue(), "application/json", campaign.file_name(f"night-{campaign.night}.json"))
     return redirect("manage", slug)
 
 
@@ -71,8 +74,11 @@ def _restore(request: HttpRequest) -> Seat:
     upload = found(request.FILES.get("file"), "Choose a campaign file first.")
     IMPORTS.use(quotas.visitor(request))
     with one_at_a_time(_importing, QUEUE_SECONDS, "Another campaign is being imported. Try again in a minute."):
-        file = campaign_file.read(upload)
-        return importing.restore(file, lambda: quotas.NEW_TABLES.use(quotas.visitor(request)), seat_only_gm)
+        file = campaign_file.read(in_memory(request, upload))
+        seat = importing.restore(file, lambda: quotas.NEW_TABLES.use(quotas.visitor(request)), seat_only_gm)
+        for _ in draining(file.entries):
+            pass
+        return seat
 
 
 def _choose_seat(request: HttpRequest) -> HttpResponse:

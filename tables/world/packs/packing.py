@@ -78,7 +78,8 @@ def add(viewer: Viewer, pack: Pack) -> tuple[int, int]:
         if premise := tidy(pack.premise):
             running.play(viewer, WriteCaption(Part.PREMISE, premise))
         with editing.changing(campaign):
-            _require_room(viewer, len(new), size)
+            require(viewer.pages.count() + len(new) <= PAGE_LIMIT, f"A World holds at most {PAGE_LIMIT:,} pages.")
+            space.require_room(campaign.pk, size)
             album.require_room(campaign.pk, [converted for _, converted in _pictured(expected, pictures)])
     added = _store(viewer, expected)
     _connect(viewer, added, taken)
@@ -135,11 +136,6 @@ def _size(packed: PackedPage, page: Page) -> int:
     return rows * editing.ROW_SIZE + 2 * len(f"{page.name}{page.text}{page.secret}".encode())
 
 
-def _require_room(viewer: Viewer, pages: int, size: int) -> None:
-    require(viewer.pages.count() + pages <= PAGE_LIMIT, f"A World holds at most {PAGE_LIMIT:,} pages.")
-    space.require_room(viewer.campaign.pk, size)
-
-
 def _store(viewer: Viewer, expected: Pages) -> Pages:
     """Returns those that are stored and unfinished, whoever stored them."""
     added = [(each, page) for each, page in expected if page.pk]
@@ -151,9 +147,7 @@ def _store(viewer: Viewer, expected: Pages) -> Pages:
         with editing.changing(viewer.campaign):
             adding = _to_add(viewer, some, own)
             missing = [page for _, page in adding if not page.pk]
-            size = sum(_size(each, page) for each, page in adding if not page.pk)
-            _require_room(viewer, len(missing), size)
-            space.charge(viewer.campaign.pk, size)
+            space.charge(viewer.campaign.pk, sum(_size(each, page) for each, page in adding if not page.pk))
             for page in missing:
                 page.key = new_key()
             Page.objects.bulk_create(missing)

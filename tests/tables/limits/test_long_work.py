@@ -79,7 +79,14 @@ def test_large_rows_are_deleted_a_few_at_a_time(loaded_dice, monkeypatch):
 def test_a_batch_ends_early_at_large_items():
     batches = []
     long_work.in_batches([0, long_work.BATCH_SIZE + 1, 0], batches.append, size_of=int)
-    assert list(map(len, batches)) == [2, 1]
+    assert list(map(len, batches)) == [1, 1, 1]
+
+
+@pytest.mark.django_db
+def test_slow_queries_do_not_shrink_batches_to_single_items(clock):
+    batches = []
+    long_work.in_batches(range(1_000), lambda some: (batches.append(some), clock.work(0.02 + 0.000_2 * len(some))))
+    assert len(batches) < 25
 
 
 def test_a_thread_waits_between_steps_only_for_the_turn_of_another(clock, monkeypatch):
@@ -93,6 +100,11 @@ def test_a_thread_waits_between_steps_only_for_the_turn_of_another(clock, monkey
     one, other = long_work.steps(range(9)), long_work.steps(range(9))
     assert [step(1, one, seconds) for seconds in (0, 0.08, 0.02, 0.05)] == [0] * 4
     assert [step(2, other, seconds) for seconds in (0, 0.02)] == [0, 0.03]
+
+
+def test_a_list_is_let_go_as_it_is_gone_through():
+    items = list("abc")
+    assert [(item, len(items)) for item in long_work.draining(items)] == [("a", 2), ("b", 1), ("c", 0)]
 
 
 def test_parts_are_reported_as_one_run(clock):

@@ -49,7 +49,7 @@ def before_transaction(monkeypatch):
     return interrupt
 
 
-@pytest.mark.parametrize("number", range(8))
+@pytest.mark.parametrize("number", range(9))
 def test_a_pack_that_two_workers_add_at_once_is_added_once(db, loaded_dice, before_transaction, number):
     alone, raced, rivals = Stored().campaign, Stored().campaign, []
     add(alone)
