@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 
 from rules.engine.events import Event
@@ -35,10 +37,14 @@ class Entry(models.Model):
         return f"entry {self.seq}"
 
 
+def holding_any(column: str, texts: Iterable[str]) -> models.Q:
+    """Matches the rows that have one of these texts in a column, or every row if there are none."""
+    return models.Q(*((f"{column}__contains", text) for text in texts), _connector=models.Q.OR)
+
+
 def with_event(*kinds: type[Event]) -> models.Q:
     """Matches the entries that hold an event of one of these kinds. Typed text cannot, since its quotes are escaped."""
-    tagged = (models.Q(events__contains=f'"event":"{kind.__struct_config__.tag}"') for kind in kinds)
-    return models.Q(*tagged, _connector=models.Q.OR)
+    return holding_any("events", (f'"event":"{kind.__struct_config__.tag}"' for kind in kinds))
 
 
 class IndexRow(models.Model):

@@ -13,8 +13,9 @@ from rules.shared.writing.people import PersonMet
 from rules.shared.writing.threads import ThreadOpened
 from tables.play.index import labels
 from tables.play.index.finding import Index
+from tables.play.models import holding_any
 from tables.world import mentions
-from tables.world.models import Page
+from tables.world.models import Page, thread_numbers
 from tables.world.viewer import Viewer
 
 PAGES, APPEARANCES = 40, 20
@@ -41,16 +42,14 @@ def appearances(viewer: Viewer, page: Page, before: int | None = None) -> tuple[
     """The latest lines that mention it or that brought it into play, and whether there are earlier ones."""
     names, origins = _names(viewer, page), dict(page.origins.order_by("-pk").values_list("key", "name")[:TERMS])
     met = {folded(name) for name in origins.values() if name}
-    wanted = [Q(words__contains=spelling) for name in names for spelling in mentions.spellings(name)]
-    wanted += [Q(events__icontains=f'"person_met","name":{write(name)}') for name in origins.values() if name]
-    threads = [int(key[7:]) for key in origins if key.startswith("thread:")]
-    wanted += [Q(events__contains=f'"number":{number},"lasting"') for number in threads]
+    threads = thread_numbers(origins)
+    wanted = holding_any("words", chain.from_iterable(map(mentions.spellings, names)))
+    wanted |= holding_any("events", (f'"number":{number},"lasting"' for number in threads))
+    for name in filter(None, origins.values()):
+        wanted |= Q(events__icontains=f'"person_met","name":{write(name)}')
     keys = {*map(labels.named, (*names, *met)), *map(labels.thread, threads)}
     sets = Index(viewer.campaign, up_to=before - 1 if before else None).labelled(keys)
-    rows = (
-        entries.filter(_any(wanted)).order_by("-seq").values_list("seq", "night", "events", "voided")
-        for entries in sets
-    )
+    rows = (entries.filter(wanted).order_by("-seq").values_list("seq", "night", "events", "voided") for entries in sets)
     found: list[Appearance] = []
     for seq, night, events, voided in chain.from_iterable(rows):
         record = Record(seq, None, codec(viewer.campaign.rules).read_events(events), voided)
@@ -59,7 +58,7 @@ def appearances(viewer: Viewer, page: Page, before: int | None = None) -> tuple[
         for event in filter(record.stands, record.events):
             if isinstance(event, PersonMet) and folded(event.name) in met:
                 lines.append(Line(f"Met: {event.link}" if event.link else "Met"))
-            elif isinstance(event, ThreadOpened) and f"thread:{event.number}" in origins:
+            elif isinstance(event, ThreadOpened) and event.number in threads:
                 lines.append(Line(f"Opened by a {event.source}"))
         if lines and len(found) == APPEARANCES:
             return found, True
@@ -69,7 +68,3 @@ def appearances(viewer: Viewer, page: Page, before: int | None = None) -> tuple[
 
 def _names(viewer: Viewer, page: Page) -> set[str]:
     return {page.lookup, *viewer.aliases.filter(page=page).values_list("lookup", flat=True)[:TERMS]}
-
-
-def _any(conditions: list[Q]) -> Q:
-    return Q(*conditions, _connector=Q.OR)

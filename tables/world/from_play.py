@@ -11,7 +11,7 @@ from tables.play.log.projections import Transition
 from tables.world import from_notes
 from tables.world.editing import remember_name
 from tables.world.from_notes import person_key
-from tables.world.models import PAGE_NAME_LIMIT, Alias, Origin, Page, PageKind, PageVersion, lookup
+from tables.world.models import PAGE_NAME_LIMIT, Alias, Origin, Page, PageKind, PageVersion, lookup, thread_key
 
 
 def follow(transition: Transition, **_: Any) -> None:
@@ -30,7 +30,7 @@ def follow(transition: Transition, **_: Any) -> None:
             if (was := before.threads.get(number)) is not thread and was != thread:
                 _write_thread(campaign, number, thread, was)
         for number in before.threads.keys() - after.threads.keys():
-            _take_back(campaign, f"thread:{number}")
+            _take_back(campaign, thread_key(number))
     for sheet in transition.revised:
         former = transition.after.game.characters(after.play)[sheet.character].former_names
         renamed = sheet.before.name != sheet.after.name if sheet.before else bool(former)
@@ -70,7 +70,7 @@ def _new_page(campaign: int, kind: PageKind, text: str, progress: str = "open") 
 
 def _write_missing(campaign: int, table: Table[Any]) -> None:
     wanted = [(person_key(one.name), one.name, "\n".join(one.links), None) for one in table.people.values()]
-    threads = [(f"thread:{number}", "", _opened_by(one), one) for number, one in table.threads.items()]
+    threads = [(thread_key(number), "", _opened_by(one), one) for number, one in table.threads.items()]
     if not wanted and not threads:
         return
     known = dict(Origin.objects.filter(campaign=campaign).values_list("key", "page"))
@@ -119,7 +119,7 @@ def _known_as(campaign: int, person: Person) -> Page | None:
 
 
 def _write_thread(campaign: int, number: int, thread: Thread, was: Thread | None) -> None:
-    origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=f"thread:{number}")
+    origin, new = Origin.objects.get_or_create(campaign_id=campaign, key=thread_key(number))
     if new:
         origin.page = _new_page(campaign, PageKind.THREAD, thread.text, thread.progress)
         origin.figures = _opened_by(thread)

@@ -19,6 +19,7 @@ from msgspec.structs import replace
 from rules.core.story import Line
 from tables.characters.models import Character
 from tables.play.index.labels import mentioned
+from tables.play.models import holding_any
 from tables.prose import MENTION, Mention
 from tables.world.models import Page, lookup, mark, mentionable
 from tables.world.viewer import Viewer, in_order
@@ -48,7 +49,7 @@ def spellings(folded: str) -> tuple[str, str]:
 
 def perhaps_mentioning(campaign: int, names: Iterable[str]) -> Q:
     """Matches every page that mentions one of these names in either part, and a few more."""
-    marked = Q(*(Q(mentions__contains=mark(name)) for name in names), _connector=Q.OR)
+    marked = holding_any("mentions", map(mark, names))
     return Q(pk__in=Page.objects.filter(marked, campaign=campaign).values("pk"))
 
 

@@ -1,4 +1,5 @@
 import secrets
+from collections.abc import Iterable
 
 from django.db import models
 from django.utils import timezone
@@ -29,6 +30,15 @@ class PageKind(models.TextChoices):
 def new_key() -> str:
     """Random, because a gap in a run of numbers would betray a hidden page."""
     return secrets.token_hex(6)
+
+
+def thread_key(number: int) -> str:
+    """The `Origin.key` of a thread that play opened."""
+    return f"thread:{number}"
+
+
+def thread_numbers(keys: Iterable[str]) -> tuple[int, ...]:
+    return tuple(int(key.removeprefix("thread:")) for key in keys if key.startswith("thread:"))
 
 
 def mentionable(name: str) -> str:

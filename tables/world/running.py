@@ -1,7 +1,7 @@
 """Running a night from the World: the queue of scenes, threads, and what is shown on the table."""
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from rules.core.refusal import STALE, found, require
 from rules.core.story import Kind, Source
@@ -15,8 +15,9 @@ from rules.shared.writing.world import ChangeWorld, PlayScene
 from tables.campaigns.models import Campaign, new_token
 from tables.play import submitting
 from tables.play.log import commit, load
+from tables.play.models import holding_any
 from tables.world import editing, mentions
-from tables.world.models import Page, PageKind
+from tables.world.models import Page, PageKind, thread_numbers
 from tables.world.viewer import Viewer
 
 HERE = 12  # the most pages that the GM's screen lists as being in a scene
@@ -30,8 +31,7 @@ def play(viewer: Viewer, command: Command, mark: str = "") -> None:
 
 def threads_of(page: Page) -> tuple[int, ...]:
     """The numbers that the rules know it by."""
-    keys = page.origins.filter(key__startswith="thread:").values_list("key", flat=True)
-    return tuple(int(key.partition(":")[2]) for key in keys)
+    return thread_numbers(page.origins.values_list("key", flat=True))
 
 
 def queue(viewer: Viewer) -> QuerySet[Page]:
@@ -86,7 +86,7 @@ def _started(campaign: Campaign, scene: Page) -> Source | None:
     log = campaign.entries.order_by("-seq")
     marked = log.filter(command_id__startswith=_start_mark(scene)).values_list("seq", flat=True).first()
     texts = {text or name for name, text in ((scene.name, scene.text), *scene.versions.values_list("name", "text"))}
-    holding = log.filter(Q(*(Q(events__contains=write(text)) for text in texts), _connector=Q.OR))
+    holding = log.filter(holding_any("events", map(write, texts)))
     for seq in [marked] if marked else holding.values_list("seq", flat=True):
         (record,) = load.records(campaign.pk, campaign.rules, seq - 1, seq)
         for line in record.lines:

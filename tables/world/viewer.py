@@ -27,6 +27,10 @@ class Viewer(Struct, frozen=True):
         return self.actor.is_gm and not self.previewing
 
     @property
+    def as_player(self) -> "Viewer":
+        return Viewer(self.campaign, self.actor, previewing=True)
+
+    @property
     def writes(self) -> bool:
         return self.actor.role is not Role.SPECTATOR and not self.previewing and not self.campaign.archived
 

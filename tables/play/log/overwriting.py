@@ -24,7 +24,7 @@ from tables.limits import long_work
 from tables.play.log import chance, load
 from tables.play.log.changes import read_changes
 from tables.play.log.load import Version
-from tables.play.models import Entry, Snapshot, with_event
+from tables.play.models import Entry, Snapshot, holding_any, with_event
 
 # Every move waits while the write-ahead log is being emptied, so it is tried briefly, with pauses for them between.
 # A reader that outlasts all the tries, such as a backup, is not waited for.
@@ -101,8 +101,8 @@ def labelled(head: Version, command: Erase, name: Erasure) -> list[int]:
 
 def _spelling(head: Version, name: Erasure) -> QuerySet[Entry]:
     # A veil's mark has it without its full stop.
-    spelt = (Q(events__contains=write(spelling.rstrip("."))[1:-1]) for spelling in name.spellings)
-    return Entry.objects.filter(Q(*spelt, _connector=Q.OR), campaign=head.campaign).order_by("seq")
+    spelt = holding_any("events", (write(spelling.rstrip("."))[1:-1] for spelling in name.spellings))
+    return Entry.objects.filter(spelt, campaign=head.campaign).order_by("seq")
 
 
 def sheets_holding(head: Version, first: int, copied: list[Rewording]) -> list[int]:
@@ -130,7 +130,7 @@ def skipped_to(recent: Version, records: dict[int, Record], copied: list[Rewordi
 
 
 def snapshots_holding(head: Version, copied: list[Rewording]) -> list[int]:
-    held = Q(*(Q(table__contains=change.stem()) for change in copied), _connector=Q.OR)
+    held = holding_any("table", map(Rewording.stem, copied))
     return list(Snapshot.objects.filter(held, campaign=head.campaign).values_list("seq", flat=True))
 
 
@@ -153,10 +153,9 @@ def empty_write_ahead_log() -> None:
 
 
 def _holding(head: Version, change: Rewording) -> list[int]:
-    endings = Q(*(Q(events__contains=ending) for ending in change.endings()), _connector=Q.OR)
     # The stem rules out nearly every entry in one search, where the endings would take seven.
-    entries = Entry.objects.filter(campaign=head.campaign, events__contains=change.stem()).filter(endings)
-    return list(entries.values_list("seq", flat=True))
+    entries = Entry.objects.filter(campaign=head.campaign, events__contains=change.stem())
+    return list(entries.filter(holding_any("events", change.endings())).values_list("seq", flat=True))
 
 
 def _read(head: Version, seqs: Iterable[int]) -> list[Record]:

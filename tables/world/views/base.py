@@ -17,7 +17,7 @@ from tables.limits import pace
 from tables.pages import whole_number
 from tables.world import mentions, running, ties
 from tables.world.linking import render_linked
-from tables.world.models import Page, PageKind
+from tables.world.models import Page, PageKind, thread_key, thread_numbers
 from tables.world.viewer import Viewer
 
 _SIGNS = re.compile(r"@\[|[\]*_`]|^[-#> ]+", re.MULTILINE)
@@ -64,12 +64,11 @@ def telling_the_table(viewer: Viewer, *pages: Page) -> Iterator[None]:
     require(
         pace.MOVES.allows((viewer.campaign.pk, viewer.actor.seat)), "That is too many changes at once. Wait a moment."
     )
-    player = Viewer(viewer.campaign, viewer.actor, previewing=True)
-    keys = [page.key for page in pages]
+    player, keys = viewer.as_player, [page.key for page in pages]
     before, threads = _seen(player, keys), {n for page in pages if page.pk for n in running.threads_of(page)}
     yield
-    kept = viewer.campaign.origin_set.filter(key__in=[f"thread:{n}" for n in threads]).exclude(page=None)
-    dropped = threads - {int(key.partition(":")[2]) for key in kept.values_list("key", flat=True)}
+    kept = viewer.campaign.origin_set.filter(key__in=map(thread_key, threads)).exclude(page=None)
+    dropped = threads.difference(thread_numbers(kept.values_list("key", flat=True)))
     if dropped or _seen(player, keys) != before:
         with suppress(Refusal):  # The change is saved, and is seen at the next look.
             running.play(viewer, ChangeWorld(tuple(sorted(dropped))))

@@ -16,7 +16,7 @@ from tables.pictures import album
 from tables.play.log import load
 from tables.world import backlinks, mentions, running, ties
 from tables.world.models import PAGE_NAME_LIMIT, PageKind, lookup, mentionable
-from tables.world.viewer import Viewer, in_order
+from tables.world.viewer import in_order
 from tables.world.views.base import number, page_of, respond, typed, viewer_of
 
 LISTED = 50
@@ -123,10 +123,9 @@ def names(request: HttpRequest, slug: str) -> HttpResponse:
 def on_table(request: HttpRequest, slug: str) -> HttpResponse:
     """The same for every seat, but for a GM's buttons."""
     viewer = viewer_of(request, slug)
-    player = Viewer(viewer.campaign, viewer.actor, previewing=True)
-    shown = player.pages.filter(shown=True).first()
+    shown, clocks = viewer.as_player.pages.filter(shown=True).first(), running.clocks(viewer.as_player)[:ON_SCREEN]
     queued = running.queue(viewer).count() if viewer.runs else 0
-    return respond(request, viewer, "on_table", shown=shown, clocks=running.clocks(player)[:ON_SCREEN], queued=queued)
+    return respond(request, viewer, "on_table", shown=shown, clocks=clocks, queued=queued)
 
 
 @require_safe

@@ -48,20 +48,13 @@ def new(request: HttpRequest, slug: str) -> HttpResponse:
 @form_page
 def edit(request: HttpRequest, slug: str, key: str) -> HttpResponse:
     viewer = _writer(request, slug)
+    current, words, base = viewer.pages.filter(key=key).first(), _words(request), _words(request, "_base")
+    if not (current and viewer.may_edit(current)):  # The browser may hold a draft of it.
+        gone = Page(key=key, kind=PageKind.NOTE, hidden=viewer.gm)
+        return _form(request, viewer, gone, words, Words(), Refusal(GONE))
     if request.method != "POST":
-        page = viewer.pages.filter(key=key).first()
-        if not (page and viewer.may_edit(page)):  # The browser may hold a draft of it.
-            return _form(
-                request, viewer, Page(key=key, kind=PageKind.NOTE, hidden=viewer.gm), Words(), Words(), Refusal(GONE)
-            )
-        saved = Words(page.name, page.text, page.secret if viewer.gm else "")
-        return _form(request, viewer, page, saved, saved)
-    words, base = _words(request), _words(request, "_base")
-    current = viewer.pages.filter(key=key).first()
-    if not (current and viewer.may_edit(current)):
-        return _form(
-            request, viewer, Page(key=key, kind=PageKind.NOTE, hidden=viewer.gm), words, Words(), Refusal(GONE)
-        )
+        saved = Words(current.name, current.text, current.secret if viewer.gm else "")
+        return _form(request, viewer, current, saved, saved)
     try:
         with telling_the_table(viewer, current), editing.changing(viewer.campaign):
             page = found(viewer.pages.filter(key=key).first(), GONE)
@@ -112,11 +105,8 @@ def _take_settings(request: HttpRequest, viewer: Viewer, page: Page) -> None:
         return not page.pk or typed(request, name) != request.POST.get(f"{name}_base")
 
     kind, was = typed(request, "kind"), page.kind
-    if (
-        chosen("kind")
-        and kind in PageKind.values
-        and (viewer.gm or {kind, was}.isdisjoint((PageKind.SCENE, PageKind.CLOCK)))
-    ):
+    allowed = viewer.gm or {kind, was}.isdisjoint((PageKind.SCENE, PageKind.CLOCK))
+    if chosen("kind") and kind in PageKind.values and allowed:
         page.kind = kind
     if chosen("segments") and viewer.gm and (segments := typed(request, "segments")) in map(str, SEGMENTS):
         page.segments, page.filled = int(segments), min(page.filled, int(segments))
