@@ -55,11 +55,16 @@ def import_campaign(file: Path) -> None:
 
     FILE can be - for standard input.
     """
+    from django.conf import settings
+
     from tables.transfers import campaign_file, importing
 
+    # Room for the file of any campaign that fits the quotas, whose JSON and base64 are longer than what is stored.
+    megabytes = 2 * (settings.SPACE["SMALLHOURS_CAMPAIGN_LOG_MB"] + settings.SPACE["SMALLHOURS_CAMPAIGN_PICTURES_MB"])
+    limit = max(megabytes * 10**6, campaign_file.SIZE_LIMIT)
     try:
         with click.open_file(str(file), "rb") as source, progress_bars():
-            campaign = importing.restore(campaign_file.read(source)).campaign
+            campaign = importing.restore(campaign_file.read(source, limit)).campaign
     except Refusal as refusal:
         raise click.ClickException(f"{printable(str(refusal))} Nothing was imported.") from refusal
     click.echo(f"Imported as table {campaign.slug}. Open the link to your own seat.")

@@ -84,9 +84,9 @@ def encode(
     yield b"\n]}\n"
 
 
-def read(source: IO[bytes]) -> CampaignFile:
+def read(source: IO[bytes], size_limit: int = SIZE_LIMIT) -> CampaignFile:
     """The file, or a `Refusal` that says what is wrong with it. Its events are not checked yet."""
-    reader, fields, entries = JsonReader(source, SIZE_LIMIT), bytearray(), list[bytes]()
+    reader, fields, entries = JsonReader(source, size_limit), bytearray(), list[bytes]()
     lists: dict[bytes, list[Any]] = {}
     problem = ""
     try:

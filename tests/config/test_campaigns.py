@@ -46,6 +46,13 @@ def test_export_and_import_say_in_one_line_what_stopped_them(server, sit, tmp_pa
     assert re.fullmatch("Error: This file is damaged or cut short: .* Nothing was imported.", damaged)
 
 
+def test_the_operator_imports_a_file_that_is_too_large_to_upload(server, sit, tmp_path):
+    file = tmp_path / "campaign.json"
+    file.write_text(server.run("export", sit(server).path, "-").stdout + " " * 200_000_000)
+    assert len(seat_paths(server.run("import", file))) == 1
+    file.unlink()
+
+
 def test_the_demo_makes_a_campaign_of_each_game_with_nights_to_read(start_embedded):
     server = start_embedded()
     links = seat_paths(smallhours("demo", "--data-dir", server.data_dir))
