@@ -127,13 +127,13 @@ def sections(table: Table[Any], actor: Actor, requests: tuple[Offer, ...]) -> tu
                 Field("themes", "Common themes", "checks", themes, fold="Tick common themes"),
                 Field("text", "Subject"),
             ),
-            links=(("Erase an old one", "erase/"),) * actor.is_gm,
         )
     ]
     if actor.is_gm and (subjects := table.lines + table.veils):
         lift = Button("Take it off", LiftBoundary(subjects[0]), confirm="Has the whole table agreed?")
         which = Field("text", "Line or veil", "select", by_name(subjects))
-        offers.append(Offer("lift-boundary", (lift,), "Take one off the list", fields=(which,), folded=True))
+        after = "To take it out of the log as well, then use “Erase an old name” under Seats, My seat."
+        offers.append(Offer("lift-boundary", (lift,), "Take one off the list", after, (which,), folded=True))
     return (
         Section(
             "safety-requests",
