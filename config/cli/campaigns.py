@@ -61,7 +61,7 @@ def import_campaign(file: Path) -> None:
 
     # Room for the file of any campaign that fits the quotas, whose JSON and base64 are longer than what is stored.
     megabytes = 2 * (settings.SPACE["SMALLHOURS_CAMPAIGN_LOG_MB"] + settings.SPACE["SMALLHOURS_CAMPAIGN_PICTURES_MB"])
-    limit = max(megabytes * 10**6, campaign_file.SIZE_LIMIT)
+    limit = max(int(megabytes * 10**6), campaign_file.SIZE_LIMIT)
     try:
         with click.open_file(str(file), "rb") as source, progress_bars():
             campaign = importing.restore(campaign_file.read(source, limit)).campaign
