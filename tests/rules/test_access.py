@@ -24,7 +24,7 @@ SEATED = (*PLAYERS, "spectator")
 MOVES = {
     "table": {
         NO_SOCKET: "start_campaign claim_seat take_seat reissue_seat set_pronouns set_portrait remove_portrait "
-        "begin_profile edit_profile erase_profile forget_profile change_world",
+        "begin_profile edit_profile erase erase_profile forget_profile change_world",
         SEATED: "nudge answer_evening "
         "say edit_words delete_words roll_dice pause resume set_boundary rename_seat leave_table",
         PLAYERS: """narrate
