@@ -5,14 +5,17 @@ import re
 from collections import Counter
 from contextlib import asynccontextmanager, closing, suppress
 from statistics import median
+from urllib.parse import urljoin
 
 from playwright.async_api import async_playwright
 
+from tests.bench.bare import bare_page
 from tests.bench.load import seated, spread
 from tests.bench.photographs import photograph
 from tests.bench.plan import method, result
 from tests.bench.rig import SETUPS, installed
 from tests.bench.table import SEATS, Refused
+from tests.bench.tracing import by_phase, by_thread, shares, traced
 from tests.support.browser import DESKTOP
 from tests.support.processes import PATIENCE, program
 from tests.support.seat import Seat
@@ -32,6 +35,7 @@ TYPING_SECONDS = 2
 # Between clicks, so that each meets pages at rest and none is taken for a double tap.
 REST_SECONDS = 0.1
 MOVES_AHEAD = 20  # of the pages, while the log is being filled
+TRACED_CLICKS = 20
 
 FIRST_BUTTON = "#slot-move button[name=move]:visible"
 
@@ -42,6 +46,7 @@ window.usable = new Promise((resolve) => {
   requestAnimationFrame(look);
 });
 """
+MARK_FOR_TRACE = "console.timeStamp(); usable.then(() => console.timeStamp());"
 
 # A task posted from an animation frame runs once that frame has been painted.
 WATCH_FOR_PAINT = """
@@ -73,10 +78,11 @@ async def chromium():
         yield browser
 
 
-async def _page_of(browser, server, cookie, script):
+async def _page_of(browser, url, cookie, script):
     context = await browser.new_context(viewport=DESKTOP)
-    name, value = cookie.split("=")
-    await context.add_cookies([{"name": name, "value": value, "url": server.url}])
+    if cookie:
+        name, value = cookie.split("=")
+        await context.add_cookies([{"name": name, "value": value, "url": urljoin(url, "/")}])
     await context.add_init_script(script)
     return await context.new_page()
 
@@ -87,10 +93,10 @@ async def _slow_down(debugger):
     await debugger.send("Emulation.setCPUThrottlingRate", {"rate": SLOWER_CPU})
 
 
-async def _join(server, booking):
+async def _join(url, cookie):
     """The milliseconds until usable, the number of requests, and the bytes of each kind."""
     async with asyncio.timeout(PATIENCE), chromium() as browser:
-        page = await _page_of(browser, server, booking.cookies[1], WATCH_FOR_USABLE)
+        page = await _page_of(browser, url, cookie, WATCH_FOR_USABLE)
         kinds, finished, sizes = {}, set(), Counter()
 
         def requested(event):
@@ -111,13 +117,35 @@ async def _join(server, booking):
         debugger.on("Network.loadingFailed", ended)
         debugger.on("Network.webSocketFrameReceived", pushed)
         await _slow_down(debugger)
-        await page.goto(f"{server.url}/t/{booking.slug}/", wait_until="commit")
+        await page.goto(url, wait_until="commit")
         usable = await page.evaluate("window.usable")
         seen = None
         while seen != finished or finished != kinds.keys():
             seen = set(finished)
             await asyncio.sleep(QUIET_SECONDS)
         return usable, len(kinds), sizes
+
+
+async def _traced_join(url, cookie):
+    async with asyncio.timeout(PATIENCE), chromium() as browser:
+        page = await _page_of(browser, url, cookie, WATCH_FOR_USABLE + MARK_FOR_TRACE)
+        await _slow_down(await page.context.new_cdp_session(page))
+        async with traced(browser) as events:
+            await page.goto(url, wait_until="commit")
+            await page.evaluate("window.usable")
+        return by_phase(events)
+
+
+async def _report_joins(subject, runs, url, cookie=None):
+    joins = [await _join(url, cookie) for _ in range(runs)]
+    times, (_, requests, sizes) = [usable for usable, *_ in joins], joins[-1]
+    result(
+        subject,
+        f"usable in {median(times):.0f} ms ({min(times):.0f} to {max(times):.0f})",
+        f"{sizes.total() / 1000:.1f} kB in {requests} requests: "
+        + ", ".join(f"{kind} {size / 1000:.1f}" for kind, size in sizes.most_common()),
+        f"the main thread until then, {shares(await _traced_join(url, cookie))}",
+    )
 
 
 def _give_portraits(server, booking):
@@ -139,8 +167,11 @@ async def cold_join(plan):
         'slower CPU. Usable is the frame after the first in which "Your move" is there and the socket has caught up. '
         f"Bytes are as sent, headers included, until the network has been quiet for {QUIET_SECONDS} s. "
         f"One table is new. The other has had {FULL_LOG} entries of play and writing, and has pages and a portrait for "
-        f"each character. The median of {runs}, after one unmeasured request has warmed the server."
+        f"each character. The median of {runs}, after one unmeasured request has warmed the server. "
+        "The main thread's time is from one more visit, traced. The floor is a bare page with a button and a socket."
     )
+    async with bare_page() as url:
+        await _report_joins("the floor", runs, url)
     setup = plan.setups[0]
     with installed(setup) as rig:
         new = rig.book([(game, SEATS) for game in plan.games], plan.whim())
@@ -148,15 +179,10 @@ async def cold_join(plan):
         server = rig.server.start()
         for booking in new + full:
             portraits = _give_portraits(server, booking) if booking in full else 0
-            rig.get(f"/t/{booking.slug}/", booking.cookies[1])
-            joins = [await _join(server, booking) for _ in range(runs)]
-            times, (_, requests, sizes) = [usable for usable, *_ in joins], joins[-1]
-            result(
-                f"{SETUPS[setup]}, {booking.game}, {booking.seq} entries, {portraits} portraits",
-                f"usable in {median(times):.0f} ms ({min(times):.0f} to {max(times):.0f})",
-                f"{sizes.total() / 1000:.1f} kB in {requests} requests: "
-                + ", ".join(f"{kind} {size / 1000:.1f}" for kind, size in sizes.most_common()),
-            )
+            path, cookie = f"/t/{booking.slug}/", booking.cookies[1]
+            rig.get(path, cookie)
+            subject = f"{SETUPS[setup]}, {booking.game}, {booking.seq} entries, {portraits} portraits"
+            await _report_joins(subject, runs, server.url + path, cookie)
 
 
 async def _take_a_seat(server, booking, name):
@@ -226,6 +252,34 @@ async def _clicks(table, pages, count):
     return times
 
 
+async def _bare_clicks(url, count):
+    async with chromium() as browser:
+        mover, watcher = [await _page_of(browser, url, None, WATCH_FOR_PAINT) for _ in range(2)]
+        for page in mover, watcher:
+            await page.goto(url)
+            await _painted([page], 0)
+        times = []
+        for seq in range(1, count + 1):
+            await asyncio.sleep(REST_SECONDS)
+            await mover.get_by_role("button").click()
+            [painted] = await _painted([watcher], seq)
+            times.append(painted - await mover.evaluate("clickedAt"))
+        return times
+
+
+async def _traced_clicks(browser, table, pages, count):
+    """What both pages cost Chromium for each entry, and what one of them spent on its main thread."""
+    first = table.seq
+    async with traced(browser) as events:
+        await pages[1].evaluate("console.timeStamp()")
+        await _clicks(table, pages, count)
+        await pages[1].evaluate("console.timeStamp()")
+    return (
+        f"Chromium for each entry, {shares(by_thread(events), table.seq - first)}",
+        f"one page's main thread, {shares(by_phase(events), table.seq - first)}",
+    )
+
+
 async def _fill(table, pages, entries):
     goal = table.seq + entries
     while table.seq < goal:
@@ -241,8 +295,11 @@ async def paint(plan):
         f"Two of a table's {SEATS} seats are open in one unthrottled Chromium, and scripts play between their clicks. "
         "From the mouse button's release on the first button in one's \"Your move\" to the end of the frame in which "
         f"the other first shows the entry. {runs} clicks at a new table, and {runs} more once the same pages have "
-        f"been pushed {entries:,} entries."
+        f"been pushed {entries:,} entries. Processor time is from up to {TRACED_CLICKS} further clicks, traced. "
+        "The floor is two bare pages, which set one text when their socket tells them."
     )
+    async with bare_page() as url:
+        result("the floor", spread(await _bare_clicks(url, runs)))
     setup = plan.setups[0]
     with installed(setup) as rig:
         bookings = rig.book([(game, SEATS) for game in plan.games], plan.whim())
@@ -250,17 +307,19 @@ async def paint(plan):
         async with seated(rig, bookings, plan.seed) as tables:
             for table in tables:
                 async with chromium() as browser:
-                    pages = {}
+                    pages, url = {}, rig.server.url + table.path
                     for place in (1, 2):
-                        pages[place] = await _page_of(browser, rig.server, table.seats[place].cookie, WATCH_FOR_PAINT)
+                        pages[place] = await _page_of(browser, url, table.seats[place].cookie, WATCH_FOR_PAINT)
                         pages[place].on("dialog", lambda question: question.accept())
-                        await pages[place].goto(rig.server.url + table.path)
+                        await pages[place].goto(url)
                     fresh = await _clicks(table, pages, runs)
                     await _fill(table, pages, entries)
                     worn = await _clicks(table, pages, runs)
                     held = await pages[1].locator("#entries > li").count()
+                    profile = await _traced_clicks(browser, table, pages, min(runs, TRACED_CLICKS))
                 result(
                     f"{SETUPS[setup]}, {table.booking.game}",
                     f"at first: {spread(fresh)}",
                     f"after {entries:,} entries, of which the page holds {held}: {spread(worn)}",
+                    *profile,
                 )
