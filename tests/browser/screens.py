@@ -41,6 +41,7 @@ def assert_fits_a_phone(page):
 
 def laid_out(page):
     """The table fits its parts a frame after their sizes change, and that can change them again."""
+    page.evaluate("fontsShown")
     for _ in range(2):
         page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 

@@ -65,11 +65,30 @@ def test_nothing_moves_under_reduced_motion(party, visitor):
     assert page.evaluate("document.getAnimations().length") == 0
 
 
-def test_the_sky_follows_the_phase(party, visitor):
-    page = watching(party, visitor(reduced_motion="reduce"))
+@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
+def test_the_sky_follows_the_phase(party, visitor, motion):
+    page = watching(party, visitor(reduced_motion=motion))
     sunset = page.locator(".sky").evaluate("(sky) => getComputedStyle(sky).backgroundImage")
     deal_the_flop(party, page)
+    expect(page.locator(".sky")).to_have_count(1)
     expect(page.locator(".sky")).not_to_have_css("background-image", sunset)
+
+
+@pytest.mark.parametrize("line", ["connected", "without a socket"])
+def test_fonts_that_miss_the_first_layout_come_with_the_scenery(party, visitor, line):
+    page, held = visitor(), []
+    page.route("**/fonts/*", lambda route: held.append(route))
+    if line == "without a socket":
+        page.route_web_socket("**/socket*", lambda socket: socket.close())
+    seat = party.seats[1]
+    page.context.add_cookies([{"name": name, "value": key, "url": seat.url} for name, key in seat.http.cookies.items()])
+    page.goto(seat.url + seat.path, wait_until="commit")
+    expect(page.get_by_role("link", name="Small Hours")).to_have_css("background-image", re.compile("icon"))
+    for route in held:
+        route.continue_()
+    page.evaluate("fontsShown")
+    fonts = page.evaluate("[...document.fonts].map((font) => `${font.family} ${font.status}`.replaceAll('\"', ''))")
+    assert fonts == ["Figtree loaded", "Young Serif loaded"]
 
 
 def test_sound_is_neither_fetched_nor_played_until_asked_for(party, visitor):

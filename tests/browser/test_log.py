@@ -165,7 +165,7 @@ def test_a_move_restyles_none_of_the_entries_before_it(long_log):
     ada, page = long_log
     page.keyboard.press("ControlOrMeta+f")
     expect(log_entries(page)).to_have_count(len(ada.page.entries))
-    page.evaluate("document.fonts.ready")
+    page.evaluate("fontsShown")
     page.evaluate(TWO_FRAMES)
     browser = page.context.browser
     browser.start_tracing(page=page, categories=["devtools.timeline"])

@@ -10,7 +10,7 @@
 
   function grow() {
     for (const box of byId("composer").querySelectorAll("textarea")) {
-      if (box.dataset.fitted === box.value || !box.offsetParent) continue;
+      if ((box.dataset.fitted ?? "") === box.value || !box.offsetParent) continue;
       box.dataset.fitted = box.value;
       box.style.height = "";
       if (box.value) box.style.height = `${box.scrollHeight + box.offsetHeight - box.clientHeight}px`;
@@ -111,12 +111,6 @@
 
   document.addEventListener("table:push", ({ detail: push }) => push.content && showTools());
   document.addEventListener("table:earlier", showTools);
-
-  // It is fired for every edit and deletion too.
-  document.addEventListener("world:changed", () => {
-    const previously = document.querySelector("#slot-previously [hx-get]");
-    if (previously?.hasChildNodes()) htmx.ajax("GET", previously.getAttribute("hx-get"), { target: previously, swap: "innerHTML" });
-  });
 
   showTools();
 })();

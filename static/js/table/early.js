@@ -1,6 +1,23 @@
 // For all of the table's scripts.
 const byId = (id) => document.getElementById(id);
 
+// The table has been painted with its connection, or with word that it has none. What play can do without waits for this.
+const playable = new Promise((resolve) => {
+  document.addEventListener("table:connection", () => requestAnimationFrame(() => requestAnimationFrame(resolve)), { once: true });
+});
+playable.then(() => document.body.classList.add("with-scenery"));
+
+// A font's arrival lays the whole page out again. So both are added at once: before the first layout, or else with the scenery.
+const fontsShown = (async ({ bodyFont, displayFont }) => {
+  let laidOut = false;
+  requestAnimationFrame(() => (laidOut = true));
+  document.addEventListener("DOMContentLoaded", () => (laidOut = true)); // layout.js has measured the page
+  const files = Object.entries({ Figtree: bodyFont, "Young Serif": displayFont });
+  const loads = await Promise.allSettled(files.map(([family, file]) => new FontFace(family, `url("${file}")`, { weight: "400 700" }).load()));
+  if (laidOut) await playable;
+  for (const { value: font } of loads) if (font) document.fonts.add(font);
+})(document.currentScript.dataset);
+
 // Whether a key sends the message box rather than breaks its line. If so, the line is left unbroken.
 function entersMessage(event) {
   const { key, target, shiftKey, ctrlKey, metaKey } = event;

@@ -5,15 +5,24 @@
   // Motion. The result is on the page from the first frame; a piece only settles into place.
 
   const MOST_ANIMATED = 12;
-  const TUMBLE = { transform: ["translate(-.9em, -.7em) rotate(-230deg) scale(.7)", "rotate(14deg) scale(1.08)", "none"], offset: [0, 0.7] };
-  const FLIP = { transform: ["perspective(20em) rotateY(75deg) scale(1.1)", "none"] };
+  const SETTLING = { duration: 400, easing: "ease-out" };
+  const TUMBLE = ["translate(-.9em, -.7em) rotate(-230deg) scale(.7)", "rotate(14deg) scale(1.08)", "none"];
+  const FLIP = ["scale(.25, 1.1) skewY(-8deg)", "scale(.95, 1.03)", "none"];
+  const isStill = () => stillness.matches || document.hidden;
+  const settling = [];
 
+  // They land in turn but come to rest together, since the end of each animation has the page painted again.
   function animate(pieces) {
-    if (stillness.matches || document.hidden) return;
+    if (isStill()) return;
     pieces.slice(0, MOST_ANIMATED).forEach((piece, place) => {
-      piece.animate(piece.matches(".die") ? TUMBLE : FLIP, { duration: 360 + place * 30, easing: "ease-out" });
+      settling.push(piece.animate({ transform: piece.matches(".die") ? TUMBLE : FLIP, offset: [0, 0.65 + place * 0.025] }, SETTLING));
     });
   }
+
+  // The last move's pieces do not hold up the next one's.
+  document.addEventListener("table:before-push", ({ detail: push }) => {
+    if (push.content) for (const animation of settling.splice(0)) animation.cancel();
+  });
 
   // Morphing reuses elements, so a new piece is one whose face the panel did not show before.
   function watchPieces(slot) {
@@ -33,6 +42,18 @@
   }
 
   for (const name of ["board", "beside", "move", "crew"]) watchPieces(byId(`slot-${name}`));
+
+  // A new phase's sky fades in over the last. To change the colours of one would paint it again for every frame.
+  let sky = document.querySelector(".sky");
+
+  document.addEventListener("table:push", () => {
+    if (sky.dataset.phase === document.body.dataset.phase) return;
+    const last = sky;
+    last.after((sky = last.cloneNode()));
+    sky.dataset.phase = document.body.dataset.phase;
+    if (isStill()) last.remove();
+    else sky.animate({ opacity: [0, 1] }, 600).onfinish = () => last.remove();
+  });
 
   // Sound
 

@@ -34,11 +34,12 @@
 
   const showsWorld = () => document.querySelector("[data-mention], #composer[data-gm], [data-changes]:not([data-changes^='0 '])");
 
-  document.addEventListener("table:push", ({ detail: { live } }) => {
+  document.addEventListener("table:push", ({ detail: { live, content } }) => {
+    if (live && !/data-(mention|changes)/.test(content)) return; // searching the whole page would slow every move
     if (!showsWorld() && !sessionStorage.getItem(`world ${home}`)) return;
     // A handout that arrives during play is brought into view, unlike one that was there already.
     if (live && !fetching.has(byId("files-world").content.firstElementChild)) byId("world").dataset.news = "";
-    fetchWorld();
+    playable.then(fetchWorld);
   }, { signal });
   document.addEventListener("table:earlier", () => showsWorld() && fetchWorld(), { signal });
   document.addEventListener("input", ({ target }) => (target.value.includes("@") || target.matches("[data-page-name]")) && fetchWorld(), { signal });

@@ -20,11 +20,13 @@
     const reach = Math.max(reachOf(".buttons"), question < table.offsetHeight * MOST_FOR_A_QUESTION ? question : 0);
     sheet.style.setProperty("--reach", `${Math.ceil(reach)}px`);
     const spare = board.offsetHeight + byId("story").offsetHeight - byId("slot-board").offsetHeight;
-    expand(foldBoard, boardWanted ?? spare >= LEAST_STORY);
+    const folded = !(boardWanted ?? spare >= LEAST_STORY);
+    expand(foldBoard, !folded);
+    table.classList.toggle("board-folded", folded);
     showMore();
   }
 
-  const showMore = () => sheet.classList.toggle("more", sheet.scrollHeight - sheet.scrollTop - sheet.clientHeight > 16);
+  const showMore = () => byId("dock").classList.toggle("more", sheet.scrollHeight - sheet.scrollTop - sheet.clientHeight > 16);
   sheet.addEventListener("scroll", showMore);
 
   // A frame later, since fitting changes the sizes that are being reported.

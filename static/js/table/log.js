@@ -20,7 +20,7 @@
     log.style.overflowAnchor = following ? "none" : "";
     knownTop = log.scrollTop;
     showUnread();
-    if (wantsEarlier()) fetchEarlier();
+    fetchIfWanted();
   }
 
   // Earlier entries
@@ -32,6 +32,8 @@
   const oldest = () => Math.max(shownSeq - Number(entries.dataset.window), 0);
   const lacksEarlier = () => after > Math.max(oldest(), earliest);
   const wantsEarlier = () => searching || (log.clientHeight > 0 && knownTop < (following ? NEAR_END : log.clientHeight * 2));
+  const fetchIfWanted = () => playable.then(() => knownTop !== null && wantsEarlier() && fetchEarlier());
+  const showLink = () => byId("earlier").toggleAttribute("hidden", entries.firstElementChild?.id === "e1");
 
   // After a failure, the next scroll, a press on "Earlier entries" or a new connection tries again.
   async function fetchEarlier() {
@@ -48,12 +50,13 @@
     entries.insertAdjacentHTML("afterbegin", run.entries);
     setTimeout(() => log.removeAttribute("aria-live"), 500);
     [after, earliest] = [run.after, run.seq - Number(entries.dataset.window)];
+    showLink();
     document.dispatchEvent(new CustomEvent("table:earlier"));
     log.scrollTop = log.scrollHeight - fromEnd;
     follow(following);
   }
 
-  document.addEventListener("table:connection", ({ detail: state }) => state === "online" && knownTop !== null && wantsEarlier() && fetchEarlier());
+  document.addEventListener("table:connection", ({ detail: state }) => state === "online" && fetchIfWanted());
 
   byId("earlier").addEventListener("click", (event) => {
     if (!lacksEarlier()) return;
@@ -71,6 +74,7 @@
   // New entries
 
   function mentionsMe(entry) {
+    if (!entry.querySelector(".words")) return false;
     const words = (text) => ` ${text.toLowerCase().match(/[\p{L}\p{M}\p{N}]+|\S/gu)?.join(" ") ?? ""} `;
     const characters = Array.from(document.querySelectorAll("#slot-voices .as-character"), (voice) => voice.textContent);
     // A character is usually called by one part of their name.
@@ -82,6 +86,7 @@
   const isWhisper = (entry) => entry.querySelector(".by-talk > .tag");
 
   function showUnread() {
+    if (following && latest.hidden) return;
     latest.hidden = following;
     unread = following ? [] : unread.filter((entry) => entry.offsetParent);
     const marked = unread.some(isWhisper) ? "a whisper" : unread.some((entry) => entry.matches(".for-me")) ? "a mention" : "";
@@ -130,15 +135,23 @@
   }
 
   log.addEventListener("scroll", noticeScrolling);
+
+  // Nobody has scrolled since a push that is not yet drawn, and to ask would lay the page out once for each push.
+  let drawn = true;
   document.addEventListener("table:before-push", ({ detail: push }) => {
     shownSeq = push.seq;
+    if (!drawn) return;
     noticeScrolling();
+    drawn = false;
+    requestAnimationFrame(() => (drawn = true));
   });
 
   document.addEventListener("table:push", ({ detail: push }) => {
     if (!push.content) return;
     while (entries.firstElementChild && seqOf(entries.firstElementChild) <= oldest()) entries.firstElementChild.remove();
-    const fresh = [...entries.children].filter((entry) => seqOf(entry) > newest);
+    showLink();
+    const fresh = [];
+    for (let entry = entries.lastElementChild; seqOf(entry) > newest; entry = entry.previousElementSibling) fresh.unshift(entry);
     newest = push.seq;
     if (push.live) for (const entry of fresh) document.dispatchEvent(new CustomEvent("table:entry", { detail: entry }));
     if (!push.answer) for (const entry of fresh) entry.classList.toggle("for-me", Boolean(isWhisper(entry)) || mentionsMe(entry));

@@ -26,9 +26,6 @@
   const dated = (time) => format(new Date(time).getFullYear() === new Date().getFullYear() ? "day" : "year", time);
   const write = (element, text) => element.textContent === text || (element.textContent = text);
 
-  // The first date that a page formats costs a slow phone a tenth of a second. So on a first visit times come with the fonts.
-  const withFonts = document.fonts.ready;
-
   function showTimes() {
     let shown = 0;
     for (const entry of entries()) {
@@ -92,7 +89,7 @@
   document.addEventListener("table:connection", () => report());
   document.addEventListener("table:push", ({ detail: push }) => {
     latest = push.seq;
-    withFonts.then(showTimes);
+    playable.then(showTimes); // the first date that a page formats costs a slow phone a tenth of a second
     report();
   });
   // The entry that was first may have shown its date only for being first.
@@ -103,6 +100,26 @@
   if (asides.seen) markNew(Number(asides.seen), asides.away * 1000);
 
   // Cards
+
+  // "Previously" is fetched for each new panel that the server sends for it.
+  let recapped;
+
+  function fetchPreviously() {
+    const place = byId("slot-previously").querySelector(".panel > div");
+    if (place) htmx.ajax("GET", "history/previously/", { source: place, target: place, swap: "innerHTML" });
+  }
+
+  document.addEventListener("table:push", () => {
+    const panel = byId("slot-previously").firstElementChild?.id;
+    if (panel !== recapped) playable.then(fetchPreviously);
+    recapped = panel;
+  });
+  // It is fired for every edit and deletion too.
+  document.addEventListener("world:changed", () => byId("previously") && fetchPreviously());
+  byId("slot-previously").addEventListener("submit", (event) => {
+    event.preventDefault();
+    htmx.ajax("POST", event.target.action, { source: event.target, target: "#previously", swap: "delete" });
+  });
 
   byId("play").addEventListener("click", (event) => {
     const { target } = event;
