@@ -124,6 +124,12 @@ def short_transaction() -> Iterator[None]:
     checkpoint()
 
 
+def leave_gap_after_commit() -> None:
+    """Call it as a transaction begins whose `on_commit` work takes the write lock again."""
+    began = time.perf_counter()
+    transaction.on_commit(lambda: time.sleep(min(time.perf_counter() - began, 2 * TURN_SECONDS) * GAP))
+
+
 def checkpoint() -> None:
     """Copy SQLite's write-ahead log into the database, which holds up no move. Otherwise a move would have to."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 
 import msgspec
-from django.db import Error, transaction
+from django.db import Error
 from django.utils import timezone
 from msgspec import Raw
 
@@ -68,7 +68,8 @@ def restore(
     _validate(game, file, voided)
     with _damage_at("in its World"):
         world_rows.check(file.world)
-    space.require_room(None, sum(map(len, steps(file.entries))) + _size(file.world))
+    world_size = sum(len(msgspec.json.encode(row)) for row in steps(file.world))
+    space.require_room(None, sum(map(len, steps(file.entries))) + world_size)
     admit()
     pictures = album.unpack(file.pictures)
     clear_abandoned()
@@ -78,7 +79,8 @@ def restore(
         _write_world(campaign, file, pictures)
         _renew_lease(campaign.pk)
         seating = rebuild.write_rows(recent)
-        with transaction.atomic():
+        space.charge(campaign.pk, world_size)
+        with short_transaction():
             _open(seating, file)
             seat = campaign.seats.filter(role=Role.GM, removed=False).earliest("number")
             hand_over(seat)
@@ -199,10 +201,6 @@ def _write_log(start: Version, file: CampaignFile, voided: set[int]) -> list[Ver
         raise Refusal(f"This file is damaged at entry {max(stored)}: {CANNOT_FOLLOW}") from error
 
 
-def _size(world: list[world_rows.Row]) -> int:
-    return sum(len(msgspec.json.encode(row)) for row in steps(world))
-
-
 def _write_world(campaign: Campaign, file: CampaignFile, pictures: dict[str, album.Converted]) -> None:
     """Before the log's rows are written, so that play's people and threads find the pages that they have."""
     world_rows.store(campaign.pk, file.world, lambda: _renew_lease(campaign.pk))
@@ -223,6 +221,5 @@ def _open(seating: Transition, file: CampaignFile) -> None:
     campaign = seating.after.campaign
     _renew_lease(campaign)
     projections.write([seating])
-    space.charge(campaign, _size(file.world))
     invite = new_token() if file.header.invitation_open else None
     Campaign.objects.filter(pk=campaign).update(created=file.header.created, invite=invite)

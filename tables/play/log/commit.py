@@ -190,6 +190,8 @@ def save(drafts: Sequence[Draft]) -> None:
     drafts = sorted(drafts, key=lambda draft: draft.transition.after.campaign)
     entries = [draft.entry for draft in drafts]
     with transaction.atomic():
+        if any(each.overwritten for each in drafts):
+            long_work.leave_gap_after_commit()
         insert(Entry, entries)
         quota.charge(entries)
         for saved in drafts:
