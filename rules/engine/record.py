@@ -53,7 +53,8 @@ class Record(Struct, frozen=True, dict=True):
 
     def author(self, event: Event) -> int:
         """A narration is added to its move's entry, and may be another seat's."""
-        return getattr(event, "seat", 0) or self.seat or 0
+        own = 0 if hasattr(event, "by") else getattr(event, "seat", 0)  # beside `by`, it is the seat acted on
+        return own or self.seat or 0
 
     @property
     def can_be_narrated(self) -> bool:

@@ -22,6 +22,7 @@ NO_ROLLS = "A roll is listed here until another's move rests on it."
 
 
 class PhysicalDiceEntered(Event, frozen=True, tag="physical_dice_entered"):
+    written = {"reason": ""}
     seat: int
     faces: tuple[int, ...]
     by: str = ""  # empty where a correction in the same entry tells of it

@@ -6,11 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from rules.shared.checks import check
+from rules.shared.physical import EnterDice
 from rules.shared.writing.revisions import DeleteWords
 from tables.play.log import commit, load, rebuild
 from tests.fixtures.make import fixtures
 from tests.tables.play.test_rebuild import derived
-from tests.tables.readers import imported
+from tests.tables.readers import exported, imported
+from tests.tables.stored import Stored
 
 
 def lines(head):
@@ -45,3 +47,14 @@ def test_deleting_leaves_the_dice_and_what_a_replay_would_derive(fixture, monkey
     rebuild.rebuild(campaign)
     assert (derived(campaign), load.latest(campaign.pk, campaign.rules).table) == kept
     assert head.table == kept[1]
+
+
+@pytest.mark.django_db
+def test_the_reason_given_with_physical_dice_is_the_gms_to_delete():
+    stored = Stored()
+    stored.move(1, EnterDice(2, "6 6", reason="xylophone"))
+    delete = DeleteWords(stored.head.seq, 0, "reason")
+    assert "someone else's" in str(stored.attempt(2, delete))
+    stored.move(1, delete)
+    assert b"xylophone" not in exported(stored.campaign)
+    assert stored.table.entered_dice == {2: (6, 6)}
