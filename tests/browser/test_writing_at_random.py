@@ -25,7 +25,9 @@ class Evening:
         return word
 
     def focus(self, form, name):
-        """False if it is in a drawer that has not been drawn."""
+        """False if it is in a drawer or a fold that has not been drawn."""
+        fold = self.page.locator(f"details#{form.replace('offer-', 'fold-')}")
+        fold.evaluate_all("folds => folds.forEach((fold) => (fold.open = true))")
         return self.page.locator(f"#{form} [name={name}]").evaluate_all("""([field]) => {
           for (let fold = field; (fold = fold?.parentElement.closest("details")); ) fold.open = true;
           field?.focus();
@@ -86,7 +88,7 @@ def test_every_word_is_saved(page, wire, gail, visitor, seed):
     with page.expect_event("load"):
         gail.play("set_role", seat=2, role="gm")
     gail.play("begin_night", night=1)
-    expect(page.locator("#offer-next-scene")).to_be_attached()
+    expect(page.locator("#fold-next-scene")).to_be_attached()
     random = Random(seed)
     evening = Evening(page, wire, gail, random)
     weights = {"type": 10, "send": 5, "another_writes": 3, "reconnect": 3, "reload": 2}
@@ -102,5 +104,6 @@ def test_every_word_is_saved(page, wire, gail, visitor, seed):
     saved = " ".join(gail.load().log)
     assert {word: saved.count(word) for word in evening.words["chat"]} == dict.fromkeys(evening.words["chat"], 1)
     # A scene begins as a suggestion. Such a field stays whole if it is typed on during a save, so it may repeat words.
+    assert evening.words["offer-next-scene"]
     assert [word for word in evening.words["offer-next-scene"] if word not in saved] == []
     assert page.evaluate("Object.entries(localStorage)") == []
