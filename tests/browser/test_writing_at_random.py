@@ -68,6 +68,12 @@ class Evening:
         self.page.clock.fast_forward(4_000)
         expect(self.page.get_by_role("log")).to_contain_text(marker)
         wait_online(self.page)
+        self.open_the_scene()
+
+    def open_the_scene(self):
+        """Its form is sent only once its fold is open."""
+        self.page.locator("#fold-next-scene").evaluate("fold => (fold.open = true)")
+        expect(self.page.locator("#offer-next-scene")).to_be_attached()
 
     def reload(self):
         self.wire.cut()
@@ -88,9 +94,9 @@ def test_every_word_is_saved(page, wire, gail, visitor, seed):
     with page.expect_event("load"):
         gail.play("set_role", seat=2, role="gm")
     gail.play("begin_night", night=1)
-    expect(page.locator("#fold-next-scene")).to_be_attached()
     random = Random(seed)
     evening = Evening(page, wire, gail, random)
+    evening.open_the_scene()
     weights = {"type": 10, "send": 5, "another_writes": 3, "reconnect": 3, "reload": 2}
     weights |= {"click_into": 1, "another_plays": 1, "drop": 1, "lose_answers": 2}
     for step in random.choices(list(weights), list(weights.values()), k=STEPS):
