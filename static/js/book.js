@@ -27,7 +27,7 @@
     history.replaceState(null, "", link.href + location.hash);
     showWaiting(true);
     const page = new DOMParser().parseFromString(await (await fetch(link.href)).text(), "text/html");
-    const whole = page.querySelector(".book");
+    const whole = !page.getElementById("rest") && page.querySelector(".book");
     if (!whole) showWaiting(false);
     else if (opening.isConnected) replaceWith(whole);
   }

@@ -1,17 +1,25 @@
 """The campaign, or one character's part in it, as a book."""
 
 from collections.abc import Iterator
+from functools import partial
+from threading import Lock
 
 from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
 
 from tables.chronicle import captions, recaps
 from tables.chronicle.reading import Reading, history_page, number, one_of
 from tables.chronicle.recaps import Recap
-from tables.limits.long_work import steps
+from tables.limits.long_work import one_at_a_time, steps
+from tables.pages import reporting
 from tables.profiles.reading import public
 
 VOLUME = 30  # nights: as much as a browser lays out and prints with ease
 OPENING = 4  # nights that are sent at once. The page then fetches its whole volume.
+
+# Whole volumes that are made together are ready no sooner, and crowd moves out of the interpreter.
+QUEUE_SECONDS = 15
+_binding = Lock()
 
 
 @history_page
@@ -41,7 +49,8 @@ def book(request: HttpRequest, reading: Reading) -> HttpResponse:
         rows = sorted((cast[number] for number in appearing if number in cast), key=lambda one: one is not hero)
         return rows, public(reading.campaign, appearing)
 
-    return reading.page(
+    page = partial(
+        reading.page,
         request,
         "book",
         hero=hero,
@@ -56,3 +65,8 @@ def book(request: HttpRequest, reading: Reading) -> HttpResponse:
         volume=volume,
         rest=volumes[volume - 1][len(nights) :],
     )
+    if len(nights) <= OPENING:
+        return page()
+    with reporting(request), one_at_a_time(_binding, QUEUE_SECONDS, "Other volumes are being made. Try again soon."):
+        return page()
+    return redirect(reading.link("book/", character=which, volume=volume))

@@ -171,6 +171,14 @@ def test_a_long_campaign_is_bound_in_volumes_that_lose_no_night(monkeypatch):
     assert [chapter for volume in volumes for chapter in volume] == whole
 
 
+def test_a_reader_who_waits_too_long_for_a_whole_volume_is_given_its_opening(monkeypatch):
+    reader = Reader(play_until(Stored("nightbeasts"), 5).campaign)
+    monkeypatch.setattr(book, "QUEUE_SECONDS", 0)
+    with book._binding:
+        text = words(reader.client.get(f"{reader.home}book/?whole=1", follow=True).content.decode())
+    assert "Other volumes are being made" in text and "Read on: night 5" in text
+
+
 def test_nights_are_read_from_the_log_only_as_they_are_wanted(monkeypatch, django_assert_max_num_queries):
     campaign = play_until(Stored("nightbeasts"), 8).campaign
     monkeypatch.setattr(recaps, "BATCH", 20)
