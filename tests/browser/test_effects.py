@@ -74,12 +74,12 @@ def test_the_sky_follows_the_phase(party, visitor, motion):
     expect(page.locator(".sky")).not_to_have_css("background-image", sunset)
 
 
-@pytest.mark.parametrize("line", ["connected", "without a socket"])
+@pytest.mark.parametrize("line", ["connected", "silent socket"])
 def test_fonts_that_miss_the_first_layout_come_with_the_scenery(party, visitor, line):
     page, held = visitor(), []
     page.route("**/fonts/*", lambda route: held.append(route))
-    if line == "without a socket":
-        page.route_web_socket("**/socket*", lambda socket: socket.close())
+    if line == "silent socket":
+        page.route_web_socket("**/socket*", lambda socket: None)
     seat = party.seats[1]
     page.context.add_cookies([{"name": name, "value": key, "url": seat.url} for name, key in seat.http.cookies.items()])
     page.goto(seat.url + seat.path, wait_until="commit")

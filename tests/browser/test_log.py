@@ -223,3 +223,13 @@ def test_talk_and_rolls_stay_hidden_after_a_reload_but_story_and_whispers_never_
         assert shown() == ["Rain", "psst"]
         page.get_by_role("button", name="Hide talk").click()
         assert shown() == ["kettle", "Rain", "psst"]
+
+
+def test_a_log_that_is_whole_offers_no_earlier_entries(server, visitor):
+    with Party(server.url, "nightcrawl", ["Ada", "Ben"]) as party:
+        for number in range(FIRST_ENTRIES):
+            party.gm.say(f"Line {number}")
+        page = party.show(visitor(), party.seats[1])
+        page.keyboard.press("ControlOrMeta+f")
+        expect(page.locator("#e1")).to_be_attached()
+        expect(page.get_by_role("link", name="Earlier entries")).to_be_hidden()

@@ -1,8 +1,10 @@
 // For all of the table's scripts.
 const byId = (id) => document.getElementById(id);
 
-// The table has been painted with its connection, or with word that it has none. What play can do without waits for this.
+// The table has been painted with its connection, or has none for now. What play can do without waits for this.
 const playable = new Promise((resolve) => {
+  const SILENT_SOCKET = 2000; // milliseconds
+  document.addEventListener("DOMContentLoaded", () => setTimeout(resolve, SILENT_SOCKET));
   document.addEventListener("table:connection", () => requestAnimationFrame(() => requestAnimationFrame(resolve)), { once: true });
 });
 playable.then(() => document.body.classList.add("with-scenery"));

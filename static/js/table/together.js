@@ -105,7 +105,7 @@
   let recapped;
 
   function fetchPreviously() {
-    const place = byId("slot-previously").querySelector(".panel > div");
+    const place = byId("slot-previously").firstElementChild;
     if (place) htmx.ajax("GET", "history/previously/", { source: place, target: place, swap: "innerHTML" });
   }
 
