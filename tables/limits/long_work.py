@@ -109,8 +109,8 @@ def in_batches(
             # Without the commit, which takes as long for one item as for many.
             held = time.perf_counter() - began
         # If a batch's queries take a whole turn however few its items, as on a distant database, it has twice that.
-        quickest = min(quickest, held)
-        most = max(min(int(len(batch) * max(TURN_SECONDS, 2 * quickest) / held), 2 * most, LARGEST_BATCH), 1)
+        quickest = min(quickest, held) if len(batch) > 1 else held
+        most = max(min(round(len(batch) * max(TURN_SECONDS, 2 * quickest) / held), 2 * most, LARGEST_BATCH), 1)
 
 
 @contextmanager

@@ -85,7 +85,12 @@ def test_a_batch_ends_early_at_large_items():
 @pytest.mark.django_db
 def test_slow_queries_do_not_shrink_batches_to_single_items(clock):
     batches = []
-    long_work.in_batches(range(1_000), lambda some: (batches.append(some), clock.work(0.02 + 0.000_2 * len(some))))
+
+    def write(some):
+        clock.work((0.02 if batches else 0.001) + 0.000_2 * len(some))  # The first is lucky.
+        batches.append(some)
+
+    long_work.in_batches(range(1_000), write)
     assert len(batches) < 25
 
 
