@@ -196,6 +196,10 @@ def test_a_phone_shows_what_a_roll_costs_and_nothing_lies_over_the_log(server, v
         assert in_full_view(page.get_by_role("button", name="That is the cost"))
         page.set_viewport_size(SHORTEST_PHONE)
         laid_out(page)
+        for control in ("Show the board", "Show your move"):  # Each gives the log room and takes some, in one frame.
+            page.get_by_role("button", name=control).click()
+            laid_out(page)
+            assert page.evaluate("log.scrollHeight - log.scrollTop - log.clientHeight < 2")
         page.evaluate("log.scrollTop = 0")
         page.get_by_role("button", name="Latest").wait_for()
         log = page.get_by_role("log").bounding_box()

@@ -12,13 +12,13 @@
   let unread = [];
   let newest = seqOf(entries.lastElementChild);
   let following = true;
-  let knownTop = null;
+  let [knownTop, knownHeight] = [null, null];
 
   function follow(wanted) {
     following = wanted;
     // Otherwise the browser would scroll to hold some entry still, which cannot be told from a reader's scrolling.
     log.style.overflowAnchor = following ? "none" : "";
-    knownTop = log.scrollTop;
+    [knownTop, knownHeight] = [log.scrollTop, log.clientHeight];
     showUnread();
     fetchIfWanted();
   }
@@ -131,6 +131,7 @@
   // Only scrolling ends the following. Entries that come, go or change their height never do.
   function noticeScrolling() {
     if (knownTop === null || log.scrollTop === knownTop) return;
+    if (following && log.clientHeight !== knownHeight) return goToEnd(); // the browser scrolled it, to fit a new size
     follow(log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_END);
   }
 
