@@ -1,3 +1,3 @@
 """Settings, URLs, the ASGI application and the `smallhours` command."""
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
