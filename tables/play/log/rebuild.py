@@ -17,7 +17,7 @@ from tables.play.log.changes import sheet_changes
 from tables.play.log.load import Version
 from tables.play.log.projections import Transition
 from tables.play.log.sql import Row
-from tables.play.models import Entry, Rebuild
+from tables.play.models import Entry, Rebuild, Snapshot
 
 logger = logging.getLogger(__name__)
 
@@ -63,6 +63,9 @@ def rebuild(campaign: Campaign) -> None:
     start, last = load.empty(campaign.pk, campaign.rules), load.latest_seq(campaign.pk)
     log = long_work.steps(chain.from_iterable(load.chunks(start, last)), "Rebuilding", last)
     projections.write([write_rows(derive(start, log, lambda rows: sql.update(Entry, rows, ("campaign_id", "seq"))))])
+    # A running worker may have saved an undo or an edit meanwhile.
+    if stale := [seq for record in load.records(campaign.pk, campaign.rules, last) for seq in record.replays]:
+        Snapshot.objects.filter(campaign=campaign, seq__gte=min(stale)).delete()
 
 
 def rebuild_outdated(announce: Callable[[], None] = lambda: None) -> None:
