@@ -34,6 +34,8 @@ class Visitors:
     def expect_errors(self, *fragments):
         """Let errors that contain any of these pass: "WebSocket" around a restart, say, or "404"."""
         self.expected += fragments
+        if "WebSocket" in fragments:  # Whatever cuts it can cut the scenery, which is fetched once it is online.
+            self.expected.append("net::ERR_")
 
     def close(self):
         unexpected = [error for error in self.errors if not any(fragment in error for fragment in self.expected)]
