@@ -49,10 +49,15 @@ def _follow_erasure(transition: Transition) -> None:
     for number in old.keys() & new.keys():
         if old[number].former_names != new[number].former_names:
             _write_former_names(campaign, number, new[number].former_names)
+    erased, present = set[str](), []
     for number, was in before.seats.items():
         seat = after.seats[number]
-        if erased := {was.name, *was.former_names} - {seat.name, *seat.former_names}:
-            PageVersion.objects.filter(page__campaign=campaign, by__in=erased).update(by=seat.name)
+        if gone := {was.name, *was.former_names} - {seat.name, *seat.former_names}:
+            erased |= gone
+            present.append(seat.name)
+    if erased:  # A version does not say which of two namesakes saved it.
+        by = present[0] if len(present) == 1 else "…"
+        PageVersion.objects.filter(page__campaign=campaign, by__in=erased).update(by=by)
 
 
 def _worded(page: Page, text: str) -> Page:

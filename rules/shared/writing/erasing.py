@@ -4,7 +4,7 @@ A former name gives way to the present one, and anything else to "…". What peo
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any, Literal, get_origin
@@ -14,10 +14,11 @@ from msgspec.structs import fields, replace
 
 from rules.core.refusal import Refusal, require
 from rules.core.story import Who
-from rules.core.table import at_table
+from rules.core.table import Table, at_table
 from rules.core.text import Phrase, folded, one_line
 from rules.engine.commands import Access, Turn
 from rules.engine.events import Event, GameEvent
+from rules.engine.game import AnyGame
 from rules.engine.record import Record
 from rules.engine.revising import Revision, bears_on_play
 from rules.shared.safety import BoundaryLifted, BoundarySet
@@ -46,26 +47,33 @@ class Erase(Revision, frozen=True, tag="erase"):
 class Erasure:
     """All that one name stands for, of what this actor may erase."""
 
-    def __init__(self, turn: Turn[Any], text: str, subjects: Iterable[str], items: Iterable[str]) -> None:
-        """The log has had these `subjects` as lines or veils, and these `items` on sheets."""
+    def __init__(
+        self, turn: Turn[Any], text: str, subjects: Iterable[str], items: Collection[str], phrases: Iterable[str]
+    ) -> None:
+        """The log has had these `subjects` as lines or veils, and these `items` on sheets. `phrases` are the game's."""
         game, table, actor = turn.game, turn.table, turn.actor
         self.name = folded(text)
         require(self.name.strip(ERASED + "."), "Type the name to erase.")
-        cast = game.characters(table.play).values() if actor.is_gm else ()
-        seats = table.seats if actor.is_gm else {actor.seat: table.seats[actor.seat]}
+        everyone = game.characters(table.play).values()
+        cast = everyone if actor.is_gm else ()
         values = (value for one in cast for value in game.sheet(one).values.values())
         held = [item for value in values if isinstance(value, tuple) for item in value]
         self.present = [*held, *(one.name for one in (*cast, *table.people.values()))]
+        self.longer = [text for text in (*items, *phrases) if folded(text) != self.name]
+        self.of_a_character = any(self._spelt((one.name, *one.former_names)) for one in everyone)
 
         # By seat and by character, the name that takes its place.
         self.seats, self.characters = dict[int, str](), dict[int, str]()
         self.spellings = set[str]()
         self.seated = self._spelt(seat.name for seat in at_table(table).values())
         if not self.seated:
-            for number, seat in seats.items():
+            for number, seat in table.seats.items():
                 if spelt := self._spelt((seat.name, *seat.former_names)):
                     self.seats[number] = f"Guest {number}" if seat.name in spelt else seat.name
                     self.spellings |= spelt
+        if not actor.is_gm and actor.seat not in self.seats:
+            self.seats, self.spellings = {}, set()
+        require(actor.is_gm or len(self.seats) < 2, f"Someone else has had that name too. Ask the {game.gm_title}.")
         self.on_sheets = set[str]()
         for one in cast:
             if folded(one.name) != self.name and (spelt := self._spelt(one.former_names)):
@@ -73,7 +81,11 @@ class Erasure:
                 self.on_sheets |= spelt
         in_force, in_play = self._spelt(table.lines + table.veils), self._spelt(self.present)
         self.subjects = set() if in_force else self._spelt(subjects)
-        for item in () if in_play else self._spelt(items):
+        former_items = set() if in_play else self._spelt(items)
+        # Where the words alone cannot say which of several things they mean, none lends its name.
+        meanings = [*self.characters.values(), *[ERASED] * bool(former_items)]
+        self.instead = meanings[0] if len(meanings) == 1 else ERASED
+        for item in former_items:
             self.on_sheets |= {item, item[0].lower() + item[1:]}  # as a sentence holds it
         self.spellings |= self.on_sheets | self.subjects
         if not self.spellings:
@@ -89,15 +101,18 @@ class Erasure:
         return replace(record, events=tuple(self._relabelled(record, event) for event in record.events))
 
     def _relabelled(self, record: Record, event: Event) -> Event:
-        seat = next((self.seats[one] for one in (record.author(event), *self.seats) if one in self.seats), "")
-
         def seat_name(field: str, text: str) -> str:
-            return text if folded(text) != self.name else ERASED if field == "before" else seat
+            if folded(text) != self.name or (field == "names" and self.of_a_character):
+                return text
+            if field == "before":
+                return ERASED
+            whose = {"by": record.seat, "name": getattr(event, "seat", 0) or record.seat}.get(field)
+            return self.seats.get(whose or 0, ERASED) if len(self.seats) > 1 else next(iter(self.seats.values()))
 
         def character(who: Who) -> Who:
             return Who(who.id, self.characters.get(who.id, who.name)) if folded(who.name) == self.name else who
 
-        event = _rewritten(event, event.seat_names(), seat_name) if seat else event
+        event = _rewritten(event, event.seat_names(), seat_name) if self.seats else event
         return _rewritten(event, event.__struct_fields__, lambda _, text: text, character)
 
     def erased(self, records: Sequence[Record]) -> Iterator[Record]:
@@ -117,15 +132,15 @@ class Erasure:
             yield replace(record, events=tuple(events))
 
     def _rewording(self, records: Sequence[Record]) -> Callable[[str, str], str]:
-        """Replaces the name as a whole word, unless it is part of a name in use, or of writing that a thread quotes."""
+        """Replaces the name as a whole word, but not within another name, people's words or the game's phrases."""
         moves = (record for record in records if any(map(bears_on_play, record.events)))
-        answers = (event for move in moves for event in move.events if not bears_on_play(event))
-        writing = (text for event in answers for text in event.own_words().values())
-        quoted = (one_line(text) for text in writing if folded(text) != self.name)
-        kept = {text for text in (*self.present, *quoted) if self.name in folded(text)}
+        writing = (text for move in moves for event in move.events for text in event.own_words().values())
+        longer = (*self.longer, *(text for text in writing if folded(text) != self.name))
+        holding = (form for text in longer if self.name in folded(text) for form in (text, one_line(text)))
+        kept = {first + text[1:] for text in holding for first in (text[0].lower(), text[0].upper())}
+        kept.update(text for text in self.present if self.name in folded(text))
         longest_first = sorted(kept | self.on_sheets, key=len, reverse=True)
         pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, longest_first))})(?!\w)")
-        new = next(iter(self.characters.values()), ERASED)
 
         def reword(field: str, text: str) -> str:
             if field == "by" and text in self.seated:
@@ -133,10 +148,21 @@ class Erasure:
             if field == "command":
                 with suppress(DecodeError):
                     return json.encode(_walk(json.decode(text), "", reword, lambda who: who)).decode()
-            instead = ERASED if field == "before" and folded(text) == self.name else new
+            instead = ERASED if field == "before" and folded(text) == self.name else self.instead
             return pattern.sub(lambda match: match[0] if match[0] in kept else instead, text)
 
         return reword
+
+
+def require_same_play(game: AnyGame, before: Table[Any], after: Table[Any]) -> None:
+    """The rules tell some things apart by name, so two that are given the same one would become one."""
+
+    def in_play(table: Table[Any]) -> object:
+        sheets = map(game.sheet, game.characters(table.play).values())
+        crew = [(one.name, one.kind, one.status, one.values, len(one.ties)) for one in sheets]
+        return crew, set(table.people), table.lines, table.veils
+
+    require(in_play(before) == in_play(after), "That cannot be erased without changing something that is in play.")
 
 
 def _quoting(event: Event) -> Iterable[str]:

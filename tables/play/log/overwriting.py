@@ -16,9 +16,11 @@ from rules.engine.commands import Turn
 from rules.engine.record import Record, Revised
 from rules.engine.revising import Revision, Rewording, bears_on_play, replaced_words, with_copies_reworded
 from rules.engine.undo import Undone
+from rules.kit.phrases import phrases
+from rules.shared.checks import check
 from rules.shared.safety import BoundarySet
 from rules.shared.seating.seats import SeatRenamed, SeatTaken
-from rules.shared.writing.erasing import ERASED, Erase, Erasure
+from rules.shared.writing.erasing import ERASED, Erase, Erasure, require_same_play
 from rules.shared.writing.threads import ThreadOpened
 from tables.limits import long_work
 from tables.play.log import chance, load
@@ -76,6 +78,10 @@ def _erased(head: Version, command: Erase) -> _Change:
         after = long_work.steps(name.erased(stored))
     records = {new.seq: new for old, new in zip(stored, after, strict=True) if new != old}
     require(records, "Only people's own writing holds that. Search the log for it.")
+    if not command.up_to and (name.on_sheets or name.subjects):
+        table = load.replayed(load.snapshot_before(head, min(records)), head.seq, records).table
+        require_same_play(head.game, head.table, table)
+        check(head.game, table)
     return {record.seq: record for record in stored}, records, [Rewording(old, ERASED) for old in name.spellings]
 
 
@@ -89,7 +95,8 @@ def erasure(head: Version, command: Erase) -> Erasure:
         for changes in told.exclude(changes="").values_list("changes", flat=True).iterator():
             lists = (side for change in read_changes(changes) for side in (change.before, change.after))
             items += [item for side in lists if isinstance(side, dict) for item in side]
-    return Erasure(Turn(head.game, head.table, actor, Dice(chance.source)), command.text, subjects, items)
+    turn = Turn(head.game, head.table, actor, Dice(chance.source))
+    return Erasure(turn, command.text, subjects, set(items), phrases(head.game))
 
 
 def labelled(head: Version, command: Erase, name: Erasure) -> list[int]:

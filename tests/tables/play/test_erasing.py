@@ -15,10 +15,11 @@ from rules.shared.seating.seats import RenameSeat
 from rules.shared.writing.talk import Say
 from tables.play import erasing
 from tables.play.log import commit, load, rebuild
+from tables.world.models import PageVersion
 from tests.fixtures.make import fixtures
 from tests.tables.play.test_overwriting import dice
 from tests.tables.play.test_rebuild import derived
-from tests.tables.readers import Reader, exported, imported, words
+from tests.tables.readers import Reader, every_page, exported, imported, words
 from tests.tables.stored import Stored
 from tests.tables.writers import Writer
 
@@ -164,3 +165,110 @@ def test_no_kind_of_event_keeps_a_seats_or_a_characters_name(fixture, monkeypatc
             unwritten = str(reduce(lambda one, field: one.reworded(field, ""), event.own_words(), event))
             assert not re.findall(rf"\b({'|'.join(map(re.escape, gone))})\b", unwritten), event
     assert_whole(campaign)
+
+
+def swap_names(stored, seat, *names):
+    for name in names:
+        stored.move(seat, RenameSeat(name))
+
+
+def test_a_player_cannot_take_over_what_another_did_by_borrowing_their_name():
+    stored = Stored()
+    stored.move(2, Say("Hello."))
+    stored.move(1, RemoveSeat(2))
+    swap_names(stored, 3, "Ann", "Ben")
+    assert "Someone else has had that name too" in erase(stored.campaign, 3, "Ann")
+    assert stored.load().table.seats[2].name == "Ann"
+
+
+def test_a_name_that_two_seats_have_had_is_never_given_to_the_wrong_one():
+    stored = Stored(players=("Xanthe", "Ben"))
+    stored.move(3, Say("/w Xanthe first"))
+    Writer(stored.campaign, 2).make("The docks", "place")
+    swap_names(stored, 2, "Alex")
+    swap_names(stored, 3, "Xanthe")
+    stored.move(3, Say("/w Alex second"))
+    Writer(stored.campaign, 3).make("The bridge", "place")
+    swap_names(stored, 3, "Ben")
+    assert "It is erased" in erase(stored.campaign, 1, "Xanthe")
+    assert holding("xanthe") == {}
+    log = Reader(stored.campaign, 3).text("log/")
+    assert "Ben whispers to Ben" not in log and "Ben whispers to Alex" in log
+    assert PageVersion.objects.get(name="The bridge").by != "Alex"
+
+
+@both_games
+def test_a_name_that_two_characters_have_had_is_never_given_to_the_wrong_one(game):
+    stored = Stored(game).press(8)
+    for character, name in [(1, "Xanthe"), (1, "Victor"), (2, "Xanthe"), (2, "Wanda")]:
+        stored.move(1, CorrectText(character, "name", name))
+    assert "It is erased" in erase(stored.campaign, 1, "Xanthe")
+    assert holding("xanthe") == {}
+    assert "Victor" not in stored.game.characters(stored.load().table.play)[2].former_names
+    assert "Wanda's name from Victor" not in Reader(stored.campaign, 1).text("log/")
+
+
+def test_a_condition_is_not_erased_from_a_reason_or_a_longer_condition():
+    stored = Stored().press(4)
+    for item in ("Xylophobic", "Xylophobic aunt"):
+        stored.move(1, AddItem(1, "conditions", 0, item, reason="She is xylophobic now"))
+        stored.move(1, RemoveItem(1, "conditions", 1, item))
+    assert "It is erased" in erase(stored.campaign, 1, "Xylophobic")
+    log = Reader(stored.campaign, 1).text("log/")
+    assert "She is xylophobic now" in log and "ylophobic aunt" in log and "none to …." in log
+
+
+def test_a_condition_that_is_an_ordinary_word_leaves_the_games_own_sentences():
+    stored = Stored().press(4)
+    stored.move(1, AddItem(1, "conditions", 0, "The"))
+    stored.move(1, RemoveItem(1, "conditions", 1, "The"))
+    later = stored.campaign.entries.filter(seq__range=(stored.head.seq + 1, stored.press(80).head.seq))
+    told = list(later.order_by("seq").values_list("events", flat=True))
+    assert "It is erased" in erase(stored.campaign, 1, "the")
+    assert list(later.order_by("seq").values_list("events", flat=True)) == told
+
+
+def test_an_erasure_that_would_change_the_table_is_refused():
+    stored = Stored()
+    for command in (SetBoundary("…", False), SetBoundary("Xylophones", False)):
+        stored.move(2, command)
+    stored.move(1, LiftBoundary("Xylophones"))
+    assert "cannot be erased" in erase(stored.campaign, 1, "Xylophones")
+    assert stored.load().table.lines == ("…",)
+
+
+@both_games
+@pytest.mark.parametrize("seed", range(2))
+def test_random_play_goes_on_after_erasing_names_that_mean_other_things_too(game, seed):
+    stored = Stored(game, seed=seed).press(8)
+    first = stored.game.sheet(stored.game.characters(stored.state)[1])
+    names = ["Hearts", "Night", "Ann", "Max", "Max Power", first.kind, first.name]
+    for index, name in enumerate(names):
+        character = index % 2 + 1
+        stored.attempt(1, CorrectText(character, "name", name))
+        for verb in (AddItem, AddItem, RemoveItem, RemoveItem):
+            one = stored.game.characters(stored.state)[1]
+            held = next(field for field in stored.game.fields if field.key == "conditions").items(one)
+            stored.attempt(1, verb(1, "conditions", len(held), ("Xylophobic", "Hurt", "Max")[index % 3]))
+            stored.play_randomly(6)
+        stored.attempt(1, CorrectText(character, "name", f"Figure {index}"))
+    swap_names(stored, 2, "Alex")
+
+    def seen(table):
+        sheets = map(stored.game.sheet, stored.game.characters(table.play).values())
+        return [(one.name, one.kind, one.values, len(one.ties)) for one in sheets], table.people.keys(), table.deck
+
+    before, rolled = seen(stored.table), dice(stored.head)
+    answers = [erase(stored.campaign, 1, name) for name in (*names, "Xylophobic", "Hurt")]
+    assert sum("It is erased" in answer for answer in answers) >= 5
+    stored.head = stored.load()
+    stored.table = stored.head.table
+    assert (seen(stored.table), dice(stored.head)) == (before, rolled)
+    assert_whole(stored.campaign)
+    stored.play_randomly(20)
+    for _ in range(3):
+        stored.undo()
+    stored.campaign.refresh_from_db()
+    reader = Reader(stored.campaign, 1)
+    assert all(map(reader.html, every_page(stored.campaign)))
+    assert load.replayed(load.empty(stored.campaign.pk, stored.game), stored.head.seq).table == stored.table
