@@ -1,5 +1,6 @@
 """What a table posts to Discord. It is what the read-only link shows, and follows undos, edits and deletions."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime, timedelta
 from itertools import zip_longest
@@ -18,6 +19,7 @@ from rules.shared.together.waiting import waited_for
 from rules.shared.writing.captions import Captioned
 from tables.chronicle import markdown
 from tables.chronicle.reading import SHARED_KINDS, Reading
+from tables.limits import long_work
 from tables.notices import attention, leases, webhook
 from tables.notices.models import Ping, Post, Receiver
 from tables.notices.outbound import Failure
@@ -46,8 +48,7 @@ PLACEHOLDER = "*The night goes on…*"
 def deliver(receiver: Receiver) -> datetime:
     """Change at most one message, and return when to look again."""
     head = load.latest(receiver.campaign_id, receiver.campaign.rules)
-    with leases.holding(receiver):
-        _read_log(receiver, head)
+    _read_log(receiver, head)
     outdated = receiver.posts.filter(outdated=True)
     # What takes words back goes first. After a failure the others have a turn, so that it cannot hold them up.
     queue = outdated.order_by("urgent" if receiver.failures % 2 else "-urgent", "pk")
@@ -64,31 +65,43 @@ def _read_log(receiver: Receiver, head: Version) -> None:
     if last < first:
         return
     posts, new = receiver.posts, range(first, last + 1)
-    changed = [seq for record in load.records(head.campaign, head.game, first - 1, last) for seq in record.alters]
-    begun = posts.exclude(outdated=True, messages=[])  # The others keep their place in the queue.
-    for seq in changed:
+    # An erasure can change most of a log, so all the reading comes before the transaction.
+    records = load.records(head.campaign, head.game, first - 1, last)
+    changed = sorted({seq for record in records for seq in record.alters})
+    spans = posts.filter(night=None, last__gte=changed[0]).values_list("pk", "first", "last") if changed else ()
+    holding = [pk for pk, start, end in spans if bisect_left(changed, start) < bisect_left(changed, end + 1)]
+    changed_nights, nights = _nights(head, changed), _nights(head, new)
+    with leases.holding(receiver):
+        begun = posts.exclude(outdated=True, messages=[])  # The others keep their place in the queue.
         # So does one that is partly sent: if it gave up a turn, later lines would be posted before the rest of it.
-        posts.filter(outdated=False, first__lte=seq, last__gte=seq).update(outdated=True, urgent=True)
-    begun.filter(night__in=_nights(head, changed)).update(outdated=True, urgent=True)
-    posts.filter(night__in=(nights := _nights(head, new))).update(outdated=True)
-    if any(topic in KINDS for topic in receiver.topics):
-        for start in new[::ENTRIES_A_POST]:
-            posts.create(first=start, last=min(start + ENTRIES_A_POST - 1, last), topics=receiver.topics)
-    if "recaps" in receiver.topics:
-        for night in sorted(night for night in nights if _is_over(head, night)):
-            posts.get_or_create(night=night)
-    receiver.cursor, receiver.unfinished = last, True
-    receiver.save(update_fields=["cursor", "unfinished"])
+        for some in _runs(holding):
+            posts.filter(outdated=False, pk__in=some).update(outdated=True, urgent=True)
+        begun.filter(night__in=changed_nights).update(outdated=True, urgent=True)
+        posts.filter(night__in=nights).update(outdated=True)
+        if any(topic in KINDS for topic in receiver.topics):
+            for start in new[::ENTRIES_A_POST]:
+                posts.create(first=start, last=min(start + ENTRIES_A_POST - 1, last), topics=receiver.topics)
+        if "recaps" in receiver.topics:
+            for night in sorted(night for night in nights if _is_over(head, night)):
+                posts.get_or_create(night=night)
+        receiver.cursor, receiver.unfinished = last, True
+        receiver.save(update_fields=["cursor", "unfinished"])
 
 
 def _nights(head: Version, seqs: Sequence[int]) -> set[int]:
     """Those whose recaps these entries bear on. A night's title and summary may be written on a later one."""
-    rows = Entry.objects.filter(campaign=head.campaign, seq__in=seqs).values_list("night", "events")
+    entries = Entry.objects.filter(campaign=head.campaign).values_list("night", "events")
+    rows = (row for some in _runs(seqs) for row in entries.filter(seq__in=some))
     nights = set()
-    for night, stored in rows:
+    for night, stored in long_work.steps(rows):
         events = codec(head.game).read_events(stored)
         nights |= {night, *(event.night for event in events if isinstance(event, Captioned) and event.night)}
     return nights
+
+
+def _runs(numbers: Sequence[int]) -> Iterator[Sequence[int]]:
+    """A query can name only so many."""
+    return (numbers[start : start + ENTRIES_A_TURN] for start in range(0, len(numbers), ENTRIES_A_TURN))
 
 
 def _is_over(head: Version, night: int) -> bool:

@@ -5,6 +5,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from rules.shared.safety import Pause, SetBoundary
+from rules.shared.seating.seats import RenameSeat
 from rules.shared.together.waiting import Nudge
 from rules.shared.writing.captions import Part, WriteCaption
 from rules.shared.writing.revisions import DeleteWords, EditWords
@@ -13,6 +14,7 @@ from tables.notices import leases, outbox, webhook
 from tables.notices.discord import PLACEHOLDER
 from tables.notices.models import Ping, Receiver
 from tests.support.stand_ins import LOST
+from tests.tables.play.test_erasing import erase
 from tests.tables.readers import Reader, exported, play_until, words
 from tests.tables.writers import Writer
 
@@ -71,6 +73,22 @@ def test_long_writing_is_split_and_its_deletion_is_followed(stored, connect, dis
     stored.move(2, DeleteWords(stored.head.seq, 0, "text"))
     later()
     assert list(discord.messages.values()) == ["It stays."]
+
+
+def test_an_erased_name_is_followed_without_a_query_for_each_entry(
+    stored, connect, discord, later, django_assert_max_num_queries
+):
+    connect("rolls")
+    for _ in range(80):
+        stored.move(2, Say("/roll d20"))
+    stored.move(2, RenameSeat("Alex"))
+    later()
+    assert "It is erased" in erase(stored.campaign, 2, "Ann")
+    Receiver.objects.update(due=timezone.now())
+    with django_assert_max_num_queries(60):
+        assert outbox.deliver_next()
+    later()
+    assert "Ann" not in discord.text and discord.text.count("Alex rolls") == 80
 
 
 def test_an_undo_is_followed_even_past_a_message_that_a_moderator_deleted(stored, connect, discord, later):
