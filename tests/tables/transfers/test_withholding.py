@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from rules.core.cards import DECK, Suit
+from rules.core.table import actors
 from rules.engine.record import marked
 from rules.nightcrawl.gm.pacing import MoveOn
 from rules.nightcrawl.gm.street_corrections import CorrectCallObstacles, WriteCall
@@ -15,7 +16,7 @@ from rules.shared.writing.revisions import EditWords
 from rules.shared.writing.talk import Say
 from tables.play.log import load
 from tables.transfers import withholding
-from tests.fixtures.make import exhaust_the_deck
+from tests.fixtures.make import exhaust_the_deck, fixtures
 from tests.rules.rehearsing import Rehearsal
 from tests.tables.readers import Reader, exported, imported
 from tests.tables.stored import Stored
@@ -255,3 +256,47 @@ def test_the_gms_export_import_and_export_give_the_same_file():
     assert file != exported(stored.campaign)
     again, first = (json.loads(each)["entries"] for each in (exported(imported(file), stored.actor(1)), file))
     assert again[:-1] == first
+
+
+def assert_says_only_what_the_gm_saw(game, records, gm):
+    """The file is another way that the cards might have lain, so a file made from it has to be the same."""
+
+    def given(log, seed):
+        return list(withholding.withheld(log, gm, withholding.plan_swaps(game, log, gm, Random(seed))))
+
+    other = given(records, 1)
+    version = load.empty(0, game)
+    for record in other:
+        version = version.after([record])
+    check(game, version.table)
+    assert [record.told_to(gm) for record in other] == [record.told_to(gm) for record in records]
+    assert given(other, 2) == given(records, 2)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_redraws_written_calls_and_undos_say_nothing_of_the_cards(seed):
+    rehearsal = Rehearsal(NIGHTCRAWL, ["Ann", "Ben", "Cho"], seed=seed)
+    whim = rehearsal.whim
+    for step in range(1, 201):
+        rehearsal.press_first()
+        state, seat = rehearsal.state, whim.randint(1, 3)
+        hand = rehearsal.table.deck.hands.get(seat, DECK)
+        moves = [(seat, DrawFreeCard(True)), (seat, PlayFreeCard(str(hand[0]), whim.random() < 0.3))]
+        moves += [(seat, ShuffleDiscards()), (1, WriteCall(state.last_call, "Written", whim.choice(list(Suit))))]
+        for call in whim.sample(list(state.calls.values()), min(len(state.calls), 2)):
+            moves += [(seat, RedrawCall(call.number)), (1, CorrectCallObstacles(call.number, len(call.obstacles)))]
+        for move in whim.sample(moves, 2):
+            rehearsal.attempt(*move)
+        while whim.random() < 0.25 and rehearsal.table.last_move:
+            rehearsal.undo()
+        if step % 50 == 0:
+            assert_says_only_what_the_gm_saw(NIGHTCRAWL, marked(rehearsal.log), rehearsal.actor(1))
+
+
+@pytest.mark.parametrize("fixture", fixtures(), ids=lambda each: each.name)
+def test_the_gms_file_of_a_stored_campaign_imports_and_says_nothing_of_the_cards(fixture):
+    campaign = imported(fixture.read_bytes())
+    head = load.latest(campaign.pk, campaign.rules)
+    gm = next(actor for actor in actors(head.table).values() if actor.is_gm)
+    assert_says_only_what_the_gm_saw(head.game, list(load.records(campaign.pk, head.game, 0)), gm)
+    imported(exported(campaign, gm))
