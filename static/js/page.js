@@ -81,8 +81,8 @@
     if (!sentByTheWorld) event.preventDefault();
     if (isWorking(form) && !sentByTheWorld) return;
     const { address, bar, end, follow } = showProgress(form, "action");
-    const followed = follow();
-    if (sentByTheWorld) return void followed.then(end);
+    follow();
+    if (sentByTheWorld) return form.addEventListener("form:ended", () => end(), { once: true });
     const request = new XMLHttpRequest(); // Fetch does not say how much it has sent.
     request.upload.onprogress = ({ loaded, total }) => (loaded < total ? (bar.value = loaded / total) : bar.removeAttribute("value"));
     request.onloadend = () => {

@@ -167,7 +167,7 @@
     event.preventDefault();
     const body = new FormData(form, event.submitter);
     if (form.method === "get") return open(`${form.action}?${new URLSearchParams(body)}`);
-    if (sheet.contains(form)) return open(form.action, { body });
+    if (sheet.contains(form)) return open(form.action, { body }).finally(() => form.dispatchEvent(new Event("form:ended")));
     const response = await ask(form.action, { method: "POST", body }).catch(() => null);
     const refusal = response?.ok && parsed(await response.text()).querySelector(".notice.bad")?.textContent;
     byId("refusal").textContent = response?.ok ? (refusal ?? "") : byId("world-trouble").dataset[response ? "refused" : "offline"];

@@ -55,7 +55,7 @@ def test_an_import_that_is_cut_off_or_too_large_says_why_and_keeps_its_file(serv
         expect(page.get_by_role("alert")).to_contain_text(problem)
 
 
-def test_a_pack_is_added_once_from_the_sheet_beside_the_table(server, visitor):
+def test_a_pack_is_added_once_from_the_sheet_beside_the_table_after_a_lost_connection(server, visitor):
     gm, sent = visitor(), []
     start_table(gm, server.url)
     gm.on("request", lambda request: sent.append(request) if "/packs/add/?progress=" in request.url else None)
@@ -63,6 +63,12 @@ def test_a_pack_is_added_once_from_the_sheet_beside_the_table(server, visitor):
         gm.get_by_role("link", name=name).first.click()
     pack = b'{"format": "smallhours-pack", "version": 1, "pages": [{"kind": "note", "name": "Fine"}]}'
     gm.get_by_label("Pack file").set_input_files({"name": "a.json", "mimeType": "text/plain", "buffer": pack})
+    visitor.expect_errors("ERR_FAILED")
+    gm.route("**/packs/add/*", lambda route: route.abort(), times=1)
+    gm.get_by_role("button", name="Add the pack").click()
+    expect(gm.locator("#world-sheet")).to_contain_text("The server did not answer")
+    expect(gm.get_by_role("progressbar")).to_have_count(0)
+    sent.clear()
     gm.get_by_role("button", name="Add the pack").click()
     expect(gm.locator("#world-sheet")).to_contain_text("The pack is added: 1 page")
     assert len(sent) == 1
