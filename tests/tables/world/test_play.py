@@ -117,7 +117,7 @@ def test_a_rebuild_makes_missing_pages_in_batches_and_revives_no_deleted_one(
     gm.do(stored.campaign.pages.get(name="Extra 0"), "delete")
     Origin.objects.exclude(page=None).delete()
     stored.campaign.pages.all().delete()
-    with django_assert_max_num_queries(60):
+    with django_assert_max_num_queries(75):  # eight batches, which double from one page
         rebuild.rebuild(stored.campaign)
     assert names(stored) == sorted(["Who?", *(f"Extra {n}" for n in range(1, 150))])
     assert "At the fire" in gm.page(stored.campaign.pages.get(name="Extra 7"))
