@@ -196,7 +196,7 @@ def save(drafts: Sequence[Draft]) -> None:
         quota.charge(entries)
         for saved in drafts:
             _update_snapshots(saved)
-            altered = *saved.record.undoes, *(row["seq"] for row in saved.overwritten)
+            altered = *saved.record.undoes, *_move_to_earlier_night(saved), *(row["seq"] for row in saved.overwritten)
             stretches.forget(saved.entry["campaign_id"], altered, saved.record.seq)
             if saved.overwritten:
                 quota.spend_on_overwriting(saved.overwritten, saved.while_full)
@@ -242,6 +242,16 @@ def _forbidden(head: Version) -> Refusal | None:
     except Refusal as refusal:
         return refusal
     return None
+
+
+def _move_to_earlier_night(saved: Draft) -> list[int]:
+    """If an undo takes back the start of a night, the entries since belong to the one before. Returns those."""
+    before, night = saved.transition.before, saved.entry["night"]
+    if not saved.record.undoes or before.game.phases(before.table.play).night == night:
+        return []
+    since = range(saved.record.undoes[0], saved.record.seq)
+    Entry.objects.filter(campaign=before.campaign, seq__gte=since.start).update(night=night)
+    return list(since)
 
 
 def _update_snapshots(saved: Draft) -> None:

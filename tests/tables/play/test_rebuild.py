@@ -4,6 +4,7 @@ import pytest
 from django.db import OperationalError
 
 from rules.registry import GAMES
+from rules.shared.writing.talk import Say
 from tables.characters.models import Character
 from tables.play.index import stretches
 from tables.play.index.indexing import rows_for
@@ -64,6 +65,20 @@ def test_an_upgrade_derives_what_play_stored_and_leaves_the_log_and_links_alone(
     assert_rows_match(stored)
     assert stored.load() == stored.head
     assert campaign.snapshots.latest("seq").seq == stored.head.seq
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_what_is_said_before_a_new_night_is_undone_belongs_to_the_night_before(game):
+    stored = Stored(game)
+    while Entry.objects.latest("seq").night < 2:
+        stored.press(1)
+    stored.move(2, Say("Wait, I had not finished."))
+    said = stored.head.seq
+    stored.undo()
+    assert Entry.objects.get(seq=said).night == 1
+    live = derived(stored.campaign)
+    rebuild.rebuild(stored.campaign)
+    assert derived(stored.campaign) == live
 
 
 def test_an_interrupted_upgrade_resumes_and_a_finished_one_is_not_repeated(monkeypatch):
