@@ -57,16 +57,16 @@ def _either(item: str) -> Either:
     return Either(frozenset(tags - negated), frozenset(tag.lstrip("!") for tag in negated))
 
 
-def _strings(value: object) -> Iterator[str]:
+def texts_in(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list | tuple):
         for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
+            yield from texts_in(each)
 
 
 def _indexed(line: L) -> Indexed[L]:
-    shown = " ".join(_strings([value for name, value in to_builtins(line).items() if name not in _NOT_SHOWN]))
+    shown = " ".join(texts_in([value for name, value in to_builtins(line).items() if name not in _NOT_SHOWN]))
     return Indexed(
         line,
         blake2b((line.key or line.text).encode(), digest_size=4).hexdigest(),
