@@ -14,6 +14,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from rules.shared.seating.seats import RenameSeat
 from tables.accounts import receipts
 from tables.accounts.models import Receipt, User
 from tables.campaigns.models import Campaign
@@ -43,6 +44,7 @@ FORMS = [
     ("narrate", "gm", {"text": "Rain."}),
     ("private_notes", "player", {"notes": "Mine."}),
     ("new_page", "gm", {"name": "The ferry", "kind": "place"}),
+    ("erase", "gm", {"text": "Ben"}),
     ("evening", "gm", {"cancel": ""}),
     ("invitation", "gm", {}),
     ("invitation", "gm", {"close": ""}),
@@ -95,7 +97,9 @@ def browser_of(sender, campaign):
 @pytest.mark.parametrize(("route", "sender", "fields"), FORMS, ids=[f"{form[0]}-{form[1]}" for form in FORMS])
 @pytest.mark.parametrize("answer", ["lost", "received"])
 def test_a_repeat_changes_nothing_and_ends_where_the_first_did(db, route, sender, fields, answer):
-    campaign = furnished().campaign
+    stored = furnished()
+    stored.move(3, RenameSeat("Benedict"))
+    campaign = stored.campaign
     fields = fields | ({"file": exported(campaign)} if "file" in fields else {})
     form = Form(reverse(route, args=arguments(route, campaign)), browser_of(sender, campaign), **fields)
     first = form.send()
