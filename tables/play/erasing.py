@@ -13,6 +13,8 @@ from tables.accounts.models import User
 from tables.campaigns import access
 from tables.campaigns.models import Holder, Seat
 from tables.limits import quotas
+from tables.limits.long_work import steps
+from tables.limits.progress import with_progress
 from tables.pages import form_page
 from tables.play.log import commit, load, overwriting
 from tables.play.submitting import play
@@ -21,6 +23,7 @@ ERASURES = quotas.Quota("names erased by this seat", 60, 60)
 BATCH = 100  # entries, which are overwritten in about 10 ms
 
 
+@with_progress
 @form_page
 def erase(request: HttpRequest, slug: str) -> HttpResponse:
     seat, refusal = access.my_seat(request, slug), None
@@ -45,7 +48,7 @@ def _erase(seat: Seat, text: str) -> None:
     head = load.latest(seat.campaign_id, seat.campaign.rules)
     name = overwriting.erasure(head, whole)
     seqs = overwriting.labelled(head, whole, name)
-    for start in range(BATCH, len(seqs), BATCH):
+    for start in steps(range(BATCH, len(seqs), BATCH), "Erasing it"):
         with suppress(Refusal):  # Those entries only mention it.
             step = Erase(seqs[start], seat.number, text, up_to=seqs[start : start + BATCH][-1])
             play(seat.campaign, commit.from_server(step))

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 
 
 def in_memory(request: HttpRequest, upload: "UploadedFile[bytes]") -> BytesIO:
-    """Closes the request's temporary files, with luck before the kernel writes them out.
+    """Closes the request's temporary files, which after a quick upload the kernel has yet to write out.
 
     A move's commit would wait behind that write, and again when the files were freed.
     """

@@ -76,7 +76,7 @@ def _restore(request: HttpRequest) -> Seat:
     with one_at_a_time(_importing, QUEUE_SECONDS, "Another campaign is being imported. Try again in a minute."):
         file = campaign_file.read(in_memory(request, upload))
         seat = importing.restore(file, lambda: quotas.NEW_TABLES.use(quotas.visitor(request)), seat_only_gm)
-        for _ in draining(file.entries):
+        for _ in draining(file.entries):  # to free them in steps
             pass
         return seat
 

@@ -47,6 +47,7 @@ WORK = {
     "words": "deleting an early move's words",
     "pack": f"a pack of {PACK_PAGES:,} pages",
     "deletion": "deleting the campaign",
+    "erasure": "erasing the GM's former name",
     "outbox": "the outbox",
     "upgrade": "an upgrade",
 }
@@ -132,6 +133,11 @@ def tasks(gm, booking, chosen):
         yield "words", partial(send, f"{campaign}words/{words}/?delete=1&back=/account/")
     yield "pack", partial(send, f"{campaign}world/packs/add/", {"pack": pack(PACK_PAGES)})
     yield "deletion", partial(send, f"{campaign}delete/")
+    if "erasure" in chosen:
+        [name] = [move["name"] for move in gm.reload().open_drawer("seats") if move["move"] == "rename_seat"]
+        gm.play("rename_seat", name="Someone else")
+        gm.disconnect()
+        yield "erasure", partial(send, f"{gm.path}erase/", text=name)
 
 
 def chosen_work(plan):

@@ -42,7 +42,7 @@ def test_the_load_presses_the_buttons_that_a_page_shows_and_every_page_is_reache
         monkeypatch.setattr(long_work, "MESSAGES", 3)
         monkeypatch.setattr(long_work, "PACK_PAGES", 3)
         with closing(long_work.gm_at(rig.server, bookings[0])) as gm:
-            assert [work() for _, work in long_work.tasks(gm, bookings[0], set(long_work.WORK))] == [None] * 11
+            assert [work() for _, work in long_work.tasks(gm, bookings[0], set(long_work.WORK))] == [None] * 12
 
 
 def test_a_kept_campaign_is_found_again_as_it_was_and_is_played_with_a_drawer_open(tmp_path):

@@ -70,7 +70,8 @@ const drafts = (() => {
   function showField(field, draft) {
     const value = draft?.fields[field.name]?.value;
     if (isTickable(field)) {
-      const stands = value && (field.type === "checkbox" || fieldsOf(field.form).some((other) => other.name === field.name && value.includes(other.value)));
+      const isOffered = (other) => other.name === field.name && value.includes(other.value);
+      const stands = value && (field.type === "checkbox" || fieldsOf(field.form).some(isOffered));
       field.checked = stands ? value.includes(field.value) : field.defaultChecked;
     } else if (field.options) {
       const options = [...field.options];
@@ -159,8 +160,11 @@ const drafts = (() => {
     start() {
       started = true;
       show();
-      const [, waiting] = stored.entries().find(([id, draft]) => openerOf(draft) && writingIn(draft.fields) && !moves.isPending(id)) ?? [];
-      if (waiting && !openDrawer()) Object.assign(openerOf(waiting), { picked: waiting.picked }).click();
+      const isWaiting = ([id, draft]) => openerOf(draft) && writingIn(draft.fields) && !moves.isPending(id);
+      const [, waiting] = stored.entries().find(isWaiting) ?? [];
+      if (!waiting || openDrawer()) return;
+      openerOf(waiting).picked = waiting.picked;
+      openerOf(waiting).click();
     },
     // The edited fields that a move carries.
     sentWith: (id, move) => Object.fromEntries(Object.entries(stored.get(id)?.fields ?? {}).filter(([name, { remembered }]) => name in move && !remembered)),
