@@ -62,5 +62,5 @@ def test_the_tables_policy_admits_its_own_style_and_script_and_no_others(module_
     digests = {b64encode(sha256(text.encode()).digest()).decode() for text in inline}
     assert len(digests) == 2 and set(re.findall(r"'sha256-([^']+)'", policy)) == digests
     assert "default-src 'self'" in policy and "frame-ancestors 'none'" in policy and "unsafe" not in policy
-    files = set(re.findall(r'url\("(?!data:)([^"]+)"', page.text))
+    files = set(re.findall(r'(?:url\(|-font=)"(?!data:|\$)([^"]+)"', page.text))
     assert files and all(client.get(file).status_code == 200 for file in files)

@@ -58,7 +58,7 @@ def test_an_entry_that_is_only_in_the_document_is_not_taken_for_drawn(window, gm
     window.take_seat(gm.invite, "Ann")
     window.wait_drawn(entry := window.entry("Now you see it"))
     window.run("arguments[0].style.contentVisibility = 'hidden'; arguments[0].style.height = '4rem'", entry)
-    assert window.ink(entry) == 0
+    window.until(lambda: window.ink(entry) == 0, "the entry to be blank")  # The page may still be taking its fonts.
 
 
 @pytest.mark.parametrize("clipboard_api", [True, False], ids=["https", "plain-http"])
