@@ -48,6 +48,8 @@ def _erase(seat: Seat, text: str) -> None:
     head = load.latest(seat.campaign_id, seat.campaign.rules)
     name = overwriting.erasure(head, whole)
     seqs = overwriting.labelled(head, whole, name)
+    if name.bears_on_play and len(seqs) > BATCH:
+        overwriting.erased(head, whole)  # If the last step would be refused, none is taken.
     for start in steps(range(BATCH, len(seqs), BATCH), "Erasing it"):
         with suppress(Refusal):  # Those entries only mention it.
             step = Erase(seqs[start], seat.number, text, up_to=seqs[start : start + BATCH][-1])

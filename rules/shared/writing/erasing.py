@@ -93,6 +93,10 @@ class Erasure:
             require(actor.is_gm, f"That is no former name of yours. The {game.gm_title} can erase others.")
             raise Refusal("Nothing here was called that. Check its spelling in History.")
 
+    @property
+    def bears_on_play(self) -> bool:
+        return bool(self.on_sheets or self.subjects)
+
     def _spelt(self, names: Iterable[str]) -> set[str]:
         return {name for name in names if folded(name) == self.name}
 

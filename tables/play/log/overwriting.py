@@ -38,7 +38,7 @@ _Change = tuple[dict[int, Record], dict[int, Record], list[Rewording]]
 
 def overwritten(head: Version, actor: Actor, command: Revision) -> tuple[dict[int, Record], Revised, list[Rewording]]:
     """The entries as they are to be stored, the event that says so, and the texts that play may have copied."""
-    stored, records, copied = _erased(head, command) if isinstance(command, Erase) else _revised(head, actor, command)
+    stored, records, copied = erased(head, command) if isinstance(command, Erase) else _revised(head, actor, command)
     changed = (pair for seq in records for pair in zip(stored[seq].events, records[seq].events, strict=False))
     replays = any(old != new and bears_on_play(old) for old, new in changed)
     replays &= not (isinstance(command, Erase) and command.up_to)  # its last step replays for them all
@@ -66,7 +66,8 @@ def _revised(head: Version, actor: Actor, command: Revision) -> _Change:
     return stored, records, copied
 
 
-def _erased(head: Version, command: Erase) -> _Change:
+def erased(head: Version, command: Erase) -> _Change:
+    """Stores nothing. Raises the `Refusal` if play would change."""
     name = erasure(head, command)
     if command.up_to:
         stored = _read(head, labelled(head, command, name))
@@ -78,7 +79,7 @@ def _erased(head: Version, command: Erase) -> _Change:
         after = long_work.steps(name.erased(stored))
     records = {new.seq: new for old, new in zip(stored, after, strict=True) if new != old}
     require(records, "Only people's own writing holds that. Search the log for it.")
-    if not command.up_to and (name.on_sheets or name.subjects):
+    if not command.up_to and name.bears_on_play:
         table = load.replayed(load.snapshot_before(head, min(records)), head.seq, records).table
         require_same_play(head.game, head.table, table)
         check(head.game, table)

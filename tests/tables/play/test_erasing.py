@@ -7,6 +7,7 @@ import pytest
 from django.apps import apps
 
 from rules.kit.fields import AddItem, CorrectText, RemoveItem
+from rules.nightbeasts.additions.ties import MakeTie
 from rules.shared.checks import check
 from rules.shared.deck import DrawFreeCard
 from rules.shared.safety import LiftBoundary, SetBoundary
@@ -272,3 +273,14 @@ def test_random_play_goes_on_after_erasing_names_that_mean_other_things_too(game
     reader = Reader(stored.campaign, 1)
     assert all(map(reader.html, every_page(stored.campaign)))
     assert load.replayed(load.empty(stored.campaign.pk, stored.game), stored.head.seq).table == stored.table
+
+
+def test_an_erasure_that_would_make_two_ties_into_one_is_refused_before_it_changes_anything():
+    stored = Stored("nightbeasts").press(8)
+    stored.move(1, CorrectText(1, "name", "Xanthe"))
+    for name in ("Xanthe", "Victor"):
+        stored.move(stored.table.cast[2].owner, MakeTie(2, name))
+    stored.press(120).move(1, CorrectText(1, "name", "Victor"))
+    log = list(stored.campaign.entries.order_by("seq").values_list("events"))
+    assert "cannot be erased" in erase(stored.campaign, 1, "Xanthe")
+    assert list(stored.campaign.entries.order_by("seq").values_list("events")) == log
