@@ -135,7 +135,8 @@ class Window:
 
     @property
     def text(self):
-        return self.run("return document.body.innerText")
+        # Firefox answers null to a script that a new page overtakes.
+        return self.run("return document.body?.innerText") or ""
 
     # The table
 
