@@ -1,5 +1,6 @@
 """The measures that set a new campaign beside a long one."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -61,6 +62,7 @@ def library(plan, setup):
         )
         if setup == "embedded":
             shutil.copytree(data_dir, rig.server.data_dir, dirs_exist_ok=True)
+        os.sync()  # Otherwise some move would wait while the disk took in these copies.
         bookings = json.decode(output.splitlines()[-1], type=list[Booking])
         plan.libraries[setup] = rig, list(zip(bookings[::2], bookings[1::2], strict=True))
     return plan.libraries[setup]
