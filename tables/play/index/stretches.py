@@ -32,7 +32,14 @@ def advance(campaign: int, game: AnyGame, before: int, after: int) -> None:
 
 def forget(campaign: int, altered: Iterable[int], head: int) -> None:
     """Stored entries have been voided or overwritten. Call it in that transaction, so that no old word outlasts it."""
-    _mark(campaign, {stretch for seq in altered if (stretch := last_whole(seq - 1) + LENGTH) <= head})
+    _mark(campaign, _holding(altered, head))
+
+
+def forget_ahead(campaign: int, altered: Iterable[int], head: int) -> None:
+    """Call it before the transaction that will `forget` them, which then has one stretch's rows to delete at most."""
+    for stretch in sorted(_holding(altered, head))[1:]:
+        with long_work.short_transaction():
+            _mark(campaign, [stretch])
 
 
 def read(campaign: int, game: AnyGame, keys: Collection[str], **stretches: object) -> list[tuple[int, str, str]]:
@@ -44,6 +51,10 @@ def read(campaign: int, game: AnyGame, keys: Collection[str], **stretches: objec
         values = _indexed(campaign, game, stretch, mark)
         found += [(stretch, key, values[key]) for key in values.keys() & keys]
     return sorted(found, key=lambda row: row[0])
+
+
+def _holding(seqs: Iterable[int], head: int) -> set[int]:
+    return {stretch for seq in seqs if (stretch := last_whole(seq - 1) + LENGTH) <= head}
 
 
 def _mark(campaign: int, stretches: Collection[int]) -> None:

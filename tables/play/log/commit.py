@@ -105,6 +105,7 @@ def _revision(head: Version, actor: Actor, command: Revision, command_id: str, n
         {"campaign_id": head.campaign, "seq": seq, "events": write(record.events)} | told_columns(record, changed[seq])
         for seq, record in records.items()
     ]
+    stretches.forget_ahead(head.campaign, records, head.seq)
     record = Record(head.seq + 1, actor.seat or None, (revised,), at=load.milliseconds(now))
     after = base.after([record])
     entry = drafted(base, after, record, command_id, now).entry

@@ -15,6 +15,7 @@ from rules.shared.seating.roles import RemoveSeat
 from rules.shared.seating.seats import RenameSeat
 from rules.shared.writing.talk import Say
 from tables.play import erasing
+from tables.play.index import stretches
 from tables.play.log import commit, load, rebuild
 from tables.world.models import PageVersion
 from tests.fixtures.make import fixtures
@@ -284,3 +285,18 @@ def test_an_erasure_that_would_make_two_ties_into_one_is_refused_before_it_chang
     log = list(stored.campaign.entries.order_by("seq").values_list("events"))
     assert "cannot be erased" in erase(stored.campaign, 1, "Xanthe")
     assert list(stored.campaign.entries.order_by("seq").values_list("events")) == log
+
+
+def test_the_index_of_a_long_erasure_is_dropped_before_the_transaction_that_other_tables_wait_for(monkeypatch):
+    monkeypatch.setattr(stretches, "LENGTH", 10)
+    stored = Stored().press(4)
+    for _ in range(20):
+        stored.move(1, AddItem(1, "conditions", 0, "Xylophobic"))
+        stored.move(1, RemoveItem(1, "conditions", 1, "Xylophobic"))
+    rows = stored.campaign.index_rows.filter(key__contains="xylophobic")
+    for stretch in range(10, stored.head.seq + 1, 10):
+        rows.create(campaign=stored.campaign, stretch=stretch, key="xylophobic")
+    left, save = [rows.count()], commit.save
+    monkeypatch.setattr(commit, "save", lambda drafts: left.append(rows.count()) or save(drafts))
+    assert "It is erased" in erase(stored.campaign, 1, "xylophobic")
+    assert [*left, rows.count()] == [4, 1, 0]
