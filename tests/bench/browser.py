@@ -249,6 +249,9 @@ async def _clicks(table, pages, count):
         await asyncio.wait_for(saved, PATIENCE)
         [painted] = await _painted([watcher], table.seq)
         times.append(painted - await mover.evaluate("clickedAt"))
+        # A page ignores a press on a button that has just changed under the pointer or the focus.
+        await mover.mouse.move(0, 0)
+        await mover.evaluate("document.activeElement.blur()")
     return times
 
 
