@@ -107,9 +107,16 @@ def test_one_tap_subscribes_and_the_worker_shows_a_push(start_embedded, visitor)
 
         notice = json.dumps({"title": "Late Shift", "body": "Your move.", "url": "/t/abc/"})
         push = {"origin": server.url, "registrationId": registered[0]["registrationId"], "data": notice}
-        debugger.send("ServiceWorker.deliverPushMessage", push)
         shown = "async () => (await (await navigator.serviceWorker.ready).getNotifications()).map((one) => one.body)"
-        wait_until(lambda: ada.evaluate(shown) == ["Your move."])
+
+        def bodies():
+            """The debugger does not say whether a push arrived, so it is sent until one shows. The tag keeps one."""
+            if not (found := ada.evaluate(shown)):
+                debugger.send("ServiceWorker.deliverPushMessage", push)
+                ada.wait_for_timeout(200)
+            return found
+
+        assert wait_until(bodies) == ["Your move."]
         ada.get_by_role("button", name="Turn off notices").click()
         expect(ada.get_by_role("button", name="Turn on notices")).to_be_visible()
         assert query(server, "SELECT 1 FROM notices_receiver") == []
