@@ -18,7 +18,7 @@ def configuration(workers: int) -> uvicorn.Config:
         "config.asgi:application",
         workers=workers,
         lifespan="on",
-        # Windows's default loop stops accepting for good after one aborted connection (CPython issue 93821).
+        # Windows's default loop stops accepting for good after one aborted connection.
         # The selector loop fails past 512 sockets, so pages get a 503 well before that.
         loop="asyncio:SelectorEventLoop" if windows else "auto",
         limit_concurrency=400 if windows else None,
