@@ -18,6 +18,7 @@ class Evening:
     def __init__(self, page, wire, gail, random):
         self.page, self.wire, self.gail, self.random = page, wire, gail, random
         self.numbers = count()
+        self.is_answered = True
         self.words = {form: [] for form, *_ in FORMS}
 
     def word(self, form):
@@ -25,7 +26,9 @@ class Evening:
         return word
 
     def focus(self, form, name):
-        """False if it is in a drawer or a fold that has not been drawn."""
+        """False if it is in a fold that cannot be drawn until the line is back."""
+        if form == "offer-next-scene" and self.is_answered:
+            self.open_the_scene()
         fold = self.page.locator(f"details#{form.replace('offer-', 'fold-')}")
         fold.evaluate_all("folds => folds.forEach((fold) => (fold.open = true))")
         return self.page.locator(f"#{form} [name={name}]").evaluate_all("""([field]) => {
@@ -54,13 +57,16 @@ class Evening:
         self.gail.say("/roll 2d6")
 
     def drop(self):
+        self.is_answered = False
         self.wire.drops_upgrades = True
         self.wire.cut()
 
     def lose_answers(self):
+        self.is_answered = False
         self.wire.black_hole(requests_too=False)
 
     def reconnect(self):
+        self.is_answered = True
         self.wire.drops_upgrades = False
         self.wire.cut()
         # The answer to a new move shows that the new socket is the one in use.
@@ -76,6 +82,7 @@ class Evening:
         expect(self.page.locator("#offer-next-scene")).to_be_attached()
 
     def reload(self):
+        self.is_answered = not self.wire.drops_upgrades
         self.wire.cut()
         self.page.reload()
 
