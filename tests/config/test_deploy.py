@@ -2,9 +2,11 @@
 
 import re
 import shutil
+import socket
 import subprocess
 import sys
-from contextlib import ExitStack, closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from threading import Thread
 
@@ -13,7 +15,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import PHONE, log_entries, phase, press_first, say, start_table, take_seat
-from tests.support.processes import ROOT, Process, free_port, program, wait_until
+from tests.support.processes import PATIENCE, ROOT, Process, free_port, program, wait_until
 from tests.support.seat import Seat
 from tests.support.services import Postgres
 
@@ -66,8 +68,7 @@ class Caddy(Process):
         # A certificate of our own, so that Caddy asks no authority for one.
         local = {
             "\tlog default": "\tadmin off\n\tauto_https off\n\tlog default",
-            "\treverse_proxy": f"\tbind 127.0.0.1\n\ttls {folder}/fullchain.pem {folder}/privkey.pem\n\treverse_proxy",
-            "lb_try_duration 10s": "lb_try_duration 2s",
+            "example.org} {\n": f"example.org}} {{\nbind 127.0.0.1\ntls {folder}/fullchain.pem {folder}/privkey.pem\n",
         }
         (folder / "Caddyfile").write_text(adapted("Caddyfile", local))
         self.options["env"] = {
@@ -168,19 +169,63 @@ class SaysItsPort(BaseHTTPRequestHandler):
         self.send_header("Port", self.server.server_port)
         self.end_headers()
 
+    def do_POST(self):
+        self.server.forms.append((self.path, self.rfile.read(int(self.headers["Content-Length"]))))
+        self.do_GET()
+
+
+class StandInWorker:
+    """Answers inside `with`, and refuses connections outside it."""
+
+    def __init__(self):
+        self.port = free_port()
+        self.forms = []
+
+    def __enter__(self):
+        self.server = HTTPServer(("127.0.0.1", self.port), SaysItsPort)
+        self.server.forms = self.forms
+        Thread(target=self.server.serve_forever).start()
+        return self
+
+    def __exit__(self, *_):
+        self.server.shutdown()
+        self.server.server_close()
+
+
+@contextmanager
+def client_of(kind, folder, workers):
+    with (
+        kind(folder, free_port(), workers) as proxy,
+        httpx.Client(base_url=f"https://localhost:{proxy.port}", verify=False, timeout=PATIENCE) as client,
+    ):
+        yield client
+
 
 def test_caddy_keeps_a_tables_sockets_on_one_worker(tmp_path):
-    with ExitStack() as stack:
-        workers = [stack.enter_context(HTTPServer(("127.0.0.1", 0), SaysItsPort)) for _ in range(2)]
-        for worker in workers:
-            worker.port = worker.server_port
-            Thread(target=worker.serve_forever).start()
-            stack.callback(worker.shutdown)
-        caddy = stack.enter_context(Caddy(tmp_path, free_port(), workers))
-        client = stack.enter_context(httpx.Client(base_url=f"https://localhost:{caddy.port}", verify=False))
+    with StandInWorker() as first, StandInWorker() as second, client_of(Caddy, tmp_path, [first, second]) as client:
         reached = [{client.get(f"/t/table{n}/socket").headers["Port"] for _ in range(4)} for n in range(30)]
     assert {len(ports) for ports in reached} == {1}
     assert len(set().union(*reached)) == 2
+
+
+@pytest.mark.parametrize("proxy", [Caddy, Nginx])
+def test_each_form_gets_past_a_worker_that_the_proxy_does_not_know_is_away(proxy, tmp_path):
+    forms = [(f"/join/{n}/?next={n}", b"name=Ben" * 2_000 * n) for n in range(1, 31)]
+    with StandInWorker() as worker, client_of(proxy, tmp_path, [StandInWorker(), worker]) as client:
+        assert {client.post(path, content=form).status_code for path, form in forms} == {200}
+    assert worker.forms == forms
+
+
+def test_caddy_holds_a_form_until_the_only_worker_is_back(tmp_path):
+    worker = StandInWorker()
+    with client_of(Caddy, tmp_path, [worker]) as client, ThreadPoolExecutor() as background:
+        with socket.create_server(("127.0.0.1", worker.port)) as stopping:
+            stopping.settimeout(PATIENCE)
+            answer = background.submit(client.post, "/join/", content=b"name=Ben")
+            stopping.accept()[0].close()
+        with worker:
+            assert answer.result().status_code == 200
+    assert worker.forms == [("/join/", b"name=Ben")]
 
 
 def test_compose_lets_caddy_choose_between_single_workers():
