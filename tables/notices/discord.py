@@ -7,25 +7,23 @@ from itertools import zip_longest
 
 from django.db import transaction
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from rules.core.story import Kind, Line
 from rules.core.table import STRANGER
-from rules.core.text import listed
 from rules.engine.codec import codec
-from rules.shared.together.waiting import waited_for
+from rules.shared.seating.seats import SeatRenamed, SeatTaken
 from rules.shared.writing.captions import Captioned
 from tables.chronicle import markdown
 from tables.chronicle.reading import SHARED_KINDS, Reading
 from tables.limits import long_work
-from tables.notices import attention, leases, webhook
+from tables.notices import calls, leases, webhook
 from tables.notices.models import Ping, Post, Receiver
 from tables.notices.outbound import Failure
 from tables.play.log import load
 from tables.play.log.load import Version
-from tables.play.models import Entry
+from tables.play.models import Entry, with_event
 from tables.play.reading import present_until
 from tables.prose import as_markdown
 
@@ -70,6 +68,8 @@ def _read_log(receiver: Receiver, head: Version) -> None:
     changed = sorted({seq for record in records for seq in record.alters})
     spans = posts.filter(night=None, last__gte=changed[0]).values_list("pk", "first", "last") if changed else ()
     holding = [pk for pk, start, end in spans if bisect_left(changed, start) < bisect_left(changed, end + 1)]
+    if _erases_a_seats_name(head, changed):
+        holding += posts.exclude(called=[]).values_list("pk", flat=True)
     changed_nights, nights = _nights(head, changed), _nights(head, new)
     with leases.holding(receiver):
         begun = posts.exclude(outdated=True, messages=[])  # The others keep their place in the queue.
@@ -86,6 +86,11 @@ def _read_log(receiver: Receiver, head: Version) -> None:
                 posts.get_or_create(night=night)
         receiver.cursor, receiver.unfinished = last, True
         receiver.save(update_fields=["cursor", "unfinished"])
+
+
+def _erases_a_seats_name(head: Version, changed: Sequence[int]) -> bool:
+    naming = Entry.objects.filter(with_event(SeatTaken, SeatRenamed), campaign=head.campaign)
+    return any(naming.filter(seq__in=some).exists() for some in _runs(changed))
 
 
 def _nights(head: Version, seqs: Sequence[int]) -> set[int]:
@@ -115,7 +120,7 @@ def _update(receiver: Receiver, post: Post, head: Version) -> bool:
         post.topics = [topic for topic in post.topics if topic in receiver.topics]
     shown = post.night is None or (_is_over(head, post.night) and (post.messages or "recaps" in receiver.topics))
     parts = list(filter(None, markdown.messages(_text(receiver, post)))) if shown else []
-    digests = [salted_hmac("discord", part).hexdigest() for part in parts]
+    digests = list(map(_digest, parts))
     pairs = enumerate(zip_longest(digests, (digest for _, digest in post.messages)))
     differing = [place for place, (wanted, sent) in pairs if wanted != sent]
     for place in differing[:1]:
@@ -127,6 +132,10 @@ def _update(receiver: Receiver, post: Post, head: Version) -> bool:
     with leases.holding(receiver):
         post.save(update_fields=["topics", "messages", "outdated", "urgent"])
     return bool(differing)
+
+
+def _digest(text: str) -> str:
+    return salted_hmac("discord", text).hexdigest()
 
 
 def _send(receiver: Receiver, post: Post, place: int, text: str) -> str:
@@ -176,6 +185,8 @@ def _put(address: str, id: str, text: str, pings: Collection[str] = ()) -> str:
 
 
 def _text(receiver: Receiver, post: Post) -> str:
+    if post.called:
+        return calls.text(receiver, post.called)
     reading = Reading(receiver.campaign, STRANGER, "", SHARED_KINDS)
     if post.night is not None:
         return markdown.night_markdown(reading, post.night)
@@ -194,26 +205,15 @@ def _line(line: Line) -> str:
 
 def _tell_whose_move(receiver: Receiver, head: Version) -> bool:
     """Name those who are away and waited for. Returns whether to look again: someone may have only just left."""
-    untold = list(_untold(receiver, head))
+    untold = list(calls.untold(receiver, head))
     away = [ping for ping in untold if not present_until(ping.seat)]
     if away:
-        names = (
-            f"<@{ping.discord_id}>" if ping.discord_id else markdown.for_discord(markdown.plain(ping.seat.name))
-            for ping in away
-        )
-        link = receiver.origin + reverse("table", args=[receiver.campaign.slug])
-        text = markdown.messages(f"Your move, {listed(names)}. {link}")[0]
-        _put(receiver.address, "", text, {ping.discord_id for ping in away if ping.discord_id})
+        seats = [ping.seat.number for ping in away]
+        text = calls.text(receiver, seats)
+        id = _put(receiver.address, "", text, {ping.discord_id for ping in away if ping.discord_id})
         for ping in away:
             Ping.objects.update_or_create(seat=ping.seat, defaults={"sent": timezone.now()})
+        if id and not all(ping.discord_id for ping in away):  # It holds a name, which may be erased.
+            with leases.holding(receiver):
+                receiver.posts.create(called=seats, messages=[[id, _digest(text)]], outdated=False)
     return len(away) < len(untold)
-
-
-def _untold(receiver: Receiver, head: Version) -> Iterator[Ping]:
-    for seat in receiver.campaign.seats.filter(number__in=waited_for(head.game, head.table)).order_by("number"):
-        ping = Ping.objects.filter(seat=seat).first() or Ping(seat=seat)
-        records = attention.unseen(head, seat, seat.seen)
-        untold = [record for record in records if not ping.sent or record.at > load.milliseconds(ping.sent)]
-        nudged = any(address.how == "nudge" for address in attention.addresses(head, seat, untold))
-        if nudged or attention.has_news_of_move(seat, records, ping.sent):
-            yield ping

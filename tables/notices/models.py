@@ -62,12 +62,13 @@ class Receiver(models.Model):
 
 
 class Post(models.Model):
-    """What Discord shows for a run of entries or a night. It holds no words, so deleted ones do not linger here."""
+    """What Discord shows for a run of entries, a night or a call. It holds no words, so no deleted ones linger."""
 
     receiver = models.ForeignKey(Receiver, models.CASCADE, related_name="posts")
     first = models.IntegerField(default=0)
     last = models.IntegerField(default=0)
     night = models.IntegerField(null=True)  # for a recap
+    called = models.JSONField(default=list)  # for "Your move", the numbers of its seats
     topics = models.JSONField(default=list)  # as they were chosen when it was made
     messages = models.JSONField(default=list)  # [Discord's id, a keyed hash of the text] for each part sent
     outdated = models.BooleanField(default=True)

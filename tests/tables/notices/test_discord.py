@@ -5,6 +5,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from rules.shared.safety import Pause, SetBoundary
+from rules.shared.seating.roles import LeaveTable
 from rules.shared.seating.seats import RenameSeat
 from rules.shared.together.waiting import Nudge
 from rules.shared.writing.captions import Part, WriteCaption
@@ -128,6 +129,22 @@ def test_whose_move_pings_only_one_who_gave_their_id_and_only_once(stored, conne
         later()
     assert discord.text.count(f"<@{ANNS_ID}>") == 1 and "Ben" not in discord.text
     assert discord.pinged == [ANNS_ID]
+
+
+@pytest.mark.parametrize(("change", "by", "present"), [(RenameSeat("Alex"), 2, "Alex"), (LeaveTable(), 1, "Guest 2")])
+def test_whose_move_loses_a_name_when_it_is_erased(stored, connect, discord, later, change, by, present):
+    connect("moves")
+    stored.press_first(3)
+    later()
+    [(id, call)] = [(id, text) for id, text in discord.messages.items() if "Ann" in text]
+    stored.move(2, change)
+    stored.move(3, Say("Regretted."))
+    stored.move(3, DeleteWords(stored.head.seq, 0, "text"))
+    later()
+    assert discord.messages[id] == call
+    assert "It is erased" in erase(stored.campaign, by, "Ann")
+    later()
+    assert discord.messages[id] == call.replace("Ann", present) and "Ann" not in discord.text
 
 
 def test_a_rate_limit_is_obeyed_and_loses_nothing(stored, connect, discord, later):
