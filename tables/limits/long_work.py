@@ -97,6 +97,12 @@ def draining(items: list[T], label: str = "") -> Iterator[T]:
     return steps((items.pop() for _ in range(len(items))), label, len(items))
 
 
+def joined(pieces: Iterable[bytes]) -> bytes:
+    """Other threads run while a long join copies, but not while a `BytesIO` grows or a long list is freed."""
+    remaining = iter(pieces)
+    return b"".join(map(b"".join, iter(lambda: list(islice(remaining, LARGEST_BATCH)), [])))
+
+
 def in_batches(
     items: Iterable[T], write: Callable[[list[T]], object], size_of: Callable[[T], int] = lambda item: 0
 ) -> None:

@@ -1,6 +1,5 @@
 """The pages that export and import a campaign file."""
 
-from io import BytesIO
 from threading import Lock
 
 from django.contrib import messages
@@ -16,7 +15,7 @@ from rules.core.table import Role
 from tables.campaigns import access
 from tables.campaigns.models import Seat
 from tables.limits import quotas
-from tables.limits.long_work import draining, one_at_a_time
+from tables.limits.long_work import draining, joined, one_at_a_time
 from tables.limits.progress import with_progress
 from tables.lobby import seats
 from tables.pages import download, form_page, may_start_tables, reporting
@@ -41,9 +40,8 @@ def export(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = seat.campaign
     with reporting(request):
         EXPORTS.use(slug)
-        content = BytesIO()
-        content.writelines(exporting.export(campaign, access.reader(seat)))
-        return download(content.getvalue(), "application/json", campaign.file_name(f"night-{campaign.night}.json"))
+        content = joined(exporting.export(campaign, access.reader(seat)))
+        return download(content, "application/json", campaign.file_name(f"night-{campaign.night}.json"))
     return redirect("manage", slug)
 
 

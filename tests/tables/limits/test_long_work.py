@@ -112,6 +112,12 @@ def test_a_list_is_let_go_as_it_is_gone_through():
     assert [(item, len(items)) for item in long_work.draining(items)] == [("a", 2), ("b", 1), ("c", 0)]
 
 
+@pytest.mark.parametrize("pieces", [0, 1, long_work.LARGEST_BATCH, 2 * long_work.LARGEST_BATCH + 1])
+def test_pieces_are_joined_whole_and_in_order_past_a_run_of_empty_ones(pieces):
+    parts = [b""] * long_work.LARGEST_BATCH + [b"%d," % number for number in range(pieces)]
+    assert long_work.joined(parts) == b"".join(parts)
+
+
 def test_parts_are_reported_as_one_run(clock):
     reports = []
     with long_work.watched_by(lambda *report: reports.append(report)):
