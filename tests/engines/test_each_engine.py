@@ -53,6 +53,33 @@ def test_earlier_entries_arrive_without_moving_what_is_being_read(window, gm):
     assert [times_logged(window, f"Line {number}.") for number in range(90)] == [1] * 90
 
 
+@pytest.fixture
+def full_phone(window, gm):
+    for number in range(30):
+        gm.say(f"Old line {number}")
+    window.resize(PHONE)
+    window.take_seat(gm.invite, "Ann")
+    window.wait_drawn(window.entry())
+    return window
+
+
+def wait_at_logs_end(window):
+    window.run("return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    window.until(lambda: window.run("return log.scrollHeight - log.scrollTop - log.clientHeight < 2"), "the log's end")
+
+
+def test_the_log_stays_at_its_end_as_one_decision_replaces_another(full_phone):
+    for _ in range(4):
+        assert full_phone.press_first()
+        wait_at_logs_end(full_phone)
+
+
+def test_the_log_stays_at_its_end_while_a_long_message_is_typed(full_phone):
+    for _ in range(6):
+        full_phone.type("Message", "A long thought goes on and on, ")
+        wait_at_logs_end(full_phone)
+
+
 def test_an_entry_that_is_only_in_the_document_is_not_taken_for_drawn(window, gm):
     gm.say("Now you see it")
     window.take_seat(gm.invite, "Ann")

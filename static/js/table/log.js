@@ -173,6 +173,10 @@
   for (const name of ["table:push", "table:earlier"]) document.addEventListener(name, markScene);
   markScene();
 
+  // A layout that is never drawn can give the log more room, which would scroll it back as a reader does.
+  // The message box makes one to measure itself, and WebKit makes one without the new "Your move".
+  new ResizeObserver(([{ contentRect }]) => (log.style.maxHeight = `${contentRect.height}px`)).observe(byId("story"));
+
   const resizing = new ResizeObserver(() => following && goToEnd());
   resizing.observe(log);
   resizing.observe(entries);
