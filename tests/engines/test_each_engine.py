@@ -80,6 +80,21 @@ def test_the_log_stays_at_its_end_while_a_long_message_is_typed(full_phone):
         wait_at_logs_end(full_phone)
 
 
+def test_a_drawer_keeps_its_place_while_others_play(window, server):
+    link = window.start_table(server.url)
+    window.press_first()
+    window.click("Host")
+    window.click("Corrections")
+    drawer = window.until(lambda: window.run("return document.querySelector('.drawer-body:has(details)')"), "a drawer")
+    with closing(Seat.join(link, "Ann")) as ann:
+        for _ in range(3):
+            unfold = "for (const fold of arguments[0].querySelectorAll('details')) fold.open = true"
+            before = window.run(f"{unfold}; arguments[0].scrollTop = 1e6; return arguments[0].scrollTop", drawer)
+            ann.play(ann.page.moves()[0])
+            window.until(lambda: window.run(f"return document.querySelector('#e{ann.page.seq}')"), "her move")
+            assert window.run("return arguments[0].scrollTop", drawer) >= before > 0
+
+
 def test_an_entry_that_is_only_in_the_document_is_not_taken_for_drawn(window, gm):
     gm.say("Now you see it")
     window.take_seat(gm.invite, "Ann")

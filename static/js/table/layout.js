@@ -87,13 +87,19 @@
   toSide.addEventListener("click", () => slideTo(isExpanded(toSide) ? "play" : "side"));
   byId("to-invitation").addEventListener("click", () => slideTo("company"));
 
+  const CRAMPED = 33 * parseFloat(getComputedStyle(document.documentElement).fontSize); // pixels
+  const showRoom = () => table.classList.toggle("cramped", table.offsetHeight < CRAMPED);
+  addEventListener("resize", showRoom);
+  showRoom();
+
   // Android shrinks the window for its keyboard. An iPhone shrinks only the visual viewport, so the table follows that.
   function followKeyboard({ type }) {
     const { height, offsetTop, scale } = visualViewport;
     if (scale > 1.01) return; // pinched, not typing
     const covered = innerHeight - height > 1;
-    table.style.height = covered ? `${height}px` : "";
+    document.body.style.setProperty("--uncovered", covered ? `${height}px` : "");
     table.style.top = covered ? `${offsetTop}px` : "";
+    showRoom();
     if (type === "resize" && document.activeElement.matches("input, textarea")) document.activeElement.scrollIntoView({ block: "nearest" });
   }
 

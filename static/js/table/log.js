@@ -173,8 +173,8 @@
   for (const name of ["table:push", "table:earlier"]) document.addEventListener(name, markScene);
   markScene();
 
-  // A layout that is never drawn can give the log more room, which would scroll it back as a reader does.
-  // The message box makes one to measure itself, and WebKit makes one without the new "Your move".
+  // A layout that is never drawn, as when the message box measures itself, must not give the log more room:
+  // that would scroll it back as a reader does.
   new ResizeObserver(([{ contentRect }]) => (log.style.maxHeight = `${contentRect.height}px`)).observe(byId("story"));
 
   const resizing = new ResizeObserver(() => following && goToEnd());
