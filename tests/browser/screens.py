@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from tests.support.browser import wait_online
+from tests.support.browser import TWO_FRAMES, wait_online
 from tests.support.seat import Seat, settle
 
 SMALLEST_PHONE = {"width": 360, "height": 740}
@@ -43,7 +43,7 @@ def laid_out(page):
     """The table fits its parts a frame after their sizes change, and that can change them again."""
     page.evaluate("fontsShown")
     for _ in range(2):
-        page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        page.evaluate(TWO_FRAMES)
 
 
 def in_full_view(locator):

@@ -16,7 +16,7 @@ from tests.browser.screens import (
     in_full_view,
     laid_out,
 )
-from tests.support.browser import DESKTOP, PHONE, assert_accessible, log_entries, press, say, your_move
+from tests.support.browser import DESKTOP, LOG_AT_ITS_END, PHONE, assert_accessible, log_entries, press, say, your_move
 
 TWO_PARAGRAPHS = "\n\n".join(["The last tram has gone, and the depot stands open to the rain. " * 4] * 2)
 KEYBOARD_UP = {"width": 360, "height": 380}
@@ -199,7 +199,7 @@ def test_a_phone_shows_what_a_roll_costs_and_nothing_lies_over_the_log(server, v
         for control in ("Show the board", "Show your move"):  # Each gives the log room and takes some, in one frame.
             page.get_by_role("button", name=control).click()
             laid_out(page)
-            assert page.evaluate("log.scrollHeight - log.scrollTop - log.clientHeight < 2")
+            assert page.evaluate(LOG_AT_ITS_END)
         page.evaluate("log.scrollTop = 0")
         page.get_by_role("button", name="Latest").wait_for()
         log = page.get_by_role("log").bounding_box()

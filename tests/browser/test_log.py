@@ -10,11 +10,16 @@ from playwright.sync_api import expect
 from tables.play.render.html import LOG_WINDOW
 from tables.play.views import EARLIER_ENTRIES, FIRST_ENTRIES
 from tests.browser.screens import Party
-from tests.support.browser import PHONE, assert_accessible, log_entries, take_seat, wait_online
+from tests.support.browser import (
+    LOG_AT_ITS_END,
+    PHONE,
+    TWO_FRAMES,
+    assert_accessible,
+    log_entries,
+    take_seat,
+    wait_online,
+)
 from tests.support.seat import Seat
-
-AT_ITS_END = "() => log.scrollHeight - log.scrollTop - log.clientHeight < 2"
-TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
 @pytest.fixture
@@ -37,9 +42,9 @@ def test_the_log_follows_a_burst_of_entries_and_opens_at_its_end(talk):
     page, say = talk
     for _ in range(4):
         say(20)
-        page.wait_for_function(AT_ITS_END)
+        page.wait_for_function(LOG_AT_ITS_END)
     page.reload()
-    page.wait_for_function(AT_ITS_END)
+    page.wait_for_function(LOG_AT_ITS_END)
 
 
 def test_a_reader_keeps_their_place_while_old_entries_are_dropped_until_they_ask_for_the_latest(talk):
@@ -55,7 +60,7 @@ def test_a_reader_keeps_their_place_while_old_entries_are_dropped_until_they_ask
     expect(log_entries(page)).to_have_count(LOG_WINDOW)
     assert read.evaluate(place) == pytest.approx(before, abs=2)
     page.get_by_role("button", name="20 new").click()
-    page.wait_for_function(AT_ITS_END)
+    page.wait_for_function(LOG_AT_ITS_END)
 
 
 @pytest.fixture
@@ -99,7 +104,7 @@ def test_a_tall_window_is_filled_and_no_more(long_log):
     page.set_viewport_size({"width": 1440, "height": 1400})
     expect(log_entries(page).nth(FIRST_ENTRIES)).to_be_attached()
     expect(page.get_by_role("link", name="Earlier entries")).not_to_be_in_viewport()
-    page.wait_for_function(AT_ITS_END)
+    page.wait_for_function(LOG_AT_ITS_END)
     assert log_entries(page).count() < EARLIER_ENTRIES
 
 
@@ -107,7 +112,7 @@ def test_the_browsers_search_is_given_the_whole_log(long_log):
     ada, page = long_log
     page.keyboard.press("ControlOrMeta+f")
     expect(log_entries(page)).to_have_count(len(ada.page.entries))
-    page.wait_for_function(AT_ITS_END)
+    page.wait_for_function(LOG_AT_ITS_END)
 
 
 def test_a_page_that_has_fallen_behind_stops_asking_for_entries_that_have_left_the_window(long_log):
@@ -201,7 +206,7 @@ def test_a_reader_who_has_scrolled_up_is_led_to_what_is_meant_for_them(server, v
         expect(meant).to_be_in_viewport(ratio=0.9)
         assert_accessible(page)
         page.get_by_role("button", name="20 new").click()
-        page.wait_for_function(AT_ITS_END)
+        page.wait_for_function(LOG_AT_ITS_END)
         expect(page.locator("#latest")).to_be_hidden()
 
 

@@ -7,6 +7,7 @@ from selenium.webdriver import Keys
 
 from tests.engines.window import DESKTOP, PHONE
 from tests.faults.wire import Wire
+from tests.support.browser import LOG_AT_ITS_END, TWO_FRAMES
 from tests.support.seat import Seat
 from tests.tables.photos import plain
 
@@ -64,8 +65,8 @@ def full_phone(window, gm):
 
 
 def wait_at_logs_end(window):
-    window.run("return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    window.until(lambda: window.run("return log.scrollHeight - log.scrollTop - log.clientHeight < 2"), "the log's end")
+    window.run(f"return {TWO_FRAMES}")
+    window.until(lambda: window.run(f"return ({LOG_AT_ITS_END})()"), "the log's end")
 
 
 def test_the_log_stays_at_its_end_as_one_decision_replaces_another(full_phone):

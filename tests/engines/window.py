@@ -9,6 +9,7 @@ from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.engines.drivers import ENGINES
+from tests.support.browser import TWO_FRAMES
 from tests.support.processes import PATIENCE
 
 DESKTOP, PHONE = (1440, 900), (390, 844)
@@ -79,7 +80,7 @@ class Window:
             self.driver.browsing_context.set_viewport(context=self.driver.current_window_handle, viewport=viewport)
         self.until(lambda: self.run("return innerWidth") == width, f"a width of {width}")
         # WebKit reports the new width before it applies the styles for it.
-        self.run("return new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        self.run(f"return {TWO_FRAMES}")
 
     def screenshot(self, path):
         Path(path).write_bytes(self.driver.get_screenshot_as_png())

@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 DESKTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 390, "height": 844}
 PATIENCE_MS = 60_000
+TWO_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+LOG_AT_ITS_END = "() => log.scrollHeight - log.scrollTop - log.clientHeight < 2"
 
 expect.set_options(timeout=PATIENCE_MS)
 
