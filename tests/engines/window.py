@@ -30,6 +30,10 @@ return named.find((one) => one.checkVisibility()) ?? null"""
 
 _FIRST_BUTTON = "return [...arguments[0].querySelectorAll('button')].find((one) => one.checkVisibility()) ?? null"
 
+_HOLDS_STILL = f"""const place = () => JSON.stringify(arguments[0].getBoundingClientRect());
+const before = place();
+return document.fonts.ready.then(() => {TWO_FRAMES}).then(() => place() === before)"""
+
 _LOG = """const log = document.querySelector("[role=log]").cloneNode(true);
 for (const tools of log.querySelectorAll(".word-tools")) tools.remove();
 return [...log.querySelectorAll("li")].map((entry) => entry.textContent)"""
@@ -113,6 +117,8 @@ class Window:
     def _clicked(self, element):
         # WebDriver would scroll it only to the window's edge, where a phone's dock lies over it.
         self.run("arguments[0].scrollIntoView({ block: 'center', behavior: 'instant' })", element)
+        # A page that has just loaded takes a few frames to share out its room, and a click meanwhile would miss.
+        WebDriverWait(self.driver, PATIENCE, poll_frequency=0.05).until(lambda _: self.run(_HOLDS_STILL, element))
         element.click()
         return True
 
